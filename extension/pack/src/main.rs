@@ -1,0 +1,3 @@
+//! Packs the extension for Chrome and Firefox.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! End-to-end tests: real browsers, loopback sites and a scripted model.

@@ -1,0 +1,1 @@
+//! The agent: its loop, journal, context, policy and tools.

@@ -1,0 +1,3 @@
+//! The sidebar and the popup.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The agent's world inside an extension: tabs, storage, network and host.

@@ -1,0 +1,1 @@
+//! The wire formats of language models, without any I/O.

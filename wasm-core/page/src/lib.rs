@@ -1,0 +1,1 @@
+//! One model of a web page, and its reader and snapshot views.

@@ -1,0 +1,1 @@
+//! Reads PDF files, apart from the code that starts with the sidebar.

@@ -1,0 +1,1 @@
+//! Messages between the extension, the native host and the interfaces.
