@@ -1,1 +1,3 @@
 //! The agent: its loop, journal, context, policy and tools.
+
+pub mod world;

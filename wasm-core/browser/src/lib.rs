@@ -1,1 +1,5 @@
 //! The agent's world inside an extension: tabs, storage, network and host.
+
+pub mod api;
+pub mod host;
+pub mod tabs;

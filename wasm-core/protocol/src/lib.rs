@@ -1,1 +1,13 @@
-//! Messages between the extension, the native host and the interfaces.
+//! Messages between the extension, the native host and the interfaces, and the formats they store.
+
+pub mod address;
+pub mod chunk;
+pub mod host;
+pub mod journal;
+pub mod link;
+pub mod problem;
+pub mod relay;
+pub mod settings;
+pub mod tab;
+pub mod timeline;
+pub mod web;

@@ -1,0 +1,3 @@
+//! Gannet's command line and native host.
+
+pub mod web;

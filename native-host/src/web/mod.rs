@@ -1,0 +1,1 @@
+//! The web without logins: guard, fetch, render and search.

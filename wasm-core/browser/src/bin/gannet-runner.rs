@@ -1,0 +1,3 @@
+//! The runner page: the agent, driven from the command line.
+
+fn main() {}

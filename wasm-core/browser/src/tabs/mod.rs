@@ -1,0 +1,1 @@
+//! The user's tabs: reading them and acting in them.

@@ -1,0 +1,93 @@
+//! Where a model is, and what is known about it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Endpoint {
+    pub provider: Provider,
+    /// As the user typed it. Empty means the provider's own.
+    pub base_url: String,
+    pub key: Secret,
+    /// Empty means the provider's default.
+    pub model: String,
+    pub overrides: Overrides,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    #[default]
+    Anthropic,
+    OpenAi,
+    Gemini,
+    Xai,
+    Kimi,
+    OpenRouter,
+    DeepSeek,
+    Ollama,
+    LlamaCpp,
+    LmStudio,
+    #[serde(rename = "openai-compatible")]
+    Custom,
+}
+
+/// What the user knows better than the catalogue.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Overrides {
+    pub context: Option<usize>,
+    pub vision: Option<bool>,
+    pub price: Option<Price>,
+}
+
+/// US dollars for a million tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Price {
+    pub input: f64,
+    pub cached: f64,
+    pub output: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Abilities {
+    pub context: usize,
+    pub vision: bool,
+    pub searches: bool,
+    pub price: Option<Price>,
+}
+
+/// A model that a provider lists.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Listed {
+    pub id: String,
+    /// What the list itself says about it.
+    pub facts: Overrides,
+}
+
+/// A key. It has no `Display`, and its `Debug` hides it, so that it cannot slip into a message.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Secret(String);
+
+impl Secret {
+    pub fn new(key: impl Into<String>) -> Self {
+        Self(key.into())
+    }
+
+    pub fn reveal(&self) -> &str {
+        self.0.trim()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.reveal().is_empty()
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Secret(..)")
+    }
+}

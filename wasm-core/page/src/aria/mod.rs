@@ -1,0 +1,1 @@
+//! Roles and accessible names, by the W3C rules.

@@ -1,0 +1,1 @@
+//! Turns the flat strings of the capture script into a document.

@@ -1,0 +1,3 @@
+//! The worker that reads one PDF.
+
+fn main() {}

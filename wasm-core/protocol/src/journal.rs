@@ -1,0 +1,279 @@
+//! A conversation, as the append-only list of what happened in it.
+//!
+//! The timeline, the model's context and resuming are all projections of this list. It is a stored
+//! format: add variants and defaulted fields freely, but change nothing without a migration.
+
+use gannet_llm::Reply;
+use gannet_page::Reading;
+use serde::{Deserialize, Serialize};
+
+use crate::{problem::Problem, tab::Tab};
+
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Made by whoever starts the chat: any text that is unique.
+pub type ChatId = String;
+
+/// A chat's line in the history.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ChatSummary {
+    pub id: ChatId,
+    pub version: u32,
+    pub title: String,
+    /// Milliseconds since 1970.
+    pub updated: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Milliseconds since 1970.
+    pub at: u64,
+    pub record: Record,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Record {
+    /// Starts a run, or steers the one under way.
+    Message(Message),
+    /// A page that "Read this page" read, for the sidebar's reader.
+    Page(Box<Reading>),
+    /// Something that the model is told and the user is not shown.
+    Briefing(Told),
+    Reply(Reply),
+    /// Written before a call runs. Without a later `Outcome`, the outcome is unknown.
+    Intent {
+        call: String,
+        step: Step,
+    },
+    Outcome(Outcome),
+    /// The run waits for an `Answer`. An `Ended` withdraws the card.
+    Card(Card),
+    Answer(Answer),
+    /// Shrinks what the model was told before the entry at `before`.
+    Fold(Fold),
+    /// Takes back the entry at this index and all that follow: "Edit" and "Retry".
+    Rewind(usize),
+    /// The user pressed "Continue".
+    Resumed,
+    Ended(Ending),
+    /// Stands in for a record that could not be read, so that the others keep their places.
+    Damaged,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Message {
+    pub mode: Mode,
+    /// May be empty for `Mode::Read`, which then asks for a summary.
+    pub text: String,
+    /// The tabs that the model may see. A task starts in the first, and `Mode::Read` reads it.
+    pub tabs: Vec<Tab>,
+    pub files: Vec<Stored>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Chat,
+    Read,
+    Task,
+}
+
+/// A picture or file that is kept beside the journal, and deleted with it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stored {
+    /// Unique within its chat.
+    pub id: String,
+    pub name: String,
+    pub media_type: String,
+}
+
+/// Text for the model.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Told {
+    pub text: String,
+    /// The one line that is left of it after a fold. Without one, it stays whole.
+    pub folded: Option<String>,
+    /// Pictures that go with it, until the run ends.
+    pub pictures: Vec<Stored>,
+    /// The sites whose signed-in content it holds.
+    pub private_to: Vec<String>,
+    pub sources: Vec<Source>,
+    /// Where the task stood afterwards, for resuming.
+    pub place: Option<Place>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// The task's tabs, the current one last.
+    pub tabs: Vec<Tab>,
+    /// The first ref that has not been handed out.
+    pub next_ref: u32,
+}
+
+/// A page that was really retrieved. The model cites it as `[number]`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    pub number: usize,
+    pub title: String,
+    pub url: String,
+}
+
+/// A call in plain words: `click` on "Place order", or `type` in "City" the text "Tartu".
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    /// A tool's name, as the model knows it.
+    pub tool: String,
+    /// The element's name, the address, the query or the question.
+    pub subject: String,
+    /// The text, option, key, direction or drop target. Dots stand for a secret.
+    pub detail: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Outcome {
+    pub call: String,
+    pub told: Told,
+    /// Why the call failed, if it did.
+    pub error: Option<String>,
+    /// The same cause, where the sidebar has words or a remedy of its own for it.
+    pub problem: Option<Problem>,
+    pub millis: u64,
+    /// The page before and after an action.
+    pub change: Option<(PageState, PageState)>,
+    /// A screenshot or saved image, to show under the answer.
+    pub picture: Option<Stored>,
+    /// What a built-in search spent.
+    pub spent: Option<Spent>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Spent {
+    pub usage: gannet_llm::Usage,
+    pub cost: Option<f64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PageState {
+    pub url: String,
+    pub title: String,
+    /// Characters of visible content.
+    pub size: usize,
+}
+
+/// A question to the user. Only `Question` holds the model's words.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Card {
+    /// The task wants to read or act on another site in the user's browser.
+    Site {
+        site: String,
+        url: String,
+    },
+    /// `text`, typed or part of an address, could carry what was read on `from` to `to`.
+    Transfer {
+        from: Vec<String>,
+        to: String,
+        text: String,
+    },
+    /// The control seems to pay, send, publish or delete. Worded from the page.
+    Consequence {
+        site: String,
+        control: String,
+        fields: Vec<(String, String)>,
+    },
+    Look {
+        url: String,
+        signed_in: bool,
+    },
+    Question {
+        question: String,
+    },
+    /// The user signs in or solves a CAPTCHA, then presses "Continue".
+    Handover {
+        request: String,
+        url: String,
+    },
+}
+
+impl Card {
+    /// The buttons to offer. A `Question` has none: it takes `Answer::Text`.
+    pub fn choices(&self) -> &'static [Answer] {
+        use Answer::{Always, Deny, Once, ThisChat};
+        match self {
+            Self::Site { .. } => &[Once, ThisChat, Always, Deny],
+            Self::Transfer { .. } => &[ThisChat, Deny],
+            Self::Look { .. } => &[Once, ThisChat, Deny],
+            Self::Consequence { .. } | Self::Handover { .. } => &[Once, Deny],
+            Self::Question { .. } => &[],
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    Once,
+    ThisChat,
+    Always,
+    Deny,
+    Text(String),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Fold {
+    pub before: usize,
+    /// The model's turns before this index are left out altogether, for a small context.
+    pub dropped_before: usize,
+    /// The scratchpad, restated.
+    pub recap: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// The last reply is the answer.
+    Answered,
+    /// "Read this page" had no model to ask, so the page itself is the answer.
+    PageShown,
+    /// The model called `done`.
+    Done {
+        answer: String,
+        success: bool,
+    },
+    /// A budget ran out. `found` is what the task has to show so far.
+    OutOfBudget {
+        limit: Limit,
+        found: String,
+    },
+    CutOff,
+    Refused,
+    Paused,
+    Stopped,
+    Failed(Problem),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Limit {
+    Steps(u32),
+    Cost(f64),
+}
+
+/// The entries that no `Rewind` has taken back, with their indexes.
+pub fn standing(entries: &[Entry]) -> Vec<(usize, &Entry)> {
+    let mut kept: Vec<(usize, &Entry)> = Vec::with_capacity(entries.len());
+    for (index, entry) in entries.iter().enumerate() {
+        match entry.record {
+            Record::Rewind(to) => kept.truncate(kept.partition_point(|&(index, _)| index < to)),
+            _ => kept.push((index, entry)),
+        }
+    }
+    kept
+}

@@ -1,0 +1,166 @@
+//! How an interface talks to the agent: it sends commands and receives events.
+//!
+//! The sidebar, the popup, the command line, the MCP server and the Web UI all use this alone.
+
+use gannet_llm::{Blob, Delta, Endpoint, Listed, ToolSpec};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    host::HostState,
+    journal::{Answer, ChatId, ChatSummary, Entry, Mode},
+    problem::Problem,
+    settings::Settings,
+    tab::Tab,
+    web::{SearchService, WebProgress},
+};
+
+/// Each command is answered once, with the [`Response`] that its comment names, or else `Done`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    /// Starts a run, creating the chat if need be, or steers the run under way. Answered as soon
+    /// as the draft is safe. `replacing` is the index of an earlier message: "Edit" and "Retry".
+    Send {
+        chat: ChatId,
+        draft: Draft,
+        replacing: Option<usize>,
+    },
+    /// Goes on after a pause, a budget, a failure or an interruption.
+    Continue(ChatId),
+    /// Ends the run after the step under way.
+    Pause(ChatId),
+    /// Ends the run at once.
+    Stop(ChatId),
+    Answer {
+        chat: ChatId,
+        answer: Answer,
+    },
+
+    /// → `Chat`
+    Open(ChatId),
+    /// → `Chats` that match these words, or all of them, newest first.
+    History(String),
+    Rename {
+        chat: ChatId,
+        title: String,
+    },
+    Delete(ChatId),
+    /// → `Text`
+    Export {
+        chats: Vec<ChatId>,
+        format: ExportFormat,
+    },
+    /// → `Chats` that were added.
+    Import(String),
+    /// → `Blob`
+    Blob {
+        chat: ChatId,
+        id: String,
+    },
+
+    /// → `Settings`
+    Settings,
+    SaveSettings(Box<Settings>),
+    /// Uses these settings in place of the stored ones, without storing them.
+    Override {
+        settings: Box<Settings>,
+        allow_cards: bool,
+    },
+    /// → `Models`
+    ListModels(Endpoint),
+    /// → `Endpoints` holding this one, tidied and with what the server says about its limits.
+    TestModel(Endpoint),
+    /// → `Endpoints` of model servers on this computer.
+    FindLocalModels,
+    TestSearch(SearchService),
+    /// → `Host`, after trying to connect.
+    CheckHost,
+
+    /// → `Tabs`: the active one of this window first.
+    Tabs,
+    /// → `Tabs` holding the new one, once it has loaded. For an address that the user gave.
+    OpenTab(String),
+
+    /// → `Tools` of a task, for a caller that brings its own model.
+    Tools,
+    /// → `ToolResult`. Runs one tool under the policy, as a step of this chat.
+    CallTool {
+        chat: ChatId,
+        name: String,
+        arguments: Value,
+    },
+}
+
+/// A message that has not been sent yet.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    pub mode: Mode,
+    pub text: String,
+    pub tabs: Vec<Tab>,
+    pub files: Vec<File>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    pub content: Blob,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    Markdown,
+    Json,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Response {
+    Done,
+    /// A journal that does not close with `Ended` and is not `running` was interrupted.
+    Chat {
+        summary: ChatSummary,
+        entries: Vec<Entry>,
+        running: bool,
+    },
+    Chats(Vec<ChatSummary>),
+    Text(String),
+    Blob(Blob),
+    Settings(Box<Settings>),
+    Models(Vec<Listed>),
+    Endpoints(Vec<Endpoint>),
+    Host(HostState),
+    Tabs(Vec<Tab>),
+    Tools(Vec<ToolSpec>),
+    ToolResult {
+        text: String,
+        images: Vec<Blob>,
+        failed: bool,
+    },
+}
+
+pub type Responded = Result<Response, Problem>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// Every run closes with an `Ended` entry, which is sent even if it could not be stored.
+    Appended {
+        chat: ChatId,
+        index: usize,
+        entry: Box<Entry>,
+    },
+    /// More of the reply under way. Its `Reply` entry then replaces what has streamed.
+    Streamed {
+        chat: ChatId,
+        delta: Delta,
+    },
+    /// For the status line, until the next entry.
+    Waiting {
+        chat: ChatId,
+        progress: WebProgress,
+    },
+    Host(HostState),
+}

@@ -1,0 +1,39 @@
+//! Everything that can go wrong in front of the user.
+
+use gannet_llm::Failure;
+use serde::{Deserialize, Serialize};
+
+use crate::{tab::TabError, web::WebError};
+
+/// The messages here are English, for the command line. The sidebar words each variant itself.
+#[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Problem {
+    #[error(transparent)]
+    Model(#[from] Failure),
+    #[error(transparent)]
+    Web(#[from] WebError),
+    #[error(transparent)]
+    Tab(#[from] TabError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("no model is set up. Add one under Models")]
+    NoModel,
+    #[error("this chat is running in another window. Stop it there, or start a new chat")]
+    RunningElsewhere,
+    #[error("this is not a Gannet export ({0}). Choose a file made by \"Export as JSON\"")]
+    BadImport(String),
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StoreError {
+    #[error("the disk is full, so this could not be saved. Delete some chats, or free some space")]
+    Full,
+    #[error("this was saved by a newer Gannet, in format {0}. Update Gannet to open it")]
+    Newer(u32),
+    #[error("this is no longer stored. It may have been deleted in another window")]
+    Missing,
+    #[error("the browser's storage failed ({0}). Restart the browser, then try again")]
+    Failed(String),
+}

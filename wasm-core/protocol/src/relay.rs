@@ -1,0 +1,1 @@
+//! What a command-line process and the runner page say to each other.

@@ -1,0 +1,57 @@
+//! What the user has chosen. It stays on this device.
+
+use gannet_llm::Endpoint;
+use serde::{Deserialize, Serialize};
+
+use crate::web::WebSettings;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub connections: Vec<Connection>,
+    /// The index of the connection in use.
+    pub active: usize,
+    pub web: WebSettings,
+    pub budget: Budget,
+    /// The user's own instructions to the model.
+    pub instructions: String,
+    /// Sites that tasks may always use.
+    pub granted_sites: Vec<String>,
+    /// Whether `gannet mcp` may work in this browser.
+    pub mcp_access: bool,
+}
+
+impl Settings {
+    pub fn connection(&self) -> Option<&Connection> {
+        self.connections.get(self.active).or(self.connections.first())
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Connection {
+    pub endpoint: Endpoint,
+    pub web_access: WebAccess,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WebAccess {
+    Off,
+    #[default]
+    Automatic,
+}
+
+/// What one message may spend before the agent stops and offers to continue.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Budget {
+    pub max_steps: u32,
+    pub max_cost_usd: f64,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { max_steps: 60, max_cost_usd: 2.0 }
+    }
+}

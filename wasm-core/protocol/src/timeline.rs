@@ -1,0 +1,1 @@
+//! A journal as an interface shows it.
