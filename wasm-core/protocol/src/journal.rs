@@ -40,7 +40,10 @@ pub enum Record {
     Page(Box<Reading>),
     /// Something that the model is told and the user is not shown.
     Briefing(Told),
-    Reply(Reply),
+    Reply {
+        reply: Reply,
+        asked: Asked,
+    },
     /// Written before a call runs. Without a later `Outcome`, the outcome is unknown.
     Intent {
         call: String,
@@ -50,7 +53,7 @@ pub enum Record {
     /// The run waits for an `Answer`. An `Ended` withdraws the card.
     Card(Card),
     Answer(Answer),
-    /// Shrinks what the model was told before the entry at `before`.
+    /// Shrinks what the model was told earlier. The latest fold includes those before it.
     Fold(Fold),
     /// Takes back the entry at this index and all that follow: "Edit" and "Retry".
     Rewind(usize),
@@ -81,6 +84,15 @@ pub enum Mode {
     Task,
 }
 
+/// The request that a reply answers.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Asked {
+    /// How long the journal was. A message past this came while the model was answering.
+    pub entries: usize,
+    /// Of the whole prompt. Reasoning is echoed only while what precedes it still has this digest.
+    pub digest: u32,
+}
+
 /// A picture or file that is kept beside the journal, and deleted with it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stored {
@@ -102,7 +114,7 @@ pub struct Told {
     /// The sites whose signed-in content it holds.
     pub private_to: Vec<String>,
     pub sources: Vec<Source>,
-    /// Where the task stood afterwards, for resuming.
+    /// Where the task stood afterwards, for resuming. Only a snapshot has one.
     pub place: Option<Place>,
 }
 
@@ -187,6 +199,11 @@ pub enum Card {
         control: String,
         fields: Vec<(String, String)>,
     },
+    /// The model wants to fill in a password, code or card field with text that the user did not give.
+    Secret {
+        site: String,
+        field: String,
+    },
     Look {
         url: String,
         signed_in: bool,
@@ -209,7 +226,7 @@ impl Card {
             Self::Site { .. } => &[Once, ThisChat, Always, Deny],
             Self::Transfer { .. } => &[ThisChat, Deny],
             Self::Look { .. } => &[Once, ThisChat, Deny],
-            Self::Consequence { .. } | Self::Handover { .. } => &[Once, Deny],
+            Self::Consequence { .. } | Self::Secret { .. } | Self::Handover { .. } => &[Once, Deny],
             Self::Question { .. } => &[],
         }
     }
@@ -228,8 +245,9 @@ pub enum Answer {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fold {
-    pub before: usize,
-    /// The model's turns before this index are left out altogether, for a small context.
+    pub snapshots_before: usize,
+    pub readings_before: usize,
+    /// Turns before this index are left out altogether, to fit a small context.
     pub dropped_before: usize,
     /// The scratchpad, restated.
     pub recap: String,

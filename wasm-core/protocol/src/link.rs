@@ -15,6 +15,9 @@ use crate::{
     web::{SearchService, WebProgress},
 };
 
+/// Where `gannet serve` puts the Web UI, on any host, so that the agent knows it and keeps out.
+pub const WEB_UI_PATH: &str = "/gannet-ui/";
+
 /// Each command is answered once, with the [`Response`] that its comment names, or else `Done`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -19,6 +19,8 @@ pub enum Problem {
     Store(#[from] StoreError),
     #[error("no model is set up. Add one under Models")]
     NoModel,
+    #[error("the model sent an empty answer. Try again, or choose another model")]
+    EmptyReply,
     #[error("this chat is running in another window. Stop it there, or start a new chat")]
     RunningElsewhere,
     #[error("this is not a Gannet export ({0}). Choose a file made by \"Export as JSON\"")]
