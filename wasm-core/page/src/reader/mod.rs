@@ -1,11 +1,104 @@
 //! The reader view: a page as Markdown, in parts.
 
+mod cut;
+mod extract;
+mod find;
+mod parts;
+mod source;
+
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-/// A page that has been read. It travels from the host and is stored in journals.
+pub use self::{
+    find::Hit,
+    parts::{NoSuchPart, OutlineEntry, PART_TOKENS, Part, Parts},
+    source::{MAX_PAGE_BYTES, MAX_PDF_BYTES, ReadError, is_pdf},
+};
+use crate::Document;
+
+/// A page that has been read. It travels from the host and is stored in journals, so every field
+/// may be absent and unknown ones are ignored.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Reading {
     pub url: Option<Url>,
     pub title: String,
+    pub author: Option<String>,
+    /// As the page gives it; usually ISO 8601.
+    pub date: Option<String>,
+    pub language: Option<String>,
+    /// The main content as Markdown, without front matter.
+    pub content: String,
+    /// Everything else that the page shows.
+    pub boilerplate: Vec<Region>,
+    /// See [`Reading::is_shell`].
+    pub shell: bool,
+}
+
+/// Boilerplate of one kind.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Region {
+    /// Such as "Navigation" or "Comments".
+    pub label: String,
+    pub markdown: String,
+}
+
+impl Reading {
+    pub fn of(document: &Document) -> Self {
+        extract::read(document)
+    }
+
+    /// Whether scripts probably build the page, so that rendering it would show more.
+    pub fn is_shell(&self) -> bool {
+        self.shell
+    }
+
+    /// The whole main content, under its front matter.
+    pub fn markdown(&self) -> String {
+        format!("{}{}\n", self.front_matter(), self.content)
+    }
+
+    /// The page cut into parts of at most `budget` tokens, for callers that need more than one.
+    pub fn parts(&self, budget: usize) -> Parts<'_> {
+        Parts::new(self, budget)
+    }
+
+    /// Part `number`, counted from 1, as a model or a terminal gets it.
+    pub fn part(&self, number: usize, budget: usize) -> Result<String, NoSuchPart> {
+        self.parts(budget).print(number)
+    }
+
+    /// Counts the parts of the main content and those of the boilerplate, which follow them.
+    pub fn part_count(&self, budget: usize) -> usize {
+        self.parts(budget).all().len()
+    }
+
+    /// The passages that best match `words`, each with the number of its part.
+    pub fn find(&self, words: &str, budget: usize) -> String {
+        self.parts(budget).print_hits(words)
+    }
+
+    fn front_matter(&self) -> String {
+        let fields = [
+            ("title", Some(self.title.as_str())),
+            ("url", self.url.as_ref().map(Url::as_str)),
+            ("author", self.author.as_deref()),
+            ("date", self.date.as_deref()),
+            ("language", self.language.as_deref()),
+        ];
+        let line = |(name, value): (&str, Option<&str>)| Some(format!("{name}: {}\n", yaml(value.filter(|v| !v.is_empty())?)));
+        let lines: String = fields.into_iter().filter_map(line).collect();
+        if lines.is_empty() { lines } else { format!("---\n{lines}---\n\n") }
+    }
+}
+
+/// Quotes a value that YAML would otherwise take for structure.
+fn yaml(value: &str) -> String {
+    let plain = value.starts_with(char::is_alphanumeric)
+        && !value.ends_with([':', ' '])
+        && !value.contains(": ")
+        && !value.contains(" #")
+        && !value.contains(char::is_control);
+    if plain { value.to_owned() } else { serde_json::Value::from(value).to_string() }
 }

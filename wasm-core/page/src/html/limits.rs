@@ -1,0 +1,95 @@
+//! Keeps parsing linear. HTML's tree construction searches the open elements at almost every tag,
+//! and copies unclosed formatting into every new paragraph.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::HashMap,
+};
+
+use html5ever::{
+    tokenizer::{Tag, TagKind, Token, TokenSink, TokenSinkResult},
+    tree_builder::TreeBuilder,
+};
+
+use super::tree::{Id, Tree};
+use crate::document::{Name, name};
+
+/// Deeper elements become siblings, as they do in browsers.
+const MAX_DEPTH: u16 = 256;
+
+const FORMATTING: [&str; 14] =
+    ["a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"];
+
+/// Stands between the tokenizer and the tree builder, and closes elements early when it must.
+pub struct Limited {
+    builder: TreeBuilder<Id, Tree>,
+    /// An element past the limit, which the next start tag closes.
+    too_deep: Cell<Option<Name>>,
+    /// How many end tags of each name are still to come for elements that were closed early.
+    closed_early: RefCell<HashMap<Name, usize>>,
+    tokens: Cell<usize>,
+}
+
+impl Limited {
+    pub fn new(builder: TreeBuilder<Id, Tree>) -> Self {
+        Self { builder, too_deep: Cell::default(), closed_early: RefCell::default(), tokens: Cell::default() }
+    }
+
+    pub fn into_tree(self) -> Tree {
+        self.builder.sink
+    }
+
+    fn start(&self, tag: Tag) -> TokenSinkResult<Id> {
+        if let Some(name) = self.too_deep.take() {
+            *self.closed_early.borrow_mut().entry(name.clone()).or_default() += 1;
+            self.close(name);
+        }
+        if self.builder.sink.node_count() > 2 * self.tokens.get() + 1024 {
+            FORMATTING.into_iter().for_each(|name| self.close(name.into()));
+        }
+        let name = tag.name.clone();
+        let result = self.builder.process_token(Token::TagToken(tag), 0);
+        // `</br>` would make another line break.
+        if self.builder.sink.latest_depth() > MAX_DEPTH && name != name!("br") {
+            self.too_deep.set(Some(name));
+        }
+        result
+    }
+
+    fn was_closed_early(&self, name: &Name) -> bool {
+        let too_deep = self.too_deep.take();
+        if too_deep.as_ref() == Some(name) {
+            return false;
+        }
+        self.too_deep.set(too_deep);
+        let mut closed = self.closed_early.borrow_mut();
+        closed.get_mut(name).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+    }
+
+    fn close(&self, name: Name) {
+        let tag =
+            Tag { kind: TagKind::EndTag, name, self_closing: false, attrs: Vec::new(), had_duplicate_attributes: false };
+        let _ = self.builder.process_token(Token::TagToken(tag), 0);
+    }
+}
+
+impl TokenSink for Limited {
+    type Handle = Id;
+
+    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<Id> {
+        self.tokens.set(self.tokens.get() + 1);
+        match token {
+            Token::TagToken(tag) if tag.kind == TagKind::StartTag => self.start(tag),
+            Token::TagToken(tag) if self.was_closed_early(&tag.name) => TokenSinkResult::Continue,
+            token => self.builder.process_token(token, line),
+        }
+    }
+
+    fn end(&self) {
+        self.builder.end();
+    }
+
+    fn adjusted_current_node_present_but_not_in_html_namespace(&self) -> bool {
+        self.builder.adjusted_current_node_present_but_not_in_html_namespace()
+    }
+}

@@ -1,0 +1,35 @@
+//! Turns fetched HTML into a [`Document`], as a browser would before running any script.
+
+pub mod encoding;
+mod limits;
+mod tree;
+
+use html5ever::{
+    TokenizerResult,
+    buffer_queue::BufferQueue,
+    tokenizer::Tokenizer,
+    tree_builder::{TreeBuilder, TreeBuilderOpts},
+};
+use url::Url;
+
+use self::{limits::Limited, tree::Tree};
+use crate::document::{Builder, Document};
+
+/// Never fails: HTML gives every input a meaning.
+pub fn parse(html: &str, url: Option<Url>) -> Document {
+    let mut builder = Builder::new();
+    build_tree(html, true).write(&mut builder);
+    let mut document = builder.finish();
+    document.url = url;
+    document
+}
+
+fn build_tree(html: &str, scripting_enabled: bool) -> Tree {
+    let options = TreeBuilderOpts { scripting_enabled, ..Default::default() };
+    let tokenizer = Tokenizer::new(Limited::new(TreeBuilder::new(Tree::new(), options)), Default::default());
+    let input = BufferQueue::default();
+    input.push_back(html.into());
+    while !matches!(tokenizer.feed(&input), TokenizerResult::Done) {}
+    tokenizer.end();
+    tokenizer.sink.into_tree()
+}

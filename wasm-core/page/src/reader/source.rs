@@ -1,0 +1,130 @@
+//! Reads bytes of any kind but PDF: HTML, plain text, Markdown and JSON.
+
+use url::Url;
+
+use super::{Reading, cut};
+use crate::html::{self, encoding};
+
+/// The largest page that is read, after decompression.
+pub const MAX_PAGE_BYTES: usize = 20 * MEGABYTE;
+/// The largest PDF that is read.
+pub const MAX_PDF_BYTES: usize = 50 * MEGABYTE;
+
+const MEGABYTE: usize = 1024 * 1024;
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum ReadError {
+    #[error("the page is larger than {} MB, the most that Gannet reads. Try a smaller page", MAX_PAGE_BYTES / MEGABYTE)]
+    TooLarge,
+    #[error("this is {kind}, not text. Gannet reads HTML, plain text, Markdown, JSON and PDF")]
+    Binary { kind: String },
+}
+
+/// Whether these bytes are for `gannet_pdf`. The first kilobyte is enough to tell.
+pub fn is_pdf(bytes: &[u8], content_type: Option<&str>) -> bool {
+    let start = bytes[..bytes.len().min(1024)].trim_ascii_start();
+    // A server may label its error page as the PDF that was asked for.
+    let labelled = essence(content_type).ends_with("pdf") && !start.starts_with(b"<");
+    labelled || start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start).starts_with(b"%PDF-")
+}
+
+impl Reading {
+    /// `content_type` is the HTTP header. Without it, the address and the bytes decide.
+    pub fn from_bytes(bytes: &[u8], content_type: Option<&str>, url: Option<Url>) -> Result<Self, ReadError> {
+        if bytes.len() > MAX_PAGE_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        let essence = essence(content_type);
+        let stated = encoding::stated(bytes, content_type);
+        let start = &bytes[..bytes.len().min(4096)];
+        let start = stated.unwrap_or(encoding_rs::UTF_8).decode(start).0;
+        if let Some(kind) = binary_kind(bytes, &start, &essence) {
+            return Err(ReadError::Binary { kind });
+        }
+        let format = Format::of(&essence, url.as_ref(), start.trim_start());
+        let is_saved = url.as_ref().is_none_or(|url| url.scheme() == "file");
+        let declared = || {
+            let declared = (format == Format::Html).then(|| encoding::declared(bytes))?;
+            declared.filter(|declared| !(is_saved && encoding::is_stale(declared, bytes)))
+        };
+        let encoding = stated.or_else(declared).unwrap_or_else(|| encoding::detected(bytes, url.as_ref()));
+        let text = encoding.decode(bytes).0;
+        Ok(match format {
+            Format::Html => Self::of(&html::parse(&text, url)),
+            Format::Json => Self { url, content: fenced_json(&clean(&text)), ..Self::default() },
+            Format::Text => Self::from_markdown(&text, url),
+        })
+    }
+
+    /// Takes text as it is. A heading on its first line is the title.
+    pub fn from_markdown(markdown: &str, url: Option<Url>) -> Self {
+        let content = clean(markdown);
+        let title = content.lines().next().and_then(|line| line.strip_prefix("# ")).map(cut::plain);
+        Self { url, title: title.unwrap_or_default(), content, ..Self::default() }
+    }
+}
+
+#[derive(PartialEq)]
+enum Format {
+    Html,
+    Json,
+    Text,
+}
+
+impl Format {
+    fn of(essence: &str, url: Option<&Url>, start: &str) -> Self {
+        let extension = url.and_then(|url| url.path().rsplit_once('.')).map(|(_, end)| end.to_ascii_lowercase());
+        match (essence, extension.as_deref().unwrap_or_default()) {
+            _ if essence.contains("html") => Self::Html,
+            _ if essence.ends_with("json") => Self::Json,
+            _ if essence.starts_with("text/") || essence.ends_with("xml") => Self::Text,
+            (_, "html" | "htm" | "xhtml") => Self::Html,
+            (_, "md" | "markdown" | "txt") => Self::Text,
+            (_, "json") => Self::Json,
+            _ if start.starts_with('<') || has_page_tag(start) => Self::Html,
+            _ if is_start_of_json(start) => Self::Json,
+            _ => Self::Text,
+        }
+    }
+}
+
+/// Some servers print a warning before the page.
+fn has_page_tag(start: &str) -> bool {
+    let start = start.to_ascii_lowercase();
+    !start.contains('`') && ["<!doctype html", "<html", "<body"].iter().any(|tag| start.contains(tag))
+}
+
+fn is_start_of_json(start: &str) -> bool {
+    start.starts_with(['{', '['])
+        && serde_json::from_str::<serde::de::IgnoredAny>(start).err().is_none_or(|error| error.is_eof())
+}
+
+fn essence(content_type: Option<&str>) -> String {
+    content_type.and_then(|header| header.split(';').next()).unwrap_or_default().trim().to_ascii_lowercase()
+}
+
+fn binary_kind(bytes: &[u8], start: &str, essence: &str) -> Option<String> {
+    let is_media = ["image/", "audio/", "video/", "font/"].iter().any(|family| essence.starts_with(family));
+    let controls = start.bytes().filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31)).count();
+    Some(match bytes {
+        [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] | [b'G', b'I', b'F', b'8', _, b'a', ..] => "an image".into(),
+        [b'P', b'K', 3, 4, ..] => "a zip archive or an office document".into(),
+        [0x1f, 0x8b, ..] => "a gzip archive".into(),
+        _ if is_media && !essence.ends_with("xml") => format!("a file of type {essence}"),
+        _ if controls > 2 + start.len() / 50 => "binary data".into(),
+        _ => return None,
+    })
+}
+
+/// One kind of line end, and no control characters for a terminal to obey.
+fn clean(text: &str) -> String {
+    let mut text = text.replace("\r\n", "\n").replace(['\r', '\x0c'], "\n");
+    text.retain(|character| !character.is_control() || matches!(character, '\n' | '\t'));
+    text.trim_start_matches('\n').trim_end().to_owned()
+}
+
+/// JSON is kept as it was written: parsing it would round numbers and drop repeated keys.
+fn fenced_json(json: &str) -> String {
+    let fence = "`".repeat(json.split(|character| character != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    format!("{fence}json\n{json}\n{fence}")
+}
