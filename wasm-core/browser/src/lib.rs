@@ -2,4 +2,5 @@
 
 pub mod api;
 pub mod host;
+pub mod pdf;
 pub mod tabs;

@@ -7,6 +7,8 @@ pub mod aria;
 pub mod capture;
 pub mod document;
 pub mod facts;
+pub mod html;
+pub mod matching;
 pub mod reader;
 pub mod snapshot;
 pub mod tokens;

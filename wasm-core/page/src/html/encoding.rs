@@ -137,7 +137,8 @@ impl<'b> Prescan<'b> {
 }
 
 fn meta(attributes: &[(&[u8], &[u8])]) -> Option<&'static Encoding> {
-    let value = |wanted: &[u8]| attributes.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|pair| pair.1);
+    let value =
+        |wanted: &[u8]| attributes.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|pair| pair.1);
     match value(b"charset") {
         Some(label) => Encoding::for_label(label),
         None if value(b"http-equiv")?.eq_ignore_ascii_case(b"content-type") => charset_parameter(value(b"content")?),

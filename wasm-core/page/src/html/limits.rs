@@ -67,8 +67,13 @@ impl Limited {
     }
 
     fn close(&self, name: Name) {
-        let tag =
-            Tag { kind: TagKind::EndTag, name, self_closing: false, attrs: Vec::new(), had_duplicate_attributes: false };
+        let tag = Tag {
+            kind: TagKind::EndTag,
+            name,
+            self_closing: false,
+            attrs: Vec::new(),
+            had_duplicate_attributes: false,
+        };
         let _ = self.builder.process_token(Token::TagToken(tag), 0);
     }
 }

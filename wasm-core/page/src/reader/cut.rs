@@ -114,7 +114,8 @@ fn atoms(markdown: &str, budget: usize) -> Vec<Atom<'_>> {
 /// A start of `text` within `budget` that ends with a sentence if it can, or else with a word.
 fn sentences(text: &str, budget: usize) -> &str {
     let head = tokens::clip(text, budget.max(1));
-    let ends = [". ", "。", "! ", "? ", "; ", "，", " "].into_iter().filter_map(|end| Some(head.rfind(end)? + end.len()));
+    let ends =
+        [". ", "。", "! ", "? ", "; ", "，", " "].into_iter().filter_map(|end| Some(head.rfind(end)? + end.len()));
     ends.into_iter().find(|end| *end > head.len() / 3).map_or(head, |end| &head[..end])
 }
 

@@ -36,7 +36,9 @@ impl Parts<'_> {
         let hits: Vec<_> = printed.take_while(fits).collect();
         if hits.is_empty() {
             let words = tokens::clip(words, 50);
-            return format!("Nothing on the page matches \"{words}\". Try other words, or read a part from 1 to {count}.\n");
+            return format!(
+                "Nothing on the page matches \"{words}\". Try other words, or read a part from 1 to {count}.\n"
+            );
         }
         hits.join("\n")
     }

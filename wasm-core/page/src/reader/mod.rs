@@ -87,7 +87,8 @@ impl Reading {
             ("date", self.date.as_deref()),
             ("language", self.language.as_deref()),
         ];
-        let line = |(name, value): (&str, Option<&str>)| Some(format!("{name}: {}\n", yaml(value.filter(|v| !v.is_empty())?)));
+        let line =
+            |(name, value): (&str, Option<&str>)| Some(format!("{name}: {}\n", yaml(value.filter(|v| !v.is_empty())?)));
         let lines: String = fields.into_iter().filter_map(line).collect();
         if lines.is_empty() { lines } else { format!("---\n{lines}---\n\n") }
     }

@@ -82,7 +82,8 @@ impl<'r> Parts<'r> {
         };
         let (front_matter, outline) =
             if number == 1 { (self.front_matter(), self.print_outline()) } else { Default::default() };
-        let more = if number < content_count { format!("\n[Continues in part {}]\n", number + 1) } else { String::new() };
+        let more =
+            if number < content_count { format!("\n[Continues in part {}]\n", number + 1) } else { String::new() };
         Ok(format!("{front_matter}[Part {number} of {count}: {place}]\n\n{outline}{}\n{more}", part.markdown))
     }
 

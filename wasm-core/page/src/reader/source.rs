@@ -107,7 +107,9 @@ fn binary_kind(bytes: &[u8], start: &str, essence: &str) -> Option<String> {
     let is_media = ["image/", "audio/", "video/", "font/"].iter().any(|family| essence.starts_with(family));
     let controls = start.bytes().filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31)).count();
     Some(match bytes {
-        [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] | [b'G', b'I', b'F', b'8', _, b'a', ..] => "an image".into(),
+        [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] | [b'G', b'I', b'F', b'8', _, b'a', ..] => {
+            "an image".into()
+        }
         [b'P', b'K', 3, 4, ..] => "a zip archive or an office document".into(),
         [0x1f, 0x8b, ..] => "a gzip archive".into(),
         _ if is_media && !essence.ends_with("xml") => format!("a file of type {essence}"),
