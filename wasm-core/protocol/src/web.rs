@@ -1,5 +1,7 @@
 //! The host's services: the web without the user's logins.
 
+use std::fmt;
+
 use gannet_llm::{Blob, Hit, Secret};
 use gannet_page::Reading;
 use serde::{Deserialize, Serialize};
@@ -50,6 +52,20 @@ pub enum SearchProvider {
     Searxng,
 }
 
+impl SearchProvider {
+    pub const ALL: [Self; 5] = [Self::Brave, Self::Tavily, Self::Serper, Self::Exa, Self::Searxng];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Brave => "Brave",
+            Self::Tavily => "Tavily",
+            Self::Serper => "Serper",
+            Self::Exa => "Exa",
+            Self::Searxng => "SearXNG",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ReadingMode {
@@ -94,6 +110,17 @@ pub enum WebProgress {
     AskingJina,
 }
 
+impl fmt::Display for WebProgress {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Queued => "Waiting for other pages to finish…",
+            Self::OpeningBrowser => "Opening the page in the background browser…",
+            Self::WaitingForPage => "Waiting for the page to finish loading…",
+            Self::AskingJina => "Asking Jina Reader…",
+        })
+    }
+}
+
 /// Each message names the cause and the fix.
 #[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -101,7 +128,75 @@ pub enum WebError {
     #[error("Gannet's native host is not installed. Run `gannet install`, then try again")]
     HostMissing,
     #[error(
+        "the native host, version {version}, does not match this extension. Update both, then run `gannet install`"
+    )]
+    HostMismatched { version: String },
+    #[error("the native host stopped before it answered. Try again; if it keeps stopping, run `gannet doctor`")]
+    HostStopped,
+
+    #[error("{url} is not a web address. Use one that starts with http:// or https://")]
+    NotWeb { url: String },
+    #[error(
         "{address} is on this computer or a private network. To open it, add it to \"Local servers the assistant may open\", or pass --local {address}"
     )]
     Private { address: String },
+    #[error("the page led to the local server {address}, which a public page may not do. Open that address directly")]
+    LedToLocal { address: String },
+    #[error("no server named {host} was found. Check the address and the internet connection")]
+    UnknownHost { host: String },
+    #[error("the connection to {address} failed ({reason}). Check the address, or try again later")]
+    Unreachable { address: String, reason: String },
+    #[error("the certificate of {host} cannot be trusted, so nothing was loaded. Use another source")]
+    Certificate { host: String },
+    #[error("the server did not finish answering within {seconds} seconds. Try again later, or use another source")]
+    TimedOut { seconds: u64 },
+    #[error("this is larger than the limit of {megabytes} MB. Use a smaller page or file")]
+    TooLarge { megabytes: usize },
+    #[error("the address redirects more than {limit} times. It may need a login: open it in a tab and attach that")]
+    RedirectLoop { limit: usize },
+    #[error("the site answered with HTTP status {status}. {}", advice_on(*.status))]
+    Status { status: u16 },
+    #[error("this cannot be read as a page: {reason}")]
+    Unreadable { reason: String },
+    #[error("this is not a whole JPEG, PNG, WebP or GIF image. Use the address of the image itself")]
+    NotAnImage,
+
+    #[error(
+        "this page needs the background browser, which is switched off. Switch on \"Use a background browser for pages built by scripts\", or open the page in a tab and attach that"
+    )]
+    BrowserOff,
+    #[error(
+        "this page needs the background browser, and no Chromium, Chrome, Edge or Brave was found. Install one, or open the page in a tab and attach that"
+    )]
+    BrowserMissing,
+    #[error("the background browser failed ({reason}). Try again; if it keeps failing, run `gannet doctor`")]
+    BrowserFailed { reason: String },
+
+    #[error("no search service is set up. Choose one under Models → Web search, or set SEARCH_PROVIDER")]
+    NoSearchService,
+    #[error("the search found nothing. Try fewer or different words")]
+    NoResults,
+    #[error("{service} needs the address of its server. Enter one that starts with http:// or https://")]
+    ServiceAddress { service: String },
+    #[error("{service} did not accept the key. Copy it again from your {service} account")]
+    BadKey { service: String },
+    #[error("the quota at {service} is spent. Add credit, wait for it to renew, or choose another service")]
+    QuotaSpent { service: String },
+    #[error("{service} is blocking these requests for now. Wait a few minutes, or choose another service")]
+    Blocked { service: String },
+    #[error("this SearXNG server blocks JSON results. Add `json` to `search.formats` in its settings.yml")]
+    SearxngJsonOff,
+    #[error("{service} failed ({reason}). Try again later")]
+    ServiceFailed { service: String, reason: String },
+    /// The page could be read neither on this device nor by Jina Reader.
+    #[error("{here}. Jina Reader could not help: {jina}")]
+    JinaToo { here: Box<WebError>, jina: Box<WebError> },
+}
+
+fn advice_on(status: u16) -> &'static str {
+    match status {
+        401 | 402 | 403 | 407 | 451 => "It wants a login or refuses programs: open it in a tab and attach that",
+        404 | 410 => "There is no such page: check the address",
+        _ => "Try again later, or use another source",
+    }
 }
