@@ -60,6 +60,9 @@ pub struct Raw {
     pub provider: crate::Provider,
     pub model: String,
     pub turn: Value,
+    /// A digest of the conversation before the turn, to which Claude's thinking is bound.
+    #[serde(default)]
+    pub after: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -101,6 +104,17 @@ pub enum Delta {
         wait_ms: u64,
         cause: crate::Failure,
     },
+}
+
+/// What a provider's own web search found.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Searched {
+    /// The model's account of the hits. Empty if there are none.
+    pub summary: String,
+    pub hits: Vec<Hit>,
+    pub usage: Usage,
+    /// Tokens and search fees, in US dollars.
+    pub cost: Option<f64>,
 }
 
 /// One result of a web search.

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Provider;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Endpoint {
@@ -16,22 +18,14 @@ pub struct Endpoint {
     pub overrides: Overrides,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Provider {
-    #[default]
-    Anthropic,
-    OpenAi,
-    Gemini,
-    Xai,
-    Kimi,
-    OpenRouter,
-    DeepSeek,
-    Ollama,
-    LlamaCpp,
-    LmStudio,
-    #[serde(rename = "openai-compatible")]
-    Custom,
+impl Endpoint {
+    /// Empty where the server has to be asked which models it has.
+    pub fn model_name(&self) -> &str {
+        match self.model.trim() {
+            "" => self.provider.default_model(),
+            model => model,
+        }
+    }
 }
 
 /// What the user knows better than the catalogue.
@@ -41,6 +35,17 @@ pub struct Overrides {
     pub context: Option<usize>,
     pub vision: Option<bool>,
     pub price: Option<Price>,
+}
+
+impl Overrides {
+    /// These, with the gaps filled from `others`.
+    pub fn or(self, others: Self) -> Self {
+        Self {
+            context: self.context.or(others.context),
+            vision: self.vision.or(others.vision),
+            price: self.price.or(others.price),
+        }
+    }
 }
 
 /// US dollars for a million tokens.

@@ -10,6 +10,10 @@ pub enum Failure {
     BadAddress { address: String },
     #[error("{address} could not be reached. Check the address, and that the server is running")]
     Unreachable { address: String },
+    #[error("{address} answers, but not as this provider's API does. Check the address and the provider")]
+    NotAnApi { address: String },
+    #[error("the provider needs an API key. Add one to this connection")]
+    NoKey,
     #[error("the provider refused the API key. Check that it is whole and belongs to this provider")]
     BadKey,
     #[error("the provider refused access ({detail}). Check the account's settings")]
@@ -18,6 +22,8 @@ pub enum Failure {
     NoCredit,
     #[error("the provider has no model \"{model}\". Choose one from its list")]
     NoSuchModel { model: String },
+    #[error("the server has no models. Download or load one, then try again")]
+    NoModels,
     #[error("the provider is limiting requests. Wait a little, then try again")]
     RateLimited,
     #[error("the provider is overloaded or down ({detail}). Try again later")]

@@ -1,0 +1,159 @@
+//! Reads a provider's error: what it means, and whether and when to try again.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::{Endpoint, Failure, HttpResponse, Secret, address::Base, history::Omit, wire::Json};
+
+const LONGEST_DETAIL: usize = 300;
+
+// Providers agree on neither statuses nor codes (a bad key is 400 at xAI and Google), so these
+// phrases, in a message or a code, decide first.
+const BAD_KEY: &[&str] = &["api_key_invalid", "invalid_api_key", "incorrect api key", "api key expired"];
+const NO_CREDIT: &[&str] = &[
+    "insufficient_quota",
+    "exceeded_current_quota",
+    "billing_error",
+    "credit balance",
+    "insufficient balance",
+    "available credits",
+    "any credits",
+    "credits are depleted",
+];
+const OVERFLOW: &[&str] = &[
+    "context_length",
+    "context length",
+    "context size",
+    "context window",
+    "context limit",
+    "prompt is too long",
+    "prompt too long",
+    "maximum prompt length",
+    "maximum number of tokens",
+    "model token limit",
+];
+const NO_MODEL: &[&str] = &["model_not_found", "not a valid model", "model not exist", "model not found"];
+const NO_TOOLS: &[&str] =
+    &["does not support tools", "support tool use", "requires --jinja", "enable-auto-tool-choice"];
+const STALE_REASONING: &[&str] = &["signature", "encrypted content", "encrypted_content", "different conversation"];
+
+/// The words after which an overflow message states the limit.
+const BEFORE_LIMIT: [&str; 6] = ["length is ", "length of only ", "context size (", "allowed (", "limit: ", " > "];
+
+/// A failure, with what might get past it.
+#[derive(Debug)]
+pub struct Complaint {
+    pub failure: Failure,
+    pub transient: bool,
+    /// How long the provider asks us to wait.
+    pub wait: Option<Duration>,
+    /// The part of the request that the server cannot take.
+    pub refused: Omit,
+}
+
+impl From<Failure> for Complaint {
+    fn from(failure: Failure) -> Self {
+        use Failure::{Broken, RateLimited, Unavailable, Unreachable};
+        let transient = matches!(failure, Unreachable { .. } | RateLimited | Unavailable { .. } | Broken);
+        Self { failure, transient, wait: None, refused: Omit::default() }
+    }
+}
+
+impl Complaint {
+    pub fn from_response(response: &impl HttpResponse, body: &[u8], endpoint: &Endpoint) -> Self {
+        let body = serde_json::from_slice(body).unwrap_or_else(|_| match String::from_utf8_lossy(body).trim() {
+            page if page.starts_with('<') => Value::Null,
+            text => text.into(),
+        });
+        let mut complaint = Self::read(Some(response.status().into()), &body, endpoint);
+        let header = |name, unit| response.header(name).and_then(|value| seconds(&value, unit));
+        complaint.wait = header("retry-after-ms", 0.001).or(header("retry-after", 1.0)).or(complaint.wait);
+        if let Some(retry) = response.header("x-should-retry").and_then(|value| value.parse().ok()) {
+            complaint.transient = retry;
+        }
+        complaint
+    }
+
+    /// The error that an event holds, although its stream began with status 200.
+    pub fn from_event(event: &Value, endpoint: &Endpoint) -> Option<Self> {
+        let places = [event, &event["response"], &event["choices"][0]];
+        let holder = places.into_iter().find(|place| place["error"].is_object() || !place["error"].text().is_empty());
+        holder.or((event["type"] == "error").then_some(event)).map(|body| Self::read(None, body, endpoint))
+    }
+
+    fn read(status: Option<u64>, body: &Value, endpoint: &Endpoint) -> Self {
+        let body = body.get(0).unwrap_or(body);
+        let error = body.get("error").unwrap_or(body);
+        let message = [&error["metadata"]["raw"], &error["message"], &error["detail"], error]
+            .into_iter()
+            .find_map(Value::as_str)
+            .unwrap_or_default();
+        let words = body.to_string().to_lowercase();
+        let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+        let status = status.or(error["code"].as_u64()).unwrap_or_else(|| status_of_event(&words));
+        let detail = detail(message, status, &endpoint.key);
+        let refused = Omit { tools: mentions(NO_TOOLS), reasoning: status == 400 && mentions(STALE_REASONING) };
+
+        let failure = match status {
+            401 if mentions(&["cors requests"]) => Failure::Forbidden { detail },
+            401 | 403 if endpoint.key.is_empty() && (status == 401 || endpoint.provider.needs_key()) => Failure::NoKey,
+            _ if status == 401 || mentions(BAD_KEY) => Failure::BadKey,
+            _ if status == 402 || mentions(NO_CREDIT) => Failure::NoCredit,
+            429 => Failure::RateLimited,
+            _ if status == 413 || mentions(OVERFLOW) => Failure::Overflow { limit: limit(error, message) },
+            _ if refused.tools => Failure::Rejected { detail },
+            _ if mentions(NO_MODEL) || status == 404 && names_a_model(message) => {
+                Failure::NoSuchModel { model: endpoint.model_name().into() }
+            }
+            403 => Failure::Forbidden { detail },
+            404 | 405 | 501 => not_an_api(endpoint),
+            408 | 409 | 500.. => Failure::Unavailable { detail },
+            _ => Failure::Rejected { detail },
+        };
+        let delay = error["details"].items().iter().find_map(|detail| detail["retryDelay"].as_str());
+        Self { wait: delay.and_then(|delay| seconds(delay.trim_end_matches('s'), 1.0)), refused, ..failure.into() }
+    }
+}
+
+pub fn not_an_api(endpoint: &Endpoint) -> Failure {
+    Base::of(endpoint).map_or_else(|failure| failure, |base| Failure::NotAnApi { address: base.shown() })
+}
+
+fn status_of_event(words: &str) -> u64 {
+    let kinds = [("rate_limit", 429), ("authentication", 401), ("permission", 403), ("invalid_", 400)];
+    kinds.into_iter().find(|(kind, _)| words.contains(kind)).map_or(500, |(_, status)| status)
+}
+
+/// As against a 404 for an unknown path, which may well be `/v1/models`.
+fn names_a_model(message: &str) -> bool {
+    message.to_lowercase().replace("/models", "").contains("model")
+}
+
+fn seconds(number: &str, unit: f64) -> Option<Duration> {
+    Duration::try_from_secs_f64(number.trim().parse::<f64>().ok()? * unit).ok()
+}
+
+fn limit(error: &Value, message: &str) -> Option<usize> {
+    let number_after = |words| {
+        let (_, rest) = message.split_once(words)?;
+        rest.split(|sign: char| !sign.is_ascii_digit()).next()?.parse().ok()
+    };
+    error["n_ctx"].size().or_else(|| BEFORE_LIMIT.into_iter().find_map(number_after))
+}
+
+/// The message on one line, without any word that holds the key or a recognisable piece of it.
+fn detail(message: &str, status: u64, key: &Secret) -> String {
+    const PIECE: usize = 8;
+    let key = key.reveal();
+    let reveals = |word: &str| match key.len() {
+        0 => false,
+        1..PIECE => word.split(|sign: char| !sign.is_alphanumeric() && !key.contains(sign)).any(|part| part == key),
+        _ => word.as_bytes().windows(PIECE).any(|piece| key.as_bytes().windows(PIECE).any(|own| own == piece)),
+    };
+    let words = message.split_whitespace().take(LONGEST_DETAIL).map(|word| if reveals(word) { "[key]" } else { word });
+    match words.collect::<Vec<_>>().join(" ").trim_end_matches('.') {
+        "" => format!("HTTP {status}"),
+        line => line.chars().take(LONGEST_DETAIL).collect(),
+    }
+}
