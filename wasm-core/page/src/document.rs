@@ -51,6 +51,10 @@ impl Document {
         (0..self.slots.len()).map(|index| self.node(index))
     }
 
+    pub(crate) fn facts_mut(&mut self, index: usize) -> &mut Facts {
+        &mut self.slots[index].facts
+    }
+
     fn string(&self, span: Span) -> &str {
         &self.strings[span.range()]
     }
@@ -76,6 +80,11 @@ impl<'d> Node<'d> {
             Content::Element { tag, .. } => Some(tag),
             Content::Text(_) => None,
         }
+    }
+
+    /// Empty for text.
+    pub fn tag_name(self) -> &'d str {
+        self.tag().map_or("", |tag| tag)
     }
 
     pub fn is(self, tag: &Name) -> bool {
@@ -104,6 +113,15 @@ impl<'d> Node<'d> {
 
     pub fn attribute(self, wanted: &Name) -> Option<&'d str> {
         self.attributes().find_map(|(name, value)| (name == wanted).then_some(value))
+    }
+
+    /// For attributes that [`name!`] does not know, such as `data-src`.
+    pub fn attribute_named(self, wanted: &str) -> Option<&'d str> {
+        self.attributes().find_map(|(name, value)| (**name == *wanted).then_some(value))
+    }
+
+    pub fn classes(self) -> impl Iterator<Item = &'d str> {
+        self.attribute(&name!("class")).unwrap_or_default().split_ascii_whitespace()
     }
 
     pub fn parent(self) -> Option<Self> {

@@ -2,6 +2,7 @@
 
 pub mod encoding;
 mod limits;
+mod style;
 mod tree;
 
 use html5ever::{
@@ -21,6 +22,7 @@ pub fn parse(html: &str, url: Option<Url>) -> Document {
     build_tree(html, true).write(&mut builder);
     let mut document = builder.finish();
     document.url = url;
+    style::apply(&mut document);
     document
 }
 

@@ -1,0 +1,120 @@
+//! Works out what a browser would show of a parsed page, from its tags, attributes and own CSS.
+//!
+//! The answer goes into the same [`Flags`] that a live capture carries. Linked style sheets are not
+//! loaded, so this is an estimate.
+
+mod declarations;
+mod selector;
+mod sheet;
+
+use self::{
+    declarations::{Declarations, Style},
+    sheet::Sheet,
+};
+use crate::{
+    document::{Document, Node, name},
+    facts::Flags,
+};
+
+pub fn apply(document: &mut Document) {
+    for (index, flags) in compute(document).into_iter().enumerate() {
+        document.facts_mut(index).flags = flags;
+    }
+}
+
+fn compute(document: &Document) -> Vec<Flags> {
+    let mut sheet = Sheet::of(document);
+    let mut styles = vec![Style::empty(); document.node_count()];
+    for node in document.nodes().skip(1).filter(|node| node.tag().is_some()) {
+        let parent = node.parent().map_or(Style::empty(), |parent| styles[parent.index()]);
+        styles[node.index()] = if parent.contains(Style::NONE) { parent } else { cascade(node, parent, &mut sheet) };
+    }
+    let canvas_is_white =
+        !sheet.is_partial && !sheet.paints && !styles.iter().any(|style| style.contains(Style::PAINTED));
+    document.nodes().zip(styles).map(|(node, style)| flags(node, style, canvas_is_white)).collect()
+}
+
+fn cascade<'d>(node: Node<'d>, parent: Style, sheet: &mut Sheet<'d>) -> Style {
+    let mut style = (parent & Style::INHERITED) | default_style(node);
+    if sheet.is_partial {
+        style |= conventional_style(node);
+    }
+    let inline = node.attribute(&name!("style")).map(Declarations::parse);
+    style = Declarations::cascade(style, sheet.matching(node).chain(inline));
+    if parent.contains(Style::FLEX) || style.intersects(Style::POSITIONED) {
+        style |= Style::BLOCK;
+    }
+    // A page that hides itself whole means to show itself once its scripts have run.
+    if matches!(node.tag_name(), "html" | "body") {
+        style &= Style::BLOCK | Style::FLEX | Style::PAINTED | Style::WHITE;
+    }
+    style
+}
+
+fn default_style(node: Node) -> Style {
+    let has = |name: &str| node.attribute_named(name).is_some();
+    let mut style = match node.tag_name() {
+        "a" | "span" => Style::empty(),
+        "template" if has("shadowrootmode") => Style::empty(),
+        "dialog" if !has("open") => Style::NONE,
+        "head" | "script" | "style" | "template" | "noscript" | "title" | "meta" | "link" | "datalist" | "rp"
+        | "noembed" | "noframes" => Style::NONE,
+        "pre" | "listing" | "xmp" | "plaintext" => Style::BLOCK | Style::PRE,
+        "div" | "p" | "li" | "address" | "article" | "aside" | "blockquote" | "body" | "caption" | "center" | "dd"
+        | "details" | "dialog" | "dir" | "dl" | "dt" | "fieldset" | "figcaption" | "figure" | "footer" | "form"
+        | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "header" | "hgroup" | "hr" | "html" | "legend" | "main"
+        | "menu" | "nav" | "ol" | "search" | "section" | "summary" | "table" | "tbody" | "td" | "tfoot" | "th"
+        | "thead" | "tr" | "ul" => Style::BLOCK,
+        _ => Style::empty(),
+    };
+    for (attribute, value) in node.attributes() {
+        match *attribute {
+            name!("hidden") if !value.eq_ignore_ascii_case("until-found") => style |= Style::NONE,
+            name!("type") if node.is(&name!("input")) && value.eq_ignore_ascii_case("hidden") => style |= Style::NONE,
+            name!("bgcolor") | name!("background") => style |= Style::PAINTED,
+            _ => {}
+        }
+    }
+    style
+}
+
+/// What the classes that most frameworks share would do, had their style sheet been loaded.
+fn conventional_style(node: Node) -> Style {
+    let shown_when_wide = |class: &str| {
+        let display = ["block", "flex", "grid", "inline", "table"].iter().any(|display| class.contains(display));
+        display && (class.contains(':') || class.starts_with("d-"))
+    };
+    let style_of = |class| match class {
+        "sr-only" | "visually-hidden" | "visuallyhidden" | "screen-reader-text" | "show-for-sr" => Style::CLIPPED,
+        "hidden" | "d-none" if !node.classes().any(shown_when_wide) => Style::NONE,
+        _ => Style::empty(),
+    };
+    node.classes().map(style_of).collect()
+}
+
+fn flags(node: Node, style: Style, canvas_is_white: bool) -> Flags {
+    // Content that fades in as it scrolls into view starts out transparent.
+    let fades_in = || style.contains(Style::ANIMATED) || node.attribute_named("data-w-id").is_some();
+    let out_of_sight = style.intersects(Style::CLIPPED | Style::SHRUNK)
+        || (style.contains(Style::TRANSPARENT) && !fades_in())
+        || (style.intersects(Style::FAR_OFF) && style.intersects(Style::POSITIONED | Style::RELATIVE))
+        || (style.intersects(Style::NO_WIDTH | Style::NO_HEIGHT) && style.contains(Style::CROPS));
+    // A restyled checkbox is out of sight while its label stands in for it.
+    let is_control = matches!(node.tag_name(), "input" | "select");
+    let unreadable = style.intersects(Style::HIDDEN | Style::TINY | Style::CAMOUFLAGED | Style::OUTDENTED);
+    let collapsed = node.attribute(&name!("hidden")).is_some_and(|value| value.eq_ignore_ascii_case("until-found"))
+        || (node.parent().is_some_and(is_closed_details) && !node.is(&name!("summary")));
+
+    let mut flags = Flags::empty();
+    flags.set(Flags::UNRENDERED, style.contains(Style::NONE) || (out_of_sight && !is_control));
+    flags.set(Flags::INVISIBLE, unreadable || (canvas_is_white && style.contains(Style::WHITE)));
+    flags.set(Flags::BLOCK, style.contains(Style::BLOCK));
+    flags.set(Flags::PREFORMATTED, style.contains(Style::PRE));
+    flags.set(Flags::FIXED, style.contains(Style::FIXED));
+    flags.set(Flags::COLLAPSED, collapsed && node.tag().is_some());
+    flags
+}
+
+fn is_closed_details(node: Node) -> bool {
+    node.is(&name!("details")) && node.attribute(&name!("open")).is_none()
+}
