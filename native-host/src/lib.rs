@@ -1,3 +1,4 @@
 //! Gannet's command line and native host.
 
+pub mod messaging;
 pub mod web;

@@ -1,1 +1,95 @@
 //! The web without logins: guard, fetch, render and search.
+
+mod browser;
+pub mod chromium;
+mod fetch;
+mod guard;
+mod http;
+mod picture;
+mod read;
+mod services;
+
+use browser::{Browser, Screen, Visit};
+use gannet_llm::Hit;
+use gannet_page::Document;
+use gannet_protocol::web::{WebError, WebProgress, WebSettings};
+use guard::Guard;
+pub use picture::Picture;
+pub use read::{Render, reading_of};
+use url::Url;
+
+/// Hears what a slow request is waiting for.
+pub type Progress<'p> = &'p (dyn Fn(WebProgress) + Sync);
+
+/// Serves any number of requests at once. Dropping a request's future cancels it.
+#[derive(Default)]
+pub struct Web {
+    browser: Browser,
+}
+
+impl Web {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The page as the background browser lays it out.
+    pub async fn snapshot(
+        &self,
+        url: &Url,
+        settings: &WebSettings,
+        progress: Progress<'_>,
+    ) -> Result<Document, WebError> {
+        self.visit(url, settings, Screen::Laptop, progress).await?.document().await
+    }
+
+    /// The page's first screen, as PNG.
+    pub async fn shot(&self, url: &Url, settings: &WebSettings, progress: Progress<'_>) -> Result<Picture, WebError> {
+        self.visit(url, settings, Screen::Laptop, progress).await?.screenshot().await
+    }
+
+    /// The image as it was served, and a copy for models if they would refuse the image itself.
+    pub async fn image(&self, url: &Url, settings: &WebSettings) -> Result<(Picture, Option<Picture>), WebError> {
+        let fetched = fetch::fetch(url, &Guard::new(&settings.local_servers), fetch::IMAGE).await?;
+        off_thread(|| Picture::recognise(fetched.body)).await
+    }
+
+    pub async fn search(&self, query: &str, settings: &WebSettings) -> Result<Vec<Hit>, WebError> {
+        services::search::search(query, settings.search.as_ref().ok_or(WebError::NoSearchService)?).await
+    }
+
+    /// Whether the guard would open this. It resolves the name, and connects to nothing.
+    pub async fn check(&self, url: &Url, settings: &WebSettings) -> Result<(), WebError> {
+        Guard::new(&settings.local_servers).clear(url).await.map(drop)
+    }
+
+    /// Starts the background browser, and returns its name and version.
+    pub async fn check_browser(&self) -> Result<String, WebError> {
+        self.browser.version().await
+    }
+
+    /// Waits for the background browser to be gone. Without this, it goes just after the process does.
+    pub async fn close(&self) {
+        self.browser.close().await;
+    }
+
+    async fn visit(
+        &self,
+        url: &Url,
+        settings: &WebSettings,
+        screen: Screen,
+        progress: Progress<'_>,
+    ) -> Result<Visit<'_>, WebError> {
+        if !settings.background_browser {
+            return Err(WebError::BrowserOff);
+        }
+        self.browser.visit(url, &Guard::new(&settings.local_servers), screen, progress).await
+    }
+}
+
+/// Keeps parsing and decoding from holding up other requests.
+async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, WebError> + Send + 'static,
+) -> Result<T, WebError> {
+    let outcome = tokio::task::spawn_blocking(work).await;
+    outcome.unwrap_or_else(|_| Err(WebError::Unreadable { reason: "it is damaged".to_owned() }))
+}

@@ -1,0 +1,120 @@
+//! A page's only way out: a SOCKS5 proxy (RFC 1928) that asks the guard about every connection.
+//!
+//! With SOCKS the browser leaves names to the proxy, and TLS stays between the browser and the site.
+
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr},
+    time::Duration,
+};
+
+use futures::{FutureExt, future::select_ok};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt, copy_bidirectional},
+    net::{TcpListener, TcpStream},
+    sync::watch,
+    task::JoinSet,
+};
+use url::Url;
+
+use crate::web::guard::{Cleared, Guard};
+
+/// What the browser calls the proxy's host. It resolves nothing else, not even `127.0.0.1`.
+pub const NAME: &str = "guard.invalid";
+
+const VERSION: u8 = 5;
+const NO_AUTHENTICATION: u8 = 0;
+const CONNECT: u8 = 1;
+const SUCCEEDED: u8 = 0;
+const NOT_ALLOWED: u8 = 2;
+const BY_IPV4: u8 = 1;
+const BY_NAME: u8 = 3;
+
+/// Refuses everything until it is given a guard, and stops when its last clone is dropped.
+#[derive(Clone)]
+pub struct Proxy {
+    port: u16,
+    guard: watch::Sender<Option<Guard>>,
+}
+
+impl Proxy {
+    pub async fn start() -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let (port, (guard, guards)) = (listener.local_addr()?.port(), watch::channel(None));
+        tokio::spawn(serve(listener, guards));
+        Ok(Self { port, guard })
+    }
+
+    pub fn address(&self) -> String {
+        format!("socks5://{NAME}:{}", self.port)
+    }
+
+    /// Also cuts the connections that the last guard let through.
+    pub fn obey(&self, guard: Guard) {
+        self.guard.send_replace(Some(guard));
+    }
+}
+
+async fn serve(listener: TcpListener, mut guards: watch::Receiver<Option<Guard>>) {
+    let mut tunnels = JoinSet::new();
+    loop {
+        tokio::select! {
+            biased;
+            changed = guards.changed() => match changed {
+                Ok(()) => tunnels.abort_all(),
+                Err(_) => return,
+            },
+            Some(_) = tunnels.join_next() => {}
+            accepted = listener.accept() => match (accepted, guards.borrow().clone()) {
+                (Ok((browser, _)), Some(guard)) => drop(tunnels.spawn(tunnel(browser, guard))),
+                (Ok(_), None) => {}
+                (Err(_), _) => return,
+            },
+        }
+    }
+}
+
+async fn tunnel(mut browser: TcpStream, guard: Guard) -> io::Result<()> {
+    let target = handshake(&mut browser).await?;
+    let site = match guard.clear(&target).await {
+        Ok(cleared) => dial(&cleared).await.ok(),
+        Err(_) => None,
+    };
+    let outcome = if site.is_some() { SUCCEEDED } else { NOT_ALLOWED };
+    browser.write_all(&[VERSION, outcome, 0, BY_IPV4, 0, 0, 0, 0, 0, 0]).await?;
+    let Some(mut site) = site else { return Ok(()) };
+    browser.set_nodelay(true).and(site.set_nodelay(true))?;
+    copy_bidirectional(&mut browser, &mut site).await.map(drop)
+}
+
+/// Chromium sends every host as a name, addresses too.
+async fn handshake(browser: &mut TcpStream) -> io::Result<Url> {
+    expect(browser, [VERSION]).await?;
+    let _methods = counted(browser).await?;
+    browser.write_all(&[VERSION, NO_AUTHENTICATION]).await?;
+
+    expect(browser, [VERSION, CONNECT, 0, BY_NAME]).await?;
+    let name = String::from_utf8(counted(browser).await?).map_err(io::Error::other)?;
+    let host = if matches!(name.parse(), Ok(IpAddr::V6(_))) { format!("[{name}]") } else { name };
+    Url::parse(&format!("http://{host}:{}", browser.read_u16().await?)).map_err(io::Error::other)
+}
+
+async fn expect<const N: usize>(browser: &mut TcpStream, expected: [u8; N]) -> io::Result<()> {
+    let mut bytes = [0; N];
+    browser.read_exact(&mut bytes).await?;
+    (bytes == expected).then_some(()).ok_or(io::ErrorKind::InvalidData.into())
+}
+
+async fn counted(browser: &mut TcpStream) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; browser.read_u8().await?.into()];
+    browser.read_exact(&mut bytes).await?;
+    Ok(bytes)
+}
+
+/// Tries the addresses a moment apart, so that a dead IPv6 route holds nothing up.
+async fn dial(cleared: &Cleared) -> io::Result<TcpStream> {
+    let attempts = (0..).zip(cleared.addresses()).map(|(turn, address)| {
+        tokio::time::sleep(turn * Duration::from_millis(250)).then(move |()| TcpStream::connect(address)).boxed()
+    });
+    Ok(select_ok(attempts).await?.0)
+}

@@ -1,0 +1,213 @@
+//! The one gate for whatever a model or a page chose to load.
+//!
+//! A name is resolved once, every address is checked, and only those addresses are dialled.
+
+use std::{
+    env, io,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket},
+    sync::Arc,
+};
+
+use futures::future::BoxFuture;
+use gannet_protocol::{
+    address::{LocalServers, is_local, is_public, server_of},
+    web::WebError,
+};
+use url::{Host, Url};
+
+#[derive(Clone)]
+pub struct Guard {
+    network: Arc<dyn Network>,
+    listed: LocalServers,
+    /// Ports of Gannet's own servers, which stay shut even if they are listed.
+    own_ports: Vec<u16>,
+    /// Whether an unlisted page has had a say in what is loaded.
+    led: bool,
+}
+
+/// Only the guard builds one. Dialling it never resolves the name again.
+#[derive(Debug, PartialEq)]
+pub struct Cleared(Vec<SocketAddr>);
+
+impl Cleared {
+    pub fn addresses(&self) -> &[SocketAddr] {
+        &self.0
+    }
+}
+
+/// What the guard asks the operating system.
+pub trait Network: Send + Sync {
+    fn resolve<'a>(&'a self, name: &'a str) -> BoxFuture<'a, io::Result<Vec<IpAddr>>>;
+    /// This computer's address on the way to another.
+    fn source_towards(&self, ip: IpAddr) -> Option<IpAddr>;
+}
+
+impl Guard {
+    pub fn new(listed: &LocalServers) -> Self {
+        let own_ports = env::var("GANNET_BLOCKED_PORTS").unwrap_or_default();
+        let own_ports = own_ports.split(',').filter_map(|port| port.trim().parse().ok()).collect();
+        Self { network: Arc::new(System), listed: listed.clone(), own_ports, led: false }
+    }
+
+    /// The guard for what this page loads or leads to. Only a listed page may go on to another.
+    pub fn after(&self, page: &Url) -> Self {
+        Self { led: !self.opens_locally(page), ..self.clone() }
+    }
+
+    pub fn opens_locally(&self, url: &Url) -> bool {
+        !self.led && self.listed.contains(url)
+    }
+
+    pub async fn clear(&self, url: &Url) -> Result<Cleared, WebError> {
+        let (Some(host), Some(port), "http" | "https") = (url.host(), url.port_or_known_default(), url.scheme()) else {
+            return Err(WebError::NotWeb { url: url.to_string() });
+        };
+        let listed = self.opens_locally(url) && !self.own_ports.contains(&port);
+        if !listed && is_local(url) {
+            return Err(self.refusal(url));
+        }
+        let ips = self.resolve(host).await?;
+        // One private address spoils them all, since any of them may be dialled.
+        if !listed && !ips.iter().all(|&ip| is_public(ip) && !self.is_at_home(ip)) {
+            return Err(self.refusal(url));
+        }
+        Ok(Cleared(ips.into_iter().map(|ip| SocketAddr::new(ip, port)).collect()))
+    }
+
+    async fn resolve(&self, host: Host<&str>) -> Result<Vec<IpAddr>, WebError> {
+        let name = match host {
+            Host::Ipv4(ip) => return Ok(vec![ip.into()]),
+            Host::Ipv6(ip) => return Ok(vec![ip.into()]),
+            Host::Domain(name) => name,
+        };
+        // RFC 6761 and RFC 7686 keep these endings away from name servers.
+        let ips = match name.trim_end_matches('.').rsplit('.').next() {
+            Some("localhost") => vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()],
+            Some("invalid" | "onion") => Vec::new(),
+            _ => self.network.resolve(name).await.unwrap_or_default(),
+        };
+        if ips.is_empty() { Err(WebError::UnknownHost { host: name.to_owned() }) } else { Ok(ips) }
+    }
+
+    /// This computer may have a public address, and with IPv6 so has every device on its network.
+    fn is_at_home(&self, ip: IpAddr) -> bool {
+        match (ip.to_canonical(), self.network.source_towards(ip.to_canonical())) {
+            (IpAddr::V6(ip), Some(IpAddr::V6(own))) => ip.segments()[..4] == own.segments()[..4],
+            (ip, own) => own == Some(ip),
+        }
+    }
+
+    fn refusal(&self, url: &Url) -> WebError {
+        let address = server_of(url);
+        if self.led { WebError::LedToLocal { address } } else { WebError::Private { address } }
+    }
+}
+
+struct System;
+
+impl Network for System {
+    fn resolve<'a>(&'a self, name: &'a str) -> BoxFuture<'a, io::Result<Vec<IpAddr>>> {
+        Box::pin(async move { Ok(tokio::net::lookup_host((name, 0)).await?.map(|address| address.ip()).collect()) })
+    }
+
+    /// Connecting a UDP socket only consults the routing table: nothing is sent.
+    fn source_towards(&self, ip: IpAddr) -> Option<IpAddr> {
+        let any = if ip.is_ipv4() { IpAddr::from(Ipv4Addr::UNSPECIFIED) } else { Ipv6Addr::UNSPECIFIED.into() };
+        let socket = UdpSocket::bind((any, 0)).ok()?;
+        socket.connect((ip, 443)).ok()?;
+        Some(socket.local_addr().ok()?.ip())
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+
+    /// A guard whose name server gives these answers in turn, and must not be asked more often.
+    pub fn scripted(listed: &str, answers: &[&'static str]) -> Guard {
+        let network = Arc::new(Scripted(Mutex::new(answers.to_vec())));
+        Guard { network, listed: LocalServers::parse(listed).unwrap(), own_ports: vec![8000], led: false }
+    }
+
+    struct Scripted(Mutex<Vec<&'static str>>);
+
+    impl Network for Scripted {
+        fn resolve<'a>(&'a self, _: &'a str) -> BoxFuture<'a, io::Result<Vec<IpAddr>>> {
+            let answer = self.0.lock().unwrap().remove(0);
+            Box::pin(async move { Ok(answer.split_whitespace().map(|ip| ip.parse().unwrap()).collect()) })
+        }
+
+        fn source_towards(&self, ip: IpAddr) -> Option<IpAddr> {
+            if ip.is_ipv4() { "81.2.3.4" } else { "2a02:1:2:3::10" }.parse().ok()
+        }
+    }
+
+    async fn verdict(guard: &Guard, url: &str) -> String {
+        match guard.clear(&url.parse().unwrap()).await {
+            Ok(cleared) => format!("{:?}", cleared.addresses()),
+            Err(error) => serde_json::to_value(error).unwrap()["kind"].as_str().unwrap().to_owned(),
+        }
+    }
+
+    #[tokio::test]
+    async fn a_name_is_judged_by_every_address_that_it_has() {
+        for (answer, expected) in [
+            ("93.184.216.34 2606:2800::1", "[93.184.216.34:443, [2606:2800::1]:443]"),
+            ("", "unknown_host"),
+            ("127.0.0.1", "private"),
+            ("93.184.216.34 10.0.0.7", "private"),
+            ("93.184.216.34 fd00::7", "private"),
+            ("::ffff:169.254.169.254", "private"),
+            ("64:ff9b::192.168.1.1", "private"),
+        ] {
+            assert_eq!(verdict(&scripted("", &[answer]), "https://example.com").await, expected, "{answer}");
+        }
+    }
+
+    #[tokio::test]
+    async fn public_addresses_of_this_computer_and_its_network_are_private() {
+        let guard = scripted("", &[]);
+        for host in ["81.2.3.4", "[::ffff:81.2.3.4]", "[2a02:1:2:3::10]", "[2a02:1:2:3::1]"] {
+            assert_eq!(verdict(&guard, &format!("http://{host}")).await, "private", "{host}");
+        }
+        assert_eq!(verdict(&guard, "http://[2a02:1:2:4::1]").await, "[[2a02:1:2:4::1]:80]");
+    }
+
+    #[tokio::test]
+    async fn a_name_that_changes_its_answer_is_judged_afresh() {
+        let guard = scripted("", &["93.184.216.34", "127.0.0.1"]);
+        assert_eq!(verdict(&guard, "http://example.com").await, "[93.184.216.34:80]");
+        assert_eq!(verdict(&guard, "http://example.com").await, "private");
+    }
+
+    #[tokio::test]
+    async fn what_the_url_gives_away_never_reaches_a_name_server() {
+        let guard = scripted("", &[]);
+        for url in ["http://0x7f.1", "http://[::ffff:7f00:1]", "http://router", "http://a.localhost", "http://a.lan"] {
+            assert_eq!(verdict(&guard, url).await, "private", "{url}");
+        }
+        for url in ["file:///etc/hosts", "ftp://example.com", "data:text/html,a", "ws://example.com", "about:blank"] {
+            assert_eq!(verdict(&guard, url).await, "not_web", "{url}");
+        }
+        assert_eq!(verdict(&guard, "http://secret.onion").await, "unknown_host");
+    }
+
+    #[tokio::test]
+    async fn a_listed_server_opens_unless_an_unlisted_page_led_there() {
+        let guard = scripted("nas.lan:80\n127.0.0.1:3000", &["192.168.1.9"]);
+        let (listed, public) = ("http://127.0.0.1:3000".parse().unwrap(), "https://example.com".parse().unwrap());
+        assert_eq!(verdict(&guard.after(&listed), "http://nas.lan").await, "[192.168.1.9:80]");
+        assert_eq!(verdict(&guard.after(&listed), "http://127.0.0.1:3001").await, "private");
+        assert_eq!(verdict(&guard.after(&public), "http://nas.lan").await, "led_to_local");
+        assert_eq!(verdict(&guard.after(&public).after(&listed), "http://nas.lan").await, "led_to_local");
+    }
+
+    #[tokio::test]
+    async fn listing_gannets_own_port_does_not_open_it() {
+        let guard = scripted("localhost:8000", &["93.184.216.34"]);
+        assert_eq!(verdict(&guard, "http://localhost:8000").await, "private");
+        assert_eq!(verdict(&guard, "http://example.com:8000").await, "[93.184.216.34:8000]");
+    }
+}
