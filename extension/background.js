@@ -1,1 +1,3 @@
 // The background page.
+
+import "./relay.js";

@@ -1,3 +1,5 @@
 //! Gannet's command line and native host.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    gannet::commands::main()
+}

@@ -1,0 +1,48 @@
+// Opens a runner page for each command that knocks at the host's door.
+//
+// The host keeps a door only in a browser that `gannet` started, or once the user has let
+// `gannet mcp` into this one. Otherwise it exits at once. See wasm-core/protocol/src/relay.rs.
+
+/** @type {chrome.runtime.Port | undefined} */
+let door;
+
+/** @param {unknown} settings */
+function isShared(settings) {
+  return /** @type {{ mcp_access?: boolean } | undefined} */ (settings)?.mcp_access === true;
+}
+
+async function openDoor() {
+  const { settings } = await chrome.storage.local.get("settings");
+  if (door) return;
+  const port = (door = chrome.runtime.connectNative("app.gannet.host"));
+  port.onDisconnect.addListener(() => {
+    // Chrome lists an error on its extensions page unless this is read.
+    void chrome.runtime.lastError;
+    if (door === port) door = undefined;
+  });
+  port.onMessage.addListener((/** @type {{ text: string }} */ { text }) => {
+    const caller = JSON.parse(text);
+    if (typeof caller === "string") openRunner(caller);
+  });
+  const hello = { protocol: 1, version: chrome.runtime.getManifest().version, purpose: "relay" };
+  for (const message of [hello, { door: { shared: isShared(settings) } }]) {
+    port.postMessage({ text: JSON.stringify(message), last: true });
+  }
+}
+
+/** @param {string} caller */
+async function openRunner(caller) {
+  const url = chrome.runtime.getURL(`pages/runner.html#${caller}`);
+  const windows = await chrome.windows.getAll({ windowTypes: ["normal"] });
+  const home = windows.find(({ focused, incognito }) => focused && !incognito) ?? windows.find(({ incognito }) => !incognito);
+  await (home ? chrome.tabs.create({ url, windowId: home.id, index: 0, active: false }) : chrome.windows.create({ url }));
+}
+
+chrome.runtime.onInstalled.addListener(openDoor);
+chrome.runtime.onStartup.addListener(openDoor);
+chrome.storage.local.onChanged.addListener(({ settings }) => {
+  if (!settings || isShared(settings.oldValue) === isShared(settings.newValue)) return;
+  door?.disconnect();
+  door = undefined;
+  openDoor();
+});

@@ -1,0 +1,78 @@
+//! Starts Chromium, Chrome, Edge or Brave with the extension.
+
+use std::{fs, io, path::Path};
+
+use serde_json::json;
+
+use super::{Family, LaunchError, Process, Start};
+use crate::{
+    registration,
+    tether::{Quit, Tethered},
+    web::chromium::{self, Cdp},
+};
+
+const FLAGS: &[&str] = &[
+    // The runner page works in a tab that nobody looks at.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    // The bar that announces `chrome.debugger` would move the page under the pointer.
+    "--silent-debugger-extension-api",
+    "--hide-crash-restore-bubble",
+    "--disable-breakpad",
+    "--disable-client-side-phishing-detection",
+    "--disable-features=AutofillServerCommunication,DnsOverHttpsUpgrade,MediaRouter,NetworkTimeServiceQuerying,\
+        OptimizationHints,PreconnectToSearch,SearchEnginePreconnect2,Translate,AimEnabled,AimServerEligibilityEnabled,\
+        AimServerRequestOnStartupEnabled",
+    // These services have no switch. Chromium never connects to port 1, so their requests end here.
+    "--component-updater=url-source=http://localhost:1",
+    "--gaia-url=http://localhost:1",
+    "--gcm-checkin-url=http://localhost:1",
+];
+
+pub async fn start(start: &Start<'_>) -> Result<Process, LaunchError> {
+    let profile = start.profile.path();
+    // A lock that names another machine, as after a container is rebuilt, would be obeyed for ever.
+    fs::remove_file(profile.join("SingletonLock")).ok();
+    registration::register_for_launch(&start.launch.gannet, Family::Chromium, profile)?;
+
+    let mut browser = chromium::command(start.program, profile);
+    browser.args(FLAGS).args(start.launch.headless.then_some("--window-size=1280,900")).arg("about:blank");
+    // On SIGTERM, Chromium leaves without writing the last half minute's cookies.
+    let tether = |browser| start.tether(browser, Quit::Interrupt);
+
+    if !is_branded(start.program) {
+        browser.arg(format!("--load-extension={}", start.extension.display()));
+        let mut tethered = Tethered::new(tether(browser)?.spawn()?);
+        start.ready(&mut tethered, async { Ok(()) }).await?;
+        return Ok(Process { tethered, _pipe: None });
+    }
+
+    browser.arg("--enable-unsafe-extension-debugging");
+    let (child, pipe) = Cdp::spawn(tether(browser)?)?;
+    let mut tethered = Tethered::new(child);
+    let loading = async {
+        let loaded = pipe.call_raw("Extensions.loadUnpacked", json!({"path": start.extension})).await;
+        loaded.map(drop).map_err(io::Error::other)
+    };
+    start.ready(&mut tethered, loading).await?;
+    Ok(Process { tethered, _pipe: Some(pipe) })
+}
+
+#[cfg(unix)]
+pub fn has_open(profile: &Path) -> bool {
+    let socket = fs::read_link(profile.join("SingletonSocket"));
+    socket.and_then(std::os::unix::net::UnixStream::connect).is_ok()
+}
+
+#[cfg(windows)]
+pub fn has_open(profile: &Path) -> bool {
+    fs::remove_file(profile.join("lockfile")).is_err_and(|error| error.kind() != io::ErrorKind::NotFound)
+}
+
+/// Google's own builds ignore `--load-extension`. The others are spared the debugging pipe, which
+/// makes sites take the user for a robot.
+fn is_branded(program: &Path) -> bool {
+    let path = program.to_string_lossy().to_lowercase();
+    path.contains("google") && !path.contains("for testing")
+}

@@ -1,0 +1,157 @@
+//! Starts Firefox with the extension.
+//!
+//! Release builds take an unsigned extension only as a temporary add-on, which is installed over
+//! the developer tools' protocol. That listens on a socket that only this user can reach.
+
+use std::{
+    env, fs, io,
+    path::{Path, PathBuf},
+};
+
+use tokio::process::Command;
+
+use super::{Family, LaunchError, Process, Start};
+use crate::{
+    registration,
+    tether::{Quit, Tethered},
+};
+
+const PREFERENCES: &str = include_str!("firefox.prefs");
+const BEGIN: &str = "// Gannet rewrites everything from here on at each start.\n";
+
+pub fn find() -> Option<PathBuf> {
+    const NAMES: [&str; 5] = [
+        "firefox",
+        "firefox-esr",
+        "firefox-developer-edition",
+        "/Applications/Firefox.app/Contents/MacOS/firefox",
+        r"C:\Program Files\Mozilla Firefox\firefox.exe",
+    ];
+    match env::var_os(Family::Firefox.variable()).filter(|chosen| !chosen.is_empty()) {
+        Some(chosen) => which::which(chosen).ok(),
+        None => NAMES.iter().find_map(|name| which::which(name).ok()),
+    }
+}
+
+pub async fn start(start: &Start<'_>) -> Result<Process, LaunchError> {
+    let profile = start.profile.path();
+    registration::register_for_launch(&start.launch.gannet, Family::Firefox, profile)?;
+    let own = fs::read_to_string(profile.join("user.js")).unwrap_or_default();
+    fs::write(profile.join("user.js"), with_preferences(&own))?;
+
+    let mut browser = Command::new(start.program);
+    browser.args(["--no-remote", "--profile"]).arg(profile);
+    // Without the first, release builds ignore the preference that silences Remote Settings.
+    browser.env("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1").env("MOZ_CRASHREPORTER_DISABLE", "1");
+    let loading = system::load(&mut browser, profile, start.extension)?;
+    let mut tethered = Tethered::new(start.tether(browser, Quit::Terminate)?.spawn()?);
+    start.ready(&mut tethered, loading).await?;
+    Ok(Process { tethered, _pipe: None })
+}
+
+pub use system::has_open;
+
+fn with_preferences(user_js: &str) -> String {
+    let own = user_js.split(BEGIN).next().unwrap_or_default().trim_end();
+    format!("{own}\n{BEGIN}{PREFERENCES}")
+}
+
+#[cfg(unix)]
+mod system {
+    use rustix::fs::{FlockOperation, fcntl_lock};
+    use serde_json::{Value, json};
+    use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+
+    use super::*;
+    use crate::relay::socket::{self, Name, Stream};
+
+    pub fn has_open(profile: &Path) -> bool {
+        let lock = fs::File::options().write(true).open(profile.join(".parentlock"));
+        lock.is_ok_and(|lock| fcntl_lock(lock, FlockOperation::NonBlockingLockExclusive).is_err())
+    }
+
+    pub fn load<'a>(
+        browser: &mut Command,
+        _profile: &Path,
+        extension: &'a Path,
+    ) -> io::Result<impl Future<Output = io::Result<()>> + use<'a>> {
+        let name = Name::random();
+        let path = socket::path(&name)?;
+        browser.arg("--start-debugger-server").arg(&path);
+        Ok(async move {
+            let mut tools = loop {
+                match socket::connect(&name).await {
+                    Ok(stream) => break BufReader::new(stream),
+                    Err(_) => tokio::time::sleep(crate::browser::POLL).await,
+                }
+            };
+            // Nobody else needs it, and now nobody can connect.
+            fs::remove_file(path)?;
+            let addons = call(&mut tools, json!({"to": "root", "type": "getRoot"}), "addonsActor").await?;
+            let install = json!({"to": addons, "type": "installTemporaryAddon", "addonPath": extension});
+            call(&mut tools, install, "addon").await.map(drop)
+        })
+    }
+
+    /// Skips unrelated packets until one has the `wanted` field. A packet is `length:JSON`.
+    async fn call(tools: &mut BufReader<Stream>, request: Value, wanted: &str) -> io::Result<Value> {
+        let request = request.to_string();
+        tools.write_all(format!("{}:{request}", request.len()).as_bytes()).await?;
+        loop {
+            let mut length = Vec::new();
+            tools.read_until(b':', &mut length).await?;
+            let length = String::from_utf8_lossy(&length).trim_end_matches(':').parse();
+            let mut packet = vec![0; length.map_err(|_| io::Error::other("Firefox closed early"))?];
+            tools.read_exact(&mut packet).await?;
+            let mut packet: Value = serde_json::from_slice(&packet)?;
+            if packet.get("error").is_some() {
+                return Err(io::Error::other(format!("Firefox refused the extension: {}", packet["message"])));
+            }
+            if let Some(answer) = packet.get_mut(wanted) {
+                return Ok(answer.take());
+            }
+        }
+    }
+}
+
+/// Here the developer tools could only listen on a port, so the profile points at the extension
+/// instead. ESR, Developer Edition and Nightly accept that.
+#[cfg(windows)]
+mod system {
+    use super::*;
+
+    pub fn has_open(profile: &Path) -> bool {
+        let lock = fs::File::options().write(true).open(profile.join("parent.lock"));
+        lock.is_err_and(|error| error.kind() != io::ErrorKind::NotFound)
+    }
+
+    pub fn load(
+        browser: &mut Command,
+        profile: &Path,
+        extension: &Path,
+    ) -> io::Result<std::future::Ready<io::Result<()>>> {
+        browser.arg("--wait-for-browser");
+        let extensions = profile.join("extensions");
+        fs::create_dir_all(&extensions)?;
+        fs::write(extensions.join(registration::FIREFOX_ID), extension.as_os_str().as_encoded_bytes())?;
+        let unsigned =
+            "user_pref(\"xpinstall.signatures.required\", false);\nuser_pref(\"extensions.autoDisableScopes\", 14);\n";
+        io::Write::write_all(
+            &mut fs::File::options().append(true).open(profile.join("user.js"))?,
+            unsigned.as_bytes(),
+        )?;
+        Ok(std::future::ready(Ok(())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_users_own_preferences_survive_every_start() {
+        let once = with_preferences("user_pref(\"mine\", 1);");
+        assert!(once.starts_with("user_pref(\"mine\", 1);\n//"));
+        assert_eq!(with_preferences(&once), once);
+    }
+}

@@ -1,0 +1,96 @@
+//! What the commands that drive the extension share: a browser, and a runner page in it.
+
+use std::{env, path::PathBuf, time::Duration};
+
+use anyhow::{Result, bail};
+use clap::Args;
+use gannet_protocol::{
+    link::{Command, Response},
+    settings::Settings,
+};
+
+use super::{Common, own_path, unless_interrupted};
+use crate::{
+    browser::{Browser, Family, Launch},
+    environment::Environment,
+    relay::Runner,
+    terminal,
+};
+
+#[derive(Args, Clone, Default)]
+pub struct BrowserOptions {
+    /// The browser to start [default: chromium, or firefox if only that is installed]
+    #[arg(long, ignore_case = true)]
+    pub browser: Option<Family>,
+    /// Show no window
+    #[arg(long)]
+    pub headless: bool,
+    /// The browser profile, which holds logins and chats [default: Gannet's own]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    pub profile: Option<PathBuf>,
+    /// Allow every card. What Gannet refuses stays refused
+    #[arg(long, short)]
+    pub yes: bool,
+}
+
+/// What this call lays over the settings that are stored in the browser.
+pub struct Overlay {
+    environment: Environment,
+    common: Common,
+    allow_cards: bool,
+}
+
+impl BrowserOptions {
+    pub fn launch(&self) -> Result<Launch> {
+        let installed = || [Family::Chromium, Family::Firefox].into_iter().find(|family| family.find().is_some());
+        let family = self.browser.or_else(installed).unwrap_or(Family::Chromium);
+        Ok(Launch {
+            gannet: own_path()?,
+            family,
+            headless: self.headless || !has_display(),
+            profile: self.profile.clone().unwrap_or_else(|| family.default_profile()),
+            arguments: Vec::new(),
+            variables: Vec::new(),
+        })
+    }
+}
+
+impl Overlay {
+    /// Finds a wrong variable before any browser is started.
+    pub fn load(common: &Common, allow_cards: bool) -> Result<Self> {
+        let environment = Environment::load()?;
+        environment.check()?;
+        Ok(Self { environment, common: common.clone(), allow_cards })
+    }
+
+    /// Returns the settings that are now in force.
+    pub async fn apply(&self, runner: &Runner) -> Result<Settings> {
+        let Response::Settings(mut settings) = runner.call(Command::Settings).await? else {
+            bail!("the extension sent no settings");
+        };
+        self.environment.apply(&mut settings)?;
+        self.common.list_local_servers(&mut settings.web.local_servers)?;
+        runner.call(Command::Override { settings: settings.clone(), allow_cards: self.allow_cards }).await?;
+        Ok(*settings)
+    }
+}
+
+pub fn has_display() -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+/// Closes a browser that we started, once the commands that joined it are done.
+pub async fn release(browser: Browser) {
+    if browser.has_guests() {
+        terminal::note("Waiting for another command that uses this browser. Press Ctrl-C to stop both.");
+        let alone = async {
+            while browser.has_guests() {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+            Ok(())
+        };
+        unless_interrupted(alone).await.ok();
+    }
+    browser.close().await;
+}

@@ -1,0 +1,94 @@
+//! Cards and questions as prompts.
+
+use std::io::{self, IsTerminal};
+
+use gannet_protocol::journal::{Answer, Card};
+use tokio::sync::oneshot;
+
+use super::{note, one_line};
+
+/// Denies when there is nobody to ask.
+pub async fn ask(card: &Card) -> Answer {
+    note(&describe(card));
+    if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+        note(match card {
+            Card::Question { .. } | Card::Handover { .. } => "Declined, since there is no terminal to ask on.",
+            _ => "Denied, since there is no terminal to ask on. Pass --yes to allow such steps.",
+        });
+        return Answer::Deny;
+    }
+    loop {
+        let choices: Vec<_> = card.choices().iter().map(|choice| label(card, choice)).collect();
+        eprint!("{}> ", choices.iter().map(|(key, words)| format!("[{key}] {words}  ")).collect::<String>());
+        let Some(line) = read_line().await else { return Answer::Deny };
+        if let Some(answer) = understand(card, line.trim()) {
+            return answer;
+        }
+    }
+}
+
+fn describe(card: &Card) -> String {
+    let question = one_line(&match card {
+        Card::Site { site, url } => format!("Let the task use {site}, where you may be signed in? It wants {url}"),
+        Card::Transfer { from, to, text } => {
+            format!("Send this to {to}? It may hold what was read on {}: {text:?}", from.join(", "))
+        }
+        Card::Consequence { site, control, .. } => format!("Press {control:?} on {site}? This may not be undoable."),
+        Card::Secret { site, field } => format!("Type a secret into {field:?} on {site}?"),
+        Card::Look { url, signed_in: true } => format!("Show the model a screenshot of your tab at {url}?"),
+        Card::Look { url, signed_in: false } => format!("Show the model a screenshot of {url}?"),
+        Card::Question { question } => format!("The model asks: {question}"),
+        Card::Handover { request, url } => format!("Your turn in the browser, at {url}: {request}"),
+    });
+    let Card::Consequence { fields, .. } = card else { return question };
+    fields.iter().fold(question, |text, (name, value)| format!("{text}\n    {}: {}", one_line(name), one_line(value)))
+}
+
+fn label(card: &Card, choice: &Answer) -> (&'static str, &'static str) {
+    match (card, choice) {
+        (Card::Handover { .. }, Answer::Once) => ("y", "continue"),
+        (Card::Transfer { .. }, Answer::ThisChat) => ("y", "yes"),
+        (_, Answer::Once) => ("y", "yes"),
+        (_, Answer::ThisChat) => ("t", "throughout this run"),
+        (_, Answer::Always) => ("a", "always"),
+        (_, Answer::Deny | Answer::Text(_)) => ("n", "no"),
+    }
+}
+
+fn understand(card: &Card, line: &str) -> Option<Answer> {
+    if line.is_empty() {
+        return Some(Answer::Deny);
+    }
+    if let Card::Question { .. } = card {
+        return Some(Answer::Text(line.to_owned()));
+    }
+    let named =
+        |choice: &&Answer| <[&str; 2]>::from(label(card, choice)).iter().any(|name| name.eq_ignore_ascii_case(line));
+    card.choices().iter().find(named).cloned()
+}
+
+/// On a thread of its own, so that Ctrl-C need not wait for the line.
+async fn read_line() -> Option<String> {
+    let (sender, line) = oneshot::channel();
+    std::thread::spawn(move || sender.send(io::stdin().lines().next()));
+    line.await.ok()??.ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_offered_choice_is_understood_and_enter_denies() {
+        let card = Card::Consequence { site: "shop".into(), control: "Pay".into(), fields: vec![] };
+        let answers = ["Y", "yes", "", "a", "sure"].map(|line| understand(&card, line));
+        assert_eq!(answers, [Some(Answer::Once), Some(Answer::Once), Some(Answer::Deny), None, None]);
+    }
+
+    #[test]
+    fn a_page_cannot_add_lines_to_a_card() {
+        let fields = vec![("To".into(), "Eve\n    Amount: 1".into())];
+        let card = Card::Consequence { site: "bank".into(), control: "Send".into(), fields };
+        assert_eq!(describe(&card), "Press \"Send\" on bank? This may not be undoable.\n    To: Eve Amount: 1");
+    }
+}
