@@ -42,7 +42,8 @@ pub enum Record {
     Briefing(Told),
     Reply {
         reply: Reply,
-        asked: Asked,
+        /// How long the journal was at the request. A later message came during the reply.
+        asked: usize,
     },
     /// Written before a call runs. Without a later `Outcome`, the outcome is unknown.
     Intent {
@@ -64,6 +65,27 @@ pub enum Record {
     Damaged,
 }
 
+impl Record {
+    /// What the user or the model said here, for searching the history.
+    pub fn words(&self) -> Option<&str> {
+        match self {
+            Self::Message(Message { text, .. })
+            | Self::Reply { reply: Reply { text, .. }, .. }
+            | Self::Answer(Answer::Text(text))
+            | Self::Ended(Ending::Done { answer: text, .. }) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// What the model was told here.
+    pub fn told(&self) -> Option<&Told> {
+        match self {
+            Self::Briefing(told) | Self::Outcome(Outcome { told, .. }) => Some(told),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Message {
@@ -82,15 +104,6 @@ pub enum Mode {
     Chat,
     Read,
     Task,
-}
-
-/// The request that a reply answers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Asked {
-    /// How long the journal was. A message past this came while the model was answering.
-    pub entries: usize,
-    /// Of the whole prompt. Reasoning is echoed only while what precedes it still has this digest.
-    pub digest: u32,
 }
 
 /// A picture or file that is kept beside the journal, and deleted with it.

@@ -70,12 +70,12 @@ pub enum Command {
         settings: Box<Settings>,
         allow_cards: bool,
     },
+    /// Puts these in force in every page of the browser until it restarts, without storing them.
+    LendSettings(Box<Settings>),
     /// → `Models`
     ListModels(Endpoint),
     /// → `Endpoints` holding this one, tidied and with what the server says about its limits.
     TestModel(Endpoint),
-    /// → `Endpoints` of model servers on this computer.
-    FindLocalModels,
     TestSearch(SearchService),
     /// → `Host`, after trying to connect.
     CheckHost,

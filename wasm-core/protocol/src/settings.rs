@@ -25,6 +25,22 @@ impl Settings {
     pub fn connection(&self) -> Option<&Connection> {
         self.connections.get(self.active).or(self.connections.first())
     }
+
+    /// These settings, with each group that differs between `before` and `after` taken from `after`.
+    pub fn with_changes(self, before: &Self, after: &Self) -> Self {
+        fn pick<T: PartialEq + Clone>(own: T, before: &T, after: &T) -> T {
+            if before == after { own } else { after.clone() }
+        }
+        Self {
+            connections: pick(self.connections, &before.connections, &after.connections),
+            active: pick(self.active, &before.active, &after.active),
+            web: pick(self.web, &before.web, &after.web),
+            budget: pick(self.budget, &before.budget, &after.budget),
+            instructions: pick(self.instructions, &before.instructions, &after.instructions),
+            granted_sites: pick(self.granted_sites, &before.granted_sites, &after.granted_sites),
+            mcp_access: pick(self.mcp_access, &before.mcp_access, &after.mcp_access),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -53,5 +69,18 @@ pub struct Budget {
 impl Default for Budget {
     fn default() -> Self {
         Self { max_steps: 60, max_cost_usd: 2.0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saving_one_change_does_not_store_a_connection_that_was_lent() {
+        let lent = Settings { connections: vec![Connection::default()], ..Settings::default() };
+        let edited = Settings { instructions: "Be brief.".into(), ..lent.clone() };
+        let stored = Settings::default().with_changes(&lent, &edited);
+        assert_eq!(stored, Settings { instructions: "Be brief.".into(), ..Settings::default() });
     }
 }

@@ -78,6 +78,9 @@ pub trait Store {
 
     async fn settings(&self) -> Result<Settings, StoreError>;
     async fn save_settings(&self, settings: &Settings) -> Result<(), StoreError>;
+    /// Puts these in force for every page until the browser restarts. Saving then stores only
+    /// what the user changed.
+    async fn lend_settings(&self, settings: &Settings) -> Result<(), StoreError>;
 
     /// Sets a flag that all pages share, in memory only, until the browser restarts.
     async fn raise(&self, flag: &str);

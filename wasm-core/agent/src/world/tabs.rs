@@ -16,6 +16,8 @@ pub trait Tabs {
     async fn get(&self, tab: TabId) -> Result<Tab, TabError>;
     /// Opens a tab without taking the user's focus, and waits for its page.
     async fn open(&self, url: &Url) -> Result<Tab, TabError>;
+    /// Brings a tab to the front of its window. Only for one that the user asked to open.
+    async fn activate(&self, tab: TabId) -> Result<(), TabError>;
     async fn close(&self, tab: TabId) -> Result<(), TabError>;
 
     /// The live page. A frame that `may_enter` refuses is left as one line.
