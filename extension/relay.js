@@ -6,13 +6,8 @@
 /** @type {chrome.runtime.Port | undefined} */
 let door;
 
-/** @param {unknown} settings */
-function isShared(settings) {
-  return /** @type {{ mcp_access?: boolean } | undefined} */ (settings)?.mcp_access === true;
-}
-
 async function openDoor() {
-  const { settings } = await chrome.storage.local.get("settings");
+  const { mcp_access } = await chrome.storage.local.get("mcp_access");
   if (door) return;
   const port = (door = chrome.runtime.connectNative("app.gannet.host"));
   port.onDisconnect.addListener(() => {
@@ -25,7 +20,7 @@ async function openDoor() {
     if (typeof caller === "string") openRunner(caller);
   });
   const hello = { protocol: 1, version: chrome.runtime.getManifest().version, purpose: "relay" };
-  for (const message of [hello, { door: { shared: isShared(settings) } }]) {
+  for (const message of [hello, { door: { shared: mcp_access === true } }]) {
     port.postMessage({ text: JSON.stringify(message), last: true });
   }
 }
@@ -40,8 +35,8 @@ async function openRunner(caller) {
 
 chrome.runtime.onInstalled.addListener(openDoor);
 chrome.runtime.onStartup.addListener(openDoor);
-chrome.storage.local.onChanged.addListener(({ settings }) => {
-  if (!settings || isShared(settings.oldValue) === isShared(settings.newValue)) return;
+chrome.storage.local.onChanged.addListener(({ mcp_access }) => {
+  if (!mcp_access || Boolean(mcp_access.oldValue) === Boolean(mcp_access.newValue)) return;
   door?.disconnect();
   door = undefined;
   openDoor();
