@@ -3,20 +3,187 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
+usage="usage: ./build.sh [COMMAND]
+
+  (none)            Build dist/: the gannet program, both extensions, their zips and an archive
+  run [OPTION...]   Build, register the native host, and run \`gannet open OPTION...\`
+  test [FILTER...]  Run the lints and all tests, or only the tests that match
+  lint              Run the lints
+  bench             Run the benchmarks
+  dev [MODULE...]   Build dist/ unoptimised. WASM modules that are named are the only ones rebuilt
+
+Each installs what it lacks, and says so first."
+
+target=${CARGO_TARGET_DIR:-$PWD/target}
+tools=$target/tools
+export PATH=$PATH:$tools/bin
+
 wasm=wasm32-unknown-unknown
 wasm_packages=(-p gannet-app -p gannet-browser -p gannet-pdf)
 modules=(gannet-app gannet-runner gannet-pdf-worker)
 
-# Unoptimised and without zips, for working on Gannet. Modules that are named are the only ones rebuilt.
-dev() {
-  [ $# -eq 0 ] || modules=("$@")
-  cargo build --target $wasm "${wasm_packages[@]}" "${modules[@]/#/--bin=}"
-  cargo build --bin gannet --bin gannet-pack
-  local built=("${modules[@]/#/target/$wasm/debug/}")
-  target/debug/gannet-pack dist "${built[@]/%/.wasm}"
-  cp -f target/debug/gannet dist/gannet
+say() { printf '==> %s\n' "$*" >&2; }
+fail() { printf 'error: %s\n' "$*" >&2 && exit 1; }
+has() { command -v "$1" >/dev/null; }
+
+# Takes pairs of a program or file, and the Debian package that brings it.
+need_packages() {
+  local missing=() sudo=
+  while [ $# -gt 0 ]; do
+    has "$1" || [[ $1 = /* && -e $1 ]] || missing+=("$2")
+    shift 2
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  has apt-get || fail "these are missing: ${missing[*]}. Install them, then run this again"
+  say "Installing with apt-get: ${missing[*]}"
+  [ "$(id -u)" -eq 0 ] || sudo=sudo
+  $sudo apt-get update -qq
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-case "${1:-}" in
-  dev) dev "${@:2}" ;;
+# Takes a program, which comes from conda-forge if it can, and the command that installs it otherwise.
+need_tool() {
+  has "$1" && return
+  say "Installing $1"
+  if has micromamba && micromamba create --quiet --yes --prefix "$tools/$1" --channel conda-forge "$1"; then
+    mkdir -p "$tools/bin"
+    ln -sf "$tools/$1/bin/$1" "$tools/bin"
+  else
+    "${@:2}"
+  fi
+}
+
+need_rust() {
+  has cargo || fail "Rust is missing. Install it with rustup, then run this again"
+  need_packages cc build-essential
+  [ -d "$(rustc --print target-libdir --target $wasm)" ] && return
+  has rustup || fail "Rust's $wasm target is missing. Install it, then run this again"
+  say "Installing Rust's $wasm target"
+  rustup target add $wasm
+}
+
+need_linters() {
+  need_packages shellcheck shellcheck node nodejs npm npm
+  need_tool docker-compose need_packages docker-compose docker-compose
+  if ! cargo clippy --version >/dev/null 2>&1 || ! cargo fmt --version >/dev/null 2>&1; then
+    say "Installing Clippy and rustfmt"
+    rustup component add clippy rustfmt
+  fi
+  if ! [ node_modules/.package-lock.json -nt package-lock.json ]; then
+    say "Installing the Node tools into node_modules"
+    npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+  fi
+}
+
+need_browsers() {
+  local firefox=firefox-esr
+  has $firefox || ! has firefox || firefox=firefox
+  need_packages chromium chromium chromedriver chromium-driver $firefox firefox-esr \
+    Xvfb xvfb x11vnc x11vnc /usr/share/novnc novnc script bsdutils
+  need_tool geckodriver cargo install geckodriver --root "$tools"
+}
+
+# Takes a Cargo profile, and options for gannet-pack.
+build_extension() {
+  cargo build --profile "$1" --target $wasm "${wasm_packages[@]}" "${modules[@]/#/--bin=}"
+  cargo build --bin gannet-pack
+  local built=("${modules[@]/#/$target/$wasm/${1/dev/debug}/}")
+  "$target/debug/gannet-pack" dist "${@:2}" "${built[@]/%/.wasm}"
+}
+
+# Takes a Cargo profile.
+build_program() {
+  cargo build --profile "$1" --bin gannet
+  # A new file, because a browser may be running the old one.
+  rm -f dist/gannet
+  cp "$target/${1/dev/debug}/gannet" dist/gannet
+}
+
+# Takes the profiles of the extension and of the program, which carries the extension inside it.
+build_all() {
+  build_extension "$1" --zip
+  export GANNET_EXTENSION=$PWD/dist
+  build_program "$2"
+  local archive
+  archive=dist/gannet-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m).tar.gz
+  tar -cf - LICENSE -C dist gannet | gzip "$([ "$2" = dev ] && echo -1 || echo -9)" >"$archive"
+}
+
+open_browser() {
+  dist/gannet install >/dev/null 2>&1 || dist/gannet install
+  say "Registered the native host"
+  if [[ $(uname -s) = Linux && -z ${DISPLAY:-}${WAYLAND_DISPLAY:-} && " $* " != *" --headless "* ]]; then
+    say "Gannet is built, but there is no display to open a browser on. Run one of these instead:
+      dist/gannet serve                  a browser that you watch from a web page
+      dist/gannet run TASK --url URL     one task, without a window
+      dist/gannet read URL               a page as Markdown"
+    return
+  fi
+  exec dist/gannet open "$@"
+}
+
+need_any_browser() {
+  local browser
+  for browser in "${GANNET_CHROMIUM:-}" "${GANNET_FIREFOX:-}" chromium{,-browser} google-chrome{,-stable} \
+    microsoft-edge brave{,-browser} firefox{,-esr}; do
+    has "$browser" && return
+  done
+  [ "$(uname -s)" != Linux ] || need_packages chromium chromium
+}
+
+lint() {
+  say "Linting"
+  cargo fmt --all --check
+  shellcheck build.sh .ci/run
+  npm run --silent lint
+  cargo clippy --all-targets -- --deny warnings
+  cargo clippy --target $wasm "${wasm_packages[@]}" --all-targets -- --deny warnings
+}
+
+bench() {
+  cargo bench
+}
+
+command=${1:-release}
+[ $# -eq 0 ] || shift
+case $command in
+  release)
+    need_rust
+    build_all wasm release
+    say "Built dist/. Start it with ./build.sh run, or dist/gannet open"
+    ;;
+  run)
+    need_any_browser
+    need_rust
+    build_all wasm release
+    open_browser "$@"
+    ;;
+  test)
+    need_rust
+    need_linters
+    need_browsers
+    [ $# -gt 0 ] || lint
+    build_all dev dev
+    # Each end-to-end test runs a browser, and more than two at once only slow each other down.
+    RUST_TEST_THREADS=2 cargo test --no-fail-fast -- "$@"
+    ;;
+  lint)
+    need_rust
+    need_linters
+    lint
+    ;;
+  bench)
+    need_rust
+    need_browsers
+    build_all wasm release
+    bench
+    ;;
+  dev)
+    need_rust
+    [ $# -eq 0 ] || modules=("$@")
+    build_extension dev
+    build_program dev
+    ;;
+  help | -h | --help) echo "$usage" ;;
+  *) echo "$usage" >&2 && exit 2 ;;
 esac

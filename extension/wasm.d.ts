@@ -1,0 +1,14 @@
+// The bindings that the build generates, so that checking types needs no build.
+
+declare module "*/gannet-pdf-worker.js" {
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
+  export function read(bytes: Uint8Array, contentType?: string, url?: string): unknown;
+}
+
+declare module "*/gannet-runner.js" {
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
+}
+
+declare module "*/gannet-app.js" {
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
+}
