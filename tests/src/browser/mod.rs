@@ -1,0 +1,130 @@
+//! Chromium and Firefox with the extension, and the real popup and sidebar in them.
+
+mod chromium;
+mod firefox;
+mod launch;
+mod session;
+mod view;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use gannet_protocol::settings::Settings;
+pub use launch::{Kind, Launch};
+use serde_json::json;
+use session::{Place, Session};
+pub use view::View;
+
+use crate::{Process, eventually};
+
+pub struct Browser {
+    // In this order, so that the processes have gone before their home is deleted.
+    session: Session,
+    driver: Process,
+    launch: Launch,
+    surroundings: launch::Surroundings,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Panel {
+    Popup,
+    Sidebar,
+}
+
+impl Browser {
+    /// In English, in light colours, and without the native host. [`Launch`] offers the rest.
+    pub async fn start(kind: Kind) -> Result<Self> {
+        Launch::new(kind).start().await
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.launch.kind
+    }
+
+    /// Loads the address in the first tab, and brings that to the front.
+    pub async fn open(&self, url: &str) -> Result<View<'_>> {
+        let tab = self.session.first_tab();
+        self.session.enter(&tab).await?.goto(url).await?;
+        Ok(View::new(self, tab))
+    }
+
+    /// Loads the address in a new tab, in front.
+    pub async fn open_tab(&self, url: &str) -> Result<View<'_>> {
+        let tab = Place::Tab(self.session.new_tab().await?);
+        self.session.enter(&tab).await?.goto(url).await?;
+        Ok(View::new(self, tab))
+    }
+
+    /// Opens the popup from the toolbar. As for a user, it closes when a tab is used.
+    pub async fn open_popup(&self) -> Result<View<'_>> {
+        self.open_panel(Panel::Popup).await
+    }
+
+    pub async fn open_sidebar(&self) -> Result<View<'_>> {
+        self.open_panel(Panel::Sidebar).await
+    }
+
+    /// Waits for the sidebar that the extension opens itself.
+    pub async fn sidebar(&self) -> Result<View<'_>> {
+        self.panel(Panel::Sidebar).await
+    }
+
+    /// Has every page that opens from now on use these settings, until the browser restarts.
+    pub async fn configure(&self, settings: &Settings) -> Result<()> {
+        let settings = json!({"lent_settings": serde_json::to_string(settings)?});
+        let lend = format!("await chrome.storage.session.set({settings})");
+        match self.kind() {
+            Kind::Chromium => chromium::as_extension(&self.session, &lend, None).await,
+            Kind::Firefox => firefox::store_for_session(&self.session, settings).await,
+        }
+    }
+
+    pub async fn close_sidebar(&self) -> Result<()> {
+        match self.kind() {
+            Kind::Chromium => chromium::close_sidebar(&self.session).await,
+            Kind::Firefox => firefox::close_sidebar(&self.session).await,
+        }
+    }
+
+    /// The address of one of the extension's files, such as `pages/sidebar.html`.
+    pub fn extension_url(&self, path: &str) -> String {
+        match self.kind() {
+            Kind::Chromium => format!("{}/{path}", chromium::ORIGIN),
+            Kind::Firefox => format!("moz-extension://{}/{path}", firefox::UUID),
+        }
+    }
+
+    /// Where downloads land.
+    pub fn downloads(&self) -> PathBuf {
+        self.surroundings.downloads()
+    }
+
+    /// Quits in good order, and starts again on the same profile.
+    pub async fn restart(self) -> Result<Self> {
+        let Self { session, driver, launch, surroundings } = self;
+        session.quit().await?;
+        drop(driver);
+        launch.start_in(surroundings).await
+    }
+
+    async fn open_panel(&self, panel: Panel) -> Result<View<'_>> {
+        match self.kind() {
+            Kind::Chromium => chromium::open(&self.session, panel).await?,
+            Kind::Firefox => firefox::open(&self.session, panel).await?,
+        }
+        self.panel(panel).await
+    }
+
+    async fn panel(&self, panel: Panel) -> Result<View<'_>> {
+        eventually(&format!("the {panel:?}"), async || {
+            let place = match self.kind() {
+                Kind::Chromium => chromium::find(&self.session, panel).await?,
+                Kind::Firefox => Some(Place::FirefoxPanel(panel)),
+            };
+            let Some(view) = place.map(|place| View::new(self, place)) else { return Ok(None) };
+            let ready = "return location.protocol.includes('extension') && document.readyState === 'complete'";
+            Ok((view.run(ready).await? == true).then_some(view))
+        })
+        .await
+    }
+}

@@ -1,0 +1,3 @@
+//! End-to-end tests of what is in `dist/`. They are one binary, since each binary links slowly.
+
+mod harness;
