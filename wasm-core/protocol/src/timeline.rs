@@ -1,1 +1,319 @@
 //! A journal as an interface shows it.
+//!
+//! Entries are applied one at a time, and each touches only the run under way. So neither an entry
+//! nor a streamed word costs more in a long chat than in a short one.
+
+use std::{collections::BTreeMap, mem, sync::Arc};
+
+use gannet_llm::{Delta, Failure, Reply, Usage};
+use gannet_page::Reading;
+
+use crate::journal::{Answer, Card, Ending, Entry, Message, Outcome, Record, Source, Step, Stored};
+
+#[derive(Debug, Default)]
+pub struct Timeline {
+    items: Vec<Item>,
+    /// For each item, the index of the entry that made it.
+    origins: Vec<usize>,
+    applied: usize,
+    /// The first item that the interface has not seen as it is now.
+    changed: usize,
+    /// By number, each with the index of the entry that retrieved it.
+    sources: BTreeMap<usize, (usize, Source)>,
+    run: Run,
+    status: Status,
+    live: Live,
+    total: Tally,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Item {
+    /// `index` is its place in the journal, for "Edit" and "Retry".
+    Message {
+        index: usize,
+        message: Message,
+    },
+    Page(Arc<Reading>),
+    Reply {
+        text: String,
+        reasoning: String,
+    },
+    Step {
+        call: String,
+        step: Step,
+        progress: Progress,
+    },
+    Card {
+        card: Card,
+        verdict: Verdict,
+    },
+    Ending(Box<Summary>),
+    Damaged,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Progress {
+    Running,
+    Finished(Box<Outcome>),
+    /// The run ended in the middle of this step.
+    Unknown,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Verdict {
+    Awaited,
+    Given(Answer),
+    Withdrawn,
+}
+
+/// How a run ended, and what belongs under its answer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Summary {
+    pub ending: Ending,
+    /// The model's last words.
+    pub answer: String,
+    pub sources: Vec<Source>,
+    pub pictures: Vec<Stored>,
+    pub spent: Tally,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Status {
+    #[default]
+    Finished,
+    Running,
+    /// Running, but a card waits for the user.
+    Asking,
+    /// It stopped short, and can be continued.
+    Unfinished,
+    /// The page that ran it was closed. It can be continued.
+    Interrupted,
+}
+
+impl Status {
+    pub fn is_running(self) -> bool {
+        matches!(self, Self::Running | Self::Asking)
+    }
+}
+
+/// The reply that is still coming.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Live {
+    pub text: String,
+    pub reasoning: String,
+    /// The attempt that is about to be made, the milliseconds until then, and why.
+    pub retry: Option<(u32, u64, Failure)>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Tally {
+    pub tokens: u64,
+    /// What the requests with a known price cost.
+    pub dollars: f64,
+    /// Some request had no known price, so `dollars` is not the whole cost.
+    pub unpriced: bool,
+}
+
+/// What has gathered since the last ending.
+#[derive(Debug, Default)]
+struct Run {
+    first_item: usize,
+    answer: String,
+    sources: Vec<Source>,
+    pictures: Vec<Stored>,
+    spent: Tally,
+}
+
+impl Timeline {
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    /// The index that the journal's next entry has.
+    pub fn applied(&self) -> usize {
+        self.applied
+    }
+
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    pub fn live(&self) -> &Live {
+        &self.live
+    }
+
+    /// All that the chat has spent, also on answers that were taken back.
+    pub fn total(&self) -> Tally {
+        self.total
+    }
+
+    pub fn source(&self, number: usize) -> Option<&Source> {
+        self.sources.get(&number).map(|(_, source)| source)
+    }
+
+    pub fn last_message(&self) -> Option<(usize, &Message)> {
+        self.items.iter().rev().find_map(|item| match item {
+            Item::Message { index, message } => Some((*index, message)),
+            _ => None,
+        })
+    }
+
+    /// The items from this index on may differ from what they were at the last call.
+    pub fn take_changed(&mut self) -> usize {
+        mem::replace(&mut self.changed, self.items.len())
+    }
+
+    pub fn apply(&mut self, entry: Entry) {
+        if !self.status.is_running() && !matches!(entry.record, Record::Damaged) {
+            self.status = Status::Running;
+        }
+        match entry.record {
+            Record::Message(message) => self.push(Item::Message { index: self.applied, message }),
+            Record::Page(reading) => self.push(Item::Page(reading.into())),
+            Record::Briefing(told) => self.retrieved(&told.sources),
+            Record::Reply { reply, .. } => self.reply(reply),
+            Record::Intent { call, step } => self.push(Item::Step { call, step, progress: Progress::Running }),
+            Record::Outcome(outcome) => self.outcome(outcome),
+            Record::Card(card) => {
+                self.status = Status::Asking;
+                self.push(Item::Card { card, verdict: Verdict::Awaited });
+            }
+            Record::Answer(answer) => self.answer(answer),
+            Record::Rewind(to) => self.rewind(to),
+            Record::Fold(_) => {}
+            Record::Resumed => self.abandon_open_items(),
+            Record::Ended(ending) => self.end(ending),
+            Record::Damaged => self.push(Item::Damaged),
+        }
+        self.applied += 1;
+    }
+
+    pub fn stream(&mut self, delta: Delta) {
+        self.live.retry = None;
+        match delta {
+            Delta::Text(text) => self.live.text.push_str(&text),
+            Delta::Reasoning(text) => self.live.reasoning.push_str(&text),
+            Delta::Retrying { attempt, wait_ms, cause } => {
+                self.live = Live { retry: Some((attempt, wait_ms, cause)), ..Live::default() };
+            }
+        }
+    }
+
+    /// Nobody runs this chat, whatever its journal suggests.
+    pub fn interrupt(&mut self) {
+        if self.status.is_running() {
+            self.abandon_open_items();
+            self.status = Status::Interrupted;
+        }
+    }
+
+    fn push(&mut self, item: Item) {
+        self.items.push(item);
+        self.origins.push(self.applied);
+    }
+
+    fn reply(&mut self, reply: Reply) {
+        self.live = Live::default();
+        self.spend(reply.usage, reply.cost);
+        self.say(reply.text, reply.reasoning);
+    }
+
+    fn say(&mut self, text: String, reasoning: String) {
+        if !text.trim().is_empty() {
+            self.run.answer.clone_from(&text);
+        } else if reasoning.trim().is_empty() {
+            return;
+        }
+        self.push(Item::Reply { text, reasoning });
+    }
+
+    fn outcome(&mut self, outcome: Outcome) {
+        self.retrieved(&outcome.told.sources);
+        self.run.pictures.extend(outcome.picture.clone());
+        if let Some(spent) = outcome.spent {
+            self.spend(spent.usage, spent.cost);
+        }
+        let call = outcome.call.clone();
+        let is_its_step = |item: &Item| matches!(item, Item::Step { call: its, .. } if *its == call);
+        if let Some(Item::Step { progress: progress @ Progress::Running, .. }) = self.revise(is_its_step) {
+            *progress = Progress::Finished(Box::new(outcome));
+        }
+    }
+
+    fn answer(&mut self, answer: Answer) {
+        self.status = Status::Running;
+        if let Some(Item::Card { verdict, .. }) = self.revise(|item| matches!(item, Item::Card { .. })) {
+            *verdict = Verdict::Given(answer);
+        }
+    }
+
+    /// The run's latest item of some kind, to be changed.
+    fn revise(&mut self, wanted: impl Fn(&Item) -> bool) -> Option<&mut Item> {
+        let at = self.run.first_item + self.items[self.run.first_item..].iter().rposition(wanted)?;
+        self.changed = self.changed.min(at);
+        self.items.get_mut(at)
+    }
+
+    fn retrieved(&mut self, sources: &[Source]) {
+        for source in sources {
+            self.sources.entry(source.number).or_insert_with(|| (self.applied, source.clone()));
+            if self.run.sources.iter().all(|known| known.number != source.number) {
+                self.run.sources.push(source.clone());
+            }
+        }
+    }
+
+    fn spend(&mut self, usage: Usage, cost: Option<f64>) {
+        let counts = [usage.input, usage.cache_read, usage.cache_write, usage.output];
+        for tally in [&mut self.run.spent, &mut self.total] {
+            tally.tokens = counts.into_iter().fold(tally.tokens, u64::saturating_add);
+            tally.dollars += cost.unwrap_or_default();
+            tally.unpriced |= cost.is_none();
+        }
+    }
+
+    fn rewind(&mut self, to: usize) {
+        let kept = self.origins.partition_point(|&origin| origin < to);
+        self.items.truncate(kept);
+        self.origins.truncate(kept);
+        self.sources.retain(|_, (origin, _)| *origin < to);
+        self.changed = self.changed.min(kept);
+        self.run = Run { first_item: kept, ..Run::default() };
+    }
+
+    fn end(&mut self, ending: Ending) {
+        // What had streamed when the run was cut short stays on screen, though no journal has it.
+        let Live { text, reasoning, .. } = mem::take(&mut self.live);
+        self.say(text, reasoning);
+        if let Ending::Done { answer, .. } | Ending::OutOfBudget { found: answer, .. } = &ending
+            && *answer != self.run.answer
+        {
+            self.say(answer.clone(), String::new());
+        }
+        self.abandon_open_items();
+        self.status = match ending {
+            Ending::Answered | Ending::PageShown | Ending::Done { .. } | Ending::Refused => Status::Finished,
+            Ending::OutOfBudget { .. } | Ending::CutOff | Ending::Paused | Ending::Stopped | Ending::Failed(_) => {
+                Status::Unfinished
+            }
+        };
+        let next = Run { first_item: self.items.len() + 1, ..Run::default() };
+        let Run { answer, sources, pictures, spent, .. } = mem::replace(&mut self.run, next);
+        self.push(Item::Ending(Box::new(Summary { ending, answer, sources, pictures, spent })));
+    }
+
+    fn abandon_open_items(&mut self) {
+        for (at, item) in self.items.iter_mut().enumerate().skip(self.run.first_item) {
+            match item {
+                Item::Step { progress: progress @ Progress::Running, .. } => *progress = Progress::Unknown,
+                Item::Card { verdict: verdict @ Verdict::Awaited, .. } => *verdict = Verdict::Withdrawn,
+                _ => continue,
+            }
+            self.changed = self.changed.min(at);
+        }
+        self.status = Status::Running;
+    }
+}
+
+#[cfg(test)]
+mod tests;
