@@ -1,0 +1,27 @@
+// Applies the user's theme and loads the words of their language.
+//
+// `chrome.i18n` would not do: the Web UI has none, and it cannot follow a language that the user chose.
+
+const LANGUAGES = ["en", "ru"];
+
+const browserLanguage = globalThis.chrome?.i18n?.getUILanguage() ?? "";
+const wishes = [localStorage.getItem("language") ?? "", navigator.language, browserLanguage];
+const chosen = wishes.map((tag) => tag.slice(0, 2)).find((code) => LANGUAGES.includes(code)) ?? "en";
+
+document.documentElement.lang = chosen;
+document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+
+/** @type {Record<string, {message: string} | undefined>} */
+const messages = await (await fetch(`../_locales/${chosen}/messages.json`)).json();
+
+export function language() {
+  return chosen;
+}
+
+/**
+ * @param {string} key
+ * @param {string[]} [substitutions] What stands for `$1`, `$2` and so on.
+ */
+export function word(key, substitutions = []) {
+  return (messages[key]?.message ?? key).replace(/\$(\d)/g, (_, number) => substitutions[Number(number) - 1] ?? "");
+}
