@@ -27,7 +27,8 @@ impl Base {
             "" => provider.default_base_url(),
             typed => typed,
         };
-        let mut url = parse(typed).ok_or_else(|| Failure::BadAddress { address: without_login(typed) })?;
+        let bad = || Failure::BadAddress { address: endpoint.key.hidden_in(&without_login(typed)) };
+        let mut url = parse(typed).ok_or_else(bad)?;
         url.set_path(&base_path(url.path(), provider));
         url.set_fragment(None);
         // Google's examples carry the key in the query. Azure needs the rest of it.

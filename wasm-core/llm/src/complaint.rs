@@ -142,17 +142,9 @@ fn limit(error: &Value, message: &str) -> Option<usize> {
     error["n_ctx"].size().or_else(|| BEFORE_LIMIT.into_iter().find_map(number_after))
 }
 
-/// The message on one line, without any word that holds the key or a recognisable piece of it.
 fn detail(message: &str, status: u64, key: &Secret) -> String {
-    const PIECE: usize = 8;
-    let key = key.reveal();
-    let reveals = |word: &str| match key.len() {
-        0 => false,
-        1..PIECE => word.split(|sign: char| !sign.is_alphanumeric() && !key.contains(sign)).any(|part| part == key),
-        _ => word.as_bytes().windows(PIECE).any(|piece| key.as_bytes().windows(PIECE).any(|own| own == piece)),
-    };
-    let words = message.split_whitespace().take(LONGEST_DETAIL).map(|word| if reveals(word) { "[key]" } else { word });
-    match words.collect::<Vec<_>>().join(" ").trim_end_matches('.') {
+    // The cut comes after the hiding, so that it cannot leave a stump of the key.
+    match key.hidden_in(message).trim_end_matches('.') {
         "" => format!("HTTP {status}"),
         line => line.chars().take(LONGEST_DETAIL).collect(),
     }

@@ -89,6 +89,18 @@ impl Secret {
     pub fn is_empty(&self) -> bool {
         self.reveal().is_empty()
     }
+
+    /// The text on one line, without any word that holds the key or a recognisable piece of it.
+    pub(crate) fn hidden_in(&self, text: &str) -> String {
+        const PIECE: usize = 8;
+        let key = self.reveal();
+        let reveals = |word: &str| match key.len() {
+            0 => false,
+            1..PIECE => word.split(|sign: char| !sign.is_alphanumeric() && !key.contains(sign)).any(|part| part == key),
+            _ => word.as_bytes().windows(PIECE).any(|piece| key.as_bytes().windows(PIECE).any(|own| own == piece)),
+        };
+        text.split_whitespace().map(|word| if reveals(word) { "[key]" } else { word }).collect::<Vec<_>>().join(" ")
+    }
 }
 
 impl fmt::Debug for Secret {

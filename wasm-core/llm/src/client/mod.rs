@@ -3,6 +3,8 @@
 mod discovery;
 mod exchange;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use std::{borrow::Cow, time::Duration};
 

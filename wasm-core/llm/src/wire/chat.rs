@@ -161,8 +161,8 @@ fn merge_detail(details: &mut Vec<Value>, fragment: &Map<String, Value>) {
     }
 }
 
-/// Servers leave out or repeat ids and indexes, so a new id starts a new call, and so does a name
-/// once the call before it is whole.
+/// Servers leave out or repeat ids and indexes. So a name starts a new call, unless it only repeats
+/// that of a call whose arguments are still coming.
 fn read_call(fragment: &Value, draft: &mut Draft) {
     let (index, id) = (fragment["index"].as_u64(), fragment["id"].text());
     let (name, arguments) = (fragment["function"]["name"].text(), &fragment["function"]["arguments"]);
@@ -173,8 +173,9 @@ fn read_call(fragment: &Value, draft: &mut Draft) {
     let latest = draft.calls.iter_mut().rfind(|call| index.is_none() || call.index == index);
     let continued = latest.filter(|call| {
         let named_again = !name.is_empty() && !call.name.is_empty();
-        let another = if id.is_empty() { name != call.name || call.is_whole() } else { id != call.id };
-        !(named_again && another)
+        let repeated = name == call.name && (id.is_empty() || id == call.id);
+        let adds_nothing = !id.is_empty() && (arguments.is_null() || arguments == "");
+        !named_again || repeated && (adds_nothing || !call.is_whole())
     });
     match continued {
         Some(call) => {

@@ -1,0 +1,113 @@
+//! What errors mean, and which are tried again.
+
+use super::*;
+use crate::Failure::*;
+
+fn error(status: u16, message: &str) -> Canned {
+    Canned::new(status, json!({"error": {"message": message}}))
+}
+
+/// The failure and the pauses, from a server that always answers so.
+fn outcome(endpoint: &Endpoint, answer: Canned) -> (Failure, Vec<Duration>) {
+    let server = Server::new(vec![answer; 10]);
+    (server.reply(endpoint, &task()).0.unwrap_err(), server.pauses.take())
+}
+
+#[test]
+fn final_errors_are_named_and_not_tried_again() {
+    let coded = |status, code: &str| Canned::new(status, json!({"error": {"message": "No.", "type": code}}));
+    let overflow = |limit| Overflow { limit: Some(limit) };
+    let not_an_api = NotAnApi { address: "http://box:1/v1".into() };
+    let cors = "CORS requests are not allowed for this Organization";
+    for (answer, failure) in [
+        (error(401, "Who?"), BadKey),
+        (Canned::new(400, json!({"error": "Incorrect API key provided."})), BadKey),
+        (error(401, cors), Forbidden { detail: cors.into() }),
+        (Canned::new(403, ""), Forbidden { detail: "HTTP 403".into() }),
+        (error(402, "Pay."), NoCredit),
+        (error(400, "Your credit balance is too low"), NoCredit),
+        (coded(429, "insufficient_quota"), NoCredit),
+        (coded(429, "exceeded_current_quota_error"), NoCredit),
+        (error(400, "prompt is too long: 210000 tokens > 200000 maximum"), overflow(200_000)),
+        (error(400, "This model's maximum context length is 8192 tokens"), overflow(8192)),
+        (error(400, "The input token count (9) exceeds the maximum number of tokens allowed (8)."), overflow(8)),
+        (Canned::new(400, json!({"error": "the input length exceeds the context length"})), Overflow { limit: None }),
+        (Canned::new(413, "<html>"), Overflow { limit: None }),
+        (Canned::new(404, json!({"error": "model 'small' not found"})), NoSuchModel { model: "small".into() }),
+        (Canned::new(404, "404 page not found"), not_an_api.clone()),
+        (Canned::new(200, "<html>Welcome</html>").header("content-type", "text/html"), not_an_api),
+        (Canned::new(422, json!({"detail": "Odd\n field."})), Rejected { detail: "Odd field".into() }),
+        (error(500, "Bug").header("x-should-retry", "false"), Unavailable { detail: "Bug".into() }),
+        (error(429, "Tomorrow").header("retry-after", "86400"), RateLimited),
+    ] {
+        assert_eq!(outcome(&endpoint(Custom), answer), (failure, Vec::new()));
+    }
+}
+
+#[test]
+fn a_missing_key_is_told_from_a_wrong_one() {
+    let with = |key| outcome(&Endpoint { key: Secret::new(key), ..endpoint(OpenAi) }, error(401, "Who?")).0;
+    assert_eq!([with(" "), with("sk-1"), with("ключ")], [NoKey, BadKey, BadKey]);
+}
+
+#[test]
+fn no_error_repeats_the_key() {
+    for key in [KEY, "pass1"] {
+        let endpoint = Endpoint { key: Secret::new(format!(" {key}\n")), ..endpoint(Custom) };
+        let message = format!("Header 'Bearer {key}', or {}***, is odd", &key[..key.len().min(12)]);
+        let (failure, _) = outcome(&endpoint, error(400, &message));
+        assert_eq!(failure, Rejected { detail: "Header 'Bearer [key] or [key] is odd".into() });
+        let misplaced = Endpoint { base_url: format!("my key: {key}"), ..endpoint.clone() };
+        assert_eq!(outcome(&misplaced, error(400, "")).0, BadAddress { address: "my key: [key]".into() });
+        assert!(!format!("{endpoint:?}").contains(key));
+    }
+}
+
+#[test]
+fn waits_grow_until_the_client_gives_up() {
+    let (failure, pauses) = outcome(&endpoint(Anthropic), error(529, "Overloaded"));
+    assert_eq!((failure, pauses.len()), (Unavailable { detail: "Overloaded".into() }, 5));
+    assert!(pauses.is_sorted_by(|first, second| first < second) && pauses[4] <= Duration::from_secs(8));
+}
+
+#[test]
+fn a_providers_hint_sets_the_wait() {
+    let gemini = json!({"error": {"message": "You exceeded your current quota", "details": [{"retryDelay": "7s"}]}});
+    for answer in [
+        error(429, "").header("retry-after", "7"),
+        error(429, "").header("retry-after", "9").header("retry-after-ms", "7000"),
+        Canned::new(429, gemini),
+    ] {
+        let server = Server::new([answer, Canned::text("Yes")]);
+        let (_, deltas) = server.reply(&endpoint(Custom), &task());
+        assert_eq!(
+            deltas,
+            [Delta::Retrying { attempt: 1, wait_ms: 7000, cause: RateLimited }, Delta::Text("Yes".into())]
+        );
+        assert_eq!(server.pauses.take(), [Duration::from_secs(7)]);
+    }
+}
+
+#[test]
+fn an_error_in_mid_stream_voids_the_text_and_sends_the_same_request_again() {
+    let overloaded = json!({"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}});
+    let begun = json!({"type": "content_block_start", "content_block": {"type": "text", "text": "Void"}});
+    let server = Server::new([Canned::events([begun, overloaded]), Canned::new(200, FIXTURES[0].1)]);
+    assert_eq!(server.reply(&endpoint(Anthropic), &task()).0.unwrap().text, "Иду 🐦");
+    assert_eq!(server.body(0), server.body(1));
+}
+
+#[test]
+fn a_server_that_is_not_there_is_named_soon() {
+    let server = Server::default();
+    assert_eq!(server.reply(&endpoint(Ollama), &task()).0, Err(Unreachable { address: "http://box:1".into() }));
+    assert!(server.pauses.take().iter().sum::<Duration>() < Duration::from_secs(2));
+}
+
+#[test]
+fn reasoning_that_the_provider_no_longer_takes_is_left_out() {
+    let server =
+        Server::new([error(400, "The encrypted content could not be verified"), Canned::new(200, FIXTURES[1].1)]);
+    server.reply(&endpoint(OpenAi), &second_step(FIXTURES[1])).0.unwrap();
+    assert_eq!([0, 1].map(|index| server.body(index).to_string().contains("SEAL")), [true, false]);
+}

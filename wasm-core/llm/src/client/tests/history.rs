@@ -1,0 +1,90 @@
+//! What goes back to a provider, after edits and changes of model.
+
+use super::*;
+
+fn is_sealed(endpoint: &Endpoint, prompt: &Prompt) -> bool {
+    sent(endpoint, prompt).to_string().contains("SEAL")
+}
+
+fn messages(provider: Provider, messages: Vec<Message>) -> Value {
+    sent(&endpoint(provider), &Prompt { system: String::new(), messages, ..task() })["messages"].take()
+}
+
+fn answer(text: &str, calls: &[&str]) -> Message {
+    let call = |id: &&str| ToolCall { id: (*id).into(), name: "click".into(), arguments: json!({}) };
+    Message::Assistant(Reply { text: text.into(), calls: calls.iter().map(call).collect(), ..Reply::default() })
+}
+
+#[test]
+fn reasoning_goes_back_only_to_the_model_that_wrote_it() {
+    for fixture @ (author, _) in &FIXTURES[..4] {
+        let prompt = second_step(*fixture);
+        for reader in Provider::ALL {
+            assert_eq!(is_sealed(&endpoint(reader), &prompt), reader == *author, "{author:?} to {reader:?}");
+        }
+        assert!(!is_sealed(&Endpoint { model: "other".into(), ..endpoint(*author) }, &prompt));
+    }
+}
+
+#[test]
+fn only_claudes_reasoning_is_dropped_when_what_preceded_it_changes() {
+    let edits: [fn(&mut Prompt); 3] = [
+        |prompt| prompt.system.push('!'),
+        |prompt| drop(prompt.tools.pop()),
+        |prompt| prompt.messages[0] = Message::User(said("Went.")),
+    ];
+    for edit in edits {
+        for fixture @ (provider, _) in &FIXTURES[..4] {
+            let mut prompt = second_step(*fixture);
+            edit(&mut prompt);
+            assert_eq!(is_sealed(&endpoint(*provider), &prompt), matches!(provider, OpenAi | Gemini), "{provider:?}");
+        }
+    }
+}
+
+#[test]
+fn deepseek_gets_reasoning_on_every_turn() {
+    let thought = Canned::deltas([json!({"reasoning_content": "Hm.", "content": "Yes."})], "stop");
+    let own = Message::Assistant(reply(DeepSeek, thought).unwrap());
+    let sent = messages(DeepSeek, vec![answer("Foreign.", &[]), own]);
+    assert_eq!([&sent[1]["reasoning_content"], &sent[3]["reasoning_content"]], ["", "Hm."]);
+}
+
+#[test]
+fn a_ragged_history_is_made_to_alternate() {
+    let user = |text| Message::User(said(text));
+    let result = |call: &str| Message::Result { call: call.into(), content: said(""), failed: false };
+    let ragged =
+        vec![user("A"), answer(" ", &[]), user("B"), answer("", &["a", "b"]), user("C"), result("b"), answer("D", &[])];
+    let shown: Vec<_> =
+        messages(Custom, ragged).as_array().unwrap().iter().map(|one| json!([one["role"], one["content"]])).collect();
+    let expected = json!([
+        ["user", "A\n\nB"],
+        ["assistant", ""],
+        ["tool", "Error: this call was not run."],
+        ["tool", "(no output)"],
+        ["user", "C"],
+        ["assistant", "D"],
+        ["user", "Continue."],
+    ]);
+    assert_eq!(json!(shown), expected);
+}
+
+#[test]
+fn kimis_call_ids_are_kept_for_kimi_and_replaced_for_others() {
+    let id = |provider| messages(provider, vec![answer("", &["functions.click:0"])])[2]["tool_call_id"].take();
+    assert_eq!(id(Kimi), "functions.click:0");
+    assert!(id(DeepSeek).as_str().unwrap().starts_with("call_"));
+}
+
+#[test]
+fn a_model_without_vision_is_told_of_the_picture_that_it_lacks() {
+    let sent = messages(DeepSeek, vec![Message::User(picture())]);
+    assert_eq!(sent[0]["content"], "Seen.\n\n[A picture was left out: this model cannot see pictures.]");
+}
+
+#[test]
+fn without_tools_earlier_calls_become_text() {
+    let sent = sent(&endpoint(Anthropic), &Prompt { tools: Vec::new(), ..second_step(FIXTURES[0]) }).to_string();
+    assert!(sent.contains("[Called observe with {}]") && sent.contains("Error: gone.") && !sent.contains("tool_use"));
+}
