@@ -168,8 +168,13 @@ impl Builder {
     }
 
     pub fn text(&mut self, text: &str) {
+        self.placed_text(text, Facts::default());
+    }
+
+    /// Text that a browser has laid out, and which may be hidden though its parent is not.
+    pub fn placed_text(&mut self, text: &str, facts: Facts) {
         let span = self.store(text);
-        self.push(Content::Text(span), Facts::default());
+        self.push(Content::Text(span), facts);
     }
 
     /// Closes the innermost open element. A surplus call does nothing.

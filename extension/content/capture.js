@@ -1,0 +1,264 @@
+// Walks the flat tree of this frame once, and returns it as one string. `gannet_page::capture` has the format.
+(() => {
+  if ("capture" in /** @type {object} */ (gannet)) return;
+
+  const { UNRENDERED, INVISIBLE, COLLAPSED, CLICKABLE, DRAGGABLE, DROP_ZONE, FOCUSED, FOREMOST } = gannet.flags;
+  const { layout, paint } = gannet;
+
+  /** @param {string} list */
+  const setOf = (list) => new Set(list.split(" "));
+
+  const SEPARATOR = "\x1f";
+  const BLANK = /^[ \t\n\r\f]*$/;
+  const SKIPPED = setOf("style noscript template defs symbol clipPath mask filter");
+  const DATA_SCRIPT = /^(application\/ld\+json|math\/tex)/i;
+  /** Their children are a fallback or a first value, and never shown. */
+  const LEAVES = setOf("iframe frame textarea video audio canvas progress meter");
+  const FRAMES = setOf("iframe frame");
+  /** They have a box of their own to see, whatever is in them. */
+  const PICTURES = setOf("img svg canvas video audio iframe frame object embed progress meter input select textarea");
+  const NAMED_BY_CONTENT = setOf("a button summary label h1 h2 h3 h4 h5 h6");
+  const CONTROL_ROLES = "[role=button], [role=link], [role=tab], [role^=menuitem], [role=checkbox], [role=heading]";
+  const SHAPES = setOf("path circle ellipse rect line polyline polygon");
+  const RESTYLED = setOf("checkbox radio file");
+
+  // A form's fields shadow its own properties.
+  /** @param {object} prototype @param {string} name @returns {(this: Node) => any} */
+  const getter = (prototype, name) => /** @type {() => any} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get);
+  const firstChild = getter(Node.prototype, "firstChild");
+  const nextSibling = getter(Node.prototype, "nextSibling");
+  const localName = getter(Element.prototype, "localName");
+
+  /**
+   * An open element, and what remains of its children: a chain of siblings, or the nodes assigned to a slot.
+   * @typedef {{setting: Setting, next: Node | null, assigned: Node[] | null}} Level
+   */
+
+  class Capture {
+    /** @type {(string | number)[]} */
+    fields = [];
+    /** @type {Setting[]} */
+    settings = [];
+    /** Text that may have the colour of its background. @type {Run[]} */
+    doubtful = [];
+    /** Elements that names depend on, and which are therefore sent even if they are hidden. @type {Set<Element>} */
+    wanted = new Set();
+    /** @type {Map<Node, number>} */
+    scopes = new Map([[document, 0]]);
+    range = document.createRange();
+    focused = focusedElement();
+    /** Whether the attributes of the latest element make it more than a box. */
+    isAnnotated = false;
+    hasDialog = false;
+
+    /** @param {Purpose} purpose */
+    constructor(purpose) {
+      this.acts = purpose === "act";
+      this.screen = layout.screen(purpose);
+    }
+
+    run() {
+      this.walk(document.documentElement, this.screen);
+      if (this.acts) this.addWanted();
+      for (const run of paint.unseen(this.doubtful, this.settings)) this.fields[run.at] = INVISIBLE;
+      for (const { at, flags } of this.hasDialog ? gannet.foremost(this.settings) : []) this.fields[at] = flags | FOREMOST;
+      return this.fields;
+    }
+
+    /** @param {Element} root @param {Setting} parent */
+    walk(root, parent) {
+      /** @type {Level[]} */
+      const levels = [{ setting: parent, next: null, assigned: [root] }];
+      for (let level = levels[0]; level; level = levels[levels.length - 1]) {
+        const node = level.assigned ? level.assigned.pop() : level.next;
+        if (!node) {
+          levels.pop();
+          if (levels.length) this.close(level.setting);
+          continue;
+        }
+        if (!level.assigned) level.next = nextSibling.call(node);
+        const setting = settingOfChild(node, level.setting);
+        if (!setting) continue;
+        if (node instanceof Text) this.text(node, setting);
+        else if (node instanceof Element) {
+          const opened = this.open(node, setting);
+          if (opened) levels.push(this.childrenOf(opened));
+        }
+      }
+    }
+
+    /** @param {Element} element @param {Setting} parent */
+    open(element, parent) {
+      const tag = localName.call(element);
+      if (this.skips(element, tag, parent)) return null;
+      const setting = layout.enter(element, tag, parent);
+      if (tag === "area") setting.flags &= ~UNRENDERED;
+      const isNeeded = !this.acts || !parent.style || isRestyled(element) || tag === "title";
+      if (setting.flags & UNRENDERED && !isNeeded) return null;
+
+      const id = this.acts || FRAMES.has(tag) ? gannet.idOf(element) : 0;
+      setting.at = this.fields.push("<", tag, id, this.scopeOf(element), 0) - 1;
+      this.isAnnotated = false;
+      setting.flags |= gannet.describe(setting, this.attribute);
+      const scroll = parent.parent ? setting.scroll : parent.scroll;
+      if (scroll) this.attribute("#scroll", scroll);
+      if (element === this.focused) setting.flags |= FOCUSED;
+      this.fields[setting.at] = setting.flags | this.placeOf(setting);
+      this.settings.push(setting);
+      if (this.acts) this.prepareNames(setting);
+      return setting;
+    }
+
+    /** @param {Element} element @param {string} tag @param {Setting} parent */
+    skips(element, tag, parent) {
+      if (tag === "script") return this.acts || !DATA_SCRIPT.test(element.getAttribute("type") ?? "");
+      if (tag === "head") return this.acts || window !== window.top;
+      if (tag === "input") return /** @type {HTMLInputElement} */ (element).type === "hidden";
+      if (tag === "option" || tag === "optgroup") return getComputedStyle(element).display === "none";
+      if (SHAPES.has(tag)) return !this.acts || (parent.names && !isLabelled(element));
+      return SKIPPED.has(tag);
+    }
+
+    /** @type {(name: string, value: string) => void} */
+    attribute = (name, value) => {
+      this.isAnnotated ||= name === "role" || name === "aria-label" || name === "tabindex" || name === "contenteditable";
+      this.hasDialog ||= this.acts && name === "role" && value.endsWith("dialog");
+      this.fields.push("@", asField(name), asField(value));
+    };
+
+    /** Measuring is slow, so it is kept to what might get a line of its own. @param {Setting} setting */
+    placeOf(setting) {
+      const { style, tag, flags, scroll, element } = setting;
+      if (!style) return 0;
+      const isActedOn = this.isAnnotated || scroll || NAMED_BY_CONTENT.has(tag) || flags & (CLICKABLE | DRAGGABLE | DROP_ZONE);
+      const isMeasured = PICTURES.has(tag) || (this.acts && (isActedOn || !firstChild.call(element) || setting.box));
+      return isMeasured ? layout.placeOfBox(setting) : 0;
+    }
+
+    /** @param {Setting} setting */
+    prepareNames(setting) {
+      const { element, tag } = setting;
+      this.hasDialog ||= tag === "dialog";
+      const label = setting.style && element instanceof HTMLLabelElement ? element : null;
+      if (label?.control && isRestyled(label.control)) this.wanted.add(label.control);
+      if (element.hasAttribute("aria-labelledby")) for (const source of labellersOf(element)) this.wanted.add(source);
+      setting.names ||= NAMED_BY_CONTENT.has(tag) || (this.isAnnotated && element.matches(CONTROL_ROLES));
+      this.generated(setting, "::before");
+    }
+
+    /** @param {Setting} setting @returns {Level} */
+    childrenOf(setting) {
+      const { element, tag } = setting;
+      if (LEAVES.has(tag)) return { setting, next: null, assigned: null };
+      // Options have no boxes while their list is shut.
+      if (tag === "select") setting = { ...setting, style: null, flags: Number(this.fields[setting.at]) };
+      const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+      if (assigned?.length) return { setting, next: null, assigned: Array.from(assigned).reverse() };
+      const shadow = gannet.shadowOf(element);
+      if (shadow) this.scopes.set(shadow, this.scopes.size);
+      return { setting, next: firstChild.call(shadow ?? element), assigned: null };
+    }
+
+    /** @param {Setting} setting */
+    close(setting) {
+      if (this.acts) this.generated(setting, "::after");
+      this.fields.push(">");
+    }
+
+    /** @param {Text} node @param {Setting} setting The parent's. */
+    text(node, setting) {
+      const { data } = node;
+      let flags = setting.flags & (UNRENDERED | INVISIBLE | COLLAPSED);
+      if (BLANK.test(data)) {
+        this.fields.push("'", flags, this.acts ? " " : data);
+        return;
+      }
+      if (setting.style && !(flags & INVISIBLE)) {
+        this.range.selectNodeContents(node);
+        const box = this.range.getBoundingClientRect();
+        flags |= layout.placeOfText(box, setting);
+        if (!(flags & INVISIBLE) && paint.blendsIn(setting)) this.doubtful.push({ setting, box, at: this.fields.length + 1 });
+      }
+      this.fields.push("'", flags, gannet.isPassword(data) ? "••••••" : asField(data));
+    }
+
+    /** Text from a style sheet, which counts only towards a name. @param {Setting} setting @param {string} pseudo */
+    generated({ element, style, names, tag }, pseudo) {
+      if (!names || !style || PICTURES.has(tag)) return;
+      const generated = getComputedStyle(element, pseudo);
+      const { content } = generated;
+      if (content === "none" || generated.display === "none") return;
+      const text = textOfContent(content, element);
+      const gap = generated.display === "inline" ? "" : " ";
+      if (text) this.fields.push("'", INVISIBLE, asField(gap + text + gap));
+    }
+
+    addWanted() {
+      if (!this.wanted.size) return;
+      const sent = new Set(this.settings.map(({ element }) => element));
+      const hidden = { ...this.screen, parent: this.screen, style: null, flags: UNRENDERED };
+      for (const element of this.wanted) if (!sent.has(element)) this.walk(element, hidden);
+    }
+
+    /** Ids are unique only within one tree. @param {Element} element */
+    scopeOf(element) {
+      return this.scopes.size > 1 ? (this.scopes.get(element.getRootNode()) ?? 0) : 0;
+    }
+  }
+
+  gannet.capture = (purpose = "act") => {
+    gannet.forgetRemoved();
+    // The passwords must be known before the walk meets a copy of one.
+    document.querySelectorAll("input[type=password]").forEach(gannet.isSecret);
+    const header = ["gannet1", gannet.documentId, asField(location.href), asField(document.title)];
+    const body = document.documentElement ? new Capture(purpose).run() : [];
+    return `${header.join(SEPARATOR)}${SEPARATOR}${body.length ? body.join(SEPARATOR) + SEPARATOR : ""}.`.toWellFormed();
+  };
+
+  /** What a shut `details` holds is collapsed for reading, and absent for acting. @param {Node} node @param {Setting} parent */
+  function settingOfChild(node, parent) {
+    const { element, tag } = parent;
+    const isShut = tag === "details" && !element.hasAttribute("open");
+    if (!isShut || node === element.querySelector(":scope > summary")) return parent;
+    return parent.purpose === "read" ? { ...parent, flags: parent.flags | COLLAPSED } : null;
+  }
+
+  /** Pages hide these and draw their own. @param {Element} element */
+  function isRestyled(element) {
+    return element instanceof HTMLInputElement && RESTYLED.has(element.type);
+  }
+
+  /** @param {Element} shape */
+  function isLabelled(shape) {
+    return shape.hasChildNodes() || shape.hasAttribute("aria-label") || shape.hasAttribute("aria-labelledby");
+  }
+
+  /** @param {Element} element */
+  function labellersOf(element) {
+    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+    return ids.flatMap((id) => root.getElementById(id) ?? []);
+  }
+
+  /** The strings of a computed `content`, or of its alternative text after a slash. @param {string} content @param {Element} element */
+  function textOfContent(content, element) {
+    let text = "";
+    for (const [token, string, name] of content.matchAll(/url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|\//g)) {
+      if (token === "/") text = " ";
+      else if (name) text += element.getAttribute(name) ?? "";
+      else if (string) text += string.replace(/\\[\da-f]{1,6} ?|\\(.)/g, (_, escaped) => escaped ?? " ");
+    }
+    return text;
+  }
+
+  function focusedElement() {
+    let focused = document.activeElement;
+    for (let inner = focused; inner; inner = gannet.shadowOf(inner)?.activeElement ?? null) focused = inner;
+    return focused;
+  }
+
+  /** @param {string} text */
+  function asField(text) {
+    return text.includes(SEPARATOR) ? text.replaceAll(SEPARATOR, " ") : text;
+  }
+})();

@@ -1,0 +1,69 @@
+// Creates the namespace that the other scripts add to, and numbers the elements of this document.
+(() => {
+  if (globalThis.gannet?.documentId) return;
+
+  const SHADOW_HOSTS = new Set(
+    "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+  );
+  /** @type {{chrome?: {dom?: {openOrClosedShadowRoot(host: Element): ShadowRoot | null}}}} */
+  const { chrome: extension } = /** @type {object} */ (globalThis);
+  const chromeDom = extension?.dom;
+
+  /** @type {WeakMap<Element, number>} */
+  const ids = new WeakMap();
+  /** @type {Map<number, Element>} */
+  const elements = new Map();
+  let lastId = 0;
+
+  /** @type {Partial<Gannet>} */
+  const namespace = {
+    documentId: crypto.getRandomValues(new Uint32Array(1))[0] || 1,
+
+    idOf(element) {
+      let id = ids.get(element);
+      if (id === undefined) ids.set(element, (id = ++lastId));
+      elements.set(id, element);
+      return id;
+    },
+
+    element(id) {
+      const element = elements.get(id);
+      return element?.isConnected ? element : undefined;
+    },
+
+    forgetRemoved() {
+      for (const [id, element] of elements) if (!element.isConnected) elements.delete(id);
+    },
+
+    shadowOf(element) {
+      const tag = String(element.localName);
+      if (!(SHADOW_HOSTS.has(tag) || tag.includes("-")) || !(element instanceof HTMLElement)) return null;
+      /** @type {Element & {openOrClosedShadowRoot?: ShadowRoot | null}} */
+      const host = element;
+      return host.shadowRoot ?? chromeDom?.openOrClosedShadowRoot(host) ?? host.openOrClosedShadowRoot ?? null;
+    },
+
+    // The bits of `gannet_page::facts::Flags`.
+    flags: {
+      UNRENDERED: 1 << 0,
+      INVISIBLE: 1 << 1,
+      BLOCK: 1 << 2,
+      PREFORMATTED: 1 << 3,
+      FIXED: 1 << 4,
+      COLLAPSED: 1 << 5,
+      BOXED: 1 << 6,
+      ON_SCREEN: 1 << 7,
+      ABOVE: 1 << 8,
+      CLICKABLE: 1 << 9,
+      DRAGGABLE: 1 << 10,
+      DROP_ZONE: 1 << 11,
+      FOCUSED: 1 << 12,
+      SECRET: 1 << 13,
+      FILLED: 1 << 14,
+      INERT: 1 << 15,
+      FOREMOST: 1 << 16,
+      CONCEALED: 1 << 17,
+    },
+  };
+  globalThis.gannet = /** @type {Gannet} */ (namespace);
+})();

@@ -1,0 +1,124 @@
+// The one object that Gannet's scripts share in a frame's isolated world.
+
+declare var gannet: Gannet;
+
+interface Gannet {
+  /** Drawn at random for this document. */
+  documentId: number;
+  /** The element's number, which it keeps for as long as it lives. */
+  idOf(element: Element): number;
+  /** Nothing once the element has left the page. */
+  element(id: number): Element | undefined;
+  /** Lets go of the elements that have left the page. */
+  forgetRemoved(): void;
+  /** Open or closed. */
+  shadowOf(element: Element): ShadowRoot | null;
+  flags: Record<FlagName, number>;
+
+  secretKind(element: Element): SecretKind | undefined;
+  isSecret(element: Element): boolean;
+  /** Whether this is what a password field of the page was seen to hold. */
+  isPassword(text: string): boolean;
+
+  layout: {
+    screen(purpose: Purpose): Setting;
+    enter(element: Element, tag: string, parent: Setting): Setting;
+    placeOfBox(setting: Setting): number;
+    placeOfText(box: DOMRect, setting: Setting): number;
+  };
+  paint: {
+    blendsIn(setting: Setting): boolean;
+    unseen(runs: Run[], settings: Setting[]): Run[];
+  };
+  /** The elements that stay usable while a modal dialog is open. None when there is no such dialog. */
+  foremost(settings: Setting[]): Setting[];
+  /** Passes on the attributes and the live state of an element, and returns the flags that they imply. */
+  describe(setting: Setting, emit: (name: string, value: string) => void): number;
+
+  /** This frame as one string, which `gannet_page::capture` decodes. */
+  capture(purpose?: Purpose): string;
+}
+
+type Purpose = "act" | "read";
+
+type SecretKind = "password" | "one-time-code" | "card";
+
+type FlagName =
+  | "UNRENDERED"
+  | "INVISIBLE"
+  | "BLOCK"
+  | "PREFORMATTED"
+  | "FIXED"
+  | "COLLAPSED"
+  | "BOXED"
+  | "ON_SCREEN"
+  | "ABOVE"
+  | "CLICKABLE"
+  | "DRAGGABLE"
+  | "DROP_ZONE"
+  | "FOCUSED"
+  | "SECRET"
+  | "FILLED"
+  | "INERT"
+  | "FOREMOST"
+  | "CONCEALED";
+
+interface Edges {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** What the ancestors of an element let through. */
+interface Clip {
+  /** What is on the screen now. */
+  view: Edges;
+  /** What scrolling can bring there. */
+  reach: Edges;
+}
+
+/** Red, green and blue up to 255, and alpha up to 1. */
+type Colour = [number, number, number, number];
+
+/** What the walk knows about an element, and hands down to its children. */
+interface Setting {
+  element: Element;
+  tag: string;
+  parent: Setting | null;
+  purpose: Purpose;
+  /** Absent where there is no layout to ask about, as in hidden elements and the options of a `select`. */
+  style: CSSStyleDeclaration | null;
+  flags: number;
+  /** Where its flags are in the output. */
+  at: number;
+  /** The clips on its own box, on its children, and on its absolutely positioned descendants. */
+  outer: Clip;
+  inner: Clip;
+  positioned: Clip;
+  /** Multiplied down the tree. */
+  opacity: number;
+  /** Out of the flow, so that it may lie over other things. */
+  floats: boolean;
+  cursor: string;
+  /** Inside a control, a label or a heading, whose name its content is part of. */
+  names: boolean;
+  /** Its scroll offsets and their ranges, if it scrolls. */
+  scroll: string;
+  // Worked out when first needed.
+  box: DOMRect | null;
+  ground: Ground | null;
+}
+
+/** What is behind an element's text, and the nearest ancestor that paints it opaque. */
+interface Ground {
+  colour: Colour;
+  owner: Setting;
+}
+
+/** A text node that has passed the tests of layout. */
+interface Run {
+  setting: Setting;
+  box: DOMRect;
+  at: number;
+}

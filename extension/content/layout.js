@@ -1,0 +1,234 @@
+// Works out from style and geometry whether a person could see a box or a run of text, and where it is.
+(() => {
+  if (gannet.layout) return;
+
+  const { UNRENDERED, INVISIBLE, BLOCK, PREFORMATTED, FIXED, COLLAPSED, BOXED, ON_SCREEN, ABOVE, CONCEALED } = gannet.flags;
+
+  const FAINTEST_OPACITY = 0.1;
+  const SMALLEST_FONT = 5;
+  /** A box this tall that cuts its content short is a "read more" or a scroll lock, and hides nothing for good. */
+  const ROOMY = 240;
+  /** A box that is put this far to the right is parked there, though it does stretch the page. */
+  const PARKED = 5000;
+  /** @type {Edges} */
+  const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
+  /** @type {Clip} */
+  const SHUT = { view: NOWHERE, reach: NOWHERE };
+
+  /** The clip on fixed boxes. */
+  let viewport = SHUT;
+
+  gannet.layout = { screen, enter, placeOfBox, placeOfText };
+
+  /** The setting that the root element is in. @param {Purpose} purpose @returns {Setting} */
+  function screen(purpose) {
+    const element = document.documentElement;
+    // A tab that has never been shown may have no size yet.
+    const view = { left: 0, top: 0, right: innerWidth || Infinity, bottom: innerHeight || Infinity };
+    const page = document.scrollingElement ?? element;
+    const clip = { view, reach: innerWidth ? extentOf(page, view, document.body ?? element) : view };
+    viewport = { view, reach: view };
+    return {
+      element, tag: "", parent: null, purpose, style: getComputedStyle(element), flags: 0, at: 0,
+      outer: clip, inner: clip, positioned: clip, opacity: 1, floats: false, cursor: "auto", names: false,
+      scroll: scrollOf(page, true, true), box: null, ground: null,
+    };
+  }
+
+  /** @param {Element} element @param {string} tag @param {Setting} parent @returns {Setting} */
+  function enter(element, tag, parent) {
+    const { purpose, inner, positioned, opacity, cursor, names } = parent;
+    const style = parent.style && getComputedStyle(element);
+    const flags = parent.flags & (style ? COLLAPSED : COLLAPSED | UNRENDERED | INVISIBLE);
+    const setting = {
+      element, tag, parent, purpose, style, flags, at: 0,
+      outer: inner, inner, positioned, opacity, floats: false, cursor, names,
+      scroll: "", box: null, ground: null,
+    };
+    if (style) applyStyle(setting, style);
+    return setting;
+  }
+
+  /** @param {Setting} setting */
+  function placeOfBox(setting) {
+    return setting.flags & COLLAPSED ? 0 : placeOf(boxOf(setting), setting.outer, 1);
+  }
+
+  /** @param {DOMRect} box @param {Setting} setting The parent's. */
+  function placeOfText(box, setting) {
+    // In SVG the font size is in the drawing's own units.
+    const isTiny = parseFloat(setting.style?.fontSize ?? "") < SMALLEST_FONT && !(setting.element instanceof SVGElement);
+    if (isTiny) return INVISIBLE;
+    return setting.flags & COLLAPSED ? 0 : placeOf(box, setting.inner, SMALLEST_FONT - 1);
+  }
+
+  /** @param {Edges} box @param {Clip} clip @param {number} height The most that may show of something hidden. */
+  function placeOf(box, { view, reach }, height) {
+    if (!overlaps(box, reach, height)) return INVISIBLE;
+    if (overlaps(box, view, 1)) return ON_SCREEN;
+    return box.bottom <= view.top + 1 ? ABOVE : 0;
+  }
+
+  /** @param {Setting} setting @param {CSSStyleDeclaration} style */
+  function applyStyle(setting, style) {
+    const { display } = style;
+    const isInline = display === "inline" || display === "contents" || display === "math" || display.startsWith("ruby");
+    if (!isInline && display !== "none") setting.flags |= display.startsWith("inline") ? BOXED : BLOCK;
+    const isSkipped = !isInline && style.contentVisibility === "hidden";
+    if (isSkipped && setting.purpose === "read" && setting.element.getAttribute("hidden") === "until-found") {
+      setting.flags |= COLLAPSED;
+    } else if (isSkipped || display === "none") {
+      setting.flags |= UNRENDERED;
+      setting.style = null;
+      return;
+    }
+    if (setting.purpose === "read" && style.whiteSpaceCollapse !== "collapse") setting.flags |= PREFORMATTED;
+    if (display !== "contents") {
+      applyClips(setting, style, isInline);
+      setting.opacity *= opacityOf(setting, style);
+    }
+    if (setting.opacity <= FAINTEST_OPACITY || setting.outer === SHUT) setting.flags |= INVISIBLE;
+    if (style.visibility !== "visible") setting.flags |= INVISIBLE | CONCEALED;
+  }
+
+  /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {boolean} isInline */
+  function applyClips(setting, style, isInline) {
+    const { position, clipPath } = style;
+    if (position === "fixed" || position === "absolute") {
+      setting.floats = true;
+      setting.outer = position === "fixed" ? clipOnFixed(setting) : setting.positioned;
+      if (position === "fixed") setting.flags |= FIXED;
+      const isParked = setting.outer.view === viewport.view && boxOf(setting).left + scrollX > PARKED;
+      if (isParked || isEmptyRect(style.clip)) setting.outer = SHUT;
+    }
+    if (clipPath !== "none" && isEmptyShape(clipPath, boxOf(setting))) setting.outer = SHUT;
+    setting.inner = setting.outer;
+    if (!isInline && setting.outer !== SHUT && style.overflow !== "visible") applyOverflow(setting, style);
+    if (position !== "static" || setting.outer === SHUT) setting.positioned = setting.inner;
+  }
+
+  /** A transformed ancestor holds a fixed box, which then scrolls with it. @param {Setting} setting */
+  function clipOnFixed({ element, parent }) {
+    if (element.matches(":modal, :popover-open")) return viewport;
+    for (let above = parent; above?.parent; above = above.parent) {
+      if (above.style?.transform !== "none") return above.inner;
+    }
+    return viewport;
+  }
+
+  /** @param {Setting} setting @param {CSSStyleDeclaration} style */
+  function applyOverflow(setting, { overflowX, overflowY }) {
+    const { element, tag, outer, parent } = setting;
+    // The viewport takes over the overflow of the root element, or else that of the body.
+    if (tag === "html" || (tag === "body" && parent?.style?.overflow === "visible")) return;
+    if (setting.flags & COLLAPSED) return;
+    const box = boxOf(setting);
+    if (!overlaps(box, outer.reach, 1) && overflowX !== "visible" && overflowY !== "visible") {
+      setting.inner = SHUT;
+      return;
+    }
+    const [scrollsX, scrollsY] = [isScrolling(overflowX), isScrolling(overflowY)];
+    if (scrollsX || scrollsY) setting.scroll = scrollOf(element, scrollsX, scrollsY);
+    const frame = { left: box.left, top: box.top, right: box.right, bottom: box.bottom };
+    if (overflowX === "visible") Object.assign(frame, { left: -Infinity, right: Infinity });
+    if (overflowY === "visible") Object.assign(frame, { top: -Infinity, bottom: Infinity });
+    const reach = intersection(frame, outer.reach);
+    const reachesY = scrollsY || box.height >= ROOMY;
+    if (scrollsX || reachesY) {
+      const { left, top, right, bottom } = extentOf(element, box, element);
+      Object.assign(reach, scrollsX && { left, right }, reachesY && { top, bottom });
+    }
+    setting.inner = { view: intersection(frame, outer.view), reach };
+  }
+
+  /** @param {string} overflow */
+  function isScrolling(overflow) {
+    return overflow === "auto" || overflow === "scroll";
+  }
+
+  /**
+   * All that scrolling can show. It has no lower edge, since content that is not laid out yet may lie below.
+   * @param {Element} scroller @param {Edges} box @param {Element} styled @returns {Edges}
+   */
+  function extentOf(scroller, box, styled) {
+    const { direction, flexDirection, writingMode } = getComputedStyle(styled);
+    const { scrollLeft, scrollTop, scrollWidth, scrollHeight } = scroller;
+    const width = Math.max(scrollWidth, box.right - box.left);
+    const growsLeft = direction === "rtl" || writingMode === "vertical-rl" || flexDirection === "row-reverse";
+    const left = (growsLeft ? box.right - width : box.left) - scrollLeft;
+    const top = (flexDirection === "column-reverse" ? box.bottom - scrollHeight : box.top) - scrollTop;
+    return { left, top, right: left + width, bottom: Infinity };
+  }
+
+  /** @param {Element} scroller @param {boolean} alongX @param {boolean} alongY */
+  function scrollOf(scroller, alongX, alongY) {
+    /** Rounding and borders give many boxes a few pixels of play. @param {number} range */
+    const real = (range) => (range > 4 ? range : 0);
+    const rangeX = alongX ? real(scroller.scrollWidth - scroller.clientWidth) : 0;
+    const rangeY = alongY ? real(scroller.scrollHeight - scroller.clientHeight) : 0;
+    if (!rangeX && !rangeY) return "";
+    return [scroller.scrollLeft, rangeX, scroller.scrollTop, rangeY].map(Math.round).join(" ");
+  }
+
+  /** @param {Setting} setting @param {CSSStyleDeclaration} style */
+  function opacityOf(setting, style) {
+    const { filter } = style;
+    const filtered = filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
+    const opacity = Number(style.opacity);
+    return filtered * (opacity <= FAINTEST_OPACITY && isFadingIn(setting) ? 1 : opacity);
+  }
+
+  /** @param {Setting} setting */
+  function isFadingIn({ element }) {
+    return element.getAnimations().some(({ effect, playState }) => {
+      if (!(effect instanceof KeyframeEffect) || playState !== "running") return false;
+      const last = effect.getKeyframes().at(-1);
+      return Number(effect.getComputedTiming().endTime) <= 3000 && Number(last?.opacity) > FAINTEST_OPACITY;
+    });
+  }
+
+  /** @param {string} clip A computed `clip`, in which `auto` stands for the box's own edge. */
+  function isEmptyRect(clip) {
+    const [top = NaN, right = NaN, bottom = NaN, left = NaN] = clip.slice("rect(".length).split(",").map(parseFloat);
+    return right - left <= 1 || bottom - top <= 1;
+  }
+
+  /** @param {string} clipPath @param {DOMRect} box */
+  function isEmptyShape(clipPath, { width, height }) {
+    const [, shape, list = ""] = /^(\w+)\(([^()]*?)(?: round .*| at .*)?\)/.exec(clipPath) ?? [];
+    const terms = list.split(/[ ,]+/).filter((term) => /\d/.test(term));
+    /** @param {string | undefined} term @param {number} whole */
+    const pixels = (term = "", whole) => parseFloat(term) * (term.endsWith("%") ? whole / 100 : 1);
+    if (shape === "circle" || shape === "ellipse") return terms.some((radius) => pixels(radius, width) <= 1);
+    if (shape === "inset") {
+      const [top, right = top, bottom = top, left = right] = terms;
+      const across = width - pixels(left, width) - pixels(right, width);
+      return across <= 1 || height - pixels(top, height) - pixels(bottom, height) <= 1;
+    }
+    /** @param {number} axis @param {number} whole */
+    const spread = (axis, whole) => {
+      const values = terms.filter((_, index) => index % 2 === axis).map((term) => pixels(term, whole));
+      return Math.max(...values) - Math.min(...values);
+    };
+    return shape === "polygon" && (spread(0, width) <= 1 || spread(1, height) <= 1);
+  }
+
+  /** @param {Setting} setting */
+  function boxOf(setting) {
+    return (setting.box ??= setting.element.getBoundingClientRect());
+  }
+
+  /** @param {Edges} a @param {Edges} b @param {number} height */
+  function overlaps(a, b, height) {
+    return (
+      Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+      Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > height
+    );
+  }
+
+  /** @param {Edges} a @param {Edges} b @returns {Edges} */
+  function intersection(a, b) {
+    const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
+    return { left, top, right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom) };
+  }
+})();

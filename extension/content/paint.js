@@ -1,0 +1,166 @@
+// Finds text that is laid out in plain view and still cannot be seen, because it has the colour of what is behind it.
+(() => {
+  if (gannet.paint) return;
+
+  const { INVISIBLE } = gannet.flags;
+
+  /** The largest difference in any channel that the eye misses. */
+  const SAME_COLOUR = 16;
+  const FAINTEST = 0.1;
+  const PICTURES = new Set(["img", "video", "canvas", "svg", "iframe", "object", "embed"]);
+  /** @type {Colour} */
+  const CLEAR = [0, 0, 0, 0];
+
+  /** @type {Map<string, Colour>} */
+  const colours = new Map();
+  /** @type {OffscreenCanvasRenderingContext2D | null | undefined} */
+  let palette;
+
+  gannet.paint = {
+    // The quick test, which knows only the background colours of ancestors.
+    blendsIn(setting) {
+      const ink = inkOf(setting);
+      return ink[3] <= FAINTEST || isLostOn(ink, groundOf(setting).colour);
+    },
+
+    // The thorough test, for the few runs that failed the quick one: light text often lies over a sibling's picture.
+    unseen(runs, settings) {
+      /** @type {Setting[] | undefined} */
+      let painters;
+      return runs.filter((run) => {
+        const ink = inkOf(run.setting);
+        if (hasEffects(run.setting, ink)) return false;
+        if (ink[3] <= FAINTEST) return true;
+        painters ??= settings.filter(paints);
+        return !painters.some((painter) => setsOff(painter, run, ink));
+      });
+    },
+  };
+
+  /** @param {Setting} setting @returns {Colour} */
+  function inkOf({ element, style, opacity }) {
+    const ink = (element instanceof SVGElement ? style?.fill : style?.webkitTextFillColor) ?? "";
+    const [red, green, blue, alpha] = ink.startsWith("url") ? [128, 128, 128, 1] : parse(ink);
+    return [red, green, blue, alpha * opacity];
+  }
+
+  /** @param {Setting} setting @returns {Ground} */
+  function groundOf(setting) {
+    const layers = [];
+    let above = setting;
+    for (; !above.ground && above.parent; above = above.parent) {
+      const colour = parse(above.style?.backgroundColor ?? "");
+      if (colour[3] === 1) {
+        above.ground = { colour, owner: above };
+        break;
+      }
+      layers.push({ owner: above, colour });
+    }
+    let ground = (above.ground ??= { colour: canvasColour(), owner: above });
+    for (const { owner, colour } of layers.reverse()) {
+      if (colour[3] > 0) ground = { colour: blend(colour, ground.colour), owner: ground.owner };
+      owner.ground = ground;
+    }
+    return ground;
+  }
+
+  /** @returns {Colour} */
+  function canvasColour() {
+    const meta = document.querySelector('meta[name="color-scheme"]')?.getAttribute("content") ?? "";
+    const schemes = getComputedStyle(document.documentElement).colorScheme + meta;
+    const isWanted = !schemes.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches;
+    return schemes.includes("dark") && isWanted ? [18, 18, 18, 1] : [255, 255, 255, 1];
+  }
+
+  /** Whether a shadow, an outline or an ancestor's picture shows the text. @param {Setting} setting @param {Colour} ink */
+  function hasEffects(setting, ink) {
+    const { colour: ground, owner } = groundOf(setting);
+    const { style } = setting;
+    const stroke = parseFloat(style?.webkitTextStrokeWidth ?? "") > 0 ? style?.webkitTextStrokeColor : "";
+    const edges = `${style?.textShadow} ${stroke}`.match(/\w+\([^)]*\)/g) ?? [];
+    if (edges.some((edge) => !isLostOn(parse(edge), ground))) return true;
+    for (let /** @type {Setting | null} */ above = setting; above && above !== owner.parent; above = above.parent) {
+      if (above.style?.backgroundClip.includes("text")) return true;
+      if (ink[3] > FAINTEST && hasBackdrop(above, ink)) return true;
+    }
+    return false;
+  }
+
+  /** @param {Setting} setting @param {Colour} ink */
+  function hasBackdrop({ element, style }, ink) {
+    if (style?.backgroundImage !== "none" || style.mixBlendMode !== "normal") return true;
+    return ["::before", "::after"].some((pseudo) => {
+      const style = getComputedStyle(element, pseudo);
+      return style.content !== "none" && contrasts(style, ink);
+    });
+  }
+
+  /** @param {Setting} setting */
+  function paints({ tag, style, flags }) {
+    if (!style || flags & INVISIBLE) return false;
+    return PICTURES.has(tag) || parse(style.backgroundColor)[3] > 0 || style.backgroundImage !== "none";
+  }
+
+  /** Whether the painter lies between the run and its ground. @param {Setting} painter @param {Run} run @param {Colour} ink */
+  function setsOff(painter, { setting, box }, ink) {
+    const { left, top, right, bottom } = (painter.box ??= painter.element.getBoundingClientRect());
+    const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
+    if (x < left || x > right || y < top || y > bottom) return false;
+    const { owner } = groundOf(setting);
+    // A fixed box that is not the run's own, such as a modal's backdrop, is over it and not behind it.
+    const isOverlay = painter.style?.position === "fixed" && Number(painter.style.zIndex) > 0;
+    if (isOverlay || !isInside(painter, owner) || isInside(setting, painter)) return false;
+    return PICTURES.has(painter.tag) || (painter.style !== null && contrasts(painter.style, ink));
+  }
+
+  /** @param {Setting} setting @param {Setting} ancestor */
+  function isInside(setting, ancestor) {
+    /** @type {Setting | null} */
+    let above = setting;
+    while (above && above !== ancestor) above = above.parent;
+    return above !== null;
+  }
+
+  /** @param {CSSStyleDeclaration} style @param {Colour} ink */
+  function contrasts({ backgroundImage, backgroundColor }, ink) {
+    const colour = parse(backgroundColor);
+    return backgroundImage !== "none" || (colour[3] > FAINTEST && !isLostOn(ink, colour));
+  }
+
+  /** @param {Colour} ink @param {Colour} ground */
+  function isLostOn(ink, ground) {
+    const difference = Math.max(Math.abs(ink[0] - ground[0]), Math.abs(ink[1] - ground[1]), Math.abs(ink[2] - ground[2]));
+    return difference * ink[3] <= SAME_COLOUR;
+  }
+
+  /** @param {Colour} over @param {Colour} under @returns {Colour} */
+  function blend([red, green, blue, alpha], under) {
+    const rest = 1 - alpha;
+    return [red * alpha + under[0] * rest, green * alpha + under[1] * rest, blue * alpha + under[2] * rest, 1];
+  }
+
+  /** @param {string} text A computed colour. @returns {Colour} */
+  function parse(text) {
+    let colour = colours.get(text);
+    if (!colour) colours.set(text, (colour = text.endsWith(")") ? convert(text) : CLEAR));
+    return colour;
+  }
+
+  /** @param {string} text @returns {Colour} */
+  function convert(text) {
+    const isRgb = text.startsWith("rgb");
+    const [red = 0, green = 0, blue = 0, alpha = 1] = isRgb ? (text.match(/[\d.]+/g) ?? []).map(Number) : draw(text);
+    return [red, green, blue, isRgb ? alpha : alpha / 255];
+  }
+
+  /** Lets a canvas convert the other colour spaces. @param {string} text */
+  function draw(text) {
+    palette ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+    if (!palette) return [];
+    palette.clearRect(0, 0, 1, 1);
+    palette.fillStyle = text;
+    palette.fillRect(0, 0, 1, 1);
+    const { data } = palette.getImageData(0, 0, 1, 1);
+    return [data[0], data[1], data[2], data[3]];
+  }
+})();

@@ -1,0 +1,88 @@
+//! The capture format: fields that each end with U+001F, and then a full stop.
+//!
+//! | Record | Fields |
+//! |---|---|
+//! | Header | `gannet1`, document id, address, title |
+//! | Start of an element | `<`, tag, element id or 0, tree scope, flags |
+//! | Attribute of that element | `@`, name, value |
+//! | Text | `'`, flags, text |
+//! | End of an element | `>` |
+//!
+//! One string crosses from a page several times faster than an array of objects does.
+
+use super::CaptureError;
+use crate::facts::Flags;
+
+pub struct Header<'c> {
+    pub document: u32,
+    pub url: &'c str,
+    pub title: &'c str,
+}
+
+pub enum Record<'c> {
+    Open { tag: &'c str, element: u32, scope: u32, flags: Flags },
+    /// One that [`Records::attributes`] was not asked for.
+    Attribute,
+    Text { flags: Flags, text: &'c str },
+    Close,
+}
+
+pub struct Records<'c>(&'c str);
+
+/// The header, and the records that follow it.
+pub fn split(capture: &str) -> Result<(Header<'_>, &str), CaptureError> {
+    let mut fields = Records(capture.strip_suffix('.').ok_or(CaptureError::Malformed)?);
+    if fields.field()? != "gannet1" {
+        return Err(CaptureError::Version);
+    }
+    let header = Header { document: fields.number()?, url: fields.field()?, title: fields.field()? };
+    Ok((header, fields.0))
+}
+
+impl<'c> Records<'c> {
+    pub fn new(records: &'c str) -> Self {
+        Self(records)
+    }
+
+    /// The attributes of the element that has just been opened.
+    pub fn attributes(&mut self) -> impl Iterator<Item = (&'c str, &'c str)> {
+        std::iter::from_fn(|| {
+            self.0 = self.0.strip_prefix("@\x1f")?;
+            Some((self.field().ok()?, self.field().ok()?))
+        })
+    }
+
+    fn record(&mut self) -> Result<Record<'c>, CaptureError> {
+        Ok(match self.field()? {
+            "<" => Record::Open { tag: self.field()?, element: self.number()?, scope: self.number()?, flags: self.flags()? },
+            "@" => self.field().and(self.field()).map(|_| Record::Attribute)?,
+            "'" => Record::Text { flags: self.flags()?, text: self.field()? },
+            ">" => Record::Close,
+            _ => return Err(CaptureError::Malformed),
+        })
+    }
+
+    fn field(&mut self) -> Result<&'c str, CaptureError> {
+        // Most fields are a few bytes long, too short for a vectorised search to pay.
+        let end = self.0.bytes().position(|byte| byte == 0x1f).ok_or(CaptureError::Malformed)?;
+        let field = &self.0[..end];
+        self.0 = &self.0[end + 1..];
+        Ok(field)
+    }
+
+    fn number(&mut self) -> Result<u32, CaptureError> {
+        self.field()?.parse().map_err(|_| CaptureError::Malformed)
+    }
+
+    fn flags(&mut self) -> Result<Flags, CaptureError> {
+        self.number().map(Flags::from_bits_truncate)
+    }
+}
+
+impl<'c> Iterator for Records<'c> {
+    type Item = Result<Record<'c>, CaptureError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        (!self.0.is_empty()).then(|| self.record())
+    }
+}

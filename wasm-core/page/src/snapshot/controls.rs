@@ -1,0 +1,127 @@
+//! The states and values of controls.
+
+use std::fmt::Write;
+
+use super::{
+    line::{Line, Place},
+    prune::Branch,
+    run,
+};
+use crate::{
+    aria::{Role, filled, input_type, is_true, tidy},
+    document::{Node, name},
+    facts::{Flags, Handle},
+};
+
+/// The capture's attribute for a box that scrolls: the offset and the range across, then down.
+pub const SCROLL: &str = "#scroll";
+
+const LISTED_OPTIONS: usize = 30;
+
+/// As they are written on its line.
+pub fn states(element: Node<'_>, role: Role) -> String {
+    let flags = element.facts().flags;
+    let has = |attribute| element.attribute(&attribute).is_some();
+    let says = |attribute| is_true(element, &attribute);
+    let is_mixed = |attribute| element.attribute(&attribute) == Some("mixed");
+    let details = element.parent().filter(|_| element.is(&name!("summary")));
+    let is_open = details.map(|details| details.attribute(&name!("open")).is_some());
+    let is_open = is_open.or(element.attribute(&name!("aria-expanded")).map(|value| value == "true"));
+    let is_native = element.is(&name!("input"));
+    let is_checked = if is_native { has(name!("checked")) } else { says(name!("aria-checked")) };
+    let is_current = filled(element, &name!("aria-current")).is_some_and(|value| value != "false");
+    let marks = [
+        ("checked=mixed", is_mixed(name!("aria-checked"))),
+        ("checked", is_checked && !is_mixed(name!("aria-checked"))),
+        ("pressed", says(name!("aria-pressed"))),
+        ("selected", says(name!("aria-selected"))),
+        ("current", is_current),
+        ("expanded", is_open == Some(true)),
+        ("collapsed", is_open == Some(false)),
+        ("disabled", has(name!("disabled")) || says(name!("aria-disabled"))),
+        ("readonly", has(name!("readonly")) || says(name!("aria-readonly"))),
+        ("required", has(name!("required")) || says(name!("aria-required"))),
+        ("invalid", says(name!("aria-invalid"))),
+        ("busy", says(name!("aria-busy"))),
+        ("multiple", has(name!("multiple")) || says(name!("aria-multiselectable"))),
+        ("draggable", flags.contains(Flags::DRAGGABLE)),
+        ("secret", is_secret(element)),
+        ("filled", flags.contains(Flags::FILLED)),
+    ];
+    let mut states = String::new();
+    marks.iter().filter(|(_, holds)| *holds).for_each(|(mark, _)| states.extend([" [", mark, "]"]));
+    for (key, value) in settings(element, role) {
+        let _ = write!(states, " [{key}={value}]");
+    }
+    states
+}
+
+/// How far a box is scrolled, in percent: downwards, or across if it scrolls only that way.
+pub fn scrolled(element: Node<'_>) -> Option<u32> {
+    let mut numbers = element.attribute_named(SCROLL)?.split(' ').map(|number| number.parse::<f64>().ok());
+    let [left, across, top, down] = [numbers.next()??, numbers.next()??, numbers.next()??, numbers.next()??];
+    let (offset, range) = if down > 0.0 { (top, down) } else { (left, across) };
+    // Some boxes start at their far end, and count backwards from it.
+    let share = if offset < 0.0 { 1.0 + offset / range } else { offset / range };
+    Some(((share * 100.0).round() as u32).min(100))
+}
+
+/// What an input, a select or a gauge shows.
+pub fn value(element: Node<'_>) -> Option<String> {
+    let shows_value = !matches!(input_type(element), "checkbox" | "radio" | "button" | "submit" | "reset" | "image");
+    if is_secret(element) || !shows_value || matches!(element.tag_name(), "button" | "li") {
+        return None;
+    }
+    if element.is(&name!("select")) {
+        let chosen = options_of(element).filter(|option| option.attribute(&name!("selected")).is_some());
+        return Some(chosen.map(label_of).collect::<Vec<_>>().join(", "));
+    }
+    let spoken = || filled(element, &name!("aria-valuetext")).or(filled(element, &name!("aria-valuenow")));
+    let lines = |value: &str| value.trim().lines().map(tidy).collect::<Vec<_>>().join("\\n");
+    element.attribute(&name!("value")).map(lines).or_else(|| Some(tidy(spoken()?).chars().take(40).collect()))
+}
+
+/// The choices of a `<select>`, many to a line.
+pub fn options(select: Node<'_>, place: Place) -> Vec<Branch> {
+    let usable = options_of(select).filter(|option| option.attribute(&name!("disabled")).is_none());
+    let labels: Vec<String> = usable.map(label_of).filter(|label| !label.is_empty()).collect();
+    let (listed, rest) = labels.split_at(labels.len().min(LISTED_OPTIONS));
+    let mut first = listed.join(" | ");
+    if !rest.is_empty() {
+        let _ = write!(first, " | … and {} more, which `find` and `select` reach", rest.len());
+    }
+    let line = |text: &str, place| Branch::leaf(Line::<Handle> { text: text.to_owned(), ..Line::new("options", place) });
+    let rest = rest.iter().flat_map(|label| run::chunks(label)).map(|label| line(label, Place::Unlisted));
+    run::chunks(&first).map(|text| line(text, place)).chain(rest).collect()
+}
+
+fn settings(element: Node<'_>, role: Role) -> impl Iterator<Item = (&'static str, String)> {
+    let number = |attribute| element.attribute(&attribute)?.parse::<f32>().ok().map(|number| number.to_string());
+    let digit = || element.tag_name().strip_prefix('h').filter(|rest| rest.len() == 1).map(str::to_owned);
+    let level = (role == Role::Heading).then(|| number(name!("aria-level")).or_else(digit)).flatten();
+    let has_format = matches!(input_type(element), "date" | "time" | "datetime-local" | "month" | "week" | "color" | "file");
+    let bound = |native, aria| (role == Role::Slider).then(|| number(native).or_else(|| number(aria))).flatten();
+    let order = element.attribute(&name!("aria-sort")).filter(|order| matches!(*order, "ascending" | "descending"));
+    let settings = [
+        ("level", level),
+        ("type", has_format.then(|| input_type(element).to_owned())),
+        ("min", bound(name!("min"), name!("aria-valuemin"))),
+        ("max", bound(name!("max"), name!("aria-valuemax"))),
+        ("sorted", order.map(str::to_owned)),
+        ("scrolled", scrolled(element).map(|percent| format!("{percent}%"))),
+    ];
+    settings.into_iter().filter_map(|(key, value)| Some((key, value?)))
+}
+
+fn is_secret(element: Node<'_>) -> bool {
+    element.facts().flags.contains(Flags::SECRET) || input_type(element) == "password"
+}
+
+fn options_of(select: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    select.descendants().filter(|node| node.is(&name!("option")))
+}
+
+fn label_of(option: Node<'_>) -> String {
+    let text = || tidy(&option.descendants().filter_map(Node::text).collect::<String>());
+    filled(option, &name!("label")).map_or_else(text, tidy)
+}

@@ -1,0 +1,65 @@
+//! Clues to the purpose of a control that has no name.
+
+use crate::{
+    aria::filled,
+    document::{Node, name},
+    facts::Flags,
+};
+
+/// What icons that do something are called.
+const ACTIONS: &str = "add back cancel clear close collapse copy delete dismiss download edit expand favorite filter \
+                       forward like menu minus more next pause pencil play plus prev previous refresh remove reply \
+                       save search send settings share sort star toggle trash upload";
+/// Words of class names and addresses that say nothing about purpose.
+const FILLER: &str = "btn button com fa far fas glyphicon html http https icon icons images img js lucide mdi org php png \
+                      solid svg ui www";
+
+/// An empty element whose class names an action, such as `<i class="icon-trash">`.
+pub fn is_action_icon(element: Node<'_>) -> bool {
+    let is_empty = element.end() == element.index() + 1 || element.is(&name!("svg"));
+    let is_seen = !element.facts().flags.contains(Flags::INVISIBLE);
+    is_empty && is_seen && element.classes().flat_map(words).any(is_action)
+}
+
+/// A few words from the markup of the element and its icon, joined by hyphens.
+pub fn hint(element: Node<'_>) -> Option<String> {
+    let nodes = || std::iter::once(element).chain(element.descendants().take(8));
+    let values = |names: &'static [&str]| {
+        nodes().flat_map(move |node| names.iter().filter_map(move |name| node.attribute_named(name)))
+    };
+    let addresses = values(&["href", "xlink:href", "src"]).filter(|address| !address.starts_with("data:")).map(last_segment);
+    let mut clues = values(&["data-tooltip", "name", "data-testid"]).chain(addresses).chain(values(&["id"]));
+    let actions = values(&["class", "id"]).flat_map(words).filter(|word| is_action(word));
+    let icons = nodes().flat_map(Node::classes).filter(|class| class.contains("icon") || class.starts_with("fa-"));
+    join(actions)
+        .or_else(|| clues.find_map(|clue| join(words(clue))))
+        .or_else(|| join(icons.flat_map(words)))
+        .or_else(|| join(filled(element, &name!("class")).into_iter().flat_map(words)))
+}
+
+fn join<'w>(words: impl Iterator<Item = &'w str>) -> Option<String> {
+    let mut kept = Vec::new();
+    for word in words.filter(|word| (2..=20).contains(&word.len()) && !is_among(word, FILLER)) {
+        if kept.len() < 3 && !kept.contains(&word) {
+            kept.push(word);
+        }
+    }
+    (!kept.is_empty()).then(|| kept.join("-"))
+}
+
+fn last_segment(address: &str) -> &str {
+    let path = address.split('?').next().unwrap_or_default();
+    path.trim_end_matches('/').rsplit(['/', '#']).next().unwrap_or_default()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_ascii_alphanumeric())
+}
+
+fn is_action(word: &str) -> bool {
+    is_among(word, ACTIONS)
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}

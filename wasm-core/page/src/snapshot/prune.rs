@@ -1,0 +1,146 @@
+//! Decides what is left of an element's line and its children, so that nothing is said twice.
+
+use super::{kind::Kind, line::{Line, Place}};
+use crate::facts::Handle;
+
+/// In bytes. A card's worth of content is better read as lines than as a name.
+pub const LONGEST_NAME: usize = 200;
+
+pub struct Branch {
+    pub line: Line<Handle>,
+    pub children: Vec<Branch>,
+}
+
+/// Adds the branch to `out`, or only its children, or nothing.
+pub fn settle(mut branch: Branch, kind: Kind, has_authored_name: bool, out: &mut Vec<Branch>) {
+    if let Some(place) = branch.children.iter().map(|child| child.line.place).min() {
+        // Most containers are not measured, and are wherever their content is.
+        branch.line.place = if branch.line.place == Place::OnScreen { Place::OnScreen } else { place };
+    }
+    let keeps_line = match kind {
+        Kind::Command => {
+            branch.name_command(has_authored_name);
+            true
+        }
+        Kind::Clickable => branch.name_clickable(),
+        Kind::Field => {
+            branch.absorb_only_text();
+            true
+        }
+        Kind::Heading => branch.name_heading(),
+        Kind::Item => branch.absorb_only_text() || branch.children.len() > 1 || branch.is_row(),
+        Kind::Picture => !branch.line.name.is_empty() || !branch.line.text.is_empty(),
+        Kind::Region | Kind::Group => branch.name_region(kind),
+        Kind::Surface | Kind::Frame | Kind::Plain => true,
+    };
+    if keeps_line {
+        out.push(branch);
+    } else {
+        out.append(&mut branch.children);
+    }
+}
+
+impl Branch {
+    pub fn leaf(line: Line<Handle>) -> Self {
+        Self { line, children: Vec::new() }
+    }
+
+    fn name_command(&mut self, has_authored_name: bool) {
+        let is_crowded = self.line.name.len() > LONGEST_NAME || !self.children.iter().all(Self::is_passive);
+        if self.line.name.is_empty() || (is_crowded && !has_authored_name && self.starts_with_text()) {
+            self.line.name.clear();
+            self.take_name();
+        } else {
+            self.drop_echoes();
+        }
+        self.absorb_only_text();
+    }
+
+    /// A wrapper around one control adds nothing to it.
+    fn name_clickable(&mut self) -> bool {
+        if self.line.name.is_empty() {
+            self.take_name();
+        } else {
+            self.drop_echoes();
+        }
+        let only_wraps = !self.children.is_empty() && self.children.iter().all(|child| child.line.target.is_some());
+        let is_redundant = only_wraps && (self.children.len() == 1 || self.children.iter().all(Self::is_doubtful));
+        !(is_redundant && self.line.name.is_empty() && self.line.states.is_empty())
+    }
+
+    fn name_heading(&mut self) -> bool {
+        let words = self.children.iter().map(|child| child.line.words());
+        if self.children.iter().all(Self::is_passive) {
+            self.line.name = words.collect::<Vec<_>>().join(" ");
+        }
+        if self.line.name.is_empty() || self.line.name.len() > 3 * LONGEST_NAME {
+            self.line.name.clear();
+            if self.children.first().is_some_and(Self::is_passive) {
+                self.take_name();
+            }
+        } else {
+            self.children.clear();
+        }
+        !self.line.name.is_empty() || !self.children.is_empty()
+    }
+
+    fn name_region(&mut self, kind: Kind) -> bool {
+        // A legend or a caption is both the name and the first line.
+        if self.children.first().is_some_and(|first| first.line.is_text() && first.line.text == self.line.name) {
+            self.children.remove(0);
+        }
+        if !self.line.name.is_empty() {
+            return true;
+        }
+        let is_layout = self.line.role == "table" && !self.children.iter().any(Self::is_row);
+        kind == Kind::Region && !is_layout && (self.absorb_only_text() || !self.children.is_empty())
+    }
+
+    /// Makes the first text the name, or else the name of the first picture.
+    fn take_name(&mut self) {
+        let leading = self.children.iter().take(3).take_while(|child| child.is_passive() || child.line.words().is_empty());
+        let candidates = || leading.clone().enumerate().filter(|(_, child)| child.is_passive() && !child.line.words().is_empty());
+        let text = candidates().find(|(_, child)| child.line.role != "img").or_else(|| candidates().next());
+        if let Some((position, _)) = text {
+            let Line { name, text, .. } = self.children.remove(position).line;
+            self.line.name = if name.is_empty() { text } else { name };
+        }
+    }
+
+    fn drop_echoes(&mut self) {
+        if self.children.is_empty() {
+            return;
+        }
+        let squeezed = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+        let name = &self.line.name;
+        let is_echo = |words: &str| name.contains(words) || squeezed(name).contains(&squeezed(words));
+        self.children.retain(|child| !(child.is_passive() && is_echo(child.line.words())));
+    }
+
+    /// Moves a lone line of text up, to after the colon.
+    fn absorb_only_text(&mut self) -> bool {
+        let is_lone_text = matches!(&self.children[..], [only] if only.line.is_text()) && self.line.text.is_empty();
+        if let Some(only) = self.children.pop_if(|_| is_lone_text) {
+            self.line.text = only.line.text;
+            self.line.spares = if self.line.target.is_none() { only.line.spares } else { Vec::new() };
+        }
+        is_lone_text
+    }
+
+    fn starts_with_text(&self) -> bool {
+        self.children.iter().take(3).take_while(|child| child.is_passive()).any(|child| child.line.role != "img")
+    }
+
+    /// Text, a heading or a picture.
+    fn is_passive(&self) -> bool {
+        self.line.target.is_none() && self.children.is_empty()
+    }
+
+    fn is_doubtful(&self) -> bool {
+        matches!(self.line.role, "generic" | "listitem" | "row")
+    }
+
+    fn is_row(&self) -> bool {
+        self.line.role == "row" && !(self.children.is_empty() && self.line.text.is_empty())
+    }
+}
