@@ -81,7 +81,8 @@ fn of_input(input: Node<'_>) -> Role {
 fn of_cell(cell: Node<'_>) -> Role {
     if cell.is(&name!("td")) {
         let table = cell.ancestors().take(3).find(|ancestor| ancestor.is(&name!("table")));
-        let is_in_grid = table.and_then(|table| table.attribute(&name!("role"))).is_some_and(|role| role.ends_with("grid"));
+        let is_in_grid =
+            table.and_then(|table| table.attribute(&name!("role"))).is_some_and(|role| role.ends_with("grid"));
         return if is_in_grid { Role::GridCell } else { Role::Cell };
     }
     let heads_data = || cell.parent().is_some_and(|row| row.children().any(|cell| cell.is(&name!("td"))));

@@ -18,8 +18,14 @@ impl<'d> Semantics<'d> {
     }
 
     fn compute(&self, root: Node<'d>, from_content: bool) -> String {
-        let mut naming =
-            Naming { semantics: self, root, text: String::new(), used: Vec::new(), unseen: MOST_UNSEEN, steps: MOST_STEPS };
+        let mut naming = Naming {
+            semantics: self,
+            root,
+            text: String::new(),
+            used: Vec::new(),
+            unseen: MOST_UNSEEN,
+            steps: MOST_STEPS,
+        };
         naming.element(root, Path { from_content, ..Path::default() });
         tidy(&naming.text)
     }
@@ -65,10 +71,12 @@ impl<'d> Naming<'_, 'd> {
             || (!is_root && self.embedded_control(element, role, inner))
             || self.attribute(filled(element, &name!("aria-label")).filter(|_| !element.is(&name!("slot"))))
             || (role != Role::None && self.tries(|naming| naming.host_language(element, inner)))
-            || ((path.from_content || role.is_named_by_content()) && self.tries(|naming| naming.content(element, inner)))
+            || ((path.from_content || role.is_named_by_content())
+                && self.tries(|naming| naming.content(element, inner)))
             || (role != Role::None && self.attribute(filled(element, &name!("title"))))
             || self.attribute(filled(element, &name!("placeholder")))
-            || self.attribute(element.attribute_named("aria-placeholder").or(element.attribute_named("data-placeholder")));
+            || self
+                .attribute(element.attribute_named("aria-placeholder").or(element.attribute_named("data-placeholder")));
     }
 
     /// Whether the step found any words.
@@ -102,7 +110,8 @@ impl<'d> Naming<'_, 'd> {
             return false;
         }
         let spoken = control.attribute(&name!("aria-valuetext")).or(control.attribute(&name!("aria-valuenow")));
-        let is_chosen = |node: &Node| node.attribute(&name!("selected")).is_some() || is_true(*node, &name!("aria-selected"));
+        let is_chosen =
+            |node: &Node| node.attribute(&name!("selected")).is_some() || is_true(*node, &name!("aria-selected"));
         let mut chosen = control.descendants().filter(is_chosen).peekable();
         if control.facts().flags.contains(Flags::SECRET) || input_type(control) == "password" {
             return true;
@@ -131,7 +140,9 @@ impl<'d> Naming<'_, 'd> {
             (_, "button") => attribute(name!("value")),
             (_, "submit") => attribute(name!("value")).or(Some("Submit")),
             (_, "reset") => attribute(name!("value")).or(Some("Reset")),
-            (_, "image") => attribute(name!("alt")).or(attribute(name!("value"))).or(attribute(name!("title"))).or(Some("Submit")),
+            (_, "image") => {
+                attribute(name!("alt")).or(attribute(name!("value"))).or(attribute(name!("title"))).or(Some("Submit"))
+            }
             ("img" | "area", _) => attribute(name!("alt")),
             ("optgroup" | "option", _) => attribute(name!("label")),
             _ => None,

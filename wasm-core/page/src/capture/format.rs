@@ -20,10 +20,18 @@ pub struct Header<'c> {
 }
 
 pub enum Record<'c> {
-    Open { tag: &'c str, element: u32, scope: u32, flags: Flags },
+    Open {
+        tag: &'c str,
+        element: u32,
+        scope: u32,
+        flags: Flags,
+    },
     /// One that [`Records::attributes`] was not asked for.
     Attribute,
-    Text { flags: Flags, text: &'c str },
+    Text {
+        flags: Flags,
+        text: &'c str,
+    },
     Close,
 }
 
@@ -54,7 +62,12 @@ impl<'c> Records<'c> {
 
     fn record(&mut self) -> Result<Record<'c>, CaptureError> {
         Ok(match self.field()? {
-            "<" => Record::Open { tag: self.field()?, element: self.number()?, scope: self.number()?, flags: self.flags()? },
+            "<" => Record::Open {
+                tag: self.field()?,
+                element: self.number()?,
+                scope: self.number()?,
+                flags: self.flags()?,
+            },
             "@" => self.field().and(self.field()).map(|_| Record::Attribute)?,
             "'" => Record::Text { flags: self.flags()?, text: self.field()? },
             ">" => Record::Close,

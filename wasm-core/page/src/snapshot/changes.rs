@@ -42,23 +42,34 @@ impl Snapshot {
     }
 
     fn section(&self, sheet: &mut Sheet<'_>, heading: &str, lines: impl Iterator<Item = usize>) -> Option<()> {
-        lines.enumerate().all(|(nth, index)| sheet.add((nth == 0).then_some(heading), index, Offer::Likely)).then_some(())
+        lines
+            .enumerate()
+            .all(|(nth, index)| sheet.add((nth == 0).then_some(heading), index, Offer::Likely))
+            .then_some(())
     }
 
     /// Written without their refs, which are of no more use.
     fn gone(&self, earlier: &Self, sources: &[Option<usize>]) -> String {
         let kept: HashSet<usize> = sources.iter().flatten().copied().collect();
         let targets: HashSet<Ref> = self.lines().filter_map(|line| line.target).collect();
-        let moved: HashSet<_> = self.lines().zip(sources).filter(|(_, source)| source.is_none()).map(|(line, _)| content(line)).collect();
+        let moved: HashSet<_> =
+            self.lines().zip(sources).filter(|(_, source)| source.is_none()).map(|(line, _)| content(line)).collect();
         let is_gone = |(index, line): &(usize, &Line)| {
             let lives_on = kept.contains(index) || line.target.is_some_and(|target| targets.contains(&target));
-            !lives_on && !moved.contains(&content(line)) && line.place != Place::Unlisted && (line.target.is_some() || !line.words().is_empty())
+            !lives_on
+                && !moved.contains(&content(line))
+                && line.place != Place::Unlisted
+                && (line.target.is_some() || !line.words().is_empty())
         };
         let gone: Vec<&Line> = earlier.lines().enumerate().filter(is_gone).map(|(_, line)| line).collect();
         let mut text = String::from(if gone.is_empty() { "" } else { "# Gone:\n" });
         for line in gone.iter().take(MOST_GONE) {
             let brief = |text| tokens::clip(text, 20).to_owned();
-            Line { name: brief(&line.name), text: brief(&line.text), ..Line::new(line.role, line.place) }.write(0, Offer::Nothing, &mut text);
+            Line { name: brief(&line.name), text: brief(&line.text), ..Line::new(line.role, line.place) }.write(
+                0,
+                Offer::Nothing,
+                &mut text,
+            );
         }
         if gone.len() > MOST_GONE {
             text.push_str(&format!("# … and {} more lines.\n", gone.len() - MOST_GONE));
@@ -86,7 +97,8 @@ fn align(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
     for index in (start..old.len() - end).rev() {
         unclaimed.entry(key(old, &old[index])).or_default().push(index);
     }
-    let middle: Vec<_> = new[start..new.len() - end].iter().map(|entry| unclaimed.get_mut(&key(new, entry))?.pop()).collect();
+    let middle: Vec<_> =
+        new[start..new.len() - end].iter().map(|entry| unclaimed.get_mut(&key(new, entry))?.pop()).collect();
     (0..start).map(Some).chain(longest_rise(&middle)).chain((old.len() - end..old.len()).map(Some)).collect()
 }
 

@@ -90,7 +90,8 @@ pub fn options(select: Node<'_>, place: Place) -> Vec<Branch> {
     if !rest.is_empty() {
         let _ = write!(first, " | … and {} more, which `find` and `select` reach", rest.len());
     }
-    let line = |text: &str, place| Branch::leaf(Line::<Handle> { text: text.to_owned(), ..Line::new("options", place) });
+    let line =
+        |text: &str, place| Branch::leaf(Line::<Handle> { text: text.to_owned(), ..Line::new("options", place) });
     let rest = rest.iter().flat_map(|label| run::chunks(label)).map(|label| line(label, Place::Unlisted));
     run::chunks(&first).map(|text| line(text, place)).chain(rest).collect()
 }
@@ -99,7 +100,8 @@ fn settings(element: Node<'_>, role: Role) -> impl Iterator<Item = (&'static str
     let number = |attribute| element.attribute(&attribute)?.parse::<f32>().ok().map(|number| number.to_string());
     let digit = || element.tag_name().strip_prefix('h').filter(|rest| rest.len() == 1).map(str::to_owned);
     let level = (role == Role::Heading).then(|| number(name!("aria-level")).or_else(digit)).flatten();
-    let has_format = matches!(input_type(element), "date" | "time" | "datetime-local" | "month" | "week" | "color" | "file");
+    let has_format =
+        matches!(input_type(element), "date" | "time" | "datetime-local" | "month" | "week" | "color" | "file");
     let bound = |native, aria| (role == Role::Slider).then(|| number(native).or_else(|| number(aria))).flatten();
     let order = element.attribute(&name!("aria-sort")).filter(|order| matches!(*order, "ascending" | "descending"));
     let settings = [

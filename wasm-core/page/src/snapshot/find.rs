@@ -52,7 +52,8 @@ impl Snapshot {
         let phrase = fold(words);
         // Such as "×" or "+".
         if phrase.is_empty() {
-            let holds = |index: &usize| !words.trim().is_empty() && self.entries[*index].line.words().contains(words.trim());
+            let holds =
+                |index: &usize| !words.trim().is_empty() && self.entries[*index].line.words().contains(words.trim());
             return ((0..texts.len()).filter(holds).collect(), true);
         }
         let ranked = query.rank(&texts);
@@ -62,7 +63,8 @@ impl Snapshot {
     }
 
     fn excerpt(&self, matches: &[usize], query: &Query, is_exact: bool, budget: usize) -> Option<String> {
-        let around = |&index: &usize| index.saturating_sub(NEIGHBOURS)..(index + NEIGHBOURS + 1).min(self.entries.len());
+        let around =
+            |&index: &usize| index.saturating_sub(NEIGHBOURS)..(index + NEIGHBOURS + 1).min(self.entries.len());
         let neighbours = matches.iter().take(if is_exact { MATCHES_WITH_NEIGHBOURS } else { 0 }).flat_map(around);
         let chosen: BTreeSet<usize> = matches.iter().copied().chain(neighbours).collect();
         let mut sheet = Sheet::new(&self.entries, budget);
@@ -71,7 +73,9 @@ impl Snapshot {
             let is_match = matches.contains(&index);
             let pieces = if is_match { pieces(entry, query) } else { String::new() };
             let is_offered = is_match && pieces.is_empty() && !self.has_control_named(entry.line.words());
-            if !(sheet.add(None, index, if is_offered { Offer::Everything } else { Offer::Likely }) && sheet.add_text(&pieces)) {
+            if !(sheet.add(None, index, if is_offered { Offer::Everything } else { Offer::Likely })
+                && sheet.add_text(&pieces))
+            {
                 return None;
             }
         }
@@ -87,7 +91,8 @@ impl Snapshot {
 fn pieces(entry: &Entry, query: &Query) -> String {
     let mut pieces = String::new();
     for spare in entry.line.spares.iter().filter(|spare| query.matches(&spare.text)).take(MATCHES_WITH_NEIGHBOURS) {
-        let piece = Line { name: spare.text.clone(), target: Some(spare.target), ..Line::new("generic", entry.line.place) };
+        let piece =
+            Line { name: spare.text.clone(), target: Some(spare.target), ..Line::new("generic", entry.line.place) };
         piece.write(entry.depth + 1, Offer::Nothing, &mut pieces);
     }
     pieces

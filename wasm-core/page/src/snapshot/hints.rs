@@ -27,7 +27,8 @@ pub fn hint(element: Node<'_>) -> Option<String> {
     let values = |names: &'static [&str]| {
         nodes().flat_map(move |node| names.iter().filter_map(move |name| node.attribute_named(name)))
     };
-    let addresses = values(&["href", "xlink:href", "src"]).filter(|address| !address.starts_with("data:")).map(last_segment);
+    let addresses =
+        values(&["href", "xlink:href", "src"]).filter(|address| !address.starts_with("data:")).map(last_segment);
     let mut clues = values(&["data-tooltip", "name", "data-testid"]).chain(addresses).chain(values(&["id"]));
     let actions = values(&["class", "id"]).flat_map(words).filter(|word| is_action(word));
     let icons = nodes().flat_map(Node::classes).filter(|class| class.contains("icon") || class.starts_with("fa-"));

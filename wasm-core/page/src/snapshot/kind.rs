@@ -58,7 +58,9 @@ impl Kind {
             _ if matches!(tag, "canvas" | "video" | "audio" | "embed") => Self::Surface,
             _ if is_region(role) => Self::Region,
             _ if tag != "body" && !within.editor && seems_clickable(element, role, within) => Self::Clickable,
-            Role::Img | Role::GraphicsDocument | Role::GraphicsSymbol | Role::ProgressBar | Role::Meter => Self::Picture,
+            Role::Img | Role::GraphicsDocument | Role::GraphicsSymbol | Role::ProgressBar | Role::Meter => {
+                Self::Picture
+            }
             Role::Heading => Self::Heading,
             Role::ListItem | Role::Row | Role::Article => Self::Item,
             Role::Form | Role::Group | Role::List | Role::Application | Role::Feed | Role::Note => Self::Group,
@@ -97,7 +99,9 @@ fn seems_clickable(element: Node<'_>, role: Role, within: Within) -> bool {
     let is_widget_part = matches!(role, Role::GridCell | Role::Row | Role::ColumnHeader | Role::Separator);
     let has_state = |state| element.attribute(&state).is_some();
     tab_stop.is_some_and(|index| index >= 0 || is_widget_part)
-        || [name!("aria-selected"), name!("aria-expanded"), name!("aria-haspopup"), name!("aria-sort")].into_iter().any(has_state)
+        || [name!("aria-selected"), name!("aria-expanded"), name!("aria-haspopup"), name!("aria-sort")]
+            .into_iter()
+            .any(has_state)
         || (!within.command && !within.label && hints::is_action_icon(element))
 }
 

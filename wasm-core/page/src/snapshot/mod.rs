@@ -60,7 +60,10 @@ impl Snapshot {
     pub fn new(document: &Document, refs: &mut Refs) -> Self {
         let root = document.root().children().find(|node| node.tag().is_some());
         let mut scrolling = DefaultHasher::new();
-        document.nodes().filter_map(|node| node.attribute_named(controls::SCROLL)).for_each(|at| at.hash(&mut scrolling));
+        document
+            .nodes()
+            .filter_map(|node| node.attribute_named(controls::SCROLL))
+            .for_each(|at| at.hash(&mut scrolling));
         Self {
             entries: number(tree::build(document), refs),
             document: root.and_then(|root| root.facts().handle).map(|handle| handle.document),
@@ -130,7 +133,8 @@ fn number(tree: Vec<Branch>, refs: &mut Refs) -> Vec<Entry> {
         flat.push((line.target.map(|handle| refs.of(handle)), line, parent, depth));
     }
     // A label beside a control must not be mistaken for the control.
-    let names: HashSet<&str> = flat.iter().filter(|(target, ..)| target.is_some()).map(|(_, line, ..)| &*line.name).collect();
+    let names: HashSet<&str> =
+        flat.iter().filter(|(target, ..)| target.is_some()).map(|(_, line, ..)| &*line.name).collect();
     let echoes: Vec<bool> = flat.iter().map(|(_, line, ..)| line.is_text() && names.contains(&*line.text)).collect();
     let entries = flat.into_iter().zip(echoes).map(|((target, line, parent, depth), is_echo)| {
         let Line { role, name, states, focused, text, spares, place, .. } = line;

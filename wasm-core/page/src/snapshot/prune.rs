@@ -1,6 +1,9 @@
 //! Decides what is left of an element's line and its children, so that nothing is said twice.
 
-use super::{kind::Kind, line::{Line, Place}};
+use super::{
+    kind::Kind,
+    line::{Line, Place},
+};
 use crate::facts::Handle;
 
 /// In bytes. A card's worth of content is better read as lines than as a name.
@@ -98,8 +101,10 @@ impl Branch {
 
     /// Makes the first text the name, or else the name of the first picture.
     fn take_name(&mut self) {
-        let leading = self.children.iter().take(3).take_while(|child| child.is_passive() || child.line.words().is_empty());
-        let candidates = || leading.clone().enumerate().filter(|(_, child)| child.is_passive() && !child.line.words().is_empty());
+        let leading =
+            self.children.iter().take(3).take_while(|child| child.is_passive() || child.line.words().is_empty());
+        let candidates =
+            || leading.clone().enumerate().filter(|(_, child)| child.is_passive() && !child.line.words().is_empty());
         let text = candidates().find(|(_, child)| child.line.role != "img").or_else(|| candidates().next());
         if let Some((position, _)) = text {
             let Line { name, text, .. } = self.children.remove(position).line;
@@ -111,7 +116,8 @@ impl Branch {
         if self.children.is_empty() {
             return;
         }
-        let squeezed = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+        let squeezed =
+            |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
         let name = &self.line.name;
         let is_echo = |words: &str| name.contains(words) || squeezed(name).contains(&squeezed(words));
         self.children.retain(|child| !(child.is_passive() && is_echo(child.line.words())));

@@ -74,7 +74,11 @@ impl Run {
     fn spares(&self) -> Vec<Spare<Handle>> {
         let whole = self.pieces.first().map(|&(_, target)| Spare { text: String::new(), target });
         let ends = self.pieces.iter().skip(1).map(|(start, _)| *start).chain([self.text.len()]);
-        let pieces = self.pieces.iter().zip(ends).filter(|((start, _), end)| self.pieces.len() > 1 && end - start <= LABEL_LENGTH);
+        let pieces = self
+            .pieces
+            .iter()
+            .zip(ends)
+            .filter(|((start, _), end)| self.pieces.len() > 1 && end - start <= LABEL_LENGTH);
         let piece = |(&(start, target), end): (&(usize, Handle), usize)| Spare {
             text: tidy(self.text[start..end].trim_end_matches([' ', '|'])),
             target,

@@ -20,7 +20,8 @@ impl<'s> Sheet<'s> {
     pub fn add(&mut self, heading: Option<&str>, index: usize, offer: Offer) -> bool {
         let mut path: Vec<usize> = std::iter::successors(Some(index), |&at| self.entries[at].parent).collect();
         path.reverse();
-        let shared = if heading.is_some() { 0 } else { path.iter().zip(&self.path).take_while(|(a, b)| a == b).count() };
+        let shared =
+            if heading.is_some() { 0 } else { path.iter().zip(&self.path).take_while(|(a, b)| a == b).count() };
         let mut added = heading.map(|heading| format!("# {heading}\n")).unwrap_or_default();
         for &at in &path[shared..] {
             let Entry { line, depth, .. } = &self.entries[at];

@@ -84,7 +84,9 @@ impl<'d> Walk<'d> {
             self.hidden_input(node);
             return false;
         }
-        if flags.intersects(Flags::UNRENDERED | Flags::COLLAPSED) || matches!(node.tag_name(), "head" | "title" | "desc") {
+        if flags.intersects(Flags::UNRENDERED | Flags::COLLAPSED)
+            || matches!(node.tag_name(), "head" | "title" | "desc")
+        {
             return false;
         }
         self.enter(node, within);
@@ -117,7 +119,9 @@ impl<'d> Walk<'d> {
     }
 
     fn close_until(&mut self, index: usize) {
-        while let Some(Open { element, role, kind, first_child, .. }) = self.open.pop_if(|open| open.element.end() <= index) {
+        while let Some(Open { element, role, kind, first_child, .. }) =
+            self.open.pop_if(|open| open.element.end() <= index)
+        {
             let outer = self.within();
             self.separate(element, role, kind, outer);
             if outer.row && role.is_cell() && kind == Kind::Plain {
@@ -136,7 +140,8 @@ impl<'d> Walk<'d> {
         let flags = element.facts().flags;
         let is_block = flags.contains(Flags::BLOCK) || matches!(element.tag_name(), "br" | "text") || role.is_cell();
         // Animated headings put each letter in a box.
-        let is_letter = || element.descendants().take(2).any(|node| node.text().is_some_and(|text| text.chars().count() == 1));
+        let is_letter =
+            || element.descendants().take(2).any(|node| node.text().is_some_and(|text| text.chars().count() == 1));
         if kind != Kind::Plain || (is_block && !outer.row) {
             self.run.flush(&mut self.branches);
         } else if is_block || (flags.contains(Flags::BOXED) && !is_letter()) {
@@ -164,11 +169,16 @@ impl<'d> Walk<'d> {
         children.splice(..0, chunks.map(|text| Branch::leaf(Line { text, ..Line::new(TEXT, line.place) })));
 
         let start = self.branches.len();
-        let is_authored = filled(element, &name!("aria-label")).or(element.attribute(&name!("aria-labelledby"))).is_some();
+        let is_authored =
+            filled(element, &name!("aria-label")).or(element.attribute(&name!("aria-labelledby"))).is_some();
         prune::settle(Branch { line, children }, kind, is_authored, &mut self.branches);
-        if let Some(Branch { line, children }) = self.branches.get_mut(start).filter(|branch| branch.line.target == handle(element))
-            && line.name.is_empty() && children.is_empty() && matches!(kind, Kind::Command | Kind::Clickable | Kind::Field) {
-                line.states.extend(hints::hint(element).map(|hint| format!(" [hint={hint}]")));
+        if let Some(Branch { line, children }) =
+            self.branches.get_mut(start).filter(|branch| branch.line.target == handle(element))
+            && line.name.is_empty()
+            && children.is_empty()
+            && matches!(kind, Kind::Command | Kind::Clickable | Kind::Field)
+        {
+            line.states.extend(hints::hint(element).map(|hint| format!(" [hint={hint}]")));
         }
         if self.depth >= MAX_DEPTH {
             let lifted = self.branches.get_mut(start).map(|branch| std::mem::take(&mut branch.children));
@@ -266,7 +276,8 @@ fn is_shown(element: Node<'_>) -> bool {
     let flags = element.facts().flags;
     let is_overlay = || {
         let is_in_use = flags.contains(Flags::FOCUSED) && matches!(element.tag_name(), "input" | "textarea");
-        let is_picker = flags.contains(Flags::ON_SCREEN) && (element.is(&name!("select")) || input_type(element) == "range");
+        let is_picker =
+            flags.contains(Flags::ON_SCREEN) && (element.is(&name!("select")) || input_type(element) == "range");
         let parent_is_seen = element.parent().is_some_and(|parent| !parent.facts().flags.intersects(HIDDEN));
         (is_in_use || is_picker) && parent_is_seen && !flags.contains(Flags::CONCEALED)
     };
@@ -278,13 +289,15 @@ fn is_any_seen(element: Node<'_>) -> bool {
 }
 
 fn is_any_text_seen(element: Node<'_>) -> bool {
-    let is_seen = |node: Node| !node.facts().flags.intersects(HIDDEN) && node.text().is_some_and(|text| !text.trim().is_empty());
+    let is_seen =
+        |node: Node| !node.facts().flags.intersects(HIDDEN) && node.text().is_some_and(|text| !text.trim().is_empty());
     element.descendants().any(is_seen)
 }
 
 /// Whether all of the label's text is in the control's name.
 fn is_named_by(control: Node<'_>, label: Node<'_>) -> bool {
-    let is_overridden = filled(control, &name!("aria-label")).or(control.attribute(&name!("aria-labelledby"))).is_some();
+    let is_overridden =
+        filled(control, &name!("aria-label")).or(control.attribute(&name!("aria-labelledby"))).is_some();
     let own_text = label.descendants().filter(|node| !control.contains(*node)).filter_map(Node::text);
     !is_overridden && own_text.map(str::len).sum::<usize>() <= prune::LONGEST_NAME
 }
