@@ -36,7 +36,9 @@ const OVERFLOW: &[&str] = &[
 const NO_MODEL: &[&str] = &["model_not_found", "not a valid model", "model not exist", "model not found"];
 const NO_TOOLS: &[&str] =
     &["does not support tools", "support tool use", "requires --jinja", "enable-auto-tool-choice"];
-const STALE_REASONING: &[&str] = &["signature", "encrypted content", "encrypted_content", "different conversation"];
+const STALE_REASONING: &[&str] =
+    &["signature", "encrypted content", "encrypted_content", "different conversation", "cannot be modified"];
+const UNWANTED_EXTRAS: &[&str] = &["stream_options", "cache_control", "thinking", "reasoning summar", "reasoning."];
 
 /// The words after which an overflow message states the limit.
 const BEFORE_LIMIT: [&str; 6] = ["length is ", "length of only ", "context size (", "allowed (", "limit: ", " > "];
@@ -93,7 +95,9 @@ impl Complaint {
         let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
         let status = status.or(error["code"].as_u64()).unwrap_or_else(|| status_of_event(&words));
         let detail = detail(message, status, &endpoint.key);
-        let refused = Omit { tools: mentions(NO_TOOLS), reasoning: status == 400 && mentions(STALE_REASONING) };
+        let refuses = |phrases| matches!(status, 400 | 422) && mentions(phrases);
+        let reasoning = refuses(STALE_REASONING);
+        let refused = Omit { tools: mentions(NO_TOOLS), reasoning, extras: !reasoning && refuses(UNWANTED_EXTRAS) };
 
         let failure = match status {
             401 if mentions(&["cors requests"]) => Failure::Forbidden { detail },

@@ -20,7 +20,20 @@ const NO_TOOLS: &str = "You have no tools here. If a request needs one, say that
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Omit {
     pub tools: bool,
+    /// That of earlier turns.
     pub reasoning: bool,
+    /// Options that a reply can do without: thinking, cache markers and usage.
+    pub extras: bool,
+}
+
+impl Omit {
+    pub fn and(self, more: Self) -> Self {
+        Self {
+            tools: self.tools || more.tools,
+            reasoning: self.reasoning || more.reasoning,
+            extras: self.extras || more.extras,
+        }
+    }
 }
 
 pub struct History<'a> {

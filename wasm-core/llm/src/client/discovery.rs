@@ -11,7 +11,6 @@ use crate::{
     address::Base,
     catalogue::OLLAMA_CONTEXT,
     complaint::not_an_api,
-    history::{History, Omit},
     wire::{Json, Purpose},
 };
 
@@ -77,10 +76,8 @@ impl<T: Transport> Client<'_, T> {
 
     async fn probe(&self) -> Result<Endpoint, Failure> {
         let endpoint = self.described().await?;
-        let prompt = question("", "Say OK.");
-        let history = History::new(&prompt, &endpoint, Omit::default());
-        let answered = Client::new(self.transport, &endpoint).stream(&history, Purpose::Probe, &mut |_| {}).await;
-        answered.map(|_| endpoint).map_err(|complaint| complaint.failure)
+        Client::new(self.transport, &endpoint).persist(&question("", "Say OK."), Purpose::Probe, &mut |_| {}).await?;
+        Ok(endpoint)
     }
 
     async fn described(&self) -> Result<Endpoint, Failure> {
@@ -91,7 +88,7 @@ impl<T: Transport> Client<'_, T> {
             listing => listing?,
         };
         if endpoint.provider == Provider::Custom {
-            endpoint.provider = listing.first().map_or(Provider::Custom, maker);
+            endpoint.provider = listing.iter().find_map(maker).unwrap_or(Provider::Custom);
         }
         let models: Vec<_> = listing.iter().map(|model| listed(model, endpoint.provider)).collect();
         endpoint.model = match endpoint.model_name() {
@@ -153,12 +150,12 @@ impl<T: Transport> Client<'_, T> {
 }
 
 /// Which server is behind a custom endpoint. Ollama must not be left on its compatible API.
-fn maker(model: &Value) -> Provider {
+fn maker(model: &Value) -> Option<Provider> {
     match model["owned_by"].text() {
-        "library" => Provider::Ollama,
-        "llamacpp" => Provider::LlamaCpp,
-        "organization_owner" => Provider::LmStudio,
-        _ => Provider::Custom,
+        "library" => Some(Provider::Ollama),
+        "llamacpp" => Some(Provider::LlamaCpp),
+        "organization_owner" => Some(Provider::LmStudio),
+        _ => None,
     }
 }
 

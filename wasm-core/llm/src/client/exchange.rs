@@ -10,21 +10,19 @@ use crate::{
     complaint::{Complaint, not_an_api},
     draft::Draft,
     framing::{Framer, LONGEST_EVENT},
-    history::History,
-    wire::{self, Purpose, Request},
+    wire::{self, Request},
 };
 
 impl<T: Transport> Client<'_, T> {
     pub(super) async fn stream(
         &self,
-        history: &History<'_>,
-        purpose: Purpose,
+        request: &Request<'_>,
         on_delta: &mut dyn FnMut(Delta),
     ) -> Result<Draft, Complaint> {
         let endpoint = self.endpoint;
         let format = wire::format(endpoint.provider);
         let url = Base::of(endpoint)?.join(&format.path(endpoint.model_name()));
-        let mut response = self.send(url, Some(format.body(&Request { endpoint, history, purpose }))).await?;
+        let mut response = self.send(url, Some(format.body(request))).await?;
 
         let (mut framer, mut draft) = (Framer::default(), Draft::new(endpoint));
         let read = |event: Value, draft: &mut Draft| match Complaint::from_event(&event, endpoint) {
@@ -43,7 +41,7 @@ impl<T: Transport> Client<'_, T> {
             let is_page = response.header("content-type").is_some_and(|kind| kind.starts_with("text/html"));
             return Err(if is_page { not_an_api(endpoint) } else { Failure::Broken }.into());
         }
-        draft.read_markup(history.tools);
+        draft.read_markup(request.history.tools);
         draft.take_deltas().into_iter().for_each(on_delta);
         Ok(draft)
     }

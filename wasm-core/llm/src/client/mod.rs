@@ -11,12 +11,12 @@ use std::{borrow::Cow, time::Duration};
 pub use discovery::find_local;
 
 use crate::{
-    Delta, Endpoint, Failure, Prompt, Reply, Transport,
+    Content, Delta, Endpoint, Failure, Message, Prompt, Reply, Transport,
     complaint::Complaint,
     digest::Digest,
     draft::Draft,
     history::{History, Omit},
-    wire::Purpose,
+    wire::{Purpose, Request},
 };
 
 const MOST_RETRIES: u32 = 5;
@@ -57,17 +57,19 @@ impl<'a, T: Transport> Client<'a, T> {
         let (mut omit, mut retries) = (Omit::default(), 0);
         loop {
             let history = History::new(prompt, self.endpoint, omit);
-            let complaint = match self.stream(&history, purpose, on_delta).await {
+            let request = Request { endpoint: self.endpoint, history: &history, purpose, extras: !omit.extras };
+            let complaint = match self.stream(&request, on_delta).await {
                 Ok(draft) => return Ok((draft, history.digest)),
                 Err(complaint) => complaint,
             };
-            let refused = complaint.refused;
-            let plainer = Omit { tools: omit.tools || refused.tools, reasoning: omit.reasoning || refused.reasoning };
-            if plainer == omit {
+            if omit.and(complaint.refused) != omit {
+                omit = omit.and(complaint.refused);
+            } else if purpose == Purpose::Probe {
+                return Err(complaint.failure);
+            } else {
                 retries += 1;
                 self.back_off(complaint, retries, history.digest, on_delta).await?;
             }
-            omit = plainer;
         }
     }
 
@@ -93,6 +95,6 @@ impl<'a, T: Transport> Client<'a, T> {
 }
 
 fn question(system: &str, text: &str) -> Prompt {
-    let content = crate::Content { text: text.into(), images: Vec::new() };
-    Prompt { system: system.into(), tools: Vec::new(), messages: vec![crate::Message::User(content)] }
+    let content = Content { text: text.into(), images: Vec::new() };
+    Prompt { system: system.into(), tools: Vec::new(), messages: vec![Message::User(content)] }
 }

@@ -19,7 +19,7 @@ impl Format for Messages {
         "/messages".into()
     }
 
-    fn body(&self, &Request { endpoint, history, purpose }: &Request) -> Value {
+    fn body(&self, &Request { endpoint, history, purpose, extras }: &Request) -> Value {
         let tools: Vec<_> = match purpose {
             Purpose::Search => {
                 vec![json!({"type": "web_search_20250305", "name": "web_search", "max_uses": MOST_SEARCHES})]
@@ -31,9 +31,9 @@ impl Format for Messages {
             Turn::Model(turn) => json!({"role": "assistant", "content": model_blocks(turn)}),
         });
         // The top-level marker follows the last block. The one on the system prompt outlives a fold.
-        let cache = (purpose == Purpose::Reply).then(|| json!({"type": "ephemeral"}));
+        let cache = (extras && purpose == Purpose::Reply).then(|| json!({"type": "ephemeral"}));
         let system = without_blanks(json!({"type": "text", "text": history.system, "cache_control": cache}));
-        let thinks = purpose == Purpose::Reply && endpoint.thinks();
+        let thinks = extras && purpose == Purpose::Reply && endpoint.thinks();
         without_blanks(json!({
             "model": endpoint.model_name(),
             "stream": true,

@@ -20,7 +20,7 @@ impl Format for Completions {
         "/chat/completions".into()
     }
 
-    fn body(&self, &Request { endpoint, history, purpose }: &Request) -> Value {
+    fn body(&self, &Request { endpoint, history, purpose, extras }: &Request) -> Value {
         let tools = match purpose {
             Purpose::Search => json!([{"type": "openrouter:web_search", "parameters": {"max_uses": MOST_SEARCHES}}]),
             _ => tools(history.tools),
@@ -35,9 +35,9 @@ impl Format for Completions {
         without_blanks(json!({
             "model": endpoint.model_name(),
             "stream": true,
-            "stream_options": {"include_usage": true},
+            "stream_options": extras.then(|| json!({"include_usage": true})),
             limit: (purpose == Purpose::Probe).then_some(PROBE_TOKENS),
-            "cache_control": (routed_claude && purpose == Purpose::Reply).then(|| json!({"type": "ephemeral"})),
+            "cache_control": (extras && routed_claude && purpose == Purpose::Reply).then(|| json!({"type": "ephemeral"})),
             "tools": tools,
             "messages": system_message(&history.system).into_iter().chain(turns).collect::<Value>(),
         }))
@@ -95,9 +95,11 @@ fn user_messages(turn: &UserTurn) -> Vec<Value> {
 
 fn model_message(turn: &ModelTurn, provider: Provider) -> Value {
     let mut message = json!({"role": "assistant", "content": turn.text});
-    // Both refuse a message without the field, also one that another model wrote.
-    if matches!(provider, Provider::DeepSeek | Provider::Kimi) {
-        message["reasoning_content"] = "".into();
+    // Both refuse a message without the field, also one that another model wrote. Kimi counts an empty one as missing.
+    match provider {
+        Provider::DeepSeek => message["reasoning_content"] = "".into(),
+        Provider::Kimi => message["reasoning_content"] = " ".into(),
+        _ => {}
     }
     let opaque = turn.raw.first().unwrap_or(&Value::Null);
     for field in ["reasoning_content", "reasoning_details"] {

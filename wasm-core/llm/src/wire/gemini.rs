@@ -19,14 +19,14 @@ impl Format for GenerateContent {
         format!("/models/{}:streamGenerateContent?alt=sse", model.trim_start_matches("models/"))
     }
 
-    fn body(&self, &Request { endpoint, history, purpose }: &Request) -> Value {
+    fn body(&self, &Request { endpoint, history, purpose, extras }: &Request) -> Value {
         let functions: Vec<_> = history.tools.iter().map(|tool| declaration(tool, "parametersJsonSchema")).collect();
         let tools = match purpose {
             Purpose::Search => Some(json!({"googleSearch": {}})),
             _ => (!functions.is_empty()).then(|| json!({"functionDeclarations": functions})),
         };
         let config = match purpose {
-            Purpose::Reply if endpoint.thinks() => json!({"thinkingConfig": {"includeThoughts": true}}),
+            Purpose::Reply if extras && endpoint.thinks() => json!({"thinkingConfig": {"includeThoughts": true}}),
             Purpose::Probe => json!({"maxOutputTokens": PROBE_TOKENS}),
             _ => Value::Null,
         };

@@ -29,6 +29,8 @@ pub struct Request<'a> {
     pub endpoint: &'a Endpoint,
     pub history: &'a History<'a>,
     pub purpose: Purpose,
+    /// Whether to ask for thinking, caching and usage, which a reply can do without.
+    pub extras: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -16,7 +16,7 @@ impl Format for NativeChat {
         "/api/chat".into()
     }
 
-    fn body(&self, &Request { endpoint, history, purpose }: &Request) -> Value {
+    fn body(&self, &Request { endpoint, history, purpose, .. }: &Request) -> Value {
         let turns = history.turns.iter().flat_map(|turn| match turn {
             Turn::User(turn) => user_messages(turn),
             Turn::Model(turn) => vec![model_message(turn)],

@@ -20,7 +20,7 @@ impl Format for Responses {
         "/responses".into()
     }
 
-    fn body(&self, &Request { endpoint, history, purpose }: &Request) -> Value {
+    fn body(&self, &Request { endpoint, history, purpose, extras }: &Request) -> Value {
         let openai = endpoint.provider == Provider::OpenAi;
         let (tools, include) = match purpose {
             Purpose::Search => (json!([{"type": "web_search"}]), openai.then_some("web_search_call.action.sources")),
@@ -40,7 +40,7 @@ impl Format for Responses {
             "stream": true,
             "store": false,
             "include": include.as_slice(),
-            "reasoning": (openai && endpoint.thinks()).then_some(reasoning),
+            "reasoning": (extras && openai && endpoint.thinks()).then_some(reasoning),
             "max_output_tokens": (purpose == Purpose::Probe).then_some(PROBE_TOKENS),
             "max_tool_calls": (openai && purpose == Purpose::Search).then_some(MOST_SEARCHES),
             "prompt_cache_key": openai.then(|| history.cache_key()),

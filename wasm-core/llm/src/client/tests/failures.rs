@@ -111,3 +111,19 @@ fn reasoning_that_the_provider_no_longer_takes_is_left_out() {
     server.reply(&endpoint(OpenAi), &second_step(FIXTURES[1])).0.unwrap();
     assert_eq!([0, 1].map(|index| server.body(index).to_string().contains("SEAL")), [true, false]);
 }
+
+#[test]
+fn an_option_that_the_server_refuses_is_left_out() {
+    for (fixture, option, complaint) in [
+        (0, "thinking", "adaptive thinking is not supported on this model"),
+        (1, "reasoning", "Your organization must be verified to generate reasoning summaries"),
+        (2, "stream_options", "Unrecognized request argument supplied: stream_options"),
+        (3, "generationConfig", "Thinking is not enabled for this model"),
+    ] {
+        let (provider, stream) = FIXTURES[fixture];
+        let server = Server::new([error(400, complaint), Canned::new(200, stream)]);
+        server.reply(&endpoint(provider), &task()).0.unwrap();
+        assert_eq!([0, 1].map(|index| server.body(index).get(option).is_some()), [true, false]);
+        assert_eq!(outcome(&endpoint(provider), error(400, complaint)).0, Rejected { detail: complaint.into() });
+    }
+}

@@ -7,7 +7,7 @@ use proptest::{collection::vec, test_runner::TestRunner};
 use super::*;
 use crate::{
     history::{History, Omit},
-    wire::{Json, Purpose},
+    wire::{Json, Purpose, Request},
 };
 
 #[test]
@@ -42,7 +42,8 @@ fn check(name: &str, recording: Canned, expected: &Value) {
     };
     let (endpoint, prompt, server) = (endpoint(provider), task(), Server::new([recording]));
     let history = History::new(&prompt, &endpoint, Omit::default());
-    let mut draft = match block_on(Client::new(&server, &endpoint).stream(&history, Purpose::Reply, &mut |_| {})) {
+    let request = Request { endpoint: &endpoint, history: &history, purpose: Purpose::Reply, extras: true };
+    let mut draft = match block_on(Client::new(&server, &endpoint).stream(&request, &mut |_| {})) {
         Ok(draft) => draft,
         Err(complaint) => return assert_eq!(Some(complaint.failure), expected_failure(&expected["error"]), "{name}"),
     };
