@@ -6,7 +6,7 @@ mod launch;
 mod session;
 mod view;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use gannet_protocol::settings::Settings;
@@ -92,6 +92,11 @@ impl Browser {
             Kind::Chromium => format!("{}/{path}", chromium::ORIGIN),
             Kind::Firefox => format!("moz-extension://{}/{path}", firefox::UUID),
         }
+    }
+
+    /// The `HOME` that it runs with.
+    pub fn home(&self) -> &Path {
+        self.surroundings.home()
     }
 
     /// Where downloads land.
