@@ -14,10 +14,10 @@ pub trait Tabs {
     /// The active tab of this window first. Gannet's own pages are left out.
     async fn list(&self) -> Vec<Tab>;
     async fn get(&self, tab: TabId) -> Result<Tab, TabError>;
-    /// Opens a tab without taking the user's focus, and waits for its page.
+    /// Opens a tab for a task, without taking the user's focus, and waits for its page.
     async fn open(&self, url: &Url) -> Result<Tab, TabError>;
-    /// Brings a tab to the front of its window. Only for one that the user asked to open.
-    async fn activate(&self, tab: TabId) -> Result<(), TabError>;
+    /// Opens a tab in front, and waits for its page. Only for one that the user asked to open.
+    async fn show(&self, url: &Url) -> Result<Tab, TabError>;
     async fn close(&self, tab: TabId) -> Result<(), TabError>;
 
     /// The live page. A frame that `may_enter` refuses is left as one line.
@@ -75,7 +75,7 @@ pub enum Action {
         accept: bool,
         text: Option<String>,
     },
-    /// Waits until the page has changed and settled, or for this long.
+    /// Waits until the page has changed and settled, for this long at most. May return sooner.
     AwaitChange(Duration),
 }
 

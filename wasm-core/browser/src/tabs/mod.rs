@@ -1,1 +1,223 @@
-//! The user's tabs: reading them and acting in them.
+//! The user's tabs: reading them, and acting in them as a person would.
+//!
+//! The sequences and decisions are here. `extension/content/act` does the single steps that must
+//! happen inside a page, and Chromium's debugger those that must be trusted.
+
+mod aim;
+mod atlas;
+mod barrier;
+mod capture;
+mod choice;
+pub mod clock;
+mod debugger;
+mod dialog;
+mod hands;
+mod keyboard;
+mod navigation;
+mod pointer;
+mod screenshot;
+mod script;
+mod session;
+mod settle;
+mod strip;
+
+use std::{cell::RefCell, collections::HashMap, rc::Rc};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use gannet_agent::world::{Action, Reaction, Tabs, Target, TargetKind};
+use gannet_llm::Blob;
+use gannet_page::{Document, Handle, Reading, capture::Purpose};
+use gannet_protocol::{
+    link::File,
+    tab::{Tab, TabError, TabId},
+};
+use url::Url;
+
+use self::{
+    atlas::{Atlas, MayEnter, Survey},
+    barrier::Barrier,
+    clock::{Stopwatch, sleep},
+    hands::Hands,
+    session::Session,
+};
+use crate::pdf;
+
+#[derive(Default)]
+pub struct BrowserTabs {
+    atlas: Atlas,
+    sessions: RefCell<HashMap<TabId, Rc<Session>>>,
+}
+
+/// For a page that is between two documents.
+const RETRY_PATIENCE_MS: u32 = 5000;
+
+impl Tabs for BrowserTabs {
+    async fn list(&self) -> Vec<Tab> {
+        strip::list().await
+    }
+
+    async fn get(&self, tab: TabId) -> Result<Tab, TabError> {
+        strip::get(tab).await.map(Tab::from)
+    }
+
+    async fn open(&self, url: &Url) -> Result<Tab, TabError> {
+        self.load(strip::create(url, false).await?, url).await
+    }
+
+    async fn show(&self, url: &Url) -> Result<Tab, TabError> {
+        let tab = strip::create(url, true).await?;
+        self.begin_session(tab).debugger.forbid();
+        let shown = self.load(tab, url).await;
+        self.release(tab).await;
+        shown
+    }
+
+    async fn close(&self, tab: TabId) -> Result<(), TabError> {
+        let closed = strip::close(tab).await;
+        self.release(tab).await;
+        closed
+    }
+
+    async fn capture(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Document, TabError> {
+        Ok(self.view(tab, may_enter, async |survey| capture::capture(survey, Purpose::Act).await).await?)
+    }
+
+    async fn read(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Reading, TabError> {
+        match self.view(tab, may_enter, async |survey| capture::capture(survey, Purpose::Read).await).await {
+            Ok(document) => Ok(Reading::of(&document)),
+            Err(barrier) => barrier.read().await,
+        }
+    }
+
+    async fn screenshot(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Blob, TabError> {
+        let session = self.session_of(tab);
+        let debugger = session.as_deref().and_then(Session::trusted);
+        Ok(self.view(tab, may_enter, async |survey| screenshot::take(survey, debugger).await).await?)
+    }
+
+    async fn read_pdf(&self, file: &File) -> Result<Reading, TabError> {
+        let bytes = BASE64_STANDARD.decode(&file.content.base64);
+        let bytes =
+            bytes.map_err(|_| TabError::Unreadable { reason: "the file is damaged. Attach it again".into() })?;
+        pdf::read(bytes, Some(&file.content.media_type), None).await
+    }
+
+    async fn inspect(&self, tab: TabId, element: Option<Handle>) -> Result<Target, TabError> {
+        let inspection = async {
+            let element = match element {
+                Some(element) => element,
+                None => self.atlas.focused(tab).await?,
+            };
+            let place = self.atlas.place(tab, element.document)?;
+            let mut target: Target = place.frame.call("Inspect.describe", [element.element]).await?;
+            if target.kind == TargetKind::Frame {
+                target.leads_to = self.atlas.shown_by(tab, element).await.map(|inner| inner.url);
+            }
+            Ok(Target { frame_url: Some(place.url), ..target })
+        };
+        match self.minding_dialogs(tab, inspection).await {
+            Err(error) => strip::get(tab).await.and(Err(error)),
+            target => target,
+        }
+    }
+
+    async fn act(&self, tab: TabId, action: &Action) -> Result<Reaction, TabError> {
+        let session = self.begin_session(tab);
+        let hands = Hands::take(&self.atlas, &session).await?;
+        let mut reaction = hands.act(action).await?;
+        let opened = std::mem::take(&mut session.news.borrow_mut().opened);
+        for tab in opened {
+            hands.attention.take_back_from(tab).await;
+            match self.adopt(tab).await {
+                Err(TabError::Closed) => {
+                    self.release(tab).await;
+                    reaction.remarks.push("A tab opened and closed again, as it does for a download.".to_owned());
+                }
+                _ => reaction.opened.extend(self.get(tab).await),
+            }
+        }
+        Ok(reaction)
+    }
+
+    async fn release(&self, tab: TabId) {
+        let session = self.sessions.borrow_mut().remove(&tab);
+        if let Some(session) = session {
+            session.end().await;
+        }
+    }
+}
+
+impl BrowserTabs {
+    fn session_of(&self, tab: TabId) -> Option<Rc<Session>> {
+        self.sessions.borrow().get(&tab).cloned()
+    }
+
+    fn begin_session(&self, tab: TabId) -> Rc<Session> {
+        self.sessions.borrow_mut().entry(tab).or_insert_with(|| Rc::new(Session::new(tab))).clone()
+    }
+
+    /// A tab in which the page does not load is closed again.
+    async fn load(&self, tab: TabId, url: &Url) -> Result<Tab, TabError> {
+        let error = match self.adopt(tab).await {
+            Ok(tab) => return Ok(tab),
+            Err(TabError::Closed) => refused("the address gave a file to download, and no page. Open another"),
+            Err(_) => TabError::NotLoaded { url: url.to_string() },
+        };
+        self.close(tab).await.ok();
+        Err(error)
+    }
+
+    /// Takes hold of a new tab, and waits for its page.
+    async fn adopt(&self, tab: TabId) -> Result<Tab, TabError> {
+        let session = self.begin_session(tab);
+        let hands = Hands::take(&self.atlas, &session).await?;
+        match session.minding_dialogs(hands.await_first_page()).await {
+            Ok(()) | Err(TabError::DialogOpen { .. }) => self.get(tab).await,
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn minding_dialogs<T>(
+        &self,
+        tab: TabId,
+        work: impl Future<Output = Result<T, TabError>>,
+    ) -> Result<T, TabError> {
+        let Some(session) = self.session_of(tab) else { return work.await };
+        session.hear_late_dialogs().await;
+        session.minding_dialogs(work).await
+    }
+
+    /// Looks at the documents of a tab, again if one is replaced meanwhile.
+    async fn view<T>(
+        &self,
+        tab: TabId,
+        may_enter: MayEnter<'_>,
+        look: impl AsyncFn(&Survey) -> Result<T, TabError>,
+    ) -> Result<T, Barrier> {
+        let waited = Stopwatch::start();
+        loop {
+            let attempt = async {
+                let survey = self.atlas.survey(tab, may_enter).await?;
+                if survey.place.is_pdf { Ok(Err(survey.place.url)) } else { look(&survey).await.map(Ok) }
+            };
+            let error = match self.minding_dialogs(tab, attempt).await {
+                Ok(seen) => return seen.map_err(Barrier::Pdf),
+                Err(error @ (TabError::Stale | TabError::Restricted)) => error,
+                Err(error) => return Err(Barrier::Other(error)),
+            };
+            let state = strip::get(tab).await.map_err(Barrier::Other)?;
+            if state.discarded {
+                strip::reload(tab).await;
+            }
+            let may_pass = error == TabError::Stale || state.is_loading() || state.discarded;
+            if !may_pass || waited.elapsed() > RETRY_PATIENCE_MS {
+                return Err(Barrier::of(tab).await);
+            }
+            sleep(100).await;
+        }
+    }
+}
+
+fn refused(reason: impl ToString) -> TabError {
+    TabError::Refused { reason: reason.to_string() }
+}

@@ -1,0 +1,183 @@
+// Stands in for the parts of the browser that an action would bring up and could not then work: the file
+// chooser and, without the debugger, dialogs and new windows. Each is noted as a `Happening` for Rust.
+
+/* exported StandIns */
+
+const StandIns = (() => {
+  const MOST_HAPPENINGS = 20;
+
+  /** @type {Happening[]} */
+  let happenings = [];
+  /** @type {Answer[]} What the model has agreed to, for an action that is being repeated. */
+  let answers = [];
+  /** @type {Element | undefined} */
+  let subject;
+  let synthetic = false;
+  /** Once the user works the page, it behaves as it always does, until the next action. */
+  let userHasIt = false;
+  let lastAsked = -Infinity;
+  let begun = -Infinity;
+  let leavingAgreed = false;
+
+  const standsIn = () => synthetic && !userHasIt;
+  const isActing = () => (synthetic ? !userHasIt : performance.now() - lastAsked < 2000);
+
+  /** @param {Happening} happening */
+  function note(happening) {
+    if (happenings.length < MOST_HAPPENINGS) happenings.push(happening);
+  }
+
+  /**
+   * A script cannot be kept waiting, so a dialog is declined unless its answer is ready.
+   * @param {string} kind
+   */
+  function answerTo(kind, words = "", suggestion = "") {
+    const message = words.slice(0, 500).toWellFormed();
+    const [next] = answers;
+    if (next?.kind === kind && next.message === message) return answers.shift();
+    note({ is: "dialog", kind, message, suggestion: suggestion.toWellFormed(), after: performance.now() - begun });
+    return undefined;
+  }
+
+  /** @param {string} target */
+  function namesNewWindow(target) {
+    if (["", "_self", "_top", "_parent"].includes(target) || target === window.name) return false;
+    return target === "_blank" || (window === window.top && !document.getElementsByName(target).length);
+  }
+
+  /**
+   * Runs once the page has had its say about an event, unless it has cancelled it.
+   * @param {Event} event
+   * @param {() => void} run
+   */
+  function lastly(event, run) {
+    for (const stop of event.composedPath()) {
+      const check = (/** @type {Event} */ seen) => {
+        if (seen === event && (event.cancelBubble || stop === window) && !event.defaultPrevented) run();
+      };
+      stop.addEventListener(event.type, check, { once: true });
+    }
+  }
+
+  /** @param {Element} element */
+  const targetOf = (element) =>
+    element.getAttribute("target") ?? document.querySelector("base[target]")?.getAttribute("target") ?? "";
+
+  /** @param {Event} event */
+  function onClick(event) {
+    const [first] = event.composedPath();
+    if (!isActing() || !(first instanceof Element)) return;
+    if (first instanceof HTMLInputElement && first.type === "file") {
+      event.preventDefault();
+      return chooseFile(first);
+    }
+    const link = /** @type {HTMLAnchorElement | undefined} */ (Tree.closest(first, "a[href], area[href]"));
+    if (!link || !namesNewWindow(targetOf(link)) || link.hasAttribute("download") || !/^http/.test(link.href)) return;
+    lastly(event, () => {
+      if (synthetic || !event.isTrusted) event.preventDefault();
+      note(event.defaultPrevented ? { is: "blockedWindow", url: link.href } : { is: "window" });
+    });
+  }
+
+  /** @param {HTMLInputElement} input */
+  function chooseFile(input) {
+    if (subject) Files.link(subject, input);
+    note({ is: "fileChooser" });
+  }
+
+  /**
+   * A form's new window would be blocked, and no extension can open a tab with its fields.
+   * @param {Event} event
+   */
+  function onSubmit(event) {
+    const form = event.target;
+    if (!standsIn() || !(form instanceof HTMLFormElement) || !namesNewWindow(targetOf(form))) return;
+    lastly(event, () => form.setAttribute("target", "_self"));
+  }
+
+  /** @param {NavigateEvent} event */
+  function onNavigate(event) {
+    if (event.downloadRequest !== null) return note({ is: "download", name: event.downloadRequest });
+    if (event.destination.sameDocument || !event.cancelable || !standsIn()) return;
+    if (!StandIns.mayLeave()) event.preventDefault();
+  }
+
+  /** @param {Event} event */
+  function onBeforeUnload(event) {
+    if (!event.isTrusted) return;
+    note({ is: "leaving" });
+    // The page has had this event already, from `mayLeave`.
+    if (leavingAgreed && standsIn()) event.stopImmediatePropagation();
+  }
+
+  /** @type {Parameters<typeof Hooks.serve>[0]} */
+  function onQuestion(question, [first = "", second = ""], target) {
+    const element = target instanceof Element ? /** @type {HTMLElement} */ (target) : undefined;
+    if (question === "chooser" && isActing() && element instanceof HTMLInputElement) return chooseFile(element) ?? true;
+    if (question === "open" && !synthetic && isActing() && namesNewWindow(second)) note({ is: "window" });
+    if (!standsIn()) return undefined;
+    switch (question) {
+      case "alert":
+      case "confirm":
+        return answerTo(question, first) !== undefined;
+      case "prompt":
+        return answerTo(question, first, second)?.text ?? null;
+      case "open":
+        return namesNewWindow(second) ? (note({ is: "blockedWindow", url: first }) ?? true) : undefined;
+      case "capture":
+      case "uncapture":
+        return Mouse.capture(question === "capture" ? element : undefined) || undefined;
+      case "captured":
+        return Mouse.isCapturedBy(element) || undefined;
+      default:
+        return undefined;
+    }
+  }
+
+  return {
+    /** @param {AbortSignal} signal */
+    listen(signal) {
+      const options = { capture: true, signal };
+      window.addEventListener("click", onClick, options);
+      window.addEventListener("submit", onSubmit, options);
+      window.addEventListener("beforeunload", onBeforeUnload, options);
+      window.navigation?.addEventListener("navigate", onNavigate, { signal });
+      for (const type of ["pointerdown", "keydown"]) {
+        window.addEventListener(type, (event) => (userHasIt ||= event.isTrusted), options);
+      }
+      Hooks.serve(onQuestion, signal);
+    },
+
+    /**
+     * @param {boolean} isSynthetic
+     * @param {Answer[] | null} ready Without them, the last action is still going on.
+     * @param {Element | undefined} element
+     */
+    begin(isSynthetic, ready, element) {
+      [synthetic, userHasIt, lastAsked] = [isSynthetic, false, performance.now()];
+      if (ready) [answers, subject, happenings, leavingAgreed, begun] = [ready, element, [], false, lastAsked];
+    },
+
+    /** What has happened since the last call. */
+    drain() {
+      lastAsked = performance.now();
+      return happenings.splice(0);
+    },
+
+    /** The dialogs alone. The rest can wait for the next action. */
+    dialogs() {
+      const all = happenings;
+      happenings = all.filter(({ is }) => is !== "dialog");
+      return all.filter(({ is }) => is === "dialog");
+    },
+
+    /** Asks the page whether it may be left, which the browser does only after real input. */
+    mayLeave() {
+      const question = document.createEvent("BeforeUnloadEvent");
+      question.initEvent("beforeunload", false, true);
+      const objects = !leavingAgreed && (!window.dispatchEvent(question) || question.returnValue);
+      leavingAgreed = !objects || answerTo("beforeunload") !== undefined;
+      return leavingAgreed;
+    },
+  };
+})();

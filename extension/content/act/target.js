@@ -1,0 +1,214 @@
+// Where to point at an element, and proof that the pointer reached it.
+
+/* exported Target */
+
+const Target = (() => {
+  /** Fractions of a box's width and height, from its middle outwards. */
+  const SAMPLES = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) => ({ x, y })));
+  const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
+
+  /** @type {Point | undefined} Where the browser last told this document that the pointer is. */
+  let pointer;
+  /** @type {{ stop: AbortController, landing: Landing } | undefined} */
+  let guard;
+
+  /**
+   * The wrapper that a page draws in place of a field, or over it: small, and with no other control.
+   * @param {HTMLElement} element
+   */
+  function skinOf(element) {
+    if (!element.matches("input, textarea, select, [contenteditable]")) return undefined;
+    const tallest = Math.max(element.offsetHeight, 24) + 48;
+    const fits = (/** @type {HTMLElement} */ wrapper) =>
+      wrapper !== document.body &&
+      wrapper.offsetHeight <= tallest &&
+      [...wrapper.querySelectorAll(Tree.CONTROLS)].every((other) => other === element || !Tree.isShown(other));
+    const wrappers = Tree.lineage(element).slice(1, 4);
+    const misfit = wrappers.findIndex((wrapper) => !fits(wrapper));
+    return (misfit < 0 ? wrappers : wrappers.slice(0, misfit)).at(-1);
+  }
+
+  /**
+   * What a person may press to use the element, best first.
+   * @param {HTMLElement} element
+   */
+  function surfacesOf(element) {
+    const inert = getComputedStyle(element).pointerEvents === "none";
+    const around = inert ? Tree.closest(Tree.parentOf(element), `${Tree.CONTROLS}, label`) : undefined;
+    return [element, ...Tree.labelsOf(element), skinOf(element), around].filter((each) => each !== undefined);
+  }
+
+  /**
+   * How well a press on `hit` serves: 2 is the element itself, 1 another control inside it, 0 a miss.
+   * @param {HTMLElement[]} surfaces
+   * @param {HTMLElement | null} hit
+   */
+  function worth(surfaces, hit) {
+    if (hit && hit === surfaces[0]) return 2;
+    // A frame inside the element is another page, and would take the press for itself.
+    if (!hit || hit.matches(Tree.FRAMES)) return 0;
+    const line = Tree.lineage(hit);
+    const depth = line.findIndex((each) => surfaces.includes(each));
+    if (depth < 0) return 0;
+    const between = line.slice(0, depth);
+    if (line[depth] === surfaces[0]) return between.some((each) => each.matches(Tree.CONTROLS)) ? 1 : 2;
+    const foreign = (/** @type {Element} */ each) =>
+      each.matches(Tree.CONTROLS) || getComputedStyle(each).position === "fixed";
+    return between.some(foreign) ? 0 : 2;
+  }
+
+  /**
+   * One box for each line that the element takes up.
+   * @param {HTMLElement} element
+   */
+  function boxesOf(element) {
+    if (element instanceof HTMLAreaElement) return areaBoxes(element);
+    const hasArea = (/** @type {DOMRect} */ box) => box.width >= 1 && box.height >= 1;
+    if (getComputedStyle(element).visibility !== "visible") return [];
+    const own = [...element.getClientRects()].filter(hasArea);
+    if (own.length) return own;
+    const contents = document.createRange();
+    contents.selectNodeContents(element);
+    return [...contents.getClientRects()].filter(hasArea);
+  }
+
+  /** @param {HTMLAreaElement} area */
+  function areaBoxes(area) {
+    const image = [...document.images].find(({ useMap }) => useMap === `#${area.closest("map")?.name}`);
+    if (!image) return [];
+    const [x = 0, y = 0, ...rest] = area.coords.split(",").map(Number);
+    const corners = area.shape.startsWith("circ") ? [x - 1, y - 1, x + 1, y + 1] : [x, y, ...rest];
+    const [xs, ys] = [corners.filter((_, index) => index % 2 === 0), corners.filter((_, index) => index % 2)];
+    const [left, top, origin] = [Math.min(...xs), Math.min(...ys), image.getBoundingClientRect()];
+    return [new DOMRect(origin.x + left, origin.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+  }
+
+  /** @param {DOMRect} box */
+  function pointsOn(box) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    if (width < Math.min(box.width, 8) || height < Math.min(box.height, 8)) return [];
+    return SAMPLES.map(({ x, y }) => ({ x: Math.floor(left + width * x), y: Math.floor(top + height * y) }));
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {HTMLElement | null} hit
+   * @returns {Sight}
+   */
+  function obstacle(element, hit) {
+    if (!hit) return { is: "outOfView" };
+    const apart = Tree.lineage(hit).filter((each) => !Tree.holds(each, element));
+    if (!apart.length && getComputedStyle(element).pointerEvents === "none") return { is: "disabled" };
+    if (!apart.length && !Tree.closest(hit, ":modal") && !Tree.closest(element, "[inert]")) return { is: "outOfView" };
+    const cover = apart.findLast((each) => getComputedStyle(each).position !== "static") ?? hit;
+    const words = apart.length ? cover.getAttribute("aria-label") || Tree.textOf(cover, 80) : "";
+    return { is: "covered", tag: cover.localName, words: words.slice(0, 80).toWellFormed() };
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Intent} intent
+   * @returns {Sight}
+   */
+  function look(element, intent) {
+    const surfaces = surfacesOf(element);
+    const boxes = surfaces.flatMap(boxesOf);
+    if (!boxes.length) return { is: "hidden" };
+    const points = boxes.slice(0, 12).flatMap(pointsOn);
+    const worthy = (/** @type {number} */ wanted) => points.find((each) => worth(surfaces, Tree.at(each)) === wanted);
+    const point = intent === "drop" ? points.find((each) => liesUnder(element, each)) : (worthy(2) ?? worthy(1));
+    if (!point) return obstacle(element, points[0] ? Tree.at(points[0]) : null);
+    if (intent === "press" && Tree.isDisabled(element)) return { is: "disabled" };
+    const isMoving = Watch.timeLeft(Tree.lineage(element).flatMap((each) => each.getAnimations())) > 0;
+    return { is: "clear", ...point, isMoving };
+  }
+
+  /**
+   * What is being dragged may lie over the place where it is going.
+   * @param {HTMLElement} element
+   * @param {Point} point
+   */
+  function liesUnder(element, { x, y }) {
+    const stack = /** @type {Document | ShadowRoot} */ (element.getRootNode()).elementsFromPoint(x, y);
+    return !stack[0]?.matches(Tree.FRAMES) && stack.some((each) => element.contains(each));
+  }
+
+  return {
+    /** @param {PointerEvent} event */
+    notePointer(event) {
+      if (event.isTrusted) pointer = { x: event.clientX, y: event.clientY };
+    },
+
+    /**
+     * @param {number} id
+     * @param {ScrollLogicalPosition | null} scroll Where on the screen to bring the element first.
+     * @param {Intent} intent
+     * @returns {Sight}
+     */
+    sight(id, scroll, intent) {
+      const element = Tree.get(id);
+      if (scroll) {
+        const shown = surfacesOf(element).find((each) => boxesOf(each).some(({ right }) => right + scrollX > 0));
+        Scrolling.reveal(shown ?? element, scroll);
+      }
+      return look(element, intent);
+    },
+
+    /**
+     * Follows a point of a frame's viewport out into this document.
+     * @param {number} id
+     * @param {Point} inner
+     * @returns {Sight}
+     */
+    sightThrough(id, inner) {
+      const frame = Tree.get(id);
+      const point = Frames.outward(frame, inner);
+      const hit = Tree.at(point);
+      return hit === frame ? { is: "clear", ...point, isMoving: false } : obstacle(frame, hit);
+    },
+
+    /**
+     * Whether the browser's pointer has arrived at this point of this document.
+     * @param {Point} point
+     */
+    isPointerAt: ({ x, y }) => pointer !== undefined && Math.hypot(pointer.x - x, pointer.y - y) <= 4,
+
+    /**
+     * Swallows the next press if something else has slipped under the pointer by then.
+     * @param {number} id
+     */
+    guard(id) {
+      const surfaces = surfacesOf(Tree.get(id));
+      guard?.stop.abort();
+      const current = (guard = { stop: new AbortController(), landing: /** @type {Landing} */ ("unseen") });
+      const check = (/** @type {Event} */ event) => {
+        const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
+        if (current.landing === "unseen") current.landing = worth(surfaces, Tree.at({ x, y })) ? "hit" : "missed";
+        if (current.landing === "hit") return current.stop.abort();
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      };
+      for (const type of PRESS_EVENTS) {
+        window.addEventListener(type, check, { capture: true, signal: current.stop.signal });
+      }
+    },
+
+    /** Ends the guard, and says how the press landed. */
+    landing() {
+      guard?.stop.abort();
+      return guard?.landing ?? "unseen";
+    },
+
+    /**
+     * Outlines the element for a moment. An animation changes no DOM, catches no click and ends by itself.
+     * @param {number} id
+     */
+    highlight(id) {
+      const element = Tree.get(id);
+      const shown = surfacesOf(element).find((each) => each.offsetWidth > 2) ?? element;
+      const ring = { outline: "3px solid #f5a623", outlineOffset: "-1px" };
+      shown.animate([ring, { ...ring, offset: 0.7 }, { ...ring, outline: "3px solid transparent" }], 1200);
+    },
+  };
+})();

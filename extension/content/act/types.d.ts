@@ -1,0 +1,64 @@
+// What crosses between these scripts and `gannet_browser::tabs`.
+
+interface Call {
+  script: string;
+  method: string;
+  args: unknown[];
+  /** The call is stale in any other document. */
+  document: number | null;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
+
+type Intent = "press" | "hover" | "drop";
+
+type Landing = "hit" | "missed" | "unseen";
+
+type Sight =
+  | ({ is: "clear"; isMoving: boolean } & Point)
+  | { is: "covered"; tag: string; words: string }
+  | { is: "hidden" | "outOfView" | "disabled" };
+
+interface Key {
+  key: string;
+  code: string;
+  keyCode: number;
+  text: string;
+  altKey: boolean;
+  ctrlKey: boolean;
+  metaKey: boolean;
+  shiftKey: boolean;
+}
+
+interface Answer {
+  kind: string;
+  message: string;
+  text: string;
+}
+
+interface Happening {
+  is: "dialog" | "leaving" | "window" | "blockedWindow" | "download" | "fileChooser";
+  [detail: string]: unknown;
+}
+
+// What only some browsers have.
+
+declare namespace chrome.runtime {
+  const getFrameId: ((frame: Element) => number) | undefined;
+}
+
+interface NavigateEvent extends Event {
+  destination: { sameDocument: boolean };
+  downloadRequest: string | null;
+}
+
+interface Window {
+  navigation?: {
+    addEventListener(type: "navigate", listener: (event: NavigateEvent) => void, options: AddEventListenerOptions): void;
+  };
+}

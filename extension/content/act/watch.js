@@ -1,0 +1,155 @@
+// Watches the page react to an action. Rust asks what it sees, and decides when that is over.
+
+/* exported Watch */
+
+const Watch = (() => {
+  const BUSY = `[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), .loading,
+    [class*=spinner i]:not(.ui-spinner, .ui-spinner *), [class*=skeleton i]`;
+  /** "Loading…", in any language. */
+  const TRAILS_OFF = /^\p{L}+( \p{L}+){0,2} ?(…|\.\.\.)$/u;
+  /** Animating these changes what can be seen or reached. */
+  const REVEALING = /opacity|visibility|transform|translate|scale|height|width|^(left|top|right|bottom|margin|clip)/i;
+  const LOADED = "script[src], link[rel=stylesheet], link[rel=modulepreload]";
+  const LOAD_PATIENCE_MS = 2000;
+  const MOST_REMEMBERED = 200;
+
+  /** @type {WeakSet<Node>} Tickers and clocks, which change whatever anyone does. */
+  const restless = new WeakSet();
+  /** @type {Map<Element, number>} What has changed since the action began, and when it last did. */
+  const changes = new Map();
+  /** @type {Map<Element, number>} Scripts and styles on their way, and since when. */
+  const loading = new Map();
+  const observer = new MutationObserver(note);
+  let lastChange = -Infinity;
+  let drawn = true;
+  /** @type {AbortController | undefined} */
+  let task;
+
+  /** @param {MutationRecord[]} records */
+  function note(records) {
+    const now = performance.now();
+    for (const { target, addedNodes, attributeName } of records) {
+      const outer = target instanceof ShadowRoot ? target.host : target.parentElement;
+      const element = target instanceof Element ? target : outer;
+      if (!element || restless.has(element) || attributeName === Hover.MARKER) continue;
+      lastChange = now;
+      if (changes.size < MOST_REMEMBERED || changes.has(element)) changes.set(element, now);
+      for (const added of addedNodes) if (added instanceof Element && added.matches(LOADED)) awaitLoad(added);
+    }
+  }
+
+  /** @param {Element} element */
+  function awaitLoad(element) {
+    loading.set(element, performance.now());
+    for (const type of ["load", "error"]) {
+      element.addEventListener(type, () => loading.delete(element) && Hooks.tell("cause"), { once: true });
+    }
+  }
+
+  /** @param {Node} root */
+  const observe = (root) =>
+    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+
+  /** @param {Element} element */
+  function showsBusy(element) {
+    if (!element.isConnected) return false;
+    const seen = (/** @type {Element} */ each) =>
+      each.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && each.getClientRects().length > 0;
+    if ([element, ...element.querySelectorAll(BUSY)].some((each) => each.matches(BUSY) && seen(each))) return true;
+    const last = element.childElementCount < 4 ? [element, ...element.children] : [element.lastElementChild];
+    return last.some(
+      (each) =>
+        each &&
+        each.childElementCount < 2 &&
+        TRAILS_OFF.test(Tree.textOf(each, 40)) &&
+        !each.closest("a, :enabled, [role^=menu], [role=option], [role=combobox], [contenteditable]") &&
+        !each.querySelector("a, :enabled"),
+    );
+  }
+
+  /**
+   * How long the animations that move words or controls have left to run. Endless ones do not count.
+   * @param {Animation[]} animations
+   */
+  function timeLeft(animations) {
+    let longest = 0;
+    for (const { effect, playState } of animations.slice(0, 100)) {
+      if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) continue;
+      const { endTime, localTime } = effect.getComputedTiming();
+      const left = Number(endTime) - Number(localTime);
+      const matters = effect.target?.textContent?.trim() || effect.target?.querySelector(Tree.CONTROLS);
+      const reveals = () => effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => REVEALING.test(key)));
+      if (left > longest && left < Infinity && matters && reveals()) longest = left;
+    }
+    return longest;
+  }
+
+  return {
+    /**
+     * Starts afresh, and says whether the hooks are in the page already.
+     * @param {{ synthetic: boolean, answers: Answer[] | null, element: number | null, isNew: boolean }} action
+     */
+    begin({ synthetic, answers, element: id, isNew }) {
+      if (!task) {
+        task = new AbortController();
+        window.addEventListener("pointermove", Target.notePointer, { capture: true, signal: task.signal });
+        StandIns.listen(task.signal);
+      }
+      const element = id === null ? undefined : gannet.element(id);
+      StandIns.begin(synthetic, answers, element ?? undefined);
+      observer.disconnect();
+      for (const root of new Set([document, ...Tree.lineage(element ?? null).map((each) => each.getRootNode())])) {
+        observe(root);
+      }
+      changes.clear();
+      loading.clear();
+      lastChange = -Infinity;
+      if (isNew) changes.set(document.body ?? document.documentElement, (lastChange = performance.now()));
+      // Frames off the screen are never drawn.
+      drawn = window !== window.top && !element;
+      return Hooks.tell("begin") !== undefined;
+    },
+
+    /** An `Activity` in Rust. */
+    activity() {
+      const now = performance.now();
+      if (!drawn) requestAnimationFrame(() => (drawn = true));
+      return {
+        work: Hooks.tell("poll"),
+        loads: [...loading.values()].filter((since) => now - since < LOAD_PATIENCE_MS).length,
+        sinceChange: lastChange < 0 ? null : now - lastChange,
+        animating: timeLeft(document.getAnimations()),
+        awaitsFrame: !drawn && !document.hidden,
+        readiness: document.readyState,
+        isBusy: [...changes.keys()].filter(Boolean).some(showsBusy),
+        happenings: StandIns.drain(),
+      };
+    },
+
+    /** The wait is over. What is changing still will not be waited for again. */
+    giveUp() {
+      const now = performance.now();
+      for (const [element, when] of changes) {
+        if (now - when < 100 && element.childElementCount < 4 && element !== document.body) restless.add(element);
+      }
+    },
+
+    hasChanged: () => lastChange >= 0,
+
+    timeLeft,
+
+    httpStatus: () =>
+      /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"))[0]?.responseStatus ?? 0,
+
+    /** Takes everything of ours out of the page. */
+    end() {
+      task?.abort();
+      task = undefined;
+      observer.disconnect();
+      changes.clear();
+      Target.landing();
+      Hover.undo();
+      Hooks.tell("end");
+    },
+  };
+})();

@@ -1,0 +1,175 @@
+//! One screen of a tab, with secret fields and unvisited frames painted over.
+
+use futures::future::{FutureExt, LocalBoxFuture};
+use gannet_llm::Blob;
+use gannet_protocol::tab::TabError;
+use js_sys::Uint8Array;
+use serde::Deserialize;
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+use super::{
+    aim::Point,
+    atlas::Survey,
+    clock::{sleep, within},
+    debugger::Debugger,
+    script::NO_ARGUMENTS,
+    strip::{self, TabState},
+};
+use crate::api::{self, ApiError};
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+/// Models scale down anything wider.
+const MOST_WIDTH: f64 = 1280.0;
+const TIME_LIMIT_MS: u32 = 10_000;
+/// Chromium allows two pictures a second.
+const QUOTA_PAUSE_MS: u32 = 600;
+const ATTEMPTS: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+struct Area {
+    left: f64,
+    top: f64,
+    right: f64,
+    bottom: f64,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+struct Masks {
+    /// Of the viewport.
+    width: f64,
+    secrets: Vec<Area>,
+    frames: Vec<FrameArea>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+struct FrameArea {
+    element: u32,
+    area: Area,
+    /// Where the frame's own (0, 0) and (1, 1) are.
+    origin: Point,
+    unit: Point,
+}
+
+#[derive(Deserialize)]
+struct Shot {
+    data: String,
+}
+
+pub async fn take(survey: &Survey, debugger: Option<&Debugger>) -> Result<Blob, TabError> {
+    for _ in 0..ATTEMPTS {
+        let before = masks(survey).await?;
+        let picture = within(TIME_LIMIT_MS, shoot(survey, debugger)).await.ok_or(TabError::Unresponsive)??;
+        // What has moved meanwhile could be anywhere in the picture.
+        if masks(survey).await? == before {
+            let painted = paint(&picture, &before).await;
+            return painted.map_err(|error| unreadable(&format!("the picture could not be made ({error})")));
+        }
+        sleep(QUOTA_PAUSE_MS).await;
+    }
+    Err(unreadable("parts of the page that must be masked keep moving"))
+}
+
+/// All that must be hidden in a document, as `secrets`.
+fn masks(survey: &Survey) -> LocalBoxFuture<'_, Result<Masks, TabError>> {
+    async move {
+        let mut own: Masks = survey.place.frame.call("Masks.survey", NO_ARGUMENTS).await?;
+        for frame in std::mem::take(&mut own.frames) {
+            let is_shown_here = |child: &&Survey| child.place.owner.is_some_and(|it| it.element == frame.element);
+            let inner = match survey.children.iter().find(is_shown_here) {
+                Some(child) if child.place.is_entered => masks(child).await.ok(),
+                _ => None,
+            };
+            match inner {
+                Some(inner) => own.secrets.extend(inner.secrets.iter().map(|area| frame.outward(area))),
+                None => own.secrets.push(frame.area),
+            }
+        }
+        Ok(own)
+    }
+    .boxed_local()
+}
+
+impl FrameArea {
+    fn outward(&self, inner: &Area) -> Area {
+        let Self { origin, unit, area, .. } = self;
+        let x = |x: f64| (origin.x + x * (unit.x - origin.x)).max(area.left).min(area.right);
+        let y = |y: f64| (origin.y + y * (unit.y - origin.y)).max(area.top).min(area.bottom);
+        Area { left: x(inner.left), top: y(inner.top), right: x(inner.right), bottom: y(inner.bottom) }
+    }
+}
+
+/// A PNG, in base 64.
+async fn shoot(survey: &Survey, debugger: Option<&Debugger>) -> Result<String, TabError> {
+    if let Some(debugger) = debugger {
+        return Ok(debugger.call::<Shot>("Page.captureScreenshot", json!({})).await?.data);
+    }
+    let (tab, format) = (survey.place.frame.tab, json!({ "format": "png" }));
+    let address = if api::lookup("tabs.captureTab").is_undefined() {
+        let in_front = async || {
+            let state = strip::get(tab).await.ok().filter(|state| state.active);
+            state.ok_or_else(|| unreadable("the browser takes pictures only of the tab in front"))
+        };
+        let capture = async |tab: TabState| api::call("tabs.captureVisibleTab", (tab.window_id, &format)).await;
+        let mut address: Result<String, _> = capture(in_front().await?).await;
+        if address.is_err() {
+            sleep(QUOTA_PAUSE_MS).await;
+            address = capture(in_front().await?).await;
+        }
+        // Had the user switched tabs meanwhile, this would be a picture of another.
+        in_front().await.map(|_| address)?
+    } else {
+        api::call("tabs.captureTab", (tab, &format)).await
+    };
+    let address = address.map_err(|error| unreadable(&format!("the browser took no picture ({error})")))?;
+    Ok(address.split_once(',').unwrap_or_default().1.to_owned())
+}
+
+async fn paint(png: &str, masks: &Masks) -> Result<Blob, ApiError> {
+    let bytes = BASE64_STANDARD.decode(png).map_err(|error| ApiError(error.to_string()))?;
+    let file = web_sys::Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&Uint8Array::from(&bytes[..])))?;
+    let picture: Picture = create_image_bitmap(&file).await?.unchecked_into();
+    let width = picture.width().min(MOST_WIDTH);
+    let height = (picture.height() * width / picture.width()).round();
+    let canvas = OffscreenCanvas::new(width, height)?;
+    let brush = canvas.get_context("2d");
+    brush.draw_image(&picture, 0.0, 0.0, width, height);
+    let scale = width / masks.width;
+    for Area { left, top, right, bottom } in &masks.secrets {
+        let (x, y) = ((left * scale).floor(), (top * scale).floor());
+        brush.fill_rect(x, y, (right * scale).ceil() - x, (bottom * scale).ceil() - y);
+    }
+    let jpeg = canvas.convert_to_blob(api::to_js(&json!({ "type": "image/jpeg", "quality": 0.8 }))?).await?;
+    let bytes = api::settled(jpeg.unchecked_into::<web_sys::Blob>().array_buffer().into()).await?;
+    Ok(Blob { media_type: "image/jpeg".to_owned(), base64: BASE64_STANDARD.encode(Uint8Array::new(&bytes).to_vec()) })
+}
+
+fn unreadable(cause: &str) -> TabError {
+    TabError::Unreadable { reason: format!("{cause}. Read the page instead") }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type Picture;
+    type OffscreenCanvas;
+    type Brush;
+
+    #[wasm_bindgen(catch, js_name = createImageBitmap)]
+    async fn create_image_bitmap(file: &web_sys::Blob) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, getter)]
+    fn width(this: &Picture) -> f64;
+    #[wasm_bindgen(method, getter)]
+    fn height(this: &Picture) -> f64;
+
+    #[wasm_bindgen(catch, constructor)]
+    fn new(width: f64, height: f64) -> Result<OffscreenCanvas, JsValue>;
+    #[wasm_bindgen(method, js_name = getContext)]
+    fn get_context(this: &OffscreenCanvas, kind: &str) -> Brush;
+    #[wasm_bindgen(catch, method, js_name = convertToBlob)]
+    async fn convert_to_blob(this: &OffscreenCanvas, options: JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, js_name = drawImage)]
+    fn draw_image(this: &Brush, picture: &Picture, x: f64, y: f64, width: f64, height: f64);
+    #[wasm_bindgen(method, js_name = fillRect)]
+    fn fill_rect(this: &Brush, x: f64, y: f64, width: f64, height: f64);
+}

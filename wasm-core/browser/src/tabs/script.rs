@@ -1,0 +1,111 @@
+//! Calls into the content scripts, which are put into a document when it is first needed.
+
+use gannet_protocol::tab::{TabError, TabId};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::json;
+
+use super::clock::within;
+use crate::api::{self, ApiError};
+
+/// A frame of a tab.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Frame {
+    pub tab: TabId,
+    pub id: FrameId,
+    /// When set, calls are stale once the frame shows any other document.
+    pub document: Option<u32>,
+}
+
+/// Firefox's are too large for 32 bits.
+pub type FrameId = i64;
+
+pub const NO_ARGUMENTS: [u8; 0] = [];
+
+const TIME_LIMIT_MS: u32 = 20_000;
+const HOOKS: [&str; 2] = ["/content/hooks/work.js", "/content/hooks/questions.js"];
+const SCRIPTS: [&str; 17] = [
+    "tree",
+    "hooks",
+    "frames",
+    "target",
+    "inspect",
+    "hover",
+    "focus",
+    "mouse",
+    "keyboard",
+    "fields",
+    "choices",
+    "files",
+    "scrolling",
+    "stand-ins",
+    "watch",
+    "masks",
+    "serve",
+];
+
+impl Frame {
+    pub fn top(tab: TabId) -> Self {
+        Self { tab, id: 0, document: None }
+    }
+
+    pub fn is_top(self) -> bool {
+        self.id == 0
+    }
+
+    /// Calls a function such as `Target.sight`. `arguments` is a tuple or an array.
+    pub async fn call<T: DeserializeOwned>(self, function: &str, arguments: impl Serialize) -> Result<T, TabError> {
+        let (script, method) = function.split_once('.').unwrap_or_default();
+        let message = json!({ "script": script, "method": method, "args": arguments, "document": self.document });
+        let send = async || {
+            let arguments = (self.tab, &message, json!({ "frameId": self.id }));
+            api::call::<Option<Result<T, TabError>>>("tabs.sendMessage", arguments).await.ok().flatten()
+        };
+        let exchange = async {
+            match send().await {
+                Some(reply) => reply,
+                None if self.document.is_some() => Err(TabError::Stale),
+                None => {
+                    let injected = self.inject_scripts().await;
+                    send().await.unwrap_or_else(|| injected.and(Err(TabError::Stale)))
+                }
+            }
+        };
+        within(TIME_LIMIT_MS, exchange).await.unwrap_or(Err(TabError::Unresponsive))
+    }
+
+    /// Calls a function that returns nothing.
+    pub async fn run(self, function: &str, arguments: impl Serialize) -> Result<(), TabError> {
+        self.call::<serde::de::IgnoredAny>(function, arguments).await.map(drop)
+    }
+
+    /// Puts the hooks among the page's own scripts.
+    pub async fn inject_hooks(self) -> Result<(), TabError> {
+        within(TIME_LIMIT_MS, self.inject(json!(HOOKS), "MAIN")).await.unwrap_or(Err(TabError::Unresponsive))
+    }
+
+    async fn inject_scripts(self) -> Result<(), TabError> {
+        let seeing = gannet_page::capture::SCRIPTS.iter().map(|path| format!("/{path}"));
+        let acting = SCRIPTS.iter().map(|name| format!("/content/act/{name}.js"));
+        self.inject(seeing.chain(acting).collect(), "ISOLATED").await
+    }
+
+    async fn inject(self, files: serde_json::Value, world: &str) -> Result<(), TabError> {
+        // Without `injectImmediately`, Chromium waits for ever on a lazy frame that is off the screen.
+        let target = json!({ "tabId": self.tab, "frameIds": [self.id] });
+        let injection = json!({ "target": target, "files": files, "world": world, "injectImmediately": true });
+        let started = api::start("scripting.executeScript", [injection]).map_err(refusal)?;
+        api::settled(started).await.map(drop).map_err(refusal)
+    }
+}
+
+/// Browsers give their reasons only in words.
+fn refusal(ApiError(reason): ApiError) -> TabError {
+    let says = |words: &[&str]| words.iter().any(|word| reason.contains(word));
+    if says(&["No tab with id", "Invalid tab ID"]) {
+        TabError::Closed
+    } else if says(&["No frame with id", "was removed", "Invalid frame ID"]) {
+        TabError::Stale
+    } else {
+        TabError::Restricted
+    }
+}

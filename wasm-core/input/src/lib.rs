@@ -1,0 +1,6 @@
+//! The rules of working a page that need no browser, kept apart so that plain `cargo test` checks them.
+
+pub mod activity;
+pub mod key;
+pub mod list;
+pub mod picked;
