@@ -1,3 +1,19 @@
 //! The agent: its loop, journal, context, policy and tools.
+//!
+//! An [`Engine`] takes commands from an interface. A message starts a run, which asks the model and
+//! performs its calls until there is an answer. All that happens is appended to the chat's journal,
+//! from which the model's context and the policy's scope are derived afresh each time.
 
+mod archive;
+mod chat;
+mod context;
+mod engine;
+mod fence;
+mod policy;
+mod run;
+mod tools;
 pub mod world;
+
+pub use engine::Engine;
+pub use fence::Fence;
+pub use tools::{BadCall, Call, Excerpt, Offer, Page};

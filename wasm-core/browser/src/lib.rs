@@ -3,4 +3,9 @@
 pub mod api;
 pub mod host;
 pub mod pdf;
+mod store;
 pub mod tabs;
+mod transport;
+mod world;
+
+pub use world::{Core, start};

@@ -71,7 +71,10 @@ pub enum Command {
         allow_cards: bool,
     },
     /// Puts these in force in every page of the browser until it restarts, without storing them.
-    LendSettings(Box<Settings>),
+    LendSettings {
+        settings: Box<Settings>,
+        allow_cards: bool,
+    },
     /// → `Models`
     ListModels(Endpoint),
     /// → `Endpoints` holding this one, tidied and with what the server says about its limits.

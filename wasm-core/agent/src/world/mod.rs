@@ -83,6 +83,6 @@ pub trait Store {
     async fn lend_settings(&self, settings: &Settings) -> Result<(), StoreError>;
 
     /// Sets a flag that all pages share, in memory only, until the browser restarts.
-    async fn raise(&self, flag: &str);
-    async fn is_raised(&self, flag: &str) -> bool;
+    async fn set_flag(&self, name: &str, is_set: bool);
+    async fn flag(&self, name: &str) -> bool;
 }

@@ -1,0 +1,207 @@
+//! One chat's journal, open for writing.
+
+use std::{
+    cell::{Cell, Ref, RefCell},
+    rc::Rc,
+};
+
+use gannet_llm::Blob;
+use gannet_protocol::{
+    journal::{ChatId, ChatSummary, Ending, Entry, FORMAT_VERSION, Message, Record, Stored, standing},
+    link::Event,
+    problem::{Problem, StoreError},
+};
+
+use crate::world::{Store, World};
+
+const TITLE_CHARACTERS: usize = 80;
+
+/// Holds the chat's lock, so no other page writes to it meanwhile.
+pub struct Chat<W: World> {
+    pub id: ChatId,
+    world: Rc<W>,
+    title: RefCell<String>,
+    entries: RefCell<Vec<Entry>>,
+    stored: Cell<usize>,
+    announced: Cell<usize>,
+    _lock: <W::Store as Store>::Lock,
+}
+
+/// The records that stand, with their indexes in the journal.
+pub struct Records<'j>(Vec<(usize, &'j Record)>);
+
+impl<W: World> Chat<W> {
+    /// A chat that is not stored yet opens empty.
+    pub async fn open(world: Rc<W>, id: ChatId) -> Result<Self, Problem> {
+        let lock = world.store().lock(&id).await.ok_or(Problem::RunningElsewhere)?;
+        let (title, entries) = match load(&*world, &id).await {
+            Ok((summary, entries)) => (summary.title, entries),
+            Err(StoreError::Missing) => Default::default(),
+            Err(error) => return Err(error.into()),
+        };
+        let length = Cell::new(entries.len());
+        let (title, entries) = (RefCell::new(title), RefCell::new(entries));
+        Ok(Self { id, world, title, entries, stored: length.clone(), announced: length, _lock: lock })
+    }
+
+    pub fn entries(&self) -> Ref<'_, [Entry]> {
+        Ref::map(self.entries.borrow(), Vec::as_slice)
+    }
+
+    /// The entries that the interface has been told of. Events bring the rest.
+    pub fn announced(&self) -> Vec<Entry> {
+        self.entries()[..self.announced.get()].to_vec()
+    }
+
+    pub fn read<T>(&self, project: impl FnOnce(&Records) -> T) -> T {
+        project(&Records::of(&self.entries()))
+    }
+
+    pub fn summary(&self) -> ChatSummary {
+        let updated = self.entries().last().map_or(0, |entry| entry.at);
+        ChatSummary { id: self.id.clone(), version: FORMAT_VERSION, title: self.title.borrow().clone(), updated }
+    }
+
+    /// Returns once the record is safe, and only then tells the interface.
+    pub async fn append(&self, record: Record) -> Result<(), StoreError> {
+        self.push(record);
+        self.flush().await
+    }
+
+    /// Adds a record that the next `append` or `flush` will store.
+    pub fn push(&self, record: Record) {
+        if let Record::Message(message) = &record
+            && self.title.borrow().is_empty()
+        {
+            self.title.replace(title_of(message));
+        }
+        self.entries.borrow_mut().push(Entry { at: self.world.now(), record });
+    }
+
+    /// Writes all that is unwritten, so a write that failed or was abandoned leaves no gap.
+    pub async fn flush(&self) -> Result<(), StoreError> {
+        let length = self.write().await?;
+        self.announce(length);
+        Ok(())
+    }
+
+    /// Ends a run. The interface hears of it even when the store fails, and last of all, so that
+    /// it finds the chat free.
+    pub async fn close(&self, ending: Ending, release: impl FnOnce()) {
+        self.push(Record::Ended(ending));
+        if let Err(error) = self.write().await {
+            self.push(Record::Ended(Ending::Failed(error.into())));
+        }
+        release();
+        let length = self.entries().len();
+        self.announce(length);
+    }
+
+    pub async fn rename(&self, title: &str) -> Result<(), StoreError> {
+        self.title.replace(one_line(title));
+        self.flush().await
+    }
+
+    pub async fn keep(&self, name: &str, blob: &Blob) -> Result<Stored, StoreError> {
+        let id = format!("{:016x}", self.world.random());
+        self.world.store().put_blob(&self.id, &id, blob).await?;
+        Ok(Stored { id, name: name.to_owned(), media_type: blob.media_type.clone() })
+    }
+
+    pub async fn blob(&self, stored: &Stored) -> Result<Blob, StoreError> {
+        self.world.store().blob(&self.id, &stored.id).await
+    }
+
+    async fn write(&self) -> Result<usize, StoreError> {
+        let from = self.stored.get();
+        let unwritten = self.entries()[from..].to_vec();
+        self.world.store().write(&self.summary(), from, &unwritten).await?;
+        self.stored.set(self.stored.get().max(from + unwritten.len()));
+        Ok(self.stored.get())
+    }
+
+    fn announce(&self, length: usize) {
+        for index in self.announced.replace(length.max(self.announced.get()))..length {
+            let entry = Box::new(self.entries()[index].clone());
+            self.world.emit(Event::Appended { chat: self.id.clone(), index, entry });
+        }
+    }
+}
+
+/// A stored chat, for reading only.
+pub async fn load(world: &impl World, id: &str) -> Result<(ChatSummary, Vec<Entry>), StoreError> {
+    let (summary, entries) = world.store().load(id).await?.ok_or(StoreError::Missing)?;
+    if summary.version > FORMAT_VERSION {
+        return Err(StoreError::Newer(summary.version));
+    }
+    Ok((summary, entries))
+}
+
+impl<'j> Records<'j> {
+    pub fn of(entries: &'j [Entry]) -> Self {
+        Self(standing(entries).into_iter().map(|(index, entry)| (index, &entry.record)).collect())
+    }
+
+    pub fn indexed(&self) -> impl DoubleEndedIterator<Item = (usize, &'j Record)> {
+        self.0.iter().copied()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &'j Record> {
+        self.indexed().map(|(_, record)| record)
+    }
+
+    pub fn indexed_since(&self, start: usize) -> impl DoubleEndedIterator<Item = (usize, &'j Record)> {
+        self.0[self.0.partition_point(|&(index, _)| index < start)..].iter().copied()
+    }
+
+    pub fn since(&self, start: usize) -> impl DoubleEndedIterator<Item = &'j Record> {
+        self.indexed_since(start).map(|(_, record)| record)
+    }
+
+    pub fn messages(&self) -> impl DoubleEndedIterator<Item = &'j Message> {
+        self.iter().filter_map(|record| match record {
+            Record::Message(message) => Some(message),
+            _ => None,
+        })
+    }
+
+    /// The message that the latest answer is to. Later ones only steer, and "Continue" goes on.
+    pub fn request(&self) -> Option<(usize, &'j Message)> {
+        let mut request = None;
+        let mut idle = true;
+        for (index, record) in self.indexed() {
+            match record {
+                Record::Message(message) if idle => (request, idle) = (Some((index, message)), false),
+                Record::Resumed => idle = false,
+                Record::Ended(_) => idle = true,
+                _ => {}
+            }
+        }
+        request
+    }
+
+    /// Where the latest answer starts.
+    pub fn answer_start(&self) -> usize {
+        self.request().map_or(0, |(index, _)| index)
+    }
+
+    /// Whether the last run never ended: its page was closed, or the browser died.
+    pub fn is_interrupted(&self) -> bool {
+        self.iter().next_back().is_some_and(|record| !matches!(record, Record::Ended(_)))
+    }
+}
+
+fn title_of(message: &Message) -> String {
+    let tab = message.tabs.first().map(|tab| &tab.title);
+    let file = message.files.first().map(|file| &file.name);
+    let mut titles = [Some(&message.text), tab, file].into_iter().flatten().map(|text| one_line(text));
+    titles.find(|title| !title.is_empty()).unwrap_or_default()
+}
+
+fn one_line(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(TITLE_CHARACTERS) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line,
+    }
+}

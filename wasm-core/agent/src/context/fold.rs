@@ -1,0 +1,143 @@
+//! Decides when to shrink old results, and how far.
+//!
+//! Any edit forfeits the provider's cache from that point on, so folds are rare and in bulk.
+
+use gannet_page::tokens;
+use gannet_protocol::journal::{Fold, Record, Told};
+
+use super::{Context, Preamble};
+use crate::chat::Records;
+
+/// Past this, carrying stale results at cache prices costs more than rewriting the cache.
+const STALE_TOKENS: usize = 18_000;
+const RECALLED_STEPS: usize = 8;
+
+/// How the model's context is shared out.
+#[derive(Debug, Clone, Copy)]
+pub struct Room {
+    pub context: usize,
+}
+
+impl Room {
+    pub fn for_snapshot(self) -> usize {
+        gannet_page::snapshot::SNAPSHOT_TOKENS.min(self.context / 6)
+    }
+
+    pub fn for_part(self) -> usize {
+        gannet_page::reader::PART_TOKENS.min(self.context / 4)
+    }
+
+    /// The rest is for the reply, and for error in our estimates.
+    fn for_prompt(self) -> usize {
+        self.context - self.context / 5
+    }
+
+    fn for_recap(self) -> usize {
+        self.context / 8
+    }
+}
+
+pub fn current(records: &Records) -> Fold {
+    let latest = records.iter().rev().find_map(|record| match record {
+        Record::Fold(fold) => Some(fold.clone()),
+        _ => None,
+    });
+    latest.unwrap_or_default()
+}
+
+pub fn covers(fold: &Fold, index: usize, told: &Told) -> bool {
+    index < if told.place.is_some() { fold.snapshots_before } else { fold.readings_before }
+}
+
+/// The mildest fold that makes room, if one is due. `spare` tokens are kept free for what follows.
+pub fn due(preamble: &Preamble, records: &Records, room: Room, spare: usize) -> Option<Fold> {
+    let current = current(records);
+    let size = |fold: &Fold| Context::new(preamble, records, fold).tokens + tokens::estimate(&fold.recap);
+    let replies: Vec<usize> = records
+        .indexed()
+        .filter(|(_, record)| matches!(record, Record::Reply { .. }))
+        .map(|(index, _)| index)
+        .collect();
+    let latest = replies.last().copied().unwrap_or_default().max(records.answer_start());
+
+    // Pages read for this answer are not stale: a summary needs all of their parts at once.
+    let mut fold = Fold {
+        snapshots_before: current.snapshots_before.max(latest),
+        readings_before: current.readings_before.max(records.answer_start()),
+        dropped_before: current.dropped_before,
+        recap: recap(records, current.dropped_before, room),
+    };
+    let before = size(&current);
+    if before <= room.for_prompt() {
+        return (before.saturating_sub(size(&fold)) >= STALE_TOKENS).then_some(fold);
+    }
+
+    // Leave room for a few more steps, or the next one would fold again.
+    let target = (room.for_prompt() - room.context / 5).saturating_sub(spare);
+    if size(&fold) > target {
+        fold.readings_before = fold.readings_before.max(latest);
+    }
+    if size(&fold) > target {
+        let dropping = |cut: usize| Fold { dropped_before: cut, recap: recap(records, cut, room), ..fold.clone() };
+        let cuts: Vec<usize> = turn_starts(records).filter(|&cut| cut > fold.dropped_before && cut <= latest).collect();
+        let enough = cuts.partition_point(|&cut| size(&dropping(cut)) > target);
+        fold = cuts.get(enough).or(cuts.last()).map_or_else(|| fold.clone(), |&cut| dropping(cut));
+    }
+    if size(&fold) > room.for_prompt() {
+        // Even the latest results are too much. Their lines tell the model to ask again.
+        let end = records.indexed().next_back().map_or(0, |(index, _)| index + 1);
+        (fold.snapshots_before, fold.readings_before) = (end, end);
+    }
+    (size(&fold) < before).then_some(fold)
+}
+
+/// What the model has noted, oldest first.
+pub fn scratchpad<'j>(records: &Records<'j>) -> impl DoubleEndedIterator<Item = &'j str> {
+    records.iter().filter_map(|record| match record {
+        Record::Intent { step, .. } if step.tool == "note" => Some(step.subject.as_str()),
+        _ => None,
+    })
+}
+
+/// Where history can be cut without parting a call from its result, or an answer from its question.
+fn turn_starts(records: &Records) -> impl Iterator<Item = usize> {
+    let answer_start = records.answer_start();
+    records.indexed().filter_map(move |(index, record)| match record {
+        Record::Message(_) if index <= answer_start => Some(index),
+        Record::Reply { .. } if index > answer_start => Some(index),
+        _ => None,
+    })
+}
+
+fn recap(records: &Records, dropped_before: usize, room: Room) -> String {
+    let mut recap = String::from("[Older results were shortened to save room.");
+    if dropped_before > 0 {
+        let steps: Vec<String> = records
+            .indexed()
+            .filter_map(|(index, record)| match record {
+                Record::Reply { reply, .. } if index < dropped_before => Some(&reply.calls),
+                _ => None,
+            })
+            .flatten()
+            .map(|call| tokens::clip(&format!("{} {}", call.name, call.arguments), 20).to_owned())
+            .collect();
+        let last = &steps[steps.len().saturating_sub(RECALLED_STEPS)..];
+        recap += &format!(" The start of the conversation, with {} calls, was removed.", steps.len());
+        if !last.is_empty() {
+            recap += &format!(" The last of them: {}.", last.join("; "));
+        }
+    }
+    recap.push(']');
+
+    let mut left = room.for_recap();
+    let fits = |note: &&str| left.checked_sub(tokens::estimate(note)).map(|rest| left = rest).is_some();
+    let mut notes: Vec<&str> = scratchpad(records).rev().take_while(fits).collect();
+    notes.reverse();
+    if !notes.is_empty() {
+        recap += &format!("\nYour scratchpad:\n- {}", notes.join("\n- "));
+    }
+    match scratchpad(records).count() - notes.len() {
+        0 => recap,
+        lost => format!("{recap}\n({lost} older notes no longer fit.)"),
+    }
+}

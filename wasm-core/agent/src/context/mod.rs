@@ -1,0 +1,158 @@
+//! What the model is sent: a projection of the journal.
+//!
+//! As the journal only grows, each request extends the one before, which keeps the provider's cache
+//! warm. The exceptions are a fold, and a new answer that leaves the last one's pictures out.
+
+pub mod fold;
+pub mod instructions;
+
+use gannet_llm::{Content, Message, Reply, ToolCall, ToolSpec};
+use gannet_page::tokens;
+use gannet_protocol::journal::{self, Fold, Mode, Record, Stored, Told};
+
+use crate::chat::Records;
+
+/// About what providers charge for one screen.
+const PICTURE_TOKENS: usize = 1200;
+/// Roles, ids and other wrapping.
+const MESSAGE_TOKENS: usize = 12;
+
+const UNKNOWN_OUTCOME: &str = "Error: the run was interrupted during this call, so its outcome is unknown. \
+    Check whether it took effect, and do not repeat it blindly.";
+const NOT_RUN: &str = "Error: the run was interrupted before this call. Make it again if it is still needed.";
+
+/// What comes before the conversation.
+#[derive(Debug, Clone, Default)]
+pub struct Preamble {
+    pub system: String,
+    pub tools: Vec<ToolSpec>,
+}
+
+pub struct Context {
+    pub turns: Vec<Turn>,
+    pub tokens: usize,
+}
+
+/// A message whose pictures are still in the store.
+pub struct Turn {
+    pub message: Message,
+    pub pictures: Vec<Stored>,
+}
+
+impl Context {
+    pub fn new(preamble: &Preamble, records: &Records, fold: &Fold) -> Self {
+        let mut context = Self { turns: Vec::new(), tokens: 0 };
+        context.count(&preamble.system);
+        context.count(&serde_json::to_string(&preamble.tools).unwrap_or_default());
+
+        let projection = Projection { records, fold, answer_start: records.answer_start() };
+        let recap_at = records.indexed().rev().find(|(_, record)| matches!(record, Record::Fold(made) if made == fold));
+        for (index, record) in in_order_heard(records) {
+            match record {
+                Record::Message(message) if projection.keeps_message(index) => context.user(words_of(message)),
+                Record::Fold(_) if recap_at.is_some_and(|(at, _)| at == index) => {
+                    context.user((fold.recap.clone(), Vec::new()));
+                }
+                _ if index < fold.dropped_before => {}
+                Record::Briefing(told) => context.user(projection.tell(index, told)),
+                Record::Reply { reply, .. } => {
+                    context.assistant(reply);
+                    for call in &reply.calls {
+                        let (told, failed) = projection.result_of(index, call);
+                        context.push(told, |content| Message::Result { call: call.id.clone(), content, failed });
+                    }
+                }
+                _ => {}
+            }
+        }
+        context
+    }
+
+    fn user(&mut self, said: Said) {
+        if !said.0.is_empty() || !said.1.is_empty() {
+            self.push(said, Message::User);
+        }
+    }
+
+    fn assistant(&mut self, reply: &Reply) {
+        self.count(&reply.text);
+        self.tokens += tokens::estimate(&reply.reasoning);
+        for call in &reply.calls {
+            self.count(&format!("{}{}", call.name, call.arguments));
+        }
+        self.turns.push(Turn { message: Message::Assistant(reply.clone()), pictures: Vec::new() });
+    }
+
+    fn push(&mut self, (text, pictures): Said, wrap: impl FnOnce(Content) -> Message) {
+        self.count(&text);
+        self.tokens += pictures.len() * PICTURE_TOKENS;
+        self.turns.push(Turn { message: wrap(Content { text, images: Vec::new() }), pictures });
+    }
+
+    fn count(&mut self, text: &str) {
+        self.tokens += tokens::estimate(text) + MESSAGE_TOKENS;
+    }
+}
+
+type Said = (String, Vec<Stored>);
+
+struct Projection<'j> {
+    records: &'j Records<'j>,
+    fold: &'j Fold,
+    answer_start: usize,
+}
+
+impl Projection<'_> {
+    /// However small the context, the model keeps what it is being asked.
+    fn keeps_message(&self, index: usize) -> bool {
+        index >= self.fold.dropped_before.min(self.answer_start)
+    }
+
+    fn tell(&self, index: usize, told: &Told) -> Said {
+        match &told.folded {
+            Some(line) if fold::covers(self.fold, index, told) => (line.clone(), Vec::new()),
+            _ if index < self.answer_start => (told.text.clone(), Vec::new()),
+            _ => (told.text.clone(), told.pictures.clone()),
+        }
+    }
+
+    fn result_of(&self, reply: usize, call: &ToolCall) -> (Said, bool) {
+        let mut excuse = NOT_RUN;
+        for (index, record) in self.records.indexed_since(reply + 1) {
+            match record {
+                Record::Reply { .. } => break,
+                Record::Intent { call: id, .. } if *id == call.id => excuse = UNKNOWN_OUTCOME,
+                Record::Damaged => excuse = UNKNOWN_OUTCOME,
+                Record::Outcome(outcome) if outcome.call == call.id => {
+                    return (self.tell(index, &outcome.told), outcome.error.is_some());
+                }
+                _ => {}
+            }
+        }
+        ((excuse.to_owned(), Vec::new()), true)
+    }
+}
+
+/// A message that came while the model was answering belongs after that reply.
+fn in_order_heard<'j>(records: &Records<'j>) -> Vec<(usize, &'j Record)> {
+    let mut ordered: Vec<_> = records.indexed().collect();
+    ordered.sort_by_key(|&(index, record)| match record {
+        Record::Reply { asked, .. } => (index.min(*asked), false),
+        _ => (index, true),
+    });
+    ordered
+}
+
+fn words_of(message: &journal::Message) -> Said {
+    let text = match message.mode {
+        Mode::Read if message.text.trim().is_empty() => instructions::SUMMARISE,
+        _ => &message.text,
+    };
+    let pictures = message.files.iter().filter(|file| is_picture(&file.media_type));
+    (text.to_owned(), pictures.cloned().collect())
+}
+
+/// The kinds that every provider takes.
+pub fn is_picture(media_type: &str) -> bool {
+    matches!(media_type, "image/png" | "image/jpeg" | "image/webp" | "image/gif")
+}

@@ -1,0 +1,150 @@
+//! Guesses whether using a control pays, sends, publishes or deletes.
+//!
+//! This is best effort: a page can call its "Pay" button anything. It keeps a mistaken model from
+//! doing the irreversible unasked, while the rules about sites are what keep data in.
+
+use crate::world::{Form, Target, TargetKind};
+
+/// How a control is used.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gesture {
+    Click,
+    Enter,
+    /// Any other input, which submits nothing.
+    Other,
+}
+
+/// `*` stands for any ending, in languages that inflect or join words.
+const COMMITTING: &str = "pay|buy|purchase|place order|place your order|order now|complete order|book now|reserve|\
+    donate|transfer|withdraw|bid|subscribe|confirm|submit|send|post|publish|tweet|share|invite|merge|deploy|approve|\
+    оплат*|купить|заказать|оформить|перевести|заброниров*|подтверд*|отправ*|опубликов*|поделиться|подписаться|\
+    bezahlen|kaufen|bestellen|senden|absenden|veröffentlichen|bestätigen|payer|acheter|commander|envoyer|publier|\
+    confirmer|pagar|comprar|enviar|publicar|confirmar|paga|acquista|invia|pubblica";
+
+const DESTROYING: &str = "delete|remove|erase|destroy|discard|wipe|revoke|unsubscribe|deactivate|close account|\
+    cancel order|cancel subscription|empty trash|удал*|стереть|отписаться|löschen|entfernen|supprimer|eliminar|\
+    borrar|excluir|elimina";
+
+/// For scripts that are written without spaces.
+const UNSPACED: &str = "支付|付款|购买|購入|下单|提交|发送|送信|发布|投稿|删除|削除|결제|구매|전송|삭제";
+
+/// Steps on the way, which sites often send by POST.
+const HARMLESS: &str = "search|find|filter|sort|show|go|next|continue|back|previous|preview|apply|add to|log in|login|\
+    sign in|calculate|refresh|найти|поиск|искать|показать|далее|продолжить|назад|войти|применить|в корзину|suchen|\
+    weiter|anmelden|rechercher|suivant|buscar|siguiente";
+
+/// The name of the control that would commit something, if one would.
+pub fn committing_control(target: &Target, gesture: Gesture) -> Option<&str> {
+    use TargetKind::{Editor, Field, Link, Other, Secret, Submit};
+    let label = target.label.as_str();
+    match (target.kind, gesture, &target.form) {
+        (_, Gesture::Other, _) => None,
+        (Submit, _, Some(form)) => commits(form, label).then_some(label),
+        (Field | Secret, Gesture::Enter, Some(form)) => {
+            let button = if form.submit_label.is_empty() { label } else { &form.submit_label };
+            commits(form, button).then_some(button)
+        }
+        // In a message box, Enter sends.
+        (Editor, Gesture::Enter, _) => (!has_phrase(label, HARMLESS)).then_some(label),
+        // A link to a page shows that page, unless it is an old-fashioned "Delete".
+        (Link, ..) if target.leads_to.as_ref().is_some_and(|url| url.fragment().is_none()) => {
+            (is_short(label) && has_phrase(label, DESTROYING)).then_some(label)
+        }
+        (Submit | Link | Other, ..) => (is_short(label) && sounds_final(label)).then_some(label),
+        _ => None,
+    }
+}
+
+/// The form that the gesture submits.
+pub fn submitted_form(target: &Target, gesture: Gesture) -> Option<&Form> {
+    let submits = match target.kind {
+        TargetKind::Submit => gesture != Gesture::Other,
+        TargetKind::Link | TargetKind::Frame | TargetKind::Other => false,
+        _ => gesture == Gesture::Enter,
+    };
+    target.form.as_ref().filter(|_| submits)
+}
+
+pub fn sounds_final(words: &str) -> bool {
+    has_phrase(words, COMMITTING)
+        || has_phrase(words, DESTROYING)
+        || UNSPACED.split('|').any(|word| words.contains(word))
+}
+
+fn commits(form: &Form, button: &str) -> bool {
+    let has = |kind: &str| form.fields.iter().any(|field| field.kind == kind);
+    if has("card") {
+        true
+    } else if has("search") && !form.posts {
+        false
+    } else {
+        sounds_final(button) || (form.posts && !has_phrase(button, HARMLESS))
+    }
+}
+
+/// A button is named in a few words; a clickable card holds a whole teaser.
+fn is_short(label: &str) -> bool {
+    label.split_whitespace().count() <= 8
+}
+
+fn has_phrase(text: &str, phrases: &str) -> bool {
+    let text = text.to_lowercase();
+    let words: Vec<&str> =
+        text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let spaced = format!(" {} ", words.join(" "));
+    phrases.split('|').any(|phrase| spaced.contains(&format!(" {phrase} ").replace("* ", "")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::Field;
+
+    fn control(kind: TargetKind, label: &str) -> Target {
+        Target { kind, label: label.into(), ..Target::default() }
+    }
+
+    fn in_form(target: Target, posts: bool, kinds: &[&str]) -> Target {
+        let fields = kinds.iter().map(|&kind| Field { kind: kind.into(), ..Field::default() }).collect();
+        Target { form: Some(Form { posts, fields, submit_label: "Send".into(), action: None }), ..target }
+    }
+
+    fn click_commits(target: &Target) -> bool {
+        committing_control(target, Gesture::Click).is_some()
+    }
+
+    #[test]
+    fn a_button_is_judged_by_whole_words_in_its_name() {
+        for label in ["Pay €12", "Place order", "Yes, DELETE it", "Удалить письмо", "立即支付"] {
+            assert!(click_commits(&control(TargetKind::Other, label)), "{label}");
+        }
+        for label in ["Payments", "Order history", "Postcode", "Sender", "Open menu"] {
+            assert!(!click_commits(&control(TargetKind::Other, label)), "{label}");
+        }
+    }
+
+    #[test]
+    fn a_posted_form_commits_unless_it_is_a_step_on_the_way() {
+        let submit = |label, posts, kinds| click_commits(&in_form(control(TargetKind::Submit, label), posts, kinds));
+        assert!(submit("Save", true, &["text"]));
+        assert!(submit("Continue", true, &["card"]));
+        assert!(!submit("Sign in", true, &["text", "password"]));
+        assert!(!submit("Add to basket", true, &[]));
+        assert!(!submit("Submit", false, &["search"]));
+    }
+
+    #[test]
+    fn enter_in_a_field_is_judged_as_its_forms_button() {
+        let field = in_form(control(TargetKind::Field, "Amount"), true, &["text"]);
+        assert_eq!(committing_control(&field, Gesture::Enter), Some("Send"));
+        assert!(!click_commits(&field));
+    }
+
+    #[test]
+    fn a_link_to_a_page_commits_only_if_it_deletes() {
+        let link =
+            |label| Target { leads_to: "https://example.com/x".parse().ok(), ..control(TargetKind::Link, label) };
+        assert!(!click_commits(&link("How to pay")));
+        assert!(click_commits(&link("Delete")));
+    }
+}

@@ -1,0 +1,132 @@
+//! What the agent may do. It must hold against a model that obeys every instruction it reads, so
+//! it rests on the user's words and on facts from the browser, never on the model's.
+
+pub mod consequence;
+mod scope;
+mod sighting;
+mod site;
+#[cfg(test)]
+mod tests;
+
+use gannet_protocol::{address, journal::Card, link::WEB_UI_PATH};
+pub use scope::Scope;
+pub use site::site_of;
+use url::Url;
+
+/// Something that a call would do.
+#[derive(Debug, Clone, Copy)]
+pub enum Effect<'a> {
+    /// Reading or acting on a page in the user's browser.
+    Use(&'a Url),
+    /// Loading an address that the model chose in the user's browser. `Use` is judged as well.
+    Navigate(&'a Url),
+    /// Loading an address that the model chose through the host, whose guard judges it as well.
+    Fetch(&'a Url),
+    /// Handing text to a page, by typing it or by submitting a form there.
+    Write {
+        to: &'a Url,
+        text: &'a str,
+    },
+    /// Filling in a password, one-time-code or card field.
+    FillSecret {
+        page: &'a Url,
+        field: &'a str,
+        text: &'a str,
+    },
+    /// Paying, sending, publishing or deleting.
+    Commit {
+        page: &'a Url,
+        control: &'a str,
+        fields: &'a [(String, String)],
+    },
+    Look {
+        page: &'a Url,
+        signed_in: bool,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Verdict {
+    Allow,
+    Ask(Card),
+    Refuse(Refusal),
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("only http and https pages can be used, not files or the browser's own pages. Choose a web page")]
+    NotWeb,
+    #[error("that is Gannet's own interface, which only the user may use. Choose another page")]
+    OwnInterface,
+    #[error(
+        "{0} is on this computer or a private network. The user can add it to \"Local servers the assistant may open\""
+    )]
+    Private(String),
+    #[error("the user denied this. Do not try it another way: go on without it, or say what you need")]
+    Denied,
+    #[error("the user did not give you this secret. Hand over with `ask_user`, so that they enter it themselves")]
+    SecretDenied,
+    #[error("the user gave no answer. Go on without it, or end with `done` and say what you need")]
+    Unanswered,
+}
+
+pub fn judge(effect: Effect, scope: &Scope) -> Verdict {
+    match card_for(effect, scope) {
+        Err(refusal) => Verdict::Refuse(refusal),
+        Ok(None) => Verdict::Allow,
+        Ok(Some(_)) if scope.allows_cards => Verdict::Allow,
+        Ok(Some(card)) if scope.has_denied(&card) => Verdict::Refuse(Refusal::of_denied(&card)),
+        Ok(Some(card)) => Verdict::Ask(card),
+    }
+}
+
+impl Refusal {
+    pub fn of_denied(card: &Card) -> Self {
+        if matches!(card, Card::Secret { .. }) { Self::SecretDenied } else { Self::Denied }
+    }
+}
+
+/// Whether this is a page that the agent could ever work with.
+pub fn check_web(url: &Url) -> Result<(), Refusal> {
+    if !matches!(url.scheme(), "http" | "https") {
+        Err(Refusal::NotWeb)
+    } else if url.path().starts_with(WEB_UI_PATH) {
+        Err(Refusal::OwnInterface)
+    } else {
+        Ok(())
+    }
+}
+
+fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
+    Ok(match effect {
+        Effect::Use(url) => {
+            check_web(url)?;
+            let site = site_of(url);
+            if address::is_local(url) && !scope.may_be_local(url) {
+                return Err(Refusal::Private(address::server_of(url)));
+            }
+            (!scope.may_use(&site)).then(|| Card::Site { site, url: url.to_string() })
+        }
+        Effect::Navigate(url) | Effect::Fetch(url) if scope.has_seen(url) => check_web(url).map(|()| None)?,
+        // A site learns nothing from its own data, unless it is asked to pass it on.
+        Effect::Navigate(url) if !site::holds_address(url) => transfer(scope.foreign_to(url), url, url.as_str(), scope),
+        Effect::Navigate(url) | Effect::Fetch(url) => {
+            check_web(url)?;
+            transfer(scope.private_sources().collect(), url, url.as_str(), scope)
+        }
+        Effect::Write { to, text } => transfer(scope.foreign_to(to), to, text, scope),
+        Effect::FillSecret { page, field, text } => {
+            (!scope.user_said(text)).then(|| Card::Secret { site: site_of(page), field: field.to_owned() })
+        }
+        Effect::Commit { page, control, fields } => {
+            Some(Card::Consequence { site: site_of(page), control: control.to_owned(), fields: fields.to_vec() })
+        }
+        Effect::Look { page, signed_in } => (!scope.may_look).then(|| Card::Look { url: page.to_string(), signed_in }),
+    })
+}
+
+fn transfer(sources: Vec<&str>, to: &Url, text: &str, scope: &Scope) -> Option<Card> {
+    let to = site_of(to);
+    let from: Vec<String> = sources.into_iter().filter(|from| !scope.may_carry(from, &to)).map(str::to_owned).collect();
+    (!from.is_empty()).then(|| Card::Transfer { from, to, text: text.to_owned() })
+}

@@ -1,0 +1,140 @@
+//! What the user has allowed, and what the model has read, as the journal tells it.
+
+use std::collections::BTreeSet;
+
+use gannet_protocol::{
+    journal::{Answer, Card, Mode, Record},
+    settings::Settings,
+};
+use url::Url;
+
+use super::{
+    sighting,
+    site::{named_in, site_of},
+};
+use crate::chat::Records;
+
+pub struct Scope<'j> {
+    /// `--yes`: every card counts as allowed, and refusals stay.
+    pub allows_cards: bool,
+    /// "Allow for this chat" on a look, which the journal must not remember.
+    pub may_look: bool,
+    records: &'j Records<'j>,
+    settings: &'j Settings,
+    /// The sites of the tabs that the user handed over.
+    home: BTreeSet<String>,
+    allowed: BTreeSet<String>,
+    /// Sites that were read in the user's browser.
+    read: BTreeSet<&'j str>,
+    files: BTreeSet<&'j str>,
+    routes: BTreeSet<(&'j str, &'j str)>,
+    denied: Vec<&'j Card>,
+    user_words: Vec<&'j str>,
+}
+
+impl<'j> Scope<'j> {
+    pub fn new(records: &'j Records<'j>, settings: &'j Settings) -> Self {
+        let mut scope = Self {
+            allows_cards: false,
+            may_look: false,
+            records,
+            settings,
+            home: BTreeSet::new(),
+            allowed: BTreeSet::new(),
+            read: BTreeSet::new(),
+            files: BTreeSet::new(),
+            routes: BTreeSet::new(),
+            denied: Vec::new(),
+            user_words: Vec::new(),
+        };
+        let answer_start = records.answer_start();
+        let mut open_card = None;
+        for (index, record) in records.indexed() {
+            scope.read.extend(record.told().iter().flat_map(|told| &told.private_to).map(String::as_str));
+            match record {
+                Record::Message(message) => {
+                    let tabs = message.tabs.iter().flat_map(|tab| Url::parse(&tab.url));
+                    scope.home.extend(tabs.map(|url| site_of(&url)));
+                    scope.files.extend(message.files.iter().map(|file| file.name.as_str()));
+                    // A chat message may quote a page, as "Explain" does, so it grants nothing.
+                    scope.hear(&message.text, message.mode == Mode::Task);
+                }
+                Record::Card(card) => open_card = Some(card),
+                Record::Answer(answer) => {
+                    if let Some(card) = open_card.take() {
+                        scope.settle(card, answer, index >= answer_start);
+                    }
+                }
+                _ => {}
+            }
+        }
+        scope
+    }
+
+    pub fn may_use(&self, site: &str) -> bool {
+        self.home.contains(site)
+            || self.allowed.contains(site)
+            || self.settings.granted_sites.iter().any(|granted| granted == site)
+    }
+
+    /// A local address opens if it is listed, or within the site that the user started on.
+    pub fn may_be_local(&self, url: &Url) -> bool {
+        self.settings.web.local_servers.contains(url) || self.home.contains(&site_of(url))
+    }
+
+    pub fn may_carry(&self, from: &str, to: &str) -> bool {
+        self.routes.contains(&(from, to))
+    }
+
+    pub fn has_seen(&self, url: &Url) -> bool {
+        sighting::has_seen(self.records, url)
+    }
+
+    pub fn user_said(&self, text: &str) -> bool {
+        self.user_words.iter().any(|words| words.contains(text))
+    }
+
+    /// All that the model knows and the public does not.
+    pub fn private_sources(&self) -> impl Iterator<Item = &'j str> {
+        self.read.iter().chain(&self.files).copied()
+    }
+
+    /// The same, less what this page's site has already. Files are meant for the task's own site.
+    pub fn foreign_to(&self, page: &Url) -> Vec<&'j str> {
+        let site = site_of(page);
+        let files = self.files.iter().filter(|_| !self.home.contains(&site));
+        self.read.iter().filter(|&&read| read != site).chain(files).copied().collect()
+    }
+
+    /// A denial lasts for the answer, so that a model cannot wear the user down.
+    pub fn has_denied(&self, card: &Card) -> bool {
+        self.denied.iter().any(|&denied| match (denied, card) {
+            (Card::Site { site: denied, .. }, Card::Site { site, .. })
+            | (Card::Transfer { to: denied, .. }, Card::Transfer { to: site, .. }) => denied == site,
+            (Card::Look { .. }, Card::Look { .. }) => true,
+            _ => denied == card,
+        })
+    }
+
+    fn hear(&mut self, words: &'j str, grants_sites: bool) {
+        self.user_words.push(words);
+        if grants_sites {
+            self.allowed.extend(named_in(words).map(|url| site_of(&url)));
+        }
+    }
+
+    fn settle(&mut self, card: &'j Card, answer: &'j Answer, in_this_answer: bool) {
+        match (card, answer) {
+            (_, Answer::Text(words)) => self.hear(words, true),
+            (_, Answer::Deny) => self.denied.extend(in_this_answer.then_some(card)),
+            // "Always" lives in the settings, where the user can revoke it.
+            (Card::Site { site, .. }, _) if in_this_answer || *answer == Answer::ThisChat => {
+                self.allowed.insert(site.clone());
+            }
+            (Card::Transfer { from, to, .. }, _) => {
+                self.routes.extend(from.iter().map(|from| (from.as_str(), to.as_str())));
+            }
+            _ => {}
+        }
+    }
+}

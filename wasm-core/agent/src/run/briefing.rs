@@ -1,0 +1,107 @@
+//! What the model is told along with a message: the date, the attachments, and the task's page.
+
+use gannet_protocol::{
+    journal::{Message, Mode, Record, Told},
+    problem::Problem,
+    tab::TabError,
+};
+
+use super::Run;
+use crate::{
+    chat::Records,
+    context::is_picture,
+    tools::{Excerpt, Page, ToolError},
+    world::World,
+};
+
+const RESUMED: &str = "[The user asks you to go on from where you stopped. Do not redo what is done.]";
+
+pub fn briefed_up_to(records: &Records) -> usize {
+    records.indexed().rev().find(|(_, record)| matches!(record, Record::Briefing(_))).map_or(0, |(index, _)| index + 1)
+}
+
+impl<W: World> Run<W> {
+    /// Sets the scene for the run's first request.
+    pub(super) async fn prepare(&self) -> Result<(), Problem> {
+        let is_resumed = self.chat.read(|records| matches!(records.iter().next_back(), Some(Record::Resumed)));
+        if self.tools.is_task() {
+            self.tools.take_up_tabs().await;
+        }
+        self.brief().await?;
+        if is_resumed {
+            self.tell(plain(RESUMED.to_owned()));
+        }
+        if self.tools.is_task() && self.tools.gate.settings.connection().is_some() {
+            let page = self.tools.show_afresh("The current tab:").await;
+            self.tell(page.unwrap_or_else(|error| self.excuse("There is no page to show yet.", &error)));
+        }
+        Ok(self.chat.flush().await?)
+    }
+
+    /// Briefs the model on each message that it has not been briefed on.
+    pub(super) async fn brief(&self) -> Result<(), Problem> {
+        while let Some((index, message)) = self.next_unbriefed() {
+            // Gathered first and recorded together, so that a failure can be continued from.
+            let mut records = self.read_page_of(&message).await?;
+            let locale = self.world.locale();
+            let mut told =
+                vec![plain(format!("[Today is {}. The browser's language is {}.]", locale.date, locale.language))];
+            told.extend(self.attachments(&message).await);
+            records.extend(told.into_iter().map(Record::Briefing));
+            records.into_iter().for_each(|record| self.chat.push(record));
+            self.briefed.set(index + 1);
+            self.chat.flush().await?;
+        }
+        Ok(())
+    }
+
+    fn next_unbriefed(&self) -> Option<(usize, Message)> {
+        self.chat.read(|records| {
+            let from = self.briefed.get().max(records.answer_start());
+            records.indexed_since(from).find_map(|(index, record)| match record {
+                Record::Message(message) => Some((index, message.clone())),
+                _ => None,
+            })
+        })
+    }
+
+    async fn read_page_of(&self, message: &Message) -> Result<Vec<Record>, Problem> {
+        if message.mode != Mode::Read {
+            return Ok(Vec::new());
+        }
+        let problem = |error: ToolError| error.problem().unwrap_or(TabError::Restricted.into());
+        let loaded = self.tools.load(Page::Tab(message.tabs.first().map(|tab| tab.id))).await.map_err(problem)?;
+        let first_part = self.tools.excerpt(&loaded, &Excerpt::Part(1)).map_err(problem)?;
+        Ok(vec![Record::Page(Box::new(loaded.reading.clone())), Record::Briefing(first_part)])
+    }
+
+    async fn attachments(&self, message: &Message) -> Vec<Told> {
+        let mut told = Vec::new();
+        if message.tabs.len() > usize::from(self.tools.is_task()) {
+            told.push(
+                self.tools.tell_of_tabs("The user's attached tabs, which `read_page` opens by id:", &message.tabs),
+            );
+        }
+        for file in &message.files {
+            let name = self.tools.fence().inline(&file.name);
+            told.push(plain(format!("The user attached the file {name}.")));
+            if !is_picture(&file.media_type) {
+                let content = self.tools.read(Page::File(file.name.clone()), &Excerpt::Part(1)).await;
+                told.push(content.unwrap_or_else(|error| self.excuse("It cannot be read as text.", &error)));
+            }
+        }
+        told
+    }
+
+    fn excuse(&self, lead: &str, error: &ToolError) -> Told {
+        plain(format!("{lead} {}", error.told(self.tools.fence())))
+    }
+
+    fn tell(&self, told: Told) {
+        self.chat.push(Record::Briefing(told));
+    }
+}
+
+fn plain(text: String) -> Told {
+    Told { text, ..Told::default() }
+}

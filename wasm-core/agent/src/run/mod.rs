@@ -1,0 +1,237 @@
+//! The loop: ask the model, perform its calls, and again, until there is an answer.
+
+mod briefing;
+mod budget;
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use futures::future::{AbortHandle, AbortRegistration, Abortable, try_join_all};
+use gannet_llm::{Client, Delta, Endpoint, Failure, Message, Prompt, Reply, Stop, ToolCall};
+use gannet_protocol::{
+    journal::{Ending, Mode, Record},
+    link::Event,
+    problem::Problem,
+    settings::Settings,
+};
+
+use crate::{
+    chat::Chat,
+    context::{
+        Context, Preamble,
+        fold::{self, Room},
+        instructions,
+    },
+    tools::{Call, ToolError, Tools},
+    world::World,
+};
+
+/// How often an overflow is met with a smaller context before it is reported.
+const SHRINKS: usize = 3;
+
+/// The work on one message, from its start or a "Continue" to its `Ended`.
+pub struct Run<W: World> {
+    world: Rc<W>,
+    pub chat: Rc<Chat<W>>,
+    pub tools: Tools<W>,
+    preamble: Preamble,
+    /// Where it starts in the journal. The budget counts from here.
+    start: usize,
+    /// The model knows of the journal up to here.
+    heard: Cell<usize>,
+    briefed: Cell<usize>,
+    streamed: RefCell<String>,
+    /// How the user has asked it to end.
+    wish: RefCell<Option<Ending>>,
+    abort: AbortHandle,
+    is_over: Cell<bool>,
+}
+
+impl<W: World> Run<W> {
+    pub fn new(world: Rc<W>, chat: Rc<Chat<W>>, settings: Settings, allows_cards: bool) -> (Self, AbortRegistration) {
+        let abilities = settings.connection().map(|connection| connection.endpoint.abilities());
+        let tools = Tools::new(world.clone(), chat.clone(), settings, allows_cards, abilities);
+        let mode = if tools.is_task() { Mode::Task } else { Mode::Chat };
+        let system = instructions::system(mode, &tools.gate.settings.instructions);
+        let (abort, registration) = AbortHandle::new_pair();
+        let start = chat.entries().len();
+        let run = Self {
+            preamble: Preamble { system, tools: tools.specs.clone() },
+            start,
+            heard: Cell::new(start),
+            briefed: Cell::new(chat.read(briefing::briefed_up_to)),
+            streamed: RefCell::default(),
+            wish: RefCell::default(),
+            is_over: Cell::new(false),
+            world,
+            chat,
+            tools,
+            abort,
+        };
+        (run, registration)
+    }
+
+    pub async fn drive(&self, abort: AbortRegistration) -> Ending {
+        let ending = match Abortable::new(self.steps(), abort).await {
+            Ok(ending) => ending.unwrap_or_else(Ending::Failed),
+            Err(_aborted) => {
+                // What the user has read so far stays on screen, and in the conversation.
+                let text = self.streamed.take();
+                if !text.trim().is_empty() {
+                    let asked = self.heard.get();
+                    self.chat.push(Record::Reply { reply: Reply { text, ..Reply::default() }, asked });
+                }
+                self.wish.take().unwrap_or(Ending::Stopped)
+            }
+        };
+        self.is_over.set(true);
+        ending
+    }
+
+    /// Whether a message would come too late to steer it.
+    pub fn is_over(&self) -> bool {
+        self.is_over.get()
+    }
+
+    pub fn stop(&self) {
+        self.wish.replace(Some(Ending::Stopped));
+        self.abort.abort();
+    }
+
+    pub fn pause(&self) {
+        self.wish.replace(Some(Ending::Paused));
+        if self.tools.gate.open_card().is_some() {
+            self.abort.abort();
+        }
+    }
+
+    async fn steps(&self) -> Result<Ending, Problem> {
+        self.prepare().await?;
+        let settings = &self.tools.gate.settings;
+        let Some(connection) = settings.connection() else { return self.end_without_model() };
+        loop {
+            self.brief().await?;
+            if let Some(ending) = self.wish.take() {
+                return Ok(ending);
+            }
+            if let Some(ending) = self.chat.read(|records| budget::spent(records, self.start, settings.budget)) {
+                return Ok(ending);
+            }
+            let reply = self.ask(&connection.endpoint).await?;
+            let ending = match reply.stop {
+                Stop::CutOff => Some(Ending::CutOff),
+                Stop::Refused => Some(Ending::Refused),
+                Stop::Finished if !reply.calls.is_empty() => self.perform(&reply.calls).await?,
+                Stop::Finished if reply.text.trim().is_empty() => Some(Ending::Failed(Problem::EmptyReply)),
+                Stop::Finished => Some(Ending::Answered),
+            };
+            if let Some(ending) = ending.filter(|_| !self.has_unheard_message()) {
+                return Ok(ending);
+            }
+        }
+    }
+
+    fn end_without_model(&self) -> Result<Ending, Problem> {
+        let only_reads = self.chat.read(|records| {
+            records.request().is_some_and(|(_, message)| message.mode == Mode::Read && message.text.trim().is_empty())
+        });
+        if only_reads { Ok(Ending::PageShown) } else { Err(Problem::NoModel) }
+    }
+
+    async fn ask(&self, endpoint: &Endpoint) -> Result<Reply, Problem> {
+        let mut shrinks = 0;
+        loop {
+            let folded = self.fold().await?;
+            if shrinks > 0 && !folded {
+                return Err(Failure::Overflow { limit: None }.into());
+            }
+            let context = self.chat.read(|records| Context::new(&self.preamble, records, &fold::current(records)));
+            let asked = self.chat.entries().len();
+            let sent = context.tokens;
+            self.heard.set(asked);
+
+            let prompt = self.prompt(context).await;
+            let replied =
+                Client::new(self.world.transport(), endpoint).reply(&prompt, |delta| self.stream(delta)).await;
+            self.streamed.take();
+            match replied {
+                Ok(reply) => {
+                    self.chat.append(Record::Reply { reply: reply.clone(), asked }).await?;
+                    return Ok(reply);
+                }
+                Err(Failure::Overflow { limit }) if shrinks < SHRINKS => {
+                    // What was sent is too much, whatever the catalogue or our estimate says.
+                    self.tools.room.set(Room { context: limit.unwrap_or(usize::MAX).min(sent) });
+                    shrinks += 1;
+                }
+                Err(failure) => return Err(failure.into()),
+            }
+        }
+    }
+
+    async fn fold(&self) -> Result<bool, Problem> {
+        let room = self.tools.room.get();
+        let spare = if self.tools.is_task() { room.for_snapshot() } else { 0 };
+        let Some(fold) = self.chat.read(|records| fold::due(&self.preamble, records, room, spare)) else {
+            return Ok(false);
+        };
+        self.chat.push(Record::Fold(fold.clone()));
+        if let Some(page) = self.tools.show_after(&fold) {
+            self.chat.push(Record::Briefing(page));
+        }
+        self.chat.flush().await?;
+        Ok(true)
+    }
+
+    async fn prompt(&self, context: Context) -> Prompt {
+        let mut messages = Vec::with_capacity(context.turns.len());
+        for mut turn in context.turns {
+            if let Message::User(content) | Message::Result { content, .. } = &mut turn.message {
+                for picture in &turn.pictures {
+                    // A picture that is lost should not cost the rest of the chat.
+                    content.images.extend(self.chat.blob(picture).await);
+                }
+            }
+            messages.push(turn.message);
+        }
+        Prompt { system: self.preamble.system.clone(), tools: self.preamble.tools.clone(), messages }
+    }
+
+    fn stream(&self, delta: Delta) {
+        match &delta {
+            Delta::Text(text) => self.streamed.borrow_mut().push_str(text),
+            Delta::Retrying { .. } => self.streamed.borrow_mut().clear(),
+            Delta::Reasoning(_) => {}
+        }
+        self.world.emit(Event::Streamed { chat: self.chat.id.clone(), delta });
+    }
+
+    /// Independent calls run side by side, and the others in order, until one fails or ends the task.
+    async fn perform(&self, made: &[ToolCall]) -> Result<Option<Ending>, Problem> {
+        let calls: Vec<_> = made.iter().map(|made| (made, self.tools.understand(made))).collect();
+        let is_independent = |call: &Result<Call, ToolError>| call.as_ref().is_ok_and(Call::is_independent);
+        let mut has_failed = false;
+        for batch in calls.chunk_by(|(_, one), (_, next)| is_independent(one) && is_independent(next)) {
+            if self.wish.borrow().is_some() || self.has_unheard_message() {
+                break;
+            }
+            match batch {
+                [(made, call)] if !is_independent(call) => {
+                    let call = if has_failed && self.tools.is_task() { Err(ToolError::Skipped) } else { call.clone() };
+                    has_failed |= self.tools.perform(made, call.clone()).await?.error.is_some();
+                    if let Ok(Call::Done { answer, success }) = call {
+                        return Ok(Some(Ending::Done { answer, success }));
+                    }
+                }
+                _ => drop(try_join_all(batch.iter().map(|(made, call)| self.tools.perform(made, call.clone()))).await?),
+            }
+        }
+        Ok(None)
+    }
+
+    fn has_unheard_message(&self) -> bool {
+        self.chat.entries()[self.heard.get()..].iter().any(|entry| matches!(entry.record, Record::Message(_)))
+    }
+}

@@ -1,0 +1,221 @@
+//! Actions in the task's tab, each put to the policy as the effects that it would have.
+
+use gannet_page::{Handle, Ref};
+use gannet_protocol::{
+    link::File,
+    tab::{TabError, TabId},
+};
+use url::Url;
+
+use super::{
+    Performed, ToolError, Tools,
+    call::{Destination, Input},
+    outcome,
+};
+use crate::{
+    policy::{
+        Effect, Refusal,
+        consequence::{self, Gesture},
+        site_of,
+    },
+    world::{Action, Form, Tabs, Target, TargetKind, World},
+};
+
+/// What an input is aimed at.
+pub struct Aim {
+    tab: TabId,
+    element: Option<Handle>,
+    pub target: Target,
+}
+
+impl<W: World> Tools<W> {
+    /// Inspects without a card: nothing of it reaches the model before `input` has asked the policy.
+    pub(super) async fn aim(&self, element: Option<Ref>, input: &Input) -> Result<Aim, ToolError> {
+        let tab = self.current_tab().await?;
+        let element = element.map(|element| self.handle(element)).transpose()?;
+        let mut target = match (element, input) {
+            (None, Input::Scroll(_)) => Target::default(),
+            _ => self.world.tabs().inspect(tab.id, element).await?,
+        };
+        target.frame_url = target.frame_url.or_else(|| Url::parse(&tab.url).ok());
+        Ok(Aim { tab: tab.id, element, target })
+    }
+
+    pub(super) async fn input(&self, aim: Aim, input: Input, flagged: bool) -> Performed {
+        let Aim { tab, element, target } = aim;
+        self.enter_current_tab().await?;
+        let page = target.frame_url.as_ref().ok_or(Refusal::NotWeb)?;
+        self.gate.enter(page).await?;
+        if let Some(frame) = target.leads_to.as_ref().filter(|_| target.kind == TargetKind::Frame)
+            && !self.gate.may_use(frame)
+        {
+            self.gate.enter(frame).await?;
+            return self.show_afresh("The frame is now shown.").await.map(outcome);
+        }
+
+        if let Some(text) = written_by(&input, &target) {
+            self.clear_writing(page, &target, text).await?;
+        }
+        let gesture = gesture_of(&input, &target);
+        self.clear_departure(page, &target, gesture, &input).await?;
+        let guessed = consequence::committing_control(&target, gesture);
+        let control = guessed.or(flagged.then_some(target.label.as_str()));
+        if let Some(control) = control {
+            let fields = target.form.as_ref().map(|form| fields_of(form, &target, &input)).unwrap_or_default();
+            self.gate.pass(Effect::Commit { page, control, fields: &fields }).await?;
+        }
+        self.task.borrow_mut().just_committed = control.is_some();
+
+        let action = self.action(input, element, &target).await?;
+        self.act(tab, &action).await
+    }
+
+    pub(super) async fn navigate(&self, destination: Destination) -> Performed {
+        let tab = match (self.current_tab().await, &destination) {
+            (Err(ToolError::NoTab | ToolError::Tab(TabError::Closed)), Destination::Url(url)) => {
+                return self.open_tab(url).await;
+            }
+            (tab, _) => tab?,
+        };
+        let action = match destination {
+            Destination::Url(url) => self.gate.navigate(&url).await.map(|()| Action::Go(url))?,
+            Destination::Back => Action::Back,
+            Destination::Forward => Action::Forward,
+            Destination::Reload => self.enter_current_tab().await.map(|_| Action::Reload)?,
+        };
+        self.act(tab.id, &action).await
+    }
+
+    pub(super) async fn answer_dialog(&self, accept: bool, text: Option<String>) -> Performed {
+        let (tab, page) = self.enter_current_tab().await?;
+        if let Some(text) = &text {
+            self.gate.pass(Effect::Write { to: &page, text }).await?;
+        }
+        let question = {
+            let task = self.task.borrow();
+            task.dialog.as_ref().filter(|_| accept && !task.just_committed).map(|dialog| dialog.message.clone())
+        };
+        if let Some(question) = question.filter(|question| consequence::sounds_final(question)) {
+            self.gate.pass(Effect::Commit { page: &page, control: &question, fields: &[] }).await?;
+        }
+        self.act(tab.id, &Action::Dialog { accept, text }).await
+    }
+
+    async fn act(&self, tab: TabId, action: &Action) -> Performed {
+        self.shelf.forget_tabs();
+        let reaction = self.world.tabs().act(tab, action).await?;
+        self.report(reaction).await
+    }
+
+    async fn clear_writing(&self, page: &Url, target: &Target, text: &str) -> Result<(), ToolError> {
+        self.gate.pass(Effect::Write { to: page, text }).await?;
+        if target.kind == TargetKind::Secret {
+            self.gate.pass(Effect::FillSecret { page, field: &target.label, text }).await?;
+            self.task.borrow_mut().keep_secret(text);
+        }
+        Ok(())
+    }
+
+    /// A link or a form may lead to another site, which must be cleared before it hears anything.
+    async fn clear_departure(
+        &self,
+        page: &Url,
+        target: &Target,
+        gesture: Gesture,
+        input: &Input,
+    ) -> Result<(), ToolError> {
+        let stays = |url: &Url| url.scheme() == "javascript" || site_of(url) == site_of(page);
+        if let Some(form) = consequence::submitted_form(target, gesture)
+            && let Some(action) = form.action.as_ref().filter(|action| !stays(action))
+        {
+            let lines: Vec<String> =
+                fields_of(form, target, input).iter().map(|(label, value)| format!("{label}: {value}")).collect();
+            self.gate.enter(action).await?;
+            self.gate.pass(Effect::Write { to: action, text: &lines.join("\n") }).await?;
+        }
+        // `blob:` and `data:` links download what the page itself made.
+        let is_local_data = |url: &Url| matches!(url.scheme(), "blob" | "data");
+        match &target.leads_to {
+            Some(link) if gesture != Gesture::Other && !stays(link) && !is_local_data(link) => {
+                self.gate.enter(link).await
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn action(&self, input: Input, element: Option<Handle>, target: &Target) -> Result<Action, ToolError> {
+        let is_file_input = target.kind == TargetKind::FileInput;
+        Ok(match (input, element) {
+            (Input::Press(key), _) => Action::Press { element, key },
+            (Input::Scroll(direction), _) => Action::Scroll { element, direction },
+            (_, None) => return Err(TabError::Stale.into()),
+            (Input::Click, _) if is_file_input => return Err(ToolError::FileInput),
+            (Input::Click, Some(element)) => Action::Click(element),
+            (Input::Hover, Some(element)) => Action::Hover(element),
+            (Input::Type { text, .. }, Some(element)) if is_file_input => {
+                let files: Vec<File> = futures::future::try_join_all(text.lines().map(|name| self.file(name))).await?;
+                Action::Upload { element, files }
+            }
+            (Input::Type { text, submit }, Some(element)) => Action::Type { element, text, submit },
+            (Input::Select(option), Some(element)) => Action::Select { element, option },
+            (Input::Drag(to), Some(element)) => Action::Drag { element, to: self.handle(to)? },
+        })
+    }
+
+    fn handle(&self, element: Ref) -> Result<Handle, ToolError> {
+        self.task.borrow().refs.handle(element).ok_or(ToolError::UnknownRef(element))
+    }
+}
+
+/// The model's own text that the page would get. A key at a time spells words too.
+fn written_by<'i>(input: &'i Input, target: &Target) -> Option<&'i str> {
+    match input {
+        Input::Type { text, .. } => Some(text.as_str()),
+        Input::Press(key) if last_key(key).chars().count() == 1 && !is_shortcut(key) => Some(key.as_str()),
+        // A custom list is searched by typing.
+        Input::Select(option) if target.kind != TargetKind::Choice => Some(option.as_str()),
+        _ => None,
+    }
+    .filter(|text| !text.is_empty())
+}
+
+fn gesture_of(input: &Input, target: &Target) -> Gesture {
+    let is_text = matches!(target.kind, TargetKind::Field | TargetKind::Editor | TargetKind::Secret);
+    match input {
+        Input::Click => Gesture::Click,
+        Input::Type { submit: true, .. } => Gesture::Enter,
+        Input::Press(key) => match last_key(key).to_lowercase().as_str() {
+            "enter" | "return" | "numpadenter" | "\n" | "\r" => Gesture::Enter,
+            " " | "space" | "spacebar" if !is_text => Gesture::Click,
+            _ => Gesture::Other,
+        },
+        _ => Gesture::Other,
+    }
+}
+
+fn last_key(chord: &str) -> &str {
+    let key = chord.rsplit_once('+').map_or(chord, |(_, key)| if key.is_empty() { "+" } else { key });
+    if key.trim().is_empty() { key } else { key.trim() }
+}
+
+/// Select all, undo and redo say nothing.
+fn is_shortcut(chord: &str) -> bool {
+    let chord = chord.to_lowercase();
+    ["control+", "ctrl+", "meta+"]
+        .iter()
+        .filter_map(|held| chord.strip_prefix(held))
+        .any(|key| matches!(key, "a" | "z" | "y"))
+}
+
+/// What the form will hold when it is sent, which includes text that is only about to be typed.
+fn fields_of(form: &Form, target: &Target, input: &Input) -> Vec<(String, String)> {
+    let mut fields: Vec<_> = form.fields.iter().map(|field| (field.label.clone(), field.value.clone())).collect();
+    if let Input::Type { text, .. } = input
+        && target.kind != TargetKind::Secret
+    {
+        fields.retain(|(label, _)| *label != target.label);
+        fields.push((target.label.clone(), text.clone()));
+    }
+    fields.retain(|(_, value)| !value.is_empty());
+    fields
+}

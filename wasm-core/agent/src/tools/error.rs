@@ -1,0 +1,81 @@
+//! Why a call failed. Every message ends with what the model can do about it.
+
+use gannet_llm::Failure;
+use gannet_page::Ref;
+use gannet_protocol::{
+    problem::{Problem, StoreError},
+    tab::TabError,
+    web::WebError,
+};
+
+use super::call::BadCall;
+use crate::{fence::Fence, policy::Refusal};
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum ToolError {
+    #[error(transparent)]
+    BadCall(#[from] BadCall),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Tab(#[from] TabError),
+    #[error(transparent)]
+    Web(#[from] WebError),
+    #[error(transparent)]
+    Model(#[from] Failure),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("the tab is now on {site}, and that cannot be used: {why}. `navigate` back")]
+    Strayed { site: String, why: Refusal },
+    #[error("{0} is not in any snapshot of this run (stale ref). Observe the page again")]
+    UnknownRef(Ref),
+    #[error("{0}")]
+    NoSuchPart(String),
+    #[error("the task has no tab. Use `navigate` to open one")]
+    NoTab,
+    #[error("the user has not attached that tab. Ask them to add it with @")]
+    NotAttached,
+    #[error("that is not one of this task's tabs. Use `tab` with `list`")]
+    NotOurs,
+    #[error("that tab is the user's own. Leave it open")]
+    UsersTab,
+    #[error("no attached file has that name. Ask the user to attach it")]
+    NoSuchFile,
+    #[error("that chooses a file. Use `type` on it, with an attached file's name")]
+    FileInput,
+    #[error("web access is off for this model. The user can switch it on under Models")]
+    WebOff,
+    #[error("one answer can save {0} images. Offer the rest in the next")]
+    TooManyImages(usize),
+    #[error("the text has not appeared. Observe the page, or wait longer")]
+    NeverAppeared,
+    #[error("not run, because an earlier call of this turn failed. Make it again if it is still needed")]
+    Skipped,
+    #[error("the host's reply does not fit the request. Run `gannet doctor`")]
+    Garbled,
+}
+
+impl ToolError {
+    /// As the model is told it, with a page's words fenced.
+    pub fn told(&self, fence: Fence) -> String {
+        let message = match self.clone() {
+            Self::Tab(TabError::Covered { cover }) => TabError::Covered { cover: fence.inline(&cover) }.to_string(),
+            Self::Tab(TabError::DialogOpen { message }) => {
+                TabError::DialogOpen { message: fence.inline(&message) }.to_string()
+            }
+            Self::Tab(TabError::Refused { reason }) => fence.inline(&reason),
+            other => other.to_string(),
+        };
+        format!("Error: {message}")
+    }
+
+    pub fn problem(&self) -> Option<Problem> {
+        match self.clone() {
+            Self::Tab(error) => Some(error.into()),
+            Self::Web(error) => Some(error.into()),
+            Self::Model(error) => Some(error.into()),
+            Self::Store(error) => Some(error.into()),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Puts effects to the policy, and its cards to the user.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::{BTreeSet, HashMap},
+    rc::Rc,
+};
+
+use futures::{channel::oneshot, lock::Mutex};
+use gannet_protocol::{
+    address,
+    journal::{Answer, Card, Record},
+    problem::StoreError,
+    settings::Settings,
+    web::{WebError, WebRequest},
+};
+use url::Url;
+
+use super::ToolError;
+use crate::{
+    chat::Chat,
+    policy::{Effect, Refusal, Scope, Verdict, judge, site_of},
+    world::{Store, Web, World},
+};
+
+pub struct Gate<W: World> {
+    world: Rc<W>,
+    chat: Rc<Chat<W>>,
+    pub settings: Settings,
+    allows_cards: bool,
+    may_look: Cell<bool>,
+    /// Calls that run side by side take turns at the user.
+    turn: Mutex<()>,
+    open: RefCell<Option<(Card, oneshot::Sender<Answer>)>>,
+    /// For each origin, whether its name leads into a private network.
+    resolved: RefCell<HashMap<url::Origin, Result<(), Refusal>>>,
+}
+
+/// Admits frames during a capture, without cards, and keeps the sites of all that got in.
+pub struct Admission<'g, W: World> {
+    gate: &'g Gate<W>,
+    sites: RefCell<BTreeSet<String>>,
+}
+
+impl<W: World> Gate<W> {
+    pub fn new(world: Rc<W>, chat: Rc<Chat<W>>, settings: Settings, allows_cards: bool) -> Self {
+        let (may_look, turn, open, resolved) = Default::default();
+        Self { world, chat, settings, allows_cards, may_look, turn, open, resolved }
+    }
+
+    pub async fn pass(&self, effect: Effect<'_>) -> Result<(), ToolError> {
+        let _turn = self.turn.lock().await;
+        let look_flag = format!("look:{}", self.chat.id);
+        if matches!(effect, Effect::Look { .. }) {
+            self.may_look.set(self.world.store().flag(&look_flag).await);
+        }
+        let card = match self.verdict(effect) {
+            Verdict::Allow => return Ok(()),
+            Verdict::Refuse(refusal) => return Err(refusal.into()),
+            Verdict::Ask(card) => card,
+        };
+        match (self.show(card.clone()).await?, card) {
+            (Answer::Deny | Answer::Text(_), card) => return Err(Refusal::of_denied(&card).into()),
+            (Answer::ThisChat, Card::Look { .. }) => self.world.store().set_flag(&look_flag, true).await,
+            (Answer::Always, Card::Site { site, .. }) => self.grant(site).await?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Clears a page in the user's browser for reading and acting.
+    pub async fn enter(&self, page: &Url) -> Result<(), ToolError> {
+        self.pass(Effect::Use(page)).await?;
+        // After the card, since even a look-up tells a name's owner something.
+        Ok(self.resolve(page).await?)
+    }
+
+    /// Clears an address that the model chose for loading in the user's browser.
+    pub async fn navigate(&self, page: &Url) -> Result<(), ToolError> {
+        if let Verdict::Refuse(refusal) = self.verdict(Effect::Use(page)) {
+            return Err(refusal.into());
+        }
+        self.pass(Effect::Navigate(page)).await?;
+        self.enter(page).await
+    }
+
+    pub fn admission(&self, page: &Url) -> Admission<'_, W> {
+        Admission { gate: self, sites: RefCell::new([site_of(page)].into()) }
+    }
+
+    pub fn may_use(&self, page: &Url) -> bool {
+        self.verdict(Effect::Use(page)) == Verdict::Allow
+    }
+
+    pub async fn ask(&self, card: Card) -> Result<Answer, StoreError> {
+        let _turn = self.turn.lock().await;
+        self.show(card).await
+    }
+
+    pub fn open_card(&self) -> Option<Card> {
+        self.open.borrow().as_ref().map(|(card, _)| card.clone())
+    }
+
+    /// An answer that the open card does not offer is a denial.
+    pub fn answer(&self, answer: Answer) {
+        let Some((card, waiting)) = self.open.take() else { return };
+        let offered = match (&card, &answer) {
+            (Card::Question { .. } | Card::Handover { .. }, Answer::Text(_)) => true,
+            _ => card.choices().contains(&answer),
+        };
+        waiting.send(if offered { answer } else { Answer::Deny }).ok();
+    }
+
+    fn verdict(&self, effect: Effect) -> Verdict {
+        self.with_scope(|scope| judge(effect, scope))
+    }
+
+    fn with_scope<T>(&self, decide: impl FnOnce(&Scope) -> T) -> T {
+        self.chat.read(|records| {
+            let mut scope = Scope::new(records, &self.settings);
+            (scope.allows_cards, scope.may_look) = (self.allows_cards, self.may_look.get());
+            decide(&scope)
+        })
+    }
+
+    async fn show(&self, card: Card) -> Result<Answer, StoreError> {
+        let (sender, answer) = oneshot::channel();
+        self.open.replace(Some((card.clone(), sender)));
+        if let Err(error) = self.chat.append(Record::Card(card)).await {
+            self.open.take();
+            return Err(error);
+        }
+        let answer = answer.await.unwrap_or(Answer::Deny);
+        self.chat.append(Record::Answer(answer.clone())).await?;
+        Ok(answer)
+    }
+
+    async fn grant(&self, site: String) -> Result<(), StoreError> {
+        let mut settings = self.world.store().settings().await?;
+        if !settings.granted_sites.contains(&site) {
+            settings.granted_sites.push(site);
+        }
+        self.world.store().save_settings(&settings).await
+    }
+
+    /// A public-looking name may lead to a private address. Only the host can tell, if it is there.
+    async fn resolve(&self, page: &Url) -> Result<(), Refusal> {
+        if address::is_local(page) || self.with_scope(|scope| scope.may_be_local(page)) {
+            return Ok(());
+        }
+        if let Some(known) = self.resolved.borrow().get(&page.origin()) {
+            return known.clone();
+        }
+        let verdict = match self.world.web().request(WebRequest::Check(page.clone()), &self.settings.web, |_| ()).await
+        {
+            Err(WebError::Private { address }) => Err(Refusal::Private(address)),
+            _ => Ok(()),
+        };
+        self.resolved.borrow_mut().insert(page.origin(), verdict.clone());
+        verdict
+    }
+}
+
+impl<W: World> Admission<'_, W> {
+    pub fn admit(&self, frame: &Url) -> bool {
+        let allowed = self.gate.may_use(frame);
+        self.sites.borrow_mut().extend(allowed.then(|| site_of(frame)));
+        allowed
+    }
+
+    pub fn sites(self) -> Vec<String> {
+        self.sites.into_inner().into_iter().collect()
+    }
+}

@@ -1,0 +1,201 @@
+//! A task's tabs, and what the model has seen of them.
+
+use gannet_page::{Refs, Snapshot};
+use gannet_protocol::{
+    journal::{Outcome, PageState, Place, Told},
+    tab::{Tab, TabError, TabId},
+};
+use url::Url;
+
+use super::{Performed, ToolError, Tools, call::TabCall, observing::caption, outcome, saying};
+use crate::{
+    policy::{check_web, site_of},
+    world::{Dialog, Reaction, Store, Tabs, World},
+};
+
+pub const HIDDEN: &str = "••••";
+
+#[derive(Default)]
+pub struct Task {
+    /// The current one is last.
+    tabs: Vec<Tab>,
+    pub refs: Refs,
+    pub seen: Option<Seen>,
+    pub dialog: Option<Dialog>,
+    /// The user has just allowed the step that a dialog may ask about again.
+    pub just_committed: bool,
+    secrets: Vec<String>,
+}
+
+/// The page as the model last heard of it.
+pub struct Seen {
+    pub tab: TabId,
+    pub state: PageState,
+    pub snapshot: Snapshot,
+    pub sites: Vec<String>,
+    /// The whole snapshot that later differences build on, while the model has one.
+    pub base: Option<Base>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Base {
+    /// No later than its index in the journal.
+    pub at: usize,
+    pub tokens_since: usize,
+}
+
+impl Task {
+    pub fn place(&self) -> Place {
+        Place { tabs: self.tabs.clone(), next_ref: self.refs.next_unused() }
+    }
+
+    pub fn turn_to(&mut self, tab: Tab) {
+        self.forget(tab.id);
+        self.tabs.push(tab);
+    }
+
+    fn forget(&mut self, id: TabId) {
+        self.tabs.retain(|tab| tab.id != id);
+    }
+
+    /// Pages repeat what was typed: in an error, an address or a "show password" field.
+    pub fn keep_secret(&mut self, secret: &str) {
+        // Anything shorter would blot out ordinary numbers.
+        if secret.chars().count() >= 4 {
+            let in_address = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+            self.secrets.extend([secret.to_owned(), in_address]);
+        }
+    }
+
+    pub fn hide_secrets(&self, outcome: &mut Outcome) {
+        let states = outcome.change.iter_mut().flat_map(|(before, after)| [&mut before.url, &mut after.url]);
+        let told = [&mut outcome.told.text].into_iter().chain(&mut outcome.told.folded);
+        told.chain(&mut outcome.error).chain(states).for_each(|text| self.hide_in(text));
+    }
+
+    pub fn hide_in(&self, text: &mut String) {
+        for secret in &self.secrets {
+            *text = text.replace(secret, HIDDEN);
+        }
+    }
+}
+
+impl<W: World> Tools<W> {
+    /// Takes up the tabs where the chat's last task left them, or those that the user handed over.
+    pub async fn take_up_tabs(&self) {
+        let (place, handed) = self.chat.read(|records| {
+            let place = records.iter().rev().find_map(|record| record.told()?.place.clone());
+            let handed = records.request().map(|(_, message)| message.tabs.clone());
+            (place.unwrap_or_default(), handed.unwrap_or_default())
+        });
+        let open = self.world.tabs().list().await;
+        // Ids are dealt anew when the browser restarts, and an old one may now be any other tab.
+        let flag = format!("tabs:{}", self.chat.id);
+        let same_browser = self.world.store().flag(&flag).await;
+        self.world.store().set_flag(&flag, true).await;
+        let find = |old: &Tab, trust_id: bool| {
+            let same_page = || open.iter().find(|tab| tab.url == old.url);
+            let by_id = open.iter().find(|tab| tab.id == old.id && (trust_id || tab.url == old.url));
+            by_id.or_else(|| if trust_id { None } else { same_page() }).cloned()
+        };
+
+        let mut task = self.task.borrow_mut();
+        task.refs = Refs::starting_at(place.next_ref.max(1));
+        place.tabs.iter().filter_map(|old| find(old, same_browser)).for_each(|tab| task.turn_to(tab));
+        let is_first_task = place.tabs.is_empty();
+        for tab in handed.iter().rev().filter_map(|old| find(old, same_browser || is_first_task)) {
+            let is_web = Url::parse(&tab.url).is_ok_and(|url| check_web(&url).is_ok());
+            if is_web && !task.tabs.iter().any(|ours| ours.id == tab.id) {
+                task.turn_to(tab);
+            }
+        }
+    }
+
+    /// Lets go of the tabs, until the next action.
+    pub fn release_tabs(&self) -> impl Future<Output = ()> + use<W> {
+        let (world, tabs) = (self.world.clone(), self.task.borrow().tabs.clone());
+        async move {
+            futures::future::join_all(tabs.iter().map(|tab| world.tabs().release(tab.id))).await;
+        }
+    }
+
+    /// The current tab as it is now.
+    pub(super) async fn current_tab(&self) -> Result<Tab, ToolError> {
+        let id = self.task.borrow().tabs.last().ok_or(ToolError::NoTab)?.id;
+        let tab = self.world.tabs().get(id).await;
+        match &tab {
+            Ok(tab) => self.task.borrow_mut().turn_to(tab.clone()),
+            Err(TabError::Closed) => self.task.borrow_mut().forget(id),
+            Err(_) => {}
+        }
+        Ok(tab?)
+    }
+
+    /// A tab that the model may name, as it was last heard of: the task's own, or an attached one.
+    pub(super) fn known_tab(&self, id: Option<TabId>) -> Result<Tab, ToolError> {
+        let (tabs, error) = if self.is_task() {
+            let tabs = self.task.borrow().tabs.iter().rev().cloned().collect();
+            (tabs, if id.is_some() { ToolError::NotOurs } else { ToolError::NoTab })
+        } else {
+            let attached = self.chat.read(|records| records.messages().next_back().map(|message| message.tabs.clone()));
+            (attached.unwrap_or_default(), ToolError::NotAttached)
+        };
+        Vec::into_iter(tabs).find(|tab| id.is_none_or(|id| tab.id == id)).ok_or(error)
+    }
+
+    pub(super) async fn manage_tabs(&self, call: TabCall) -> Performed {
+        match call {
+            TabCall::List => Ok(outcome(self.list_tabs().await)),
+            TabCall::Open(url) => self.open_tab(&url).await,
+            TabCall::Switch(id) => {
+                let tab = self.known_tab(Some(id))?;
+                self.task.borrow_mut().turn_to(tab);
+                self.show_afresh("Switched.").await.map(outcome)
+            }
+            TabCall::Close(id) => {
+                let id = self.known_tab(id)?.id;
+                if self
+                    .chat
+                    .read(|records| records.messages().flat_map(|message| &message.tabs).any(|tab| tab.id == id))
+                {
+                    return Err(ToolError::UsersTab);
+                }
+                self.world.tabs().close(id).await?;
+                self.task.borrow_mut().forget(id);
+                match self.show_afresh("Closed.").await {
+                    Err(ToolError::NoTab) => Ok(saying("Closed. The task has no tab now.")),
+                    shown => shown.map(outcome),
+                }
+            }
+        }
+    }
+
+    pub(super) async fn open_tab(&self, url: &Url) -> Performed {
+        self.gate.navigate(url).await?;
+        let tab = self.world.tabs().open(url).await?;
+        self.report(Reaction { opened: vec![tab], ..Reaction::default() }).await
+    }
+
+    pub async fn list_tabs(&self) -> Told {
+        let open = self.world.tabs().list().await;
+        let mut task = self.task.borrow_mut();
+        task.tabs = task.tabs.iter().filter_map(|ours| open.iter().find(|tab| tab.id == ours.id).cloned()).collect();
+        let tabs: Vec<Tab> = task.tabs.iter().rev().cloned().collect();
+        self.tell_of_tabs("This task's tabs, the current one first:", &tabs)
+    }
+
+    /// A tab's title and address are its site's data too.
+    pub fn tell_of_tabs(&self, heading: &str, tabs: &[Tab]) -> Told {
+        let mut private_to = Vec::new();
+        let line = |tab: &Tab| match Url::parse(&tab.url) {
+            Ok(url) if self.gate.may_use(&url) => {
+                private_to.push(site_of(&url));
+                format!("{}: {}", tab.id, caption(&tab.title, &tab.url))
+            }
+            _ => format!("{}: (a page that you may not use)", tab.id),
+        };
+        let lines: Vec<String> = tabs.iter().map(line).collect();
+        let text = format!("{heading}\n{}", self.fence().block(&lines.join("\n")));
+        Told { text, private_to, ..Default::default() }
+    }
+}

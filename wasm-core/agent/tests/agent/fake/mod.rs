@@ -1,0 +1,230 @@
+//! A user, a model, a browser, a host and a store, all on one thread and without a clock.
+
+mod model;
+mod store;
+mod tabs;
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use futures::{
+    executor::{LocalPool, LocalSpawner},
+    task::LocalSpawnExt,
+};
+use gannet_agent::{
+    Engine,
+    world::{Locale, Web, World},
+};
+use gannet_llm::{Blob, Endpoint, Hit, Provider};
+use gannet_page::Reading;
+use gannet_protocol::{
+    host::HostState,
+    journal::{Answer, Card, Ending, Mode, Record},
+    link::{Command, Draft, Event, Responded, Response},
+    settings::{Connection, Settings},
+    web::{WebError, WebProgress, WebReply, WebRequest, WebSettings},
+};
+pub use model::{Say, call, done, text};
+pub use tabs::SHOP;
+
+pub const CHAT: &str = "chat";
+
+/// All that outlasts a page.
+#[derive(Default)]
+pub struct Outside {
+    pub model: model::Model,
+    pub tabs: tabs::Browser,
+    pub host: Host,
+    pub store: store::Memory,
+    counter: Cell<u64>,
+}
+
+/// One open sidebar.
+pub struct Sidebar {
+    pub outside: Rc<Outside>,
+    engine: Rc<Engine<Page>>,
+    events: Rc<RefCell<Vec<Event>>>,
+    pool: RefCell<LocalPool>,
+}
+
+impl Sidebar {
+    pub fn with_model(script: impl IntoIterator<Item = Say>) -> Self {
+        let sidebar = Self::without_model();
+        sidebar.outside.model.script.borrow_mut().extend(script);
+        let base_url = "http://model.invalid/v1".to_owned();
+        let endpoint = Endpoint { provider: Provider::Custom, base_url, model: "fake".into(), ..Endpoint::default() };
+        sidebar.change(|settings| settings.connections.push(Connection { endpoint, ..Connection::default() }));
+        sidebar
+    }
+
+    pub fn without_model() -> Self {
+        Self::open(Rc::default())
+    }
+
+    /// Drops this page with all that it was doing, and opens another.
+    pub fn reopen(self) -> Self {
+        let outside = self.outside.clone();
+        drop(self);
+        Self::open(outside)
+    }
+
+    pub fn open(outside: Rc<Outside>) -> Self {
+        let (pool, events) = (LocalPool::new(), Rc::<RefCell<_>>::default());
+        let page = Page { outside: outside.clone(), events: events.clone(), spawner: pool.spawner() };
+        Self { outside, engine: Rc::new(Engine::new(page)), events, pool: RefCell::new(pool) }
+    }
+
+    pub fn change(&self, change: impl FnOnce(&mut Settings)) {
+        change(&mut self.outside.store.settings.borrow_mut());
+    }
+
+    /// Returns when nothing more can happen without the user.
+    pub fn command(&self, command: Command) -> Responded {
+        let mut pool = self.pool.borrow_mut();
+        let response = pool.run_until(self.engine.handle(command));
+        pool.run_until_stalled();
+        response
+    }
+
+    /// Sends a message, with the shop's tab attached unless it is a plain chat.
+    pub fn send(&self, mode: Mode, text: &str) {
+        let tabs = if mode == Mode::Chat { Vec::new() } else { vec![self.outside.tabs.first()] };
+        self.send_draft(Draft { mode, text: text.into(), tabs, files: Vec::new() }).unwrap();
+    }
+
+    pub fn send_draft(&self, draft: Draft) -> Responded {
+        self.command(Command::Send { chat: CHAT.into(), draft, replacing: None })
+    }
+
+    pub fn answer(&self, answer: Answer) {
+        self.command(Command::Answer { chat: CHAT.into(), answer }).unwrap();
+    }
+
+    pub fn resume(&self) {
+        self.command(Command::Continue(CHAT.into())).unwrap();
+    }
+
+    pub fn journal(&self) -> Vec<Record> {
+        let Ok(Response::Chat { entries, .. }) = self.command(Command::Open(CHAT.into())) else { panic!("no chat") };
+        entries.into_iter().map(|entry| entry.record).collect()
+    }
+
+    pub fn ending(&self) -> Ending {
+        match self.last_heard() {
+            Record::Ended(ending) => ending,
+            other => panic!("the run is at {other:?}"),
+        }
+    }
+
+    pub fn card(&self) -> Card {
+        match self.last_heard() {
+            Record::Card(card) => card,
+            other => panic!("the run is at {other:?}"),
+        }
+    }
+
+    /// What the model was told in this request since it last spoke.
+    pub fn news(&self, request: usize) -> String {
+        self.outside.model.news(request)
+    }
+
+    fn last_heard(&self) -> Record {
+        let events = self.events.borrow();
+        let last = events.iter().rev().find_map(|event| match event {
+            Event::Appended { entry, .. } => Some(entry.record.clone()),
+            _ => None,
+        });
+        last.expect("nothing was appended")
+    }
+}
+
+#[derive(Default)]
+pub struct Host {
+    pub requests: RefCell<Vec<WebRequest>>,
+}
+
+impl Web for Host {
+    async fn request(
+        &self,
+        request: WebRequest,
+        _: &WebSettings,
+        _: impl Fn(WebProgress),
+    ) -> Result<WebReply, WebError> {
+        self.requests.borrow_mut().push(request.clone());
+        let picture = Blob { media_type: "image/png".into(), base64: "UElDVFVSRQ==".into() };
+        Ok(match request {
+            WebRequest::Read(url) => {
+                let section = |number| format!("## Section {number}\n\n{}\n\n", "Gannets dive. ".repeat(400));
+                WebReply::Reading(Box::new(Reading::from_markdown(
+                    &(1..12).map(section).collect::<String>(),
+                    Some(url),
+                )))
+            }
+            WebRequest::Search(_) => WebReply::Hits(vec![Hit {
+                title: "Birds".into(),
+                url: "https://birds.org/".into(),
+                snippet: "".into(),
+            }]),
+            WebRequest::Shot(_) | WebRequest::Image(_) => WebReply::Picture { original: picture, for_model: None },
+            WebRequest::Check(url) if url.domain() == Some("rebound.net") => {
+                return Err(WebError::Private { address: "rebound.net:443".into() });
+            }
+            WebRequest::Check(_) => WebReply::Cleared,
+        })
+    }
+
+    async fn state(&self) -> HostState {
+        HostState::Ready
+    }
+}
+
+struct Page {
+    outside: Rc<Outside>,
+    events: Rc<RefCell<Vec<Event>>>,
+    spawner: LocalSpawner,
+}
+
+impl World for Page {
+    type Transport = model::Model;
+    type Tabs = tabs::Browser;
+    type Web = Host;
+    type Store = store::Memory;
+
+    fn transport(&self) -> &Self::Transport {
+        &self.outside.model
+    }
+
+    fn tabs(&self) -> &Self::Tabs {
+        &self.outside.tabs
+    }
+
+    fn web(&self) -> &Host {
+        &self.outside.host
+    }
+
+    fn store(&self) -> &Self::Store {
+        &self.outside.store
+    }
+
+    fn emit(&self, event: Event) {
+        self.events.borrow_mut().push(event);
+    }
+
+    fn spawn(&self, task: impl Future<Output = ()> + 'static) {
+        self.spawner.spawn_local(task).unwrap();
+    }
+
+    fn now(&self) -> u64 {
+        self.outside.counter.replace(self.outside.counter.get() + 1)
+    }
+
+    fn locale(&self) -> Locale {
+        Locale { date: "2026-12-25".into(), language: "en".into() }
+    }
+
+    fn random(&self) -> u64 {
+        self.now().wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+}

@@ -1,0 +1,100 @@
+//! The store, in memory. Entries pass through JSON, as they do in a browser.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::HashMap,
+    rc::{Rc, Weak},
+};
+
+use gannet_agent::world::Store;
+use gannet_llm::Blob;
+use gannet_protocol::{
+    journal::{ChatSummary, Entry},
+    problem::StoreError,
+    settings::Settings,
+};
+
+#[derive(Default)]
+pub struct Memory {
+    pub settings: RefCell<Settings>,
+    pub chats: RefCell<HashMap<String, (ChatSummary, Vec<Entry>)>>,
+    pub blobs: RefCell<HashMap<(String, String), Blob>>,
+    pub flags: RefCell<HashMap<String, bool>>,
+    pub is_full: Cell<bool>,
+    locks: RefCell<HashMap<String, Weak<()>>>,
+}
+
+impl Store for Memory {
+    type Lock = Rc<()>;
+
+    async fn lock(&self, chat: &str) -> Option<Rc<()>> {
+        let mut locks = self.locks.borrow_mut();
+        let holder = locks.entry(chat.into()).or_default();
+        (holder.strong_count() == 0).then(|| Rc::new(())).inspect(|lock| *holder = Rc::downgrade(lock))
+    }
+
+    async fn summaries(&self) -> Result<Vec<ChatSummary>, StoreError> {
+        Ok(self.chats.borrow().values().map(|(summary, _)| summary.clone()).collect())
+    }
+
+    async fn load(&self, chat: &str) -> Result<Option<(ChatSummary, Vec<Entry>)>, StoreError> {
+        Ok(self.chats.borrow().get(chat).cloned())
+    }
+
+    async fn write(&self, summary: &ChatSummary, from: usize, entries: &[Entry]) -> Result<(), StoreError> {
+        if self.is_full.get() {
+            return Err(StoreError::Full);
+        }
+        let mut chats = self.chats.borrow_mut();
+        let mut stored = chats.remove(&summary.id).map(|(_, stored)| stored).unwrap_or_default();
+        assert_eq!(from, stored.len(), "a journal only grows");
+        stored.extend(serde_json::from_str::<Vec<Entry>>(&serde_json::to_string(entries).unwrap()).unwrap());
+        chats.insert(summary.id.clone(), (summary.clone(), stored));
+        Ok(())
+    }
+
+    async fn search(&self, words: &[String]) -> Result<Vec<String>, StoreError> {
+        let says = |entries: &[Entry], word: &String| {
+            entries.iter().filter_map(|entry| entry.record.words()).any(|said| said.to_lowercase().contains(word))
+        };
+        let chats = self.chats.borrow();
+        let found = chats.iter().filter(|(_, (_, entries))| words.iter().all(|word| says(entries, word)));
+        Ok(found.map(|(id, _)| id.clone()).collect())
+    }
+
+    async fn delete(&self, chat: &str) -> Result<(), StoreError> {
+        self.chats.borrow_mut().remove(chat);
+        self.blobs.borrow_mut().retain(|(owner, _), _| owner != chat);
+        Ok(())
+    }
+
+    async fn put_blob(&self, chat: &str, id: &str, blob: &Blob) -> Result<(), StoreError> {
+        self.blobs.borrow_mut().insert((chat.into(), id.into()), blob.clone());
+        Ok(())
+    }
+
+    async fn blob(&self, chat: &str, id: &str) -> Result<Blob, StoreError> {
+        self.blobs.borrow().get(&(chat.into(), id.into())).cloned().ok_or(StoreError::Missing)
+    }
+
+    async fn settings(&self) -> Result<Settings, StoreError> {
+        Ok(self.settings.borrow().clone())
+    }
+
+    async fn save_settings(&self, settings: &Settings) -> Result<(), StoreError> {
+        self.settings.replace(settings.clone());
+        Ok(())
+    }
+
+    async fn lend_settings(&self, settings: &Settings) -> Result<(), StoreError> {
+        self.save_settings(settings).await
+    }
+
+    async fn set_flag(&self, name: &str, is_set: bool) {
+        self.flags.borrow_mut().insert(name.into(), is_set);
+    }
+
+    async fn flag(&self, name: &str) -> bool {
+        self.flags.borrow().get(name) == Some(&true)
+    }
+}

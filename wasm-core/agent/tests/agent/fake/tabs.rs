@@ -1,0 +1,138 @@
+//! A browser whose every page has the same controls, and text that depends on how often "Next" was clicked.
+
+use std::cell::{Cell, RefCell};
+
+use gannet_agent::world::{Action, Reaction, Tabs, Target, TargetKind};
+use gannet_llm::Blob;
+use gannet_page::{
+    Document, Handle, Reading,
+    document::{Builder, Name},
+    facts::{Facts, Flags, Live},
+};
+use gannet_protocol::{
+    link::File,
+    tab::{Tab, TabError, TabId},
+};
+use url::Url;
+
+pub const SHOP: &str = "https://shop.com/";
+
+/// On the first page, these get the refs `e1` to `e4`.
+const CONTROLS: [(&str, TargetKind); 4] = [
+    ("Next", TargetKind::Other),
+    ("Idle", TargetKind::Other),
+    ("Pay now", TargetKind::Other),
+    ("PIN", TargetKind::Secret),
+];
+
+pub struct Browser {
+    pub tabs: RefCell<Vec<Tab>>,
+    pub actions: RefCell<Vec<Action>>,
+    /// Lines of text on a page.
+    pub length: Cell<usize>,
+    /// An action takes effect, and then never returns.
+    pub hangs: Cell<bool>,
+    pub released: Cell<usize>,
+    screen: Cell<usize>,
+    echo: RefCell<String>,
+}
+
+impl Default for Browser {
+    fn default() -> Self {
+        let tabs = RefCell::new(vec![Tab { id: 7, url: SHOP.into(), title: "Shop".into() }]);
+        let (actions, hangs, released, screen, echo) = Default::default();
+        Self { tabs, length: Cell::new(3), actions, hangs, released, screen, echo }
+    }
+}
+
+impl Browser {
+    pub fn first(&self) -> Tab {
+        self.tabs.borrow()[0].clone()
+    }
+
+    fn lines(&self) -> impl Iterator<Item = String> {
+        let screen = self.screen.get();
+        let line =
+            move |line| format!("Offer {line} of screen {screen}: a sturdy kettle, with a lid and a long warranty.");
+        (0..self.length.get()).map(line).chain([self.echo.borrow().clone()])
+    }
+}
+
+impl Tabs for Browser {
+    async fn list(&self) -> Vec<Tab> {
+        self.tabs.borrow().clone()
+    }
+
+    async fn get(&self, id: TabId) -> Result<Tab, TabError> {
+        self.list().await.into_iter().find(|tab| tab.id == id).ok_or(TabError::Closed)
+    }
+
+    async fn open(&self, url: &Url) -> Result<Tab, TabError> {
+        let tab = Tab { id: 100 + self.tabs.borrow().len() as TabId, url: url.to_string(), title: "Opened".into() };
+        self.tabs.borrow_mut().push(tab.clone());
+        Ok(tab)
+    }
+
+    async fn show(&self, url: &Url) -> Result<Tab, TabError> {
+        self.open(url).await
+    }
+
+    async fn close(&self, id: TabId) -> Result<(), TabError> {
+        self.tabs.borrow_mut().retain(|tab| tab.id != id);
+        Ok(())
+    }
+
+    async fn capture(&self, id: TabId, _: &dyn Fn(&Url) -> bool) -> Result<Document, TabError> {
+        let tab = self.get(id).await?;
+        let mut page = Builder::new();
+        let controls = CONTROLS.iter().map(|(label, _)| ("button", (*label).to_owned()));
+        for (element, (tag, text)) in (1..).zip(controls.chain(self.lines().map(|line| ("p", line)))) {
+            let facts = Facts { flags: Flags::ON_SCREEN, ..Facts::default() };
+            let handle = Some(Handle { document: id as u32, element });
+            page.open(Name::from(tag), [], Facts { flags: facts.flags | Flags::BLOCK, handle, ..facts });
+            page.placed_text(&text, facts);
+            page.close();
+        }
+        let mut document = page.finish();
+        (document.url, document.live) = (tab.url.parse().ok(), Some(Live { title: tab.title }));
+        Ok(document)
+    }
+
+    async fn read(&self, id: TabId, _: &dyn Fn(&Url) -> bool) -> Result<Reading, TabError> {
+        let text = self.lines().collect::<Vec<_>>().join("\n\n");
+        Ok(Reading::from_markdown(&text, self.get(id).await?.url.parse().ok()))
+    }
+
+    async fn screenshot(&self, _: TabId, _: &dyn Fn(&Url) -> bool) -> Result<Blob, TabError> {
+        Ok(Blob { media_type: "image/png".into(), base64: "U0NSRUVO".into() })
+    }
+
+    async fn read_pdf(&self, file: &File) -> Result<Reading, TabError> {
+        Ok(Reading::from_markdown(&format!("The words of {}.", file.name), None))
+    }
+
+    async fn inspect(&self, _: TabId, element: Option<Handle>) -> Result<Target, TabError> {
+        let (label, kind) = element.map_or(("", TargetKind::Other), |handle| CONTROLS[handle.element as usize - 1]);
+        Ok(Target { label: label.into(), kind, ..Target::default() })
+    }
+
+    async fn act(&self, id: TabId, action: &Action) -> Result<Reaction, TabError> {
+        self.actions.borrow_mut().push(action.clone());
+        match action {
+            Action::Click(Handle { element: 1, .. }) => self.screen.update(|screen| screen + 1),
+            Action::Type { text, .. } => drop(self.echo.replace(format!("You typed {text}"))),
+            Action::Go(url) => {
+                self.tabs.borrow_mut().iter_mut().filter(|tab| tab.id == id).for_each(|tab| tab.url = url.to_string());
+            }
+            _ => {}
+        }
+        if self.hangs.take() {
+            std::future::pending::<()>().await;
+        }
+        Ok(Reaction::default())
+    }
+
+    async fn release(&self, _: TabId) {
+        self.released.update(|count| count + 1);
+    }
+}

@@ -1,0 +1,68 @@
+use gannet_protocol::{
+    journal::{FORMAT_VERSION, Mode},
+    link::{Command, ExportFormat, Response},
+    problem::{Problem, StoreError},
+};
+
+use crate::{
+    chatting::with_files,
+    fake::{CHAT, Sidebar, text},
+};
+
+fn titles(sidebar: &Sidebar, words: &str) -> Vec<String> {
+    let Ok(Response::Chats(chats)) = sidebar.command(Command::History(words.into())) else { panic!() };
+    chats.into_iter().map(|chat| chat.title).collect()
+}
+
+fn export(sidebar: &Sidebar, format: ExportFormat) -> String {
+    let Ok(Response::Text(text)) = sidebar.command(Command::Export { chats: vec![CHAT.into()], format }) else {
+        panic!()
+    };
+    text
+}
+
+#[test]
+fn a_chat_is_titled_by_its_first_message_and_found_by_its_title_or_its_words() {
+    let sidebar = Sidebar::with_model([text("Олуша ныряет.")]);
+    sidebar.send(Mode::Chat, "  Which\nbird?");
+    assert_eq!(titles(&sidebar, "ОЛУША bird"), ["Which bird?"]);
+    assert!(titles(&sidebar, "puffin").is_empty());
+    sidebar.command(Command::Rename { chat: CHAT.into(), title: "Puffins".into() }).unwrap();
+    assert_eq!(titles(&sidebar, "puffin"), ["Puffins"]);
+}
+
+#[test]
+fn an_export_imports_whole_and_overwrites_nothing() {
+    let first = Sidebar::with_model([text("Seen."), text("More.")]);
+    first.send_draft(with_files()).unwrap();
+    let second = Sidebar::without_model();
+    for _ in 0..2 {
+        second.command(Command::Import(format!("\u{feff}{}", export(&first, ExportFormat::Json)))).unwrap();
+    }
+    assert_eq!(second.outside.store.chats, first.outside.store.chats);
+    assert_eq!(second.outside.store.blobs, first.outside.store.blobs);
+
+    first.send(Mode::Chat, "And?");
+    second.command(Command::Import(export(&first, ExportFormat::Json))).unwrap();
+    assert_eq!(titles(&second, "").len(), 2);
+}
+
+#[test]
+fn a_markdown_export_reads_as_the_conversation() {
+    let sidebar = Sidebar::with_model([text("It is **large**.")]);
+    sidebar.send(Mode::Chat, "Is a <b> bird?");
+    let expected = "# Is a \\<b\\> bird?\n\n## You\n\nIs a \\<b\\> bird?\n\n## Gannet\n\nIt is **large**.\n";
+    assert_eq!(export(&sidebar, ExportFormat::Markdown), expected);
+}
+
+#[test]
+fn what_is_not_an_export_or_is_from_a_newer_gannet_is_refused_untouched() {
+    let sidebar = Sidebar::with_model([text("Hi.")]);
+    assert!(matches!(sidebar.command(Command::Import("# Notes".into())), Err(Problem::BadImport(_))));
+    let newer = Err(StoreError::Newer(FORMAT_VERSION + 1).into());
+    assert_eq!(sidebar.command(Command::Import(format!(r#"{{"gannet": {}}}"#, FORMAT_VERSION + 1))), newer);
+
+    sidebar.send(Mode::Chat, "Hello");
+    sidebar.outside.store.chats.borrow_mut().get_mut(CHAT).unwrap().0.version += 1;
+    assert_eq!(sidebar.command(Command::Continue(CHAT.into())), newer);
+}

@@ -1,0 +1,7 @@
+//! The whole agent, driven by commands, in a world that lives in memory.
+
+mod chatting;
+mod fake;
+mod history;
+mod interruptions;
+mod tasks;

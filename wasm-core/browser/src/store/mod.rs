@@ -1,0 +1,175 @@
+//! Chats, pictures and settings, on this device only.
+//!
+//! Each record is its own row of JSON text, so one that is damaged costs nothing else.
+
+mod database;
+mod lock;
+
+use std::{cell::RefCell, collections::BTreeMap};
+
+use database::{BLOBS, CHATS, Database, ENTRIES, SETTINGS, WORDS, key, keys_of};
+use gannet_agent::world::Store;
+use gannet_llm::Blob;
+use gannet_protocol::{
+    journal::{ChatSummary, Entry, FORMAT_VERSION, Record},
+    problem::StoreError,
+    settings::Settings,
+};
+use js_sys::Array;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::json;
+use wasm_bindgen::JsValue;
+
+use crate::api;
+
+const LENT_SETTINGS: &str = "lent_settings";
+/// A longer run of missing rows is a damaged key, not a gap.
+const LONGEST_GAP: usize = 10_000;
+
+#[derive(Default)]
+pub struct BrowserStore {
+    database: RefCell<Option<Database>>,
+}
+
+impl Store for BrowserStore {
+    type Lock = lock::Lock;
+
+    async fn lock(&self, chat: &str) -> Option<Self::Lock> {
+        lock::Lock::take(&format!("chat:{chat}")).await
+    }
+
+    async fn summaries(&self) -> Result<Vec<ChatSummary>, StoreError> {
+        let rows = self.database().await?.read()?.rows(CHATS, &JsValue::UNDEFINED).await?;
+        Ok(rows.into_iter().filter_map(|(id, text)| Some(summary(&id.as_string()?, &text))).collect())
+    }
+
+    async fn load(&self, chat: &str) -> Result<Option<(ChatSummary, Vec<Entry>)>, StoreError> {
+        let transaction = self.database().await?.read()?;
+        let (text, rows) = (transaction.get(CHATS, &chat.into()), transaction.rows(ENTRIES, &keys_of(chat)));
+        let Some(text) = text.await? else { return Ok(None) };
+        let damaged = || Entry { at: 0, record: Record::Damaged };
+        let mut entries = Vec::new();
+        for (key, text) in rows.await? {
+            let index = Array::from(&key).get(1).as_f64().unwrap_or_default() as usize;
+            entries.resize_with(index.clamp(entries.len(), entries.len() + LONGEST_GAP), damaged);
+            entries.push(parse(&text).unwrap_or_else(|_| damaged()));
+        }
+        Ok(Some((summary(chat, &text), entries)))
+    }
+
+    async fn write(&self, summary: &ChatSummary, from: usize, entries: &[Entry]) -> Result<(), StoreError> {
+        let changes = |transaction: &database::Transaction| {
+            for (index, entry) in (from..).zip(entries) {
+                let key = key(&summary.id, index as f64);
+                transaction.put(ENTRIES, &key, &print(entry))?;
+                if let Some(words) = entry.record.words().filter(|words| !words.is_empty()) {
+                    transaction.put(WORDS, &key, &words.to_lowercase())?;
+                }
+            }
+            transaction.put(CHATS, &summary.id.as_str().into(), &print(summary))
+        };
+        self.database().await?.change(changes).await
+    }
+
+    async fn search(&self, words: &[String]) -> Result<Vec<String>, StoreError> {
+        let mut missing = BTreeMap::<String, Vec<&String>>::new();
+        for (key, said) in self.database().await?.read()?.rows(WORDS, &JsValue::UNDEFINED).await? {
+            let chat = Array::from(&key).get(0).as_string().unwrap_or_default();
+            missing.entry(chat).or_insert_with(|| words.iter().collect()).retain(|word| !said.contains(*word));
+        }
+        Ok(missing.into_iter().filter(|(_, missing)| missing.is_empty()).map(|(chat, _)| chat).collect())
+    }
+
+    async fn delete(&self, chat: &str) -> Result<(), StoreError> {
+        let changes = |transaction: &database::Transaction| {
+            [ENTRIES, WORDS, BLOBS].into_iter().try_for_each(|table| transaction.delete(table, &keys_of(chat)))?;
+            transaction.delete(CHATS, &chat.into())
+        };
+        self.database().await?.change(changes).await
+    }
+
+    async fn put_blob(&self, chat: &str, id: &str, blob: &Blob) -> Result<(), StoreError> {
+        self.database().await?.change(|transaction| transaction.put(BLOBS, &key(chat, id), &print(blob))).await
+    }
+
+    async fn blob(&self, chat: &str, id: &str) -> Result<Blob, StoreError> {
+        let text = self.database().await?.read()?.get(BLOBS, &key(chat, id)).await?;
+        text.and_then(|text| parse(&text).ok()).ok_or(StoreError::Missing)
+    }
+
+    async fn settings(&self) -> Result<Settings, StoreError> {
+        match recall(LENT_SETTINGS).await {
+            Some(lent) => parse(&lent),
+            None => self.own_settings().await,
+        }
+    }
+
+    async fn save_settings(&self, settings: &Settings) -> Result<(), StoreError> {
+        let own = match recall(LENT_SETTINGS).await {
+            Some(lent) => {
+                self.lend_settings(settings).await?;
+                self.own_settings().await?.with_changes(&parse(&lent)?, settings)
+            }
+            None => settings.clone(),
+        };
+        let database = self.database().await?;
+        database.change(|transaction| transaction.put(SETTINGS, &SETTINGS.into(), &print(&own))).await?;
+        // The background script watches this one, and needs no database for it.
+        let mirrored = api::call("storage.local.set", [json!({"mcp_access": own.mcp_access})]).await;
+        mirrored.map_err(|error| StoreError::Failed(error.0))
+    }
+
+    async fn lend_settings(&self, settings: &Settings) -> Result<(), StoreError> {
+        remember(LENT_SETTINGS, &print(settings)).await
+    }
+
+    async fn set_flag(&self, name: &str, is_set: bool) {
+        // A flag that is lost only means that the user is asked again.
+        remember(name, if is_set { "set" } else { "" }).await.ok();
+    }
+
+    async fn flag(&self, name: &str) -> bool {
+        recall(name).await.is_some_and(|state| state == "set")
+    }
+}
+
+impl BrowserStore {
+    async fn database(&self) -> Result<Database, StoreError> {
+        // The browser closes a connection when the user clears its data, or the disk fails.
+        if let Some(database) = self.database.borrow().clone().filter(|database| database.read().is_ok()) {
+            return Ok(database);
+        }
+        let database = Database::open().await?;
+        self.database.replace(Some(database.clone()));
+        Ok(database)
+    }
+
+    async fn own_settings(&self) -> Result<Settings, StoreError> {
+        let text = self.database().await?.read()?.get(SETTINGS, &SETTINGS.into()).await?;
+        text.map_or_else(|| Ok(Settings::default()), |text| parse(&text))
+    }
+}
+
+/// A chat whose summary is damaged stays in the history, untitled, with its journal whole.
+fn summary(id: &str, text: &str) -> ChatSummary {
+    let untitled = |_| ChatSummary { id: id.to_owned(), version: FORMAT_VERSION, title: String::new(), updated: 0 };
+    parse(text).unwrap_or_else(untitled)
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, StoreError> {
+    // serde's own message may quote the text, and so a key.
+    serde_json::from_str(text).map_err(|_| StoreError::Failed("a record is damaged".to_owned()))
+}
+
+fn print(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("records are plain data, with text for keys")
+}
+
+/// `storage.session` is in memory only, and closed to content scripts.
+async fn remember(name: &str, text: &str) -> Result<(), StoreError> {
+    api::call("storage.session.set", [json!({name: text})]).await.map_err(|error| StoreError::Failed(error.0))
+}
+
+async fn recall(name: &str) -> Option<String> {
+    api::call::<BTreeMap<String, String>>("storage.session.get", [name]).await.ok()?.remove(name)
+}
