@@ -47,7 +47,7 @@ impl Transport for Fetch {
     }
 
     async fn pause(&self, length: Duration) {
-        clock::sleep(length).await;
+        clock::sleep(length.as_millis().try_into().unwrap_or(u32::MAX)).await;
     }
 }
 
