@@ -11,7 +11,7 @@ mod services;
 
 use browser::{Browser, Screen, Visit};
 use gannet_llm::Hit;
-use gannet_page::Document;
+use gannet_page::{Document, capture::Purpose};
 use gannet_protocol::web::{WebError, WebProgress, WebSettings};
 use guard::Guard;
 pub use picture::Picture;
@@ -39,7 +39,7 @@ impl Web {
         settings: &WebSettings,
         progress: Progress<'_>,
     ) -> Result<Document, WebError> {
-        self.visit(url, settings, Screen::Laptop, progress).await?.document().await
+        self.visit(url, settings, Screen::Laptop, progress).await?.document(Purpose::Act).await
     }
 
     /// The page's first screen, as PNG.

@@ -1,6 +1,6 @@
 //! Reads an address: by plain fetch, in the background browser, or through Jina Reader.
 
-use gannet_page::{Reading, reader::is_pdf};
+use gannet_page::{Reading, capture::Purpose, reader::is_pdf};
 use gannet_protocol::web::{ReadingMode, WebError, WebProgress, WebSettings};
 use url::Url;
 
@@ -74,8 +74,12 @@ impl Web {
         progress: Progress<'_>,
     ) -> Result<Reading, WebError> {
         let rendered = || async {
-            let document = self.visit(url, settings, Screen::Tall, progress).await?.document().await?;
-            off_thread(move || Ok(Reading::of(&document))).await
+            let document = self.visit(url, settings, Screen::Tall, progress).await?.document(Purpose::Read).await?;
+            let reading = off_thread(move || Ok(Reading::of(&document))).await?;
+            if reading.content.is_empty() && reading.boilerplate.is_empty() {
+                return Err(WebError::Unreadable { reason: "it shows nothing, even in a browser".to_owned() });
+            }
+            Ok(reading)
         };
         match fetch::fetch(url, &Guard::new(&settings.local_servers), fetch::PAGE).await {
             Ok(fetched) if render == Render::Always && is_html(&fetched) => rendered().await,

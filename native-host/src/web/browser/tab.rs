@@ -16,7 +16,8 @@ use chromiumoxide::cdp::{
     },
     js_protocol::runtime::{EvaluateParams, TerminateExecutionParams},
 };
-use gannet_page::Document;
+use futures::{FutureExt, TryFutureExt};
+use gannet_page::{Document, capture::Purpose};
 use gannet_protocol::web::{WebError, WebProgress};
 use tokio::{
     sync::watch,
@@ -58,12 +59,12 @@ pub struct Tab {
 }
 
 impl Tab {
-    pub async fn document(&self) -> Result<Document, WebError> {
-        self.unless_failed(capture::document(&self.page)).await
+    pub async fn document(&self, purpose: Purpose) -> Result<Document, WebError> {
+        self.take(|| capture::document(&self.page, self.top_frame.clone().into(), purpose)).await
     }
 
     pub async fn screenshot(&self) -> Result<Picture, WebError> {
-        let shot = self.unless_failed(async { Ok(self.page.call(CaptureScreenshotParams::default()).await?) }).await?;
+        let shot = self.take(|| async { Ok(self.page.call(CaptureScreenshotParams::default()).await?) }).await?;
         Ok(Picture { bytes: BASE64_STANDARD.decode(String::from(shot.data)).map_err(failed)?, media_type: "image/png" })
     }
 
@@ -155,6 +156,12 @@ impl Tab {
         self.page.send(TerminateExecutionParams::default());
         // If no script was running, the next one is ended instead: let it be this one.
         self.signs().await;
+    }
+
+    /// A page that reloads itself can leave in mid-capture. It is then stopped, and taken again.
+    async fn take<T, F: Future<Output = Result<T, WebError>>>(&self, capture: impl Fn() -> F) -> Result<T, WebError> {
+        let attempts = capture().or_else(|_| self.halt().then(|()| capture()));
+        self.unless_failed(attempts).await
     }
 
     async fn unless_failed<T>(&self, work: impl Future<Output = Result<T, WebError>>) -> Result<T, WebError> {
