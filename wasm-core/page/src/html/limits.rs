@@ -28,11 +28,18 @@ pub struct Limited {
     /// How many end tags of each name are still to come for elements that were closed early.
     closed_early: RefCell<HashMap<Name, usize>>,
     tokens: Cell<usize>,
+    nodes_at_last_tag: Cell<usize>,
 }
 
 impl Limited {
     pub fn new(builder: TreeBuilder<Id, Tree>) -> Self {
-        Self { builder, too_deep: Cell::default(), closed_early: RefCell::default(), tokens: Cell::default() }
+        Self {
+            builder,
+            too_deep: Cell::default(),
+            closed_early: RefCell::default(),
+            tokens: Cell::default(),
+            nodes_at_last_tag: Cell::default(),
+        }
     }
 
     pub fn into_tree(self) -> Tree {
@@ -44,9 +51,7 @@ impl Limited {
             *self.closed_early.borrow_mut().entry(name.clone()).or_default() += 1;
             self.close(name);
         }
-        if self.builder.sink.node_count() > 2 * self.tokens.get() + 1024 {
-            FORMATTING.into_iter().for_each(|name| self.close(name.into()));
-        }
+        self.stop_runaway_formatting();
         let name = tag.name.clone();
         let result = self.builder.process_token(Token::TagToken(tag), 0);
         // `</br>` would make another line break.
@@ -54,6 +59,16 @@ impl Limited {
             self.too_deep.set(Some(name));
         }
         result
+    }
+
+    fn stop_runaway_formatting(&self) {
+        let nodes = self.builder.sink.node_count();
+        let copies = nodes - self.nodes_at_last_tag.replace(nodes);
+        if copies > 4 && nodes > 2 * self.tokens.get() + 1024 {
+            for name in FORMATTING {
+                (0..copies).for_each(|_| self.close(name.into()));
+            }
+        }
     }
 
     fn was_closed_early(&self, name: &Name) -> bool {

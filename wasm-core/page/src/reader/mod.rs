@@ -1,9 +1,13 @@
 //! The reader view: a page as Markdown, in parts.
 
+mod blocks;
 mod cut;
 mod extract;
 mod find;
+mod metadata;
+mod model;
 mod parts;
+mod select;
 mod source;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +19,17 @@ pub use self::{
     source::{MAX_PAGE_BYTES, MAX_PDF_BYTES, ReadError, is_pdf},
 };
 use crate::Document;
+
+/// The reader's insides, for `examples/train` alone. They may change in any release.
+#[doc(hidden)]
+pub mod training {
+    pub use super::{
+        blocks::{Block, Blocks, Survey},
+        metadata::Metadata,
+        model::*,
+        select::Page,
+    };
+}
 
 /// A page that has been read. It travels from the host and is stored in journals, so every field
 /// may be absent and unknown ones are ignored.

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::{Reading, cut};
+use super::{Reading, blocks::fence, cut};
 use crate::html::{self, encoding};
 
 /// The largest page that is read, after decompression.
@@ -127,6 +127,6 @@ fn clean(text: &str) -> String {
 
 /// JSON is kept as it was written: parsing it would round numbers and drop repeated keys.
 fn fenced_json(json: &str) -> String {
-    let fence = "`".repeat(json.split(|character| character != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    let fence = fence(json, 3);
     format!("{fence}json\n{json}\n{fence}")
 }

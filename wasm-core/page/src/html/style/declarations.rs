@@ -27,7 +27,7 @@ bitflags::bitflags! {
         /// Text in no colour, or in that of its background.
         const CAMOUFLAGED = 1 << 19;
         const WHITE = 1 << 20;
-        /// Has a background other than white.
+        /// Stands on something other than white.
         const PAINTED = 1 << 21;
     }
 }
@@ -36,7 +36,8 @@ impl Style {
     pub const POSITIONED: Self = Self::ABSOLUTE.union(Self::FIXED);
     pub const FAR_OFF: Self = Self::FAR_SIDEWAYS.union(Self::FAR_UP);
     pub const INK: Self = Self::CAMOUFLAGED.union(Self::WHITE);
-    pub const INHERITED: Self = Self::HIDDEN.union(Self::TINY).union(Self::OUTDENTED).union(Self::PRE).union(Self::INK);
+    pub const INHERITED: Self =
+        Self::HIDDEN.union(Self::TINY).union(Self::OUTDENTED).union(Self::PRE).union(Self::INK).union(Self::PAINTED);
 }
 
 /// The effect of one rule or `style` attribute.

@@ -24,14 +24,31 @@ pub fn apply(document: &mut Document) {
 
 fn compute(document: &Document) -> Vec<Flags> {
     let mut sheet = Sheet::of(document);
+    let fallback = fallback(document).map(Node::index);
     let mut styles = vec![Style::empty(); document.node_count()];
     for node in document.nodes().skip(1).filter(|node| node.tag().is_some()) {
         let parent = node.parent().map_or(Style::empty(), |parent| styles[parent.index()]);
+        if fallback == Some(node.index()) {
+            styles[node.index()] = Style::BLOCK;
+            continue;
+        }
         styles[node.index()] = if parent.contains(Style::NONE) { parent } else { cascade(node, parent, &mut sheet) };
     }
-    let canvas_is_white =
-        !sheet.is_partial && !sheet.paints && !styles.iter().any(|style| style.contains(Style::PAINTED));
+    let canvas_is_white = !sheet.is_partial && !sheet.paints;
     document.nodes().zip(styles).map(|(node, style)| flags(node, style, canvas_is_white)).collect()
+}
+
+/// A `<noscript>` that holds most of the page's text is the page, for a reader that runs no scripts.
+fn fallback(document: &Document) -> Option<Node<'_>> {
+    const MORE_THAN_A_NOTICE: usize = 500;
+    let is_data = |node: Node| matches!(node.tag_name(), "script" | "style" | "template");
+    let size = |node: Node| -> usize {
+        let texts = node.descendants().filter(|inner| !inner.parent().is_some_and(is_data)).filter_map(Node::text);
+        texts.map(|text| text.trim_ascii().len()).sum()
+    };
+    let largest =
+        document.nodes().filter(|node| node.is(&name!("noscript"))).max_by_key(|node| node.end() - node.index())?;
+    (size(largest) > MORE_THAN_A_NOTICE && size(largest) * 3 > size(document.root()) * 2).then_some(largest)
 }
 
 fn cascade<'d>(node: Node<'d>, parent: Style, sheet: &mut Sheet<'d>) -> Style {
@@ -44,9 +61,15 @@ fn cascade<'d>(node: Node<'d>, parent: Style, sheet: &mut Sheet<'d>) -> Style {
     if parent.contains(Style::FLEX) || style.intersects(Style::POSITIONED) {
         style |= Style::BLOCK;
     }
+    // It may lie over a picture.
+    if style.intersects(Style::POSITIONED) {
+        style |= Style::PAINTED;
+    }
     // A page that hides itself whole means to show itself once its scripts have run.
     if matches!(node.tag_name(), "html" | "body") {
         style &= Style::BLOCK | Style::FLEX | Style::PAINTED | Style::WHITE;
+    } else if node.is(&name!("main")) {
+        style -= Style::TRANSPARENT;
     }
     style
 }
@@ -69,6 +92,8 @@ fn default_style(node: Node) -> Style {
     };
     for (attribute, value) in node.attributes() {
         match *attribute {
+            // React streams finished content in such an element, and a script moves it into place.
+            name!("hidden") if node.attribute(&name!("id")).is_some_and(|id| id.starts_with("S:")) => {}
             name!("hidden") if !value.eq_ignore_ascii_case("until-found") => style |= Style::NONE,
             name!("type") if node.is(&name!("input")) && value.eq_ignore_ascii_case("hidden") => style |= Style::NONE,
             name!("bgcolor") | name!("background") => style |= Style::PAINTED,
@@ -107,7 +132,10 @@ fn flags(node: Node, style: Style, canvas_is_white: bool) -> Flags {
 
     let mut flags = Flags::empty();
     flags.set(Flags::UNRENDERED, style.contains(Style::NONE) || (out_of_sight && !is_control));
-    flags.set(Flags::INVISIBLE, unreadable || (canvas_is_white && style.contains(Style::WHITE)));
+    flags.set(
+        Flags::INVISIBLE,
+        unreadable || (canvas_is_white && style & (Style::WHITE | Style::PAINTED) == Style::WHITE),
+    );
     flags.set(Flags::BLOCK, style.contains(Style::BLOCK));
     flags.set(Flags::PREFORMATTED, style.contains(Style::PRE));
     flags.set(Flags::FIXED, style.contains(Style::FIXED));

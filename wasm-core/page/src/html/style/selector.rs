@@ -45,7 +45,10 @@ impl<'s> Selector<'s> {
     /// A test that the subject must pass, to file the selector under.
     pub fn key(&self) -> Option<Test<'s>> {
         let subject = self.steps.iter().map_while(|step| if let Step::Is(test) = step { Some(*test) } else { None });
-        subject.max_by_key(|test| (!matches!(test, Test::Attribute(..)), test.specificity()))
+        match subject.max_by_key(|test| (!matches!(test, Test::Attribute(..)), test.specificity()))? {
+            Test::Attribute(name, _) => Some(Test::Attribute(name, None)),
+            test => Some(test),
+        }
     }
 
     pub fn specificity(&self) -> u32 {

@@ -101,7 +101,9 @@ impl<'d> Sheet<'d> {
 
 fn keys(node: Node<'_>) -> impl Iterator<Item = Test<'_>> {
     let id = node.attribute(&name!("id")).map(Test::Id);
-    node.classes().map(Test::Class).chain(id).chain(node.tag().map(|tag| Test::Tag(tag)))
+    let data = node.attributes().filter(|(name, _)| name.starts_with("data-") || **name == name!("aria-hidden"));
+    let data = data.map(|(name, _)| Test::Attribute(name, None));
+    node.classes().map(Test::Class).chain(id).chain(data).chain(node.tag().map(|tag| Test::Tag(tag)))
 }
 
 /// What is inside a block that has just opened, and what follows it.

@@ -1,0 +1,266 @@
+//! Writes the inline Markdown of one block. A page's text is escaped, so that it stays text.
+
+use std::ops::Range;
+
+use super::{Block, Tally};
+
+#[derive(Default)]
+pub struct Line {
+    block: Block,
+    gap: Gap,
+    spans: Vec<Span>,
+    /// The marks of emphasis that has just ended. Markdown cannot end it inside a word.
+    just_closed: Vec<Range<usize>>,
+}
+
+/// What separates the next word from the last.
+#[derive(Default, Clone, Copy, PartialEq, PartialOrd)]
+pub enum Gap {
+    #[default]
+    None,
+    /// One element ends where the next begins, and a style sheet may well part them.
+    Seam,
+    Space,
+    Break,
+}
+
+#[derive(PartialEq)]
+pub enum Mark {
+    Strong,
+    Emphasis,
+    Struck,
+    /// `target` is printed once, around the first text at or after the node `from`.
+    Link {
+        target: Option<String>,
+        from: usize,
+    },
+}
+
+struct Span {
+    mark: Mark,
+    /// Where its opening mark stands, once it has been written.
+    opened: Option<usize>,
+}
+
+impl Line {
+    pub fn gap(&mut self, gap: Gap) {
+        if gap > self.gap {
+            self.gap = gap;
+        }
+    }
+
+    pub fn ends_with_break(&self) -> bool {
+        self.gap == Gap::Break
+    }
+
+    pub fn last_character(&self) -> Option<char> {
+        self.block.text.chars().next_back().filter(|_| self.gap <= Gap::Seam)
+    }
+
+    pub fn tally(&mut self) -> &mut Tally {
+        &mut self.block.tally
+    }
+
+    /// Says whether the mark was new, and so must be closed.
+    pub fn open(&mut self, mark: Mark) -> bool {
+        let is_new = self.spans.iter().all(|span| std::mem::discriminant(&span.mark) != std::mem::discriminant(&mark));
+        if is_new {
+            self.spans.push(Span { mark, opened: None });
+        }
+        is_new
+    }
+
+    pub fn close(&mut self) {
+        if let Some(last) = self.spans.len().checked_sub(1) {
+            self.write_closing(last);
+            self.spans.pop();
+        }
+    }
+
+    pub fn text(&mut self, text: &str, node: usize) {
+        for (index, word) in text.split(char::is_whitespace).enumerate() {
+            if index > 0 {
+                self.gap(Gap::Space);
+            }
+            if word.bytes().all(|byte| byte.is_ascii_graphic()) {
+                self.word(word, node);
+            } else {
+                self.word(&word.replace(is_invisible, ""), node);
+            }
+        }
+    }
+
+    /// Adds Markdown that is ready, and the words that it shows.
+    pub fn markup(&mut self, markdown: &str, text: &str, node: usize) {
+        self.begin(text, node);
+        self.block.markdown.push_str(markdown);
+    }
+
+    /// Ends the block. Marks that are still open go on in the next.
+    pub fn finish(&mut self) -> Option<Block> {
+        self.gap = Gap::None;
+        if self.block.markdown.is_empty() {
+            self.block.tally = Tally::default();
+            return None;
+        }
+        (0..self.spans.len()).rev().for_each(|index| self.write_closing(index));
+        self.just_closed.clear();
+        Some(std::mem::take(&mut self.block))
+    }
+
+    fn word(&mut self, word: &str, node: usize) {
+        if word.is_empty() {
+            return;
+        }
+        self.begin(word, node);
+        let markdown = &mut self.block.markdown;
+        let starts_line = markdown.is_empty() || markdown.ends_with('\n');
+        match block_mark(word).filter(|_| starts_line) {
+            Some(at) => {
+                markdown.extend([&word[..at], "\\", &word[at..=at]]);
+                push_escaped(markdown, &word[at + 1..]);
+            }
+            None => push_escaped(markdown, word),
+        }
+    }
+
+    fn begin(&mut self, text: &str, node: usize) {
+        let first = text.chars().next().unwrap_or(' ');
+        let separator = match std::mem::take(&mut self.gap) {
+            _ if self.block.markdown.is_empty() => {
+                self.block.anchor = node;
+                ""
+            }
+            Gap::Seam if self.is_seam_between_words(first) => " ",
+            Gap::None | Gap::Seam => "",
+            Gap::Space => " ",
+            Gap::Break => "  \n",
+        };
+        let joins_word = separator.is_empty() && first.is_alphanumeric();
+        self.just_closed.sort_by_key(|range| range.start);
+        for range in self.just_closed.drain(..).rev().filter(|_| joins_word) {
+            self.block.markdown.replace_range(range.clone(), "");
+            let later = self.spans.iter_mut().filter_map(|span| span.opened.as_mut()).filter(|at| **at > range.start);
+            later.for_each(|at| *at -= range.len());
+        }
+        self.block.markdown.push_str(separator);
+        self.block.text.extend([if separator.is_empty() { "" } else { " " }, text]);
+        self.block.tally.size += text.len() as u32;
+        (0..self.spans.len()).for_each(|index| self.write_opening(index, text, node));
+    }
+
+    fn is_seam_between_words(&self, next: char) -> bool {
+        let mut last = self.block.text.chars().rev();
+        let ends_word = last.next().is_some_and(|last| last.is_alphanumeric() || ":)%€!?".contains(last));
+        let is_lone_letter =
+            last.next().is_none_or(char::is_whitespace) && !self.block.text.ends_with(char::is_numeric);
+        ends_word && !is_lone_letter && (next.is_alphanumeric() || "$€£¥(".contains(next))
+    }
+
+    fn write_opening(&mut self, index: usize, text: &str, node: usize) {
+        let inner_is_open = self.spans[index..].iter().any(|span| span.opened.is_some());
+        let (span, Block { markdown, tally, .. }) = (&mut self.spans[index], &mut self.block);
+        let after_word = || {
+            let is_closed_mark = markdown.ends_with('*') && !markdown.trim_end_matches('*').ends_with([' ', '[']);
+            markdown.ends_with(char::is_alphanumeric) || (is_closed_mark && !markdown.trim_end_matches('*').is_empty())
+        };
+        let opens = match &span.mark {
+            _ if inner_is_open => false,
+            Mark::Link { target, from } => target.is_some() && node >= *from,
+            _ => !text.is_empty() && !after_word(),
+        };
+        match span.mark {
+            Mark::Strong => tally.strong += text.len() as u32,
+            Mark::Emphasis => tally.emphasised += text.len() as u32,
+            Mark::Link { .. } => tally.linked += text.len() as u32,
+            Mark::Struck => {}
+        }
+        if opens {
+            // "Wow!" before a link would make it an image.
+            if markdown.ends_with('!') && matches!(span.mark, Mark::Link { .. }) {
+                markdown.insert(markdown.len() - 1, '\\');
+            }
+            span.opened = Some(markdown.len());
+            markdown.push_str(span.mark.sign());
+        }
+    }
+
+    fn write_closing(&mut self, index: usize) {
+        let (span, markdown) = (&mut self.spans[index], &mut self.block.markdown);
+        let Some(opened) = span.opened.take() else { return };
+        let sign = span.mark.sign();
+        match &mut span.mark {
+            Mark::Link { target, .. } => {
+                markdown.extend(["](", &target.take().unwrap_or_default(), ")"]);
+                self.just_closed.clear();
+            }
+            Mark::Struck => markdown.push_str(sign),
+            Mark::Strong | Mark::Emphasis => {
+                self.just_closed.extend([opened, markdown.len()].map(|start| start..start + sign.len()));
+                markdown.push_str(sign);
+            }
+        }
+    }
+}
+
+impl Mark {
+    fn sign(&self) -> &'static str {
+        match self {
+            Self::Strong => "**",
+            Self::Emphasis => "*",
+            Self::Struck => "~~",
+            Self::Link { .. } => "[",
+        }
+    }
+}
+
+/// Text on one line, with single spaces and nothing invisible.
+pub fn tidy(text: &str) -> String {
+    let visible = text.replace(|character: char| is_invisible(character) && !character.is_whitespace(), "");
+    visible.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Text that is safe inside a line of Markdown.
+pub fn escaped(text: &str) -> String {
+    let mut markdown = String::with_capacity(text.len());
+    push_escaped(&mut markdown, text);
+    markdown
+}
+
+/// Joiners are spelling in Persian and in Indian scripts, so they stay.
+pub fn is_invisible(character: char) -> bool {
+    crate::aria::is_invisible(character) && !matches!(character, '\u{200c}' | '\u{200d}')
+}
+
+/// Escapes only what could be taken for a mark where it stands, so `snake_case` and `a < b` stay as they are.
+fn push_escaped(markdown: &mut String, text: &str) {
+    let bytes = text.as_bytes();
+    let mut written = 0;
+    for (at, byte) in bytes.iter().enumerate() {
+        let next = || bytes.get(at + 1);
+        let in_word = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
+        let is_mark = match byte {
+            b'*' | b'`' | b'[' | b']' => true,
+            b'\\' => next().is_none_or(u8::is_ascii_punctuation),
+            b'_' => !(in_word(bytes.get(at.wrapping_sub(1))) && in_word(next())),
+            b'<' => next().is_some_and(|next| next.is_ascii_alphabetic() || b"/!?".contains(next)),
+            b'&' => bytes[at..].iter().take(12).any(|byte| *byte == b';'),
+            b'~' => next() == Some(&b'~'),
+            _ => false,
+        };
+        if is_mark || (at == 0 && markdown.ends_with('<') && byte.is_ascii_alphabetic()) {
+            markdown.push_str(&text[written..at]);
+            markdown.insert(markdown.len() - usize::from(!is_mark), '\\');
+            written = at;
+        }
+    }
+    markdown.push_str(&text[written..]);
+}
+
+/// Where a word at the start of a line needs a backslash, lest it start a heading, list or quotation.
+fn block_mark(word: &str) -> Option<usize> {
+    let digits = word.bytes().take_while(u8::is_ascii_digit).count();
+    let is_rule = ['#', '-', '+', '='].into_iter().any(|mark| word.trim_start_matches(mark).is_empty());
+    let is_number = digits > 0 && matches!(&word[digits..], "." | ")");
+    (is_rule || is_number || word.starts_with(['>', '|'])).then_some(digits)
+}

@@ -1,0 +1,239 @@
+//! What the trees are told about each block: small numbers, in an order that the weights depend on.
+
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
+
+use super::{chance, lexicon::hash};
+use crate::reader::{
+    blocks::{Block, Kind},
+    select::{Marks, Page, Sums},
+};
+
+/// Every feature is below this.
+pub const BINS: usize = 64;
+/// How many ever larger groups around a block are described.
+pub const LEVELS: usize = 4;
+
+/// As long as a `u8` can index.
+pub type Row = [u8; 256];
+
+/// A row of features for each block.
+#[derive(Clone)]
+pub struct Sheet {
+    pub rows: Vec<Row>,
+    pub width: usize,
+    /// For each block, its family: the blocks that are wrapped in the same tags and classes.
+    pub(super) families: Vec<usize>,
+}
+
+/// Fills a row from left to right.
+pub struct Pen<'r> {
+    row: &'r mut Row,
+    at: usize,
+}
+
+impl Sheet {
+    pub fn of(page: &Page) -> Self {
+        let blocks = page.blocks;
+        let mut sheet = Self { rows: vec![[0; 256]; blocks.len()], width: 0, families: families(page) };
+        sheet.add(|pen, index| shape(pen, &blocks[index]));
+        sheet.add_neighbours();
+        sheet.add(|pen, index| wording(pen, &blocks[index]));
+        sheet.add(|pen, index| Marks::all().iter().for_each(|mark| pen.flag(page.marks[index].contains(mark))));
+        sheet.add_echoes(page);
+        sheet.add_place(page);
+        sheet.add_groups(page);
+        sheet.add_family(page);
+        sheet
+    }
+
+    pub fn add_lexical(&mut self, page: &Page, logits: &[[f32; 2]]) {
+        self.add(|pen, index| logits[index].iter().for_each(|logit| pen.share(0.5 + logit / 12.0)));
+        let chances: Vec<_> = logits.iter().map(|[markup, words]| chance(0.7 * (markup + words))).collect();
+        self.add_context(page, &chances);
+    }
+
+    /// `write` must write equally many features for every block.
+    pub(super) fn add(&mut self, mut write: impl FnMut(&mut Pen, usize)) {
+        let start = self.width;
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            let mut pen = Pen { row, at: start };
+            write(&mut pen, index);
+            self.width = pen.at;
+        }
+    }
+
+    /// The shapes of the two blocks before and the two after.
+    fn add_neighbours(&mut self) {
+        let shapes: Vec<[u8; 4]> = self.rows.iter().map(|row| std::array::from_fn(|at| row[at])).collect();
+        self.add(|pen, index| {
+            for offset in [-2, -1, 1, 2] {
+                let shape = shapes.get(index.wrapping_add_signed(offset)).unwrap_or(&[0; 4]);
+                shape.iter().for_each(|value| pen.bin(usize::from(*value)));
+            }
+        });
+    }
+
+    /// How far a block repeats the title, the description or another block.
+    fn add_echoes(&mut self, page: &Page) {
+        let vocabulary = |text: &str| text.split(' ').map(|word| hash(0, word)).collect::<HashSet<_>>();
+        let summaries = [vocabulary(&page.metadata.title), vocabulary(&page.metadata.description)];
+        let mut copies = HashMap::<&str, (usize, f32)>::new();
+        for (index, block) in page.blocks.iter().enumerate() {
+            copies.entry(&block.text).or_insert((index, 0.0)).1 += 1.0;
+        }
+        self.add(|pen, index| {
+            let text = page.blocks[index].text.as_str();
+            let words: Vec<_> = text.split(' ').take(12).map(|word| hash(0, word)).collect();
+            for summary in &summaries {
+                pen.ratio(words.iter().filter(|word| summary.contains(word)).count() as f32, words.len() as f32);
+            }
+            let (first, count) = copies[text];
+            pen.amount(count);
+            pen.amount((index - first) as f32);
+        });
+    }
+
+    fn add_place(&mut self, page: &Page) {
+        let layout = &page.layout;
+        let count = page.blocks.len();
+        let share_with = |mark: Marks| {
+            let marked = page.blocks.iter().zip(&page.marks).filter(|(_, marks)| marks.contains(mark));
+            marked.map(|(block, _)| block.prose() as f32).sum::<f32>() / layout.prose.total().max(1.0)
+        };
+        let shares = [Marks::MAIN, Marks::ARTICLE, Marks::COMMENTS].map(share_with);
+        self.add(|pen, index| {
+            let lead = layout.lead.unwrap_or(0);
+            pen.bin(layout.lead.map_or(0, |lead| (index.cmp(&lead) as isize + 2) as usize));
+            pen.amount(index.abs_diff(lead) as f32);
+            pen.amount(layout.prose.over(lead.min(index)..lead.max(index)) / 8.0);
+            pen.bin(layout.groups(index).take(12).take_while(|group| !layout.holds_lead(*group)).count());
+            pen.bin(layout.groups(index).take(20).take_while(|group| group.index() > 0).count());
+            pen.ratio(index as f32, count as f32);
+            pen.share(layout.prose.share(0..index));
+            pen.amount(layout.prose.over(index + 1..count) / 8.0);
+            for near in [index.saturating_sub(5)..index, index + 1..index + 6] {
+                pen.amount(layout.prose.over(near.clone()));
+                pen.ratio(layout.own_size.over(near.clone()), layout.size.over(near));
+            }
+            pen.bin(page.genre as usize);
+            pen.amount(layout.prose.total() / 64.0);
+            pen.ratio(layout.prose.total(), layout.size.total());
+            shares.iter().for_each(|share| pen.share(*share));
+        });
+    }
+
+    fn add_groups(&mut self, page: &Page) {
+        let layout = &page.layout;
+        let sums = |measure: fn(&Block) -> u32| Sums::of(page.blocks.iter().map(|block| measure(block) as f32));
+        let (images, headings) = (sums(|block| block.tally.images), sums(|block| block.is_heading().into()));
+        let controls = sums(|block| block.tally.fields + block.tally.buttons);
+        self.add(|pen, index| {
+            for group in layout.groups(index).take(LEVELS) {
+                let blocks: Range<usize> = layout.within(group);
+                let (count, size) = (blocks.len() as f32, layout.size.over(blocks.clone()));
+                pen.amount(count);
+                pen.amount(size / count.max(1.0));
+                pen.share(layout.prose.share(blocks.clone()));
+                pen.ratio(layout.own_size.over(blocks.clone()), size);
+                pen.ratio(layout.size.over(blocks.start..index), size);
+                [&images, &headings, &controls].iter().for_each(|sums| pen.ratio(sums.over(blocks.clone()), count));
+            }
+        });
+    }
+
+    fn add_family(&mut self, page: &Page) {
+        let families = self.families.clone();
+        let mut totals = vec![[0.0; 4]; families.len()];
+        for (block, family) in page.blocks.iter().zip(&families) {
+            let own = [1, block.tally.size, block.own_size(), block.prose()];
+            totals[*family].iter_mut().zip(own).for_each(|(total, own)| *total += own as f32);
+        }
+        self.add(|pen, index| {
+            let [count, size, own_size, prose] = totals[families[index]];
+            pen.amount(count);
+            pen.amount(size / count);
+            pen.ratio(own_size, size);
+            pen.ratio(prose, page.layout.prose.total());
+        });
+    }
+}
+
+impl Pen<'_> {
+    pub fn bin(&mut self, value: usize) {
+        self.row[self.at] = value.min(BINS - 1) as u8;
+        self.at += 1;
+    }
+
+    pub fn flag(&mut self, value: bool) {
+        self.bin(value.into());
+    }
+
+    /// From 0 to 1.
+    pub fn share(&mut self, value: f32) {
+        self.bin((value * (BINS - 1) as f32 + 0.5) as usize);
+    }
+
+    pub fn ratio(&mut self, part: f32, whole: f32) {
+        self.share(if whole > 0.0 { part / whole } else { 0.0 });
+    }
+
+    /// Four bins for each doubling, read off the number's exponent and first two bits.
+    pub fn amount(&mut self, value: f32) {
+        self.bin((((1.0 + value.max(0.0)).to_bits() - 1.0_f32.to_bits()) >> 21) as usize);
+    }
+}
+
+/// The first four are also told to the neighbours.
+fn shape(pen: &mut Pen, block: &Block) {
+    let tally = block.tally;
+    pen.amount(tally.size as f32);
+    pen.share(block.link_share());
+    pen.bin(match block.kind {
+        Kind::Paragraph if tally.size == 0 => 0,
+        Kind::Paragraph => 1,
+        Kind::Term | Kind::Definition => 2,
+        Kind::Table => 3,
+        Kind::Code => 4,
+        Kind::Heading(level) => 11 - usize::from(level),
+    });
+    pen.bin(match block.text.trim_end_matches(['"', '”', '’', ')']).chars().next_back() {
+        _ if block.text.ends_with("...") => 1,
+        Some('…' | ']' | '»' | '→') => 1,
+        Some(':') => 2,
+        Some('?') => 3,
+        Some('!') => 4,
+        Some('.' | '。') => 5,
+        _ => 0,
+    });
+    [tally.strong, tally.emphasised, tally.in_controls]
+        .iter()
+        .for_each(|part| pen.ratio(*part as f32, tally.size as f32));
+    [tally.links, tally.jumps, tally.fields, tally.images].iter().for_each(|count| pen.amount(*count as f32));
+}
+
+fn wording(pen: &mut Pen, block: &Block) {
+    let sample = &block.text.as_bytes()[..block.text.len().min(400)];
+    let count = |wanted: fn(&u8) -> bool| sample.iter().filter(|byte| wanted(byte)).count() as f32;
+    pen.ratio(count(u8::is_ascii_uppercase), sample.len() as f32);
+    pen.ratio(count(u8::is_ascii_digit), sample.len() as f32);
+    pen.amount(count(|byte| *byte == b' '));
+    pen.amount(count(|byte| *byte == b','));
+    pen.amount(count(|byte| *byte == b'.'));
+    pen.amount(count(|byte| matches!(byte, b'|' | b'/' | b'@' | b':')));
+    pen.flag(block.text.contains(['$', '€', '£']));
+}
+
+/// Numbers each family by its first member.
+fn families(page: &Page) -> Vec<usize> {
+    let mut first = HashMap::new();
+    let family = |(index, home): (usize, &crate::document::Node)| {
+        let lineage = std::iter::successors(Some(*home), |node| node.parent()).take(4);
+        let key =
+            lineage.fold(0, |key, node| hash(hash(key, node.tag_name()), node.classes().next().unwrap_or_default()));
+        *first.entry(key).or_insert(index)
+    };
+    page.layout.homes.iter().enumerate().map(family).collect()
+}

@@ -1,0 +1,145 @@
+//! Restores what a person needs from a page, even where the makers of a training corpus left it out.
+
+use std::ops::Range;
+
+use super::{Genre, Marks, Page, Sums, genre::is_price};
+use crate::reader::blocks::Kind;
+
+/// Fewer priced cards than this are an advertisement, not a listing.
+const MIN_CARDS: usize = 5;
+
+pub fn restore(page: &Page, kept: &mut [bool]) {
+    match page.genre {
+        Genre::Thread => replies(page, kept),
+        Genre::Product => offer(page, kept),
+        Genre::Other => priced_cards(page, kept),
+        _ => {}
+    }
+    gaps(page, kept);
+    let leads_on = |&index: &usize| {
+        let tally = page.blocks[index].tally;
+        tally.next_page_links > 0 && tally.size < 200 && !page.marks[index].contains(Marks::COMMENTS)
+    };
+    let next_page = (0..kept.len()).rfind(leads_on).filter(|_| page.genre != Genre::Article);
+    let lead = page.layout.lead.filter(|&lead| {
+        !page.marks[lead].intersects(Marks::CHROME) && !page.metadata.title.contains(&page.blocks[lead].text)
+    });
+    for index in next_page.into_iter().chain(lead) {
+        kept[index] = true;
+    }
+}
+
+fn keep_where(page: &Page, kept: &mut [bool], blocks: Range<usize>, wanted: impl Fn(usize) -> bool) {
+    for index in blocks.filter(|&index| !page.marks[index].intersects(Marks::CHROME) && wanted(index)) {
+        kept[index] = true;
+    }
+}
+
+/// However short a reply is, it is wrapped like those that were kept. Its author goes with it.
+fn replies(page: &Page, kept: &mut [bool]) {
+    let wrapper = |index: usize| {
+        let home = page.layout.homes[index];
+        std::iter::once(home).chain(home.ancestors().take(3)).find_map(|node| node.classes().next())
+    };
+    let bodies = (0..kept.len()).filter(|&index| kept[index] && page.blocks[index].prose() > 0);
+    let wrappers: std::collections::HashSet<_> = bodies.filter_map(wrapper).collect();
+    keep_where(page, kept, 0..kept.len(), |index| {
+        let in_post = page.marks[index].contains(Marks::POST);
+        wrapper(index).is_some_and(|class| wrappers.contains(class))
+            || (in_post && page.blocks[index].prose() > 100 && !page.marks[index].contains(Marks::AUTHOR))
+    });
+    let mut author: Option<usize> = None;
+    for (index, block) in page.blocks.iter().enumerate() {
+        let is_name = page.marks[index].contains(Marks::AUTHOR)
+            && !page.marks[index].intersects(Marks::CHROME)
+            && (3..40).contains(&block.tally.size);
+        if is_name && author.is_none_or(|author| index > author + 12) {
+            author = Some(index);
+        } else if let Some(author) = author.take_if(|_| kept[index] && block.own_size() > 0) {
+            kept[author] = true;
+        }
+    }
+}
+
+/// A product's price, rating, first button and reviews.
+fn offer(page: &Page, kept: &mut [bool]) {
+    let lead = page.layout.lead.unwrap_or(0);
+    let near = lead.saturating_sub(3)..kept.len().min(lead + 40);
+    let first = |wanted: &dyn Fn(usize) -> bool| {
+        near.clone().find(|&index| !page.marks[index].intersects(Marks::CHROME) && wanted(index))
+    };
+    let price = first(&|index| index > lead && is_price(&page.blocks[index]));
+    let rating = first(&|index| {
+        page.marks[index].intersects(Marks::RATING | Marks::REVIEWS)
+            && page.blocks[index].text.contains(char::is_numeric)
+    });
+    let action =
+        first(&|index| Some(index) >= price && page.blocks[index].tally.buttons > 0).filter(|_| price.is_some());
+    for index in [price, rating, action].into_iter().flatten() {
+        kept[index] = true;
+    }
+    keep_where(page, kept, lead..kept.len(), |index| {
+        let block = &page.blocks[index];
+        page.marks[index].contains(Marks::REVIEWS)
+            && (block.prose() > 0 || (block.own_size() > 0 && block.text.ends_with(['.', '!'])))
+    });
+}
+
+/// The names and prices in the largest grid of goods.
+fn priced_cards(page: &Page, kept: &mut [bool]) {
+    let (layout, blocks) = (&page.layout, page.blocks);
+    let is_offer = |index: usize| is_price(&blocks[index]) && !page.marks[index].intersects(Marks::CHROME);
+    let prices = Sums::of((0..blocks.len()).map(|index| f32::from(is_offer(index))));
+    let links = Sums::of(blocks.iter().map(|block| block.tally.links as f32));
+    let is_card =
+        |card: &Range<usize>| card.len() <= 30 && prices.over(card.clone()) > 0.0 && links.over(card.clone()) > 0.0;
+    let grids = layout.document.nodes().filter(|node| prices.over(layout.within(*node)) >= MIN_CARDS as f32);
+    let cards = grids.map(|grid| grid.children().map(|card| layout.within(card)).filter(is_card).collect::<Vec<_>>());
+    for card in cards.max_by_key(Vec::len).filter(|cards| cards.len() >= MIN_CARDS).unwrap_or_default() {
+        let names = card.clone().filter(|&index| blocks[index].tally.linked > 0);
+        let name = names.max_by_key(|&index| {
+            (blocks[index].is_heading(), blocks[index].markdown.contains("]("), blocks[index].tally.size)
+        });
+        let price = card.clone().find(|&index| is_offer(index));
+        keep_where(page, kept, card, |index| [name, price].contains(&Some(index)));
+    }
+}
+
+/// Tables, code, fields, pictures and notes in the midst of the content belong to it.
+fn gaps(page: &Page, kept: &mut [bool]) {
+    let layout = &page.layout;
+    let content =
+        Sums::of(page.blocks.iter().zip(&*kept).map(|(block, kept)| if *kept { block.tally.size as f32 } else { 0.0 }));
+    let mostly_content = |blocks: Range<usize>| content.over(blocks.clone()) > 0.5 * layout.size.over(blocks);
+    let is_amid = |index: usize| {
+        layout.groups(index).take(3).map(|group| layout.within(group)).any(|group| {
+            mostly_content(group.clone())
+                && content.over(group.start..index) > 0.0
+                && content.over(index..group.end) > 0.0
+        })
+    };
+    let is_beside = |index: usize| layout.groups(index).take(2).any(|group| mostly_content(layout.within(group)));
+    keep_where(page, kept, 0..page.blocks.len(), |index| {
+        let block = &page.blocks[index];
+        let is_sibling = || {
+            let group = layout.groups(index).next().map_or(0..0, |group| layout.within(group));
+            let is_kept = |other: usize| group.contains(&other) && content.over(other..other + 1) > 0.0;
+            is_kept(index.wrapping_sub(1)) && is_kept(index + 1)
+        };
+        match block.kind {
+            Kind::Table | Kind::Code => (is_amid(index) || is_beside(index)) && block.link_share() < 0.8,
+            _ if block.tally.size == 0 => is_beside(index),
+            _ if block.tally.fields > 0 => is_amid(index),
+            _ if page.marks[index].contains(Marks::NOTES) => {
+                block.own_size() > 0 && page.marks[index].intersects(Marks::MAIN | Marks::ARTICLE)
+            }
+            _ if block.is_heading() => block.tally.links == 0 && is_sibling(),
+            _ => {
+                block.link_share() < 0.5
+                    && block.tally.buttons == 0
+                    && matches!(layout.homes[index].tag_name(), "p" | "li" | "dd" | "dt")
+                    && is_sibling()
+            }
+        }
+    });
+}

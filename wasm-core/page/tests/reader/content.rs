@@ -1,0 +1,159 @@
+//! What counts as the main content of each kind of page.
+//!
+//! Each page is read twice: bare, when its markup decides, and inside a site's theme, when the model does.
+
+use gannet_page::Reading;
+
+use crate::{PROSE, assert_holds, read};
+
+fn bare_and_themed(head: &str, body: &str) -> [Reading; 2] {
+    let menu: String =
+        ('a'..='z').map(|n| format!("<li class='item-{n} link-{n}'><a href=/{n}>Department {n}</a>")).collect();
+    ["<a href=/>Department</a>", &format!("<ul>{menu}</ul>")].map(|menu| {
+        read(&format!(
+            "{head}<header><nav>{menu}</nav></header>{body}<footer><p>© Workshop. All rights reserved.</p></footer>"
+        ))
+    })
+}
+
+#[track_caller]
+fn check(body: &str, has: &[&str], lacks: &[&str]) {
+    for reading in bare_and_themed("", body) {
+        assert_holds(&reading.content, has, lacks);
+        assert_holds(&reading.content, &[], &["Department", "rights reserved"]);
+    }
+}
+
+fn paragraphs(count: usize) -> String {
+    (0..count).map(|n| PROSE.replace("one season", &format!("{} seasons", n + 2))).collect()
+}
+
+#[test]
+fn what_surrounds_an_article_is_labelled_and_reachable() {
+    let comment = "<div class=comment><b>wren</b><p>I have been rowing on that river for years and never knew of the place.</p></div>";
+    let body = format!(
+        "<main><article><h1>Oars</h1>{}<div class=share><a href=/s>Share this</a></div></article>
+         <section class=related><h2>Read next</h2><a href=/r>Sails and how to mend them</a></section>
+         <section id=comments><h2>Comments</h2>{}</section></main>
+         <aside><form class=newsletter><p>Join our list</p><input name=email></form></aside>
+         <div class=cookie-bar><p>We use cookies.</p><button>OK</button></div>",
+        paragraphs(4),
+        comment.repeat(14)
+    );
+    check(&body, &["Oars", "5 seasons"], &["Share this", "Sails", "rowing", "Join", "cookies"]);
+    for reading in bare_and_themed("", &body) {
+        let regions = "Left out: Navigation (part 2), Sharing (part 2), Related (part 2), Comments (part 2)";
+        assert_holds(&reading.part(1, 6000).unwrap(), &[regions], &["rowing"]);
+        assert_holds(&reading.find("rowing", 6000), &["[Part 2 of 2: left out of the main content]", "rowing"], &[]);
+    }
+}
+
+#[test]
+fn a_misleading_name_hides_nothing() {
+    let body = format!(
+        "<div class='has-sidebar comments-open'><article><header><h1>Oars</h1></header>{}
+         <p class=share-price>The share price of the yard rose to 41 crowns after the spring auction.</p>
+         <section id=related-work><h2>Related work</h2><p>Earlier builders steamed their planks for a whole day.</p></section>
+         <div class=menu><p>Lunch is fish soup with dark bread, served at noon in the shed.</p></div>
+         <section id=comments><h2>Comments in the plans</h2><p>Pencil notes on the plans begin with two slashes, by old custom.</p></section>
+         <aside class=note><p>Never sand against the grain, or the varnish will show it.</p></aside>{}</article></div>",
+        paragraphs(2),
+        paragraphs(1)
+    );
+    check(&body, &["Oars", "41 crowns", "steamed", "fish soup", "Pencil notes", "Never sand"], &[]);
+}
+
+#[test]
+fn documentation_keeps_code_tables_and_short_steps() {
+    let body = format!(
+        "<div class=sidebar><a href=/i>Installing</a><a href=/u>Upgrading</a></div><main><h1>Options</h1>{}<p>Run:</p><pre>oar --trim</pre>
+         <h2>Flags</h2><table><tr><th>Flag<th>Use<tr><td>-t<td>trim</table><p>Or not.</p>{PROSE}<p><img src=/d.png alt=Diagram></p></main>",
+        paragraphs(2)
+    );
+    check(&body, &["Run:", "oar --trim", "## Flags", "| -t | trim |", "Or not.", "/d.png"], &["Upgrading"]);
+}
+
+#[test]
+fn a_thread_keeps_every_reply_and_its_author() {
+    let post = |class: &str, name: &str, text: &str| {
+        format!(
+            "<article class={class}><header><a class=author href=/u>{name}</a></header><div class=body>{text}</div></article>"
+        )
+    };
+    for class in ["comment", "reply", "answer", "post"] {
+        let replies = post(class, "heron", "<p>Check the fuse.</p>") + &post(class, "otter", "<p>Thanks!</p>");
+        let body = format!(
+            "<main><h1>Pump hums</h1>{}<div class={class}s>{replies}</div></main>",
+            post("post", "wren", &paragraphs(2))
+        );
+        check(&body, &["wren", "heron", "Check the fuse.", "otter", "Thanks!"], &[]);
+    }
+}
+
+#[test]
+fn a_product_keeps_its_price_rating_and_reviews() {
+    let body = format!(
+        "<main><h1>Ash oar</h1><div class=rating>4.6 out of 5</div><aside class=buy><p class=price>89.00 EUR</p><button>Add to cart</button></aside>{}
+         <div id=reviews><div id=comments><div class=comment><p>Light and stiff.</p></div></div></div></main>",
+        paragraphs(2)
+    );
+    check(&body, &["Ash oar", "4.6 out of 5", "89.00 EUR", "[Button: Add to cart]", "Light and stiff."], &[]);
+}
+
+#[test]
+fn a_listing_keeps_its_cards_and_its_next_page() {
+    let cards: String =
+        (1..9).map(|n| format!("<div class=card><a href=/item/{n}>Oar {n}</a><div>${n}.50</div></div>")).collect();
+    let body = format!(
+        "<main><h1>Oars</h1><div>{cards}</div><nav><a href=?p=2>2</a> <a href=?p=2>Next ›</a></nav>{}</main>",
+        paragraphs(3)
+    );
+    check(&body, &["[Oar 1](https://example.com/item/1)", "$1.50", "Oar 8", "$8.50", "page?p=2"], &[]);
+}
+
+#[test]
+fn an_application_keeps_its_controls_and_its_open_dialog() {
+    let body = format!(
+        "<main><h1>Privacy</h1>{PROSE}<label>Name <input value=Wren></label><label><input type=checkbox> Allow cookies</label>
+         <div class=share><label><input type=checkbox checked> Share my place</label></div><button>Save</button></main>
+         <div role=dialog><p>Discard changes?</p><button>Discard</button></div>"
+    );
+    check(
+        &body,
+        &["[Field: Name = Wren]", "Allow cookies, off]", "Share my place, on]", "[Button: Save]", "Discard changes?"],
+        &[],
+    );
+}
+
+#[test]
+fn metadata_comes_from_json_ld_meta_or_markup() {
+    let pages = [
+        r#"<script type=application/ld+json>{"@graph":[{"author":[{"name":"A. Wren"}],"datePublished":"2024-03-01"}]}</script>"#,
+        "<meta name=Author content='A. Wren'><meta property=article:published_time content=2024-03-01>",
+        "<article><a rel=author>A. Wren</a><time datetime=2024-03-01>Friday</time></article>",
+    ];
+    for page in pages {
+        let markdown =
+            read(&format!("<html lang=en><title>Oars: a guide | Yard</title>{page}<h1>Oars: a guide</h1>")).markdown();
+        let expected = "---\ntitle: \"Oars: a guide\"\nurl: https://example.com/docs/page\nauthor: A. Wren\ndate: 2024-03-01\nlanguage: en\n---\n";
+        assert!(markdown.starts_with(expected), "{markdown}");
+    }
+}
+
+#[test]
+fn a_page_is_a_shell_when_scripts_have_yet_to_fill_it() {
+    let script = "<script src=app.js></script>";
+    assert!(read(&format!("<div id=app></div>{script}")).is_shell());
+    assert!(read(&format!("{}<p>Loading…</p>{script}", paragraphs(3))).is_shell());
+    assert!(!read(&format!("{}{script}", paragraphs(3))).is_shell());
+    assert!(read("<meta http-equiv=refresh content='0; url=/new'>").is_shell());
+    assert!(!read("<p>Short, and all there is.</p>").is_shell());
+}
+
+#[test]
+fn a_page_that_lives_in_noscript_is_read_there() {
+    let reading =
+        read(&format!("<div id=app></div><noscript>{}</noscript><script src=app.js></script>", paragraphs(12)));
+    assert_holds(&reading.content, &["13 seasons"], &[]);
+    assert!(!reading.is_shell());
+}
