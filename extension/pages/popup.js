@@ -29,7 +29,6 @@ part("read").addEventListener("click", () => void leave({ kind: "read" }));
 part("task").addEventListener("click", () => void startTask());
 part("ask").addEventListener("click", () => void ask());
 part("app").addEventListener("continue", () => void leave({ kind: "continue", text: part("app").dataset.chat ?? "" }));
-document.body.classList.add("ready");
 
 /** @param {string} id */
 function part(id) {

@@ -1,0 +1,85 @@
+//! A question that the run has put to the user. What it quotes is always plain text.
+
+use gannet_protocol::{
+    journal::{Answer, Card},
+    timeline::Verdict,
+};
+use leptos::prelude::*;
+
+use crate::{
+    page,
+    state::{App, BOX},
+    views::controls::{button, hint, icon},
+    wording,
+};
+
+pub fn card(app: App, card: &Card, verdict: &Verdict) -> AnyView {
+    let (title, body) = content(card);
+    let answer = match verdict {
+        Verdict::Awaited => return awaited(app, card, title, body),
+        Verdict::Given(answer) => Some(answer),
+        Verdict::Withdrawn => None,
+    };
+    let title = if let Card::Question { question } = card { question.clone() } else { title };
+    view! {
+        <details class="step asked">
+            <summary>
+                {icon("shield")}
+                <span class="what" dir="auto">{title}</span>
+                <span class="result" dir="auto">{wording::verdict(card, answer)}</span>
+            </summary>
+            <div class="detail">{body}</div>
+        </details>
+    }
+    .into_any()
+}
+
+/// It does not take the focus: a key that was meant for something else must not answer it.
+fn awaited(app: App, card: &Card, title: String, body: AnyView) -> AnyView {
+    let choice = |(index, answer): (usize, &'static Answer)| {
+        button(if index == 0 { "primary" } else { "secondary" }, wording::choice(card, answer), move || {
+            app.chat.answer(answer.clone());
+            page::focus(BOX);
+        })
+    };
+    let choices = card.choices().iter().enumerate().map(choice).collect_view();
+    let is_question = matches!(card, Card::Question { .. });
+    view! {
+        <div class="card">
+            <div class="stack" role="alert"><h2>{icon("shield")}<span>{title}</span></h2>{body}</div>
+            {if is_question { hint(t!("card_question_hint")) } else { view! { <div class="actions">{choices}</div> }.into_any() }}
+        </div>
+    }
+    .into_any()
+}
+
+fn content(card: &Card) -> (String, AnyView) {
+    match card {
+        Card::Site { site, url } => (t!("card_site", site), (line(t!("card_site_detail")), quote(url)).into_any()),
+        Card::Transfer { from, to, text } => {
+            (t!("card_transfer", to), (line(t!("card_transfer_detail", from.join(", "))), quote(text)).into_any())
+        }
+        Card::Consequence { site, control, fields } => {
+            let field = |(name, value): &(String, String)| view! { <dt>{name.clone()}</dt><dd>{value.clone()}</dd> };
+            let fields = (!fields.is_empty()).then(|| view! { <dl>{fields.iter().map(field).collect_view()}</dl> });
+            (t!("card_consequence", control, site), (line(t!("card_consequence_detail")), fields).into_any())
+        }
+        Card::Secret { site, field } => (t!("card_secret", field, site), line(t!("card_secret_detail"))),
+        Card::Look { url, signed_in } => {
+            let view = if *signed_in { t!("card_look_signed_in") } else { t!("card_look_public") };
+            (t!("card_look"), (quote(url), line(view)).into_any())
+        }
+        Card::Question { question } => (t!("card_question"), line(question.clone())),
+        Card::Handover { request, url } => {
+            (t!("card_handover"), (line(request.clone()), quote(url), hint(t!("card_handover_detail"))).into_any())
+        }
+    }
+}
+
+fn line(text: String) -> AnyView {
+    view! { <p dir="auto">{text}</p> }.into_any()
+}
+
+fn quote(text: &str) -> AnyView {
+    view! { <pre class="quoted" tabindex="0">{text.to_owned()}</pre> }.into_any()
+}

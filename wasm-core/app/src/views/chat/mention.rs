@@ -1,0 +1,123 @@
+//! The list of tabs that `@` opens in the box.
+
+use std::ops::Range;
+
+use gannet_protocol::tab::Tab;
+use leptos::{ev::KeyboardEvent, prelude::*};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlTextAreaElement;
+
+use super::attachments::tab_label;
+use crate::{
+    page,
+    state::{App, BOX},
+    views::controls::when,
+    wording,
+};
+
+const LIST: &str = "mentions";
+const MAX_OFFERS: usize = 7;
+
+#[derive(Clone, Copy)]
+pub struct Mention {
+    app: App,
+    /// Where `@` and the word after it are in the text. Empty if the button opened the list.
+    typed: RwSignal<Option<Range<usize>>>,
+    offers: Memo<Vec<Tab>>,
+    highlighted: RwSignal<usize>,
+}
+
+impl Mention {
+    pub fn new(app: App) -> Self {
+        let typed = RwSignal::new(None::<Range<usize>>);
+        let offers = Memo::new(move |_| {
+            let Some(typed) = typed.get() else { return Vec::new() };
+            let text = app.composing.text();
+            let words = text.get(typed).unwrap_or_default().trim_start_matches('@');
+            let taken = app.composing.tabs(app.chat.message_under_way().as_ref());
+            app.composing.offers(&taken, words).into_iter().take(MAX_OFFERS).collect()
+        });
+        Self { app, typed, offers, highlighted: RwSignal::new(0) }
+    }
+
+    pub fn open(self) {
+        self.show(Some(0..0));
+        page::focus(BOX);
+    }
+
+    pub fn close(self) {
+        self.typed.set(None);
+    }
+
+    /// Looks at the word before the caret.
+    pub fn follow(self, text_box: &HtmlTextAreaElement) {
+        let caret = text_box.selection_start().ok().flatten().unwrap_or_default() as usize;
+        let before = String::from_utf16_lossy(&text_box.value().encode_utf16().take(caret).collect::<Vec<_>>());
+        let word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
+        self.show(word.starts_with('@').then(|| before.len() - word.len()..before.len()));
+    }
+
+    /// Whether the key was meant for the list.
+    pub fn take_key(self, event: &KeyboardEvent) -> bool {
+        let (count, highlighted) = (self.offers.read().len(), self.highlighted.get());
+        match event.key().as_str() {
+            "Escape" if self.typed.read().is_some() => self.close(),
+            _ if count == 0 => return false,
+            "ArrowDown" => self.highlighted.set((highlighted + 1) % count),
+            "ArrowUp" => self.highlighted.set((highlighted + count - 1) % count),
+            "Enter" | "Tab" => self.pick(highlighted),
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn list_id(self) -> Option<&'static str> {
+        (!self.offers.read().is_empty()).then_some(LIST)
+    }
+
+    pub fn highlighted_id(self) -> Option<String> {
+        self.list_id().map(|list| format!("{list}-{}", self.highlighted.get()))
+    }
+
+    pub fn list(self) -> impl IntoView {
+        let option = move |(index, tab): (usize, Tab)| {
+            // On the way down, and cancelled, so that the box keeps the focus.
+            let pick = move |event: leptos::ev::MouseEvent| {
+                event.prevent_default();
+                self.pick(index);
+            };
+            let selected = move || (self.highlighted.get() == index).to_string();
+            view! {
+                <li id=format!("{LIST}-{index}") role="option" aria-selected=selected on:mousedown=pick>
+                    <span dir="auto">{tab_label(&tab)}</span><small>{wording::site(&tab.url)}</small>
+                </li>
+            }
+        };
+        let list = move || {
+            let options = move || self.offers.get().into_iter().enumerate().map(option).collect_view();
+            view! { <ul id=LIST class="mentions" role="listbox" aria-label=t!("add_tab")>{options}</ul> }.into_any()
+        };
+        let none = || view! { <p class="mentions hint" role="status">{t!("no_more_tabs")}</p> }.into_any();
+        let just_opened = move || self.typed.read().as_ref().is_some_and(|typed| typed.len() <= 1);
+        (when(move || self.list_id().is_some(), list), when(move || just_opened() && self.list_id().is_none(), none))
+    }
+
+    fn show(self, typed: Option<Range<usize>>) {
+        if typed.is_some() {
+            spawn_local(self.app.composing.refresh_tabs());
+        }
+        self.highlighted.set(0);
+        self.typed.set(typed);
+    }
+
+    fn pick(self, index: usize) {
+        let (Some(tab), Some(typed)) = (self.offers.get().get(index).cloned(), self.typed.get()) else { return };
+        let mut text = self.app.composing.text();
+        if text.get(typed.clone()).is_some() {
+            text.replace_range(typed, "");
+        }
+        self.app.composing.write(text);
+        self.app.composing.attach(tab);
+        self.close();
+    }
+}

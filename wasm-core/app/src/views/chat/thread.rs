@@ -1,0 +1,154 @@
+//! The rows of a chat, and the scrolling that follows them until the user takes over.
+
+use std::sync::Arc;
+
+use gannet_page::Reading;
+use gannet_protocol::timeline::{Item, Status};
+use leptos::{html, prelude::*};
+use wasm_bindgen::prelude::*;
+use web_sys::ResizeObserver;
+
+use super::{card::card, ending::ending, message::message, step::step};
+use crate::{
+    page,
+    state::{App, BOX, Chat, Row, Screen, Surface},
+    views::{
+        controls::{button, icon, icon_button, when},
+        prose::{Author, prose},
+    },
+    wording,
+};
+
+/// How many rows are drawn at first, and added by "Show earlier". It keeps long chats as quick as short ones.
+const ROWS_AT_A_TIME: usize = 60;
+const NEAR_END_PX: i32 = 24;
+
+pub fn thread(app: App, welcome: AnyView) -> impl IntoView {
+    let chat = app.chat;
+    let (scroller, content) = (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new());
+    follow_growth(chat, scroller, content);
+    let last_top = StoredValue::new(0);
+    let scrolled = move |_| {
+        let Some(scroller) = scroller.get() else { return };
+        let top = scroller.scroll_top();
+        let at_end = scroller.scroll_height() - top - scroller.client_height() < NEAR_END_PX;
+        if at_end != chat.following.get() && (at_end || top < last_top.get_value()) {
+            chat.following.set(at_end);
+        }
+        last_top.set_value(top);
+    };
+    let to_end = move || icon_button("down", t!("jump_to_latest"), move || chat.following.set(true));
+    view! {
+        <div class="thread" class:running=move || chat.status.get().is_running()>
+            <div class="scroller" role="region" aria-label=t!("conversation") tabindex="0" node_ref=scroller on:scroll=scrolled>
+                <div class="column" node_ref=content>
+                    {welcome}
+                    {rows(app)}
+                    {when(move || chat.status.get().is_running(), move || live_reply(app))}
+                    {when(move || chat.status.get() == Status::Interrupted, move || interruption(chat))}
+                </div>
+            </div>
+            {when(move || !chat.following.get() && !chat.rows.read().is_empty(), to_end)}
+        </div>
+    }
+}
+
+fn follow_growth(chat: Chat, scroller: NodeRef<html::Div>, content: NodeRef<html::Div>) {
+    let follow = move || {
+        if let Some(scroller) = scroller.try_get_untracked().flatten()
+            && chat.following.get_untracked()
+        {
+            let is_blank = chat.rows.read_untracked().is_empty();
+            scroller.set_scroll_top(if is_blank { 0 } else { scroller.scroll_height() });
+        }
+    };
+    Effect::watch(move || chat.following.track(), move |_, _, _| follow(), false);
+    Effect::new(move |_| {
+        let (scroller, content) = scroller.get().zip(content.get())?;
+        let observer = ResizeObserver::new(Closure::<dyn Fn()>::new(follow).into_js_value().unchecked_ref()).ok()?;
+        observer.observe(&scroller);
+        observer.observe(&content);
+        Some(observer)
+    });
+}
+
+fn rows(app: App) -> impl IntoView {
+    let chat = app.chat;
+    let wanted = RwSignal::new(ROWS_AT_A_TIME);
+    Effect::watch(move || chat.id.track(), move |_, _, _| wanted.set(ROWS_AT_A_TIME), false);
+    // Rows leave the top only while the user is at the bottom.
+    let first = Memo::new(move |before: Option<&usize>| {
+        let first = chat.rows.read().len().saturating_sub(wanted.get());
+        before.filter(|_| !chat.following.get_untracked()).map_or(first, |before| first.min(*before))
+    });
+    let more = move || wanted.set(chat.rows.read().len() - first.get() + ROWS_AT_A_TIME);
+    let shown = move || {
+        let first = first.get();
+        chat.rows.read().get(first..).unwrap_or_default().to_vec()
+    };
+    view! {
+        {when(move || first.get() != 0, move || button("quiet earlier", t!("show_earlier"), more))}
+        <div class="rows">
+            <For each=shown key=|row| row.key children=move |Row { item, .. }| untrack(|| row(app, &item)) />
+        </div>
+    }
+}
+
+fn row(app: App, item: &Item) -> AnyView {
+    match item {
+        Item::Message { index, message: sent } => message(app, *index, sent.clone()),
+        Item::Page(reading) => page_row(app, Arc::clone(reading)),
+        Item::Reply { text, reasoning } => reply(app, text.clone().into(), reasoning.clone().into()),
+        Item::Step { step: taken, progress, .. } => step(app, taken, progress),
+        Item::Card { card: asked, verdict } => card(app, asked, verdict),
+        Item::Ending(summary) => ending(app, summary),
+        Item::Damaged => view! { <p class="note bad">{t!("record_damaged")}</p> }.into_any(),
+    }
+}
+
+fn page_row(app: App, reading: Arc<Reading>) -> AnyView {
+    let site = reading.url.as_ref().map(|url| wording::site(url.as_str())).unwrap_or_default();
+    let title = if reading.title.is_empty() { site.clone() } else { reading.title.clone() };
+    let has_reader = app.surface != Surface::Popup;
+    let open = move |_| app.show(Screen::Reader(Arc::clone(&reading)));
+    view! {
+        <button type="button" class="tile page" disabled=!has_reader on:click=open>
+            {icon("page")}
+            <strong dir="auto">{title}</strong>
+            <small>{if has_reader { format!("{site} · {}", t!("open_reader")) } else { site }}</small>
+        </button>
+    }
+    .into_any()
+}
+
+fn live_reply(app: App) -> AnyView {
+    let text = Memo::new(move |_| app.chat.live.read().text.clone());
+    let reasoning = Memo::new(move |_| app.chat.live.read().reasoning.clone());
+    reply(app, text.into(), reasoning.into())
+}
+
+fn reply(app: App, text: Signal<String>, reasoning: Signal<String>) -> AnyView {
+    let folded = move || {
+        view! { <details class="reasoning"><summary>{t!("reasoning")}</summary><p dir="auto">{reasoning}</p></details> }
+            .into_any()
+    };
+    view! {
+        <div class="reply">
+            {when(move || !reasoning.read().trim().is_empty(), folded)}
+            {prose(app, Author::Model, text)}
+        </div>
+    }
+    .into_any()
+}
+
+fn interruption(chat: Chat) -> AnyView {
+    view! { <div class="note"><p>{t!("ending_interrupted")}</p>{continue_button(chat, t!("continue"))}</div> }
+        .into_any()
+}
+
+pub(super) fn continue_button(chat: Chat, label: String) -> AnyView {
+    button("primary", label, move || {
+        chat.resume();
+        page::focus(BOX);
+    })
+}

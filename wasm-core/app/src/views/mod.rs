@@ -1,0 +1,15 @@
+//! The screens, and the parts that they share.
+
+mod chat;
+mod controls;
+mod history;
+mod panel;
+mod popup;
+mod prose;
+mod reader;
+mod settings;
+mod web_ui;
+
+pub use panel::panel;
+pub use popup::popup;
+pub use web_ui::web_ui;

@@ -1,0 +1,65 @@
+//! The popup's quick answer. Its box is plain HTML, so that it works before this module has loaded.
+
+use gannet_protocol::{journal::Mode, link::Draft};
+use gloo::events::EventListener;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlTextAreaElement;
+
+use super::{
+    chat::{status_line, thread},
+    controls::{button, when},
+    panel::{announcements, error_banner},
+};
+use crate::{
+    page,
+    state::{App, BOX},
+};
+
+pub fn popup(app: App) -> impl IntoView {
+    if let Some(text_box) = page::element(BOX).map(JsCast::unchecked_into::<HtmlTextAreaElement>) {
+        let target = text_box.clone();
+        EventListener::new(&target, "ask", move |_| spawn_local(ask(app, text_box.clone()))).forget();
+    }
+    let answer = move || {
+        let stop = move || button("secondary", t!("stop"), move || app.chat.stop());
+        let go_on = move || {
+            if let Some(root) = page::element("app") {
+                root.set_attribute("data-chat", &app.chat.id.get_untracked()).ok();
+                tell(&root, "continue");
+            }
+        };
+        view! {
+            {thread(app, ().into_any())}
+            {status_line(app)}
+            <div class="actions">
+                {button("secondary", t!("continue_in_sidebar"), go_on)}
+                {when(move || app.chat.status.get().is_running(), stop)}
+            </div>
+        }
+        .into_any()
+    };
+    view! {
+        {error_banner(app.notices)}
+        {when(move || !app.chat.rows.read().is_empty(), answer)}
+        {announcements(app.notices)}
+    }
+}
+
+async fn ask(app: App, text_box: HtmlTextAreaElement) {
+    let typed = text_box.value();
+    app.composing.refresh_tabs().await;
+    let tabs = app.composing.open_tabs.get_untracked().into_iter().take(1).collect();
+    let mode = if app.chat.rows.read_untracked().is_empty() { Mode::Read } else { Mode::Chat };
+    let sent = app.send(Draft { mode, text: typed.trim().into(), tabs, files: Vec::new() }).await;
+    if sent && text_box.value() == typed {
+        text_box.set_value("");
+        tell(&text_box, "input");
+    }
+}
+
+/// `pages/popup.js` listens.
+fn tell(target: &web_sys::EventTarget, event: &str) {
+    web_sys::Event::new(event).and_then(|event| target.dispatch_event(&event)).ok();
+}

@@ -1,0 +1,46 @@
+//! The two screens of settings.
+
+mod assistant;
+mod connection;
+mod host;
+mod models;
+mod page_reader;
+mod search;
+
+pub use connection::{Placement, connection_form, connection_name, test_and_save};
+pub use host::host_help;
+use leptos::prelude::*;
+
+use crate::state::{App, Screen};
+
+pub fn settings(app: App, current: Screen) -> AnyView {
+    let tab = |screen: Screen, label: String| {
+        let marker = (screen == current).then_some("page");
+        view! { <button type="button" aria-current=marker on:click=move |_| app.show(screen.clone())>{label}</button> }
+    };
+    view! {
+        <nav class="tabs" aria-label=t!("settings")>
+            {tab(Screen::Models, t!("models"))}{tab(Screen::Assistant, t!("assistant"))}
+        </nav>
+        <div class="scroller">
+            <div class="column settings">
+                {if current == Screen::Models { models::models(app) } else { assistant::assistant(app) }}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// A number as people type it, with a comma or a point. `None` for a blank, and an error that names `label`.
+fn amount(label: String, typed: &str) -> Result<Option<f64>, String> {
+    let digits = typed.replace([' ', '\u{a0}', '$'], "").replace(',', ".");
+    let valid = digits.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    if digits.is_empty() { Ok(None) } else { valid.map(Some).ok_or_else(|| t!("not_a_number", label, typed)) }
+}
+
+/// A whole number above zero, whose thousands may be set apart.
+fn count(label: String, typed: &str) -> Result<Option<u32>, String> {
+    let digits = typed.replace([' ', '\u{a0}', ',', '_'], "");
+    let valid = digits.parse().ok().filter(|number| *number > 0);
+    if digits.is_empty() { Ok(None) } else { valid.map(Some).ok_or_else(|| t!("not_a_count", label, typed)) }
+}
