@@ -83,17 +83,17 @@ need_browsers() {
   need_tool geckodriver cargo install geckodriver --root "$tools"
 }
 
-# Takes a Cargo profile, and options for gannet-pack.
-build_extension() {
+# These three take a Cargo profile.
+compile_modules() {
   cargo build --profile "$1" --target $wasm "${wasm_packages[@]}" "${modules[@]/#/--bin=}"
-  cargo build --bin gannet-pack
+}
+
+pack_extension() {
   local built=("${modules[@]/#/$target/$wasm/${1/dev/debug}/}")
   "$target/debug/gannet-pack" dist "${@:2}" "${built[@]/%/.wasm}"
 }
 
-# Takes a Cargo profile.
-build_program() {
-  cargo build --profile "$1" --bin gannet
+place_program() {
   # A new file, because a browser may be running the old one.
   rm -f dist/gannet
   cp "$target/${1/dev/debug}/gannet" dist/gannet
@@ -101,12 +101,13 @@ build_program() {
 
 # Takes the profiles of the extension and of the program, which carries the extension inside it.
 build_all() {
-  build_extension "$1" --zip
+  compile_modules "$1"
+  cargo build --bin gannet-pack
+  pack_extension "$1" --zip
   export GANNET_EXTENSION=$PWD/dist
-  build_program "$2"
-  local archive
-  archive=dist/gannet-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m).tar.gz
-  tar -cf - LICENSE -C dist gannet | gzip "$([ "$2" = dev ] && echo -1 || echo -9)" >"$archive"
+  cargo build --profile "$2" --bin gannet
+  place_program "$2"
+  tar -czf "dist/gannet-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m).tar.gz" LICENSE -C dist gannet
 }
 
 open_browser() {
@@ -136,6 +137,8 @@ lint() {
   cargo fmt --all --check
   shellcheck build.sh .ci/run
   npm run --silent lint
+  npx dockerfile-utils lint native-host/docker/Dockerfile
+  docker-compose --file - --project-directory . config --quiet < <(sed 's/env_file: .env$/&.example/' compose.yaml)
   cargo clippy --all-targets -- --deny warnings
   cargo clippy --target $wasm "${wasm_packages[@]}" --all-targets -- --deny warnings
 }
@@ -164,6 +167,7 @@ case $command in
     need_browsers
     [ $# -gt 0 ] || lint
     build_all dev dev
+    [ $# -gt 0 ] || npx addons-linter dist/gannet-firefox.zip
     # Each end-to-end test runs a browser, and more than two at once only slow each other down.
     RUST_TEST_THREADS=2 cargo test --no-fail-fast -- "$@"
     ;;
@@ -181,8 +185,10 @@ case $command in
   dev)
     need_rust
     [ $# -eq 0 ] || modules=("$@")
-    build_extension dev
-    build_program dev
+    compile_modules dev
+    cargo build --bin gannet --bin gannet-pack
+    pack_extension dev
+    place_program dev
     ;;
   help | -h | --help) echo "$usage" ;;
   *) echo "$usage" >&2 && exit 2 ;;

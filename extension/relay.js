@@ -3,6 +3,8 @@
 // The host keeps a door only in a browser that `gannet` started, or once the user has let
 // `gannet mcp` into this one. Otherwise it exits at once. See wasm-core/protocol/src/relay.rs.
 
+const RUNNER = chrome.runtime.getURL("pages/runner.html");
+
 /** @type {chrome.runtime.Port | undefined} */
 let door;
 
@@ -27,10 +29,15 @@ async function openDoor() {
 
 /** @param {string} caller */
 async function openRunner(caller) {
-  const url = chrome.runtime.getURL(`pages/runner.html#${caller}`);
+  const url = `${RUNNER}#${caller}`;
   const windows = await chrome.windows.getAll({ windowTypes: ["normal"] });
   const home = windows.find(({ focused, incognito }) => focused && !incognito) ?? windows.find(({ incognito }) => !incognito);
   await (home ? chrome.tabs.create({ url, windowId: home.id, index: 0, active: false }) : chrome.windows.create({ url }));
+}
+
+async function closeRunners() {
+  const tabs = await chrome.tabs.query({});
+  await chrome.tabs.remove(tabs.flatMap(({ id, url }) => (id && url?.startsWith(RUNNER) ? [id] : [])));
 }
 
 chrome.runtime.onInstalled.addListener(openDoor);
@@ -40,4 +47,5 @@ chrome.storage.local.onChanged.addListener(({ mcp_access }) => {
   door?.disconnect();
   door = undefined;
   openDoor();
+  if (!mcp_access.newValue) closeRunners();
 });

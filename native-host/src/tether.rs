@@ -42,6 +42,10 @@ impl Tethered {
         self.tether.wait().await
     }
 
+    pub fn has_exited(&mut self) -> bool {
+        !matches!(self.tether.try_wait(), Ok(None))
+    }
+
     pub async fn stop(mut self) {
         self.lifeline.take();
         self.exited().await.ok();

@@ -4,11 +4,11 @@ use std::{fs, io, path::Path};
 
 use serde_json::json;
 
-use super::{Family, LaunchError, Process, Start};
+use super::{Control, Family, LaunchError, Process, Start};
 use crate::{
     registration,
     tether::{Quit, Tethered},
-    web::chromium::{self, Cdp},
+    web::chromium::{self, Cdp, CdpError},
 };
 
 const FLAGS: &[&str] = &[
@@ -30,6 +30,19 @@ const FLAGS: &[&str] = &[
     "--gcm-checkin-url=http://localhost:1",
 ];
 
+/// The cookies of a browser that keeps its logins.
+#[derive(Clone)]
+pub struct Logins(pub(super) Option<Cdp>);
+
+impl Logins {
+    /// Chromium writes new cookies only every half minute, but all of them after any deletion.
+    pub async fn save(&self) -> Result<(), CdpError> {
+        let nothing = json!({"origin": "https://nothing.invalid", "storageTypes": "cookies"});
+        let pipe = self.0.as_ref().ok_or(CdpError::Closed)?;
+        pipe.call_raw("Storage.clearDataForOrigin", nothing).await.map(drop)
+    }
+}
+
 pub async fn start(start: &Start<'_>) -> Result<Process, LaunchError> {
     let profile = start.profile.path();
     // A lock that names another machine, as after a container is rebuilt, would be obeyed for ever.
@@ -41,14 +54,23 @@ pub async fn start(start: &Start<'_>) -> Result<Process, LaunchError> {
     // On SIGTERM, Chromium leaves without writing the last half minute's cookies.
     let tether = |browser| start.tether(browser, Quit::Interrupt);
 
-    if !is_branded(start.program) {
+    if start.launch.keeps_logins {
+        // Restoring a session brings back its cookies. Its tabs would only pile up.
+        browser.arg("--restore-last-session");
+        fs::remove_dir_all(profile.join("Default").join("Sessions")).ok();
+    } else if !is_branded(start.program) {
         browser.arg(format!("--load-extension={}", start.extension.display()));
         let mut tethered = Tethered::new(tether(browser)?.spawn()?);
         start.ready(&mut tethered, async { Ok(()) }).await?;
-        return Ok(Process { tethered, _pipe: None });
+        return Ok(Process { tethered, control: Control::None });
     }
 
-    browser.arg("--enable-unsafe-extension-debugging");
+    // The pipe alone would tell sites that a person who signs in here is a test script.
+    browser.args([
+        "--enable-unsafe-extension-debugging",
+        "--disable-blink-features=AutomationControlled",
+        "--test-type",
+    ]);
     let (child, pipe) = Cdp::spawn(tether(browser)?)?;
     let mut tethered = Tethered::new(child);
     let loading = async {
@@ -56,7 +78,7 @@ pub async fn start(start: &Start<'_>) -> Result<Process, LaunchError> {
         loaded.map(drop).map_err(io::Error::other)
     };
     start.ready(&mut tethered, loading).await?;
-    Ok(Process { tethered, _pipe: Some(pipe) })
+    Ok(Process { tethered, control: Control::Pipe(pipe) })
 }
 
 #[cfg(unix)]
@@ -70,8 +92,7 @@ pub fn has_open(profile: &Path) -> bool {
     fs::remove_file(profile.join("lockfile")).is_err_and(|error| error.kind() != io::ErrorKind::NotFound)
 }
 
-/// Google's own builds ignore `--load-extension`. The others are spared the debugging pipe, which
-/// makes sites take the user for a robot.
+/// Google's own builds ignore `--load-extension`.
 fn is_branded(program: &Path) -> bool {
     let path = program.to_string_lossy().to_lowercase();
     path.contains("google") && !path.contains("for testing")

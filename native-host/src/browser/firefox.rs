@@ -10,7 +10,7 @@ use std::{
 
 use tokio::process::Command;
 
-use super::{Family, LaunchError, Process, Start};
+use super::{Control, Family, LaunchError, Process, Start};
 use crate::{
     registration,
     tether::{Quit, Tethered},
@@ -45,10 +45,12 @@ pub async fn start(start: &Start<'_>) -> Result<Process, LaunchError> {
     browser.env("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1").env("MOZ_CRASHREPORTER_DISABLE", "1");
     let loading = system::load(&mut browser, profile, start.extension)?;
     let mut tethered = Tethered::new(start.tether(browser, Quit::Terminate)?.spawn()?);
-    start.ready(&mut tethered, loading).await?;
-    Ok(Process { tethered, _pipe: None })
+    let control = start.ready(&mut tethered, loading).await?;
+    Ok(Process { tethered, control })
 }
 
+#[cfg(unix)]
+pub use system::Tools;
 pub use system::has_open;
 
 fn with_preferences(user_js: &str) -> String {
@@ -74,41 +76,55 @@ mod system {
         browser: &mut Command,
         _profile: &Path,
         extension: &'a Path,
-    ) -> io::Result<impl Future<Output = io::Result<()>> + use<'a>> {
+    ) -> io::Result<impl Future<Output = io::Result<Control>> + use<'a>> {
         let name = Name::random();
         let path = socket::path(&name)?;
         browser.arg("--start-debugger-server").arg(&path);
         Ok(async move {
             let mut tools = loop {
                 match socket::connect(&name).await {
-                    Ok(stream) => break BufReader::new(stream),
+                    Ok(stream) => break Tools(BufReader::new(stream)),
                     Err(_) => tokio::time::sleep(crate::browser::POLL).await,
                 }
             };
             // Nobody else needs it, and now nobody can connect.
             fs::remove_file(path)?;
-            let addons = call(&mut tools, json!({"to": "root", "type": "getRoot"}), "addonsActor").await?;
-            let install = json!({"to": addons, "type": "installTemporaryAddon", "addonPath": extension});
-            call(&mut tools, install, "addon").await.map(drop)
+            let addons = tools.call(json!({"to": "root", "type": "getRoot"}), "addonsActor").await?;
+            tools.call(json!({"to": addons, "type": "installTemporaryAddon", "addonPath": extension}), "addon").await?;
+            Ok(Control::Tools(tools))
         })
     }
 
-    /// Skips unrelated packets until one has the `wanted` field. A packet is `length:JSON`.
-    async fn call(tools: &mut BufReader<Stream>, request: Value, wanted: &str) -> io::Result<Value> {
-        let request = request.to_string();
-        tools.write_all(format!("{}:{request}", request.len()).as_bytes()).await?;
-        loop {
-            let mut length = Vec::new();
-            tools.read_until(b':', &mut length).await?;
-            let length = String::from_utf8_lossy(&length).trim_end_matches(':').parse();
-            let mut packet = vec![0; length.map_err(|_| io::Error::other("Firefox closed early"))?];
-            tools.read_exact(&mut packet).await?;
-            let mut packet: Value = serde_json::from_slice(&packet)?;
-            if packet.get("error").is_some() {
-                return Err(io::Error::other(format!("Firefox refused the extension: {}", packet["message"])));
-            }
-            if let Some(answer) = packet.get_mut(wanted) {
-                return Ok(answer.take());
+    /// A connection to the developer tools.
+    pub struct Tools(BufReader<Stream>);
+
+    impl Tools {
+        /// On a signal, headless Firefox leaves without saving what sites have stored lately.
+        pub async fn quit(mut self) -> io::Result<()> {
+            let parent = self.call(json!({"to": "root", "type": "getProcess", "id": 0}), "processDescriptor").await?;
+            let target = self.call(json!({"to": parent["actor"], "type": "getTarget"}), "process").await?;
+            let text = "Services.startup.quit(Ci.nsIAppStartup.eForceQuit)";
+            let quit = json!({"to": target["consoleActor"], "type": "evaluateJSAsync", "text": text});
+            self.call(quit, "result").await.map(drop)
+        }
+
+        /// Skips unrelated packets until one has the `wanted` field. A packet is `length:JSON`.
+        async fn call(&mut self, request: Value, wanted: &str) -> io::Result<Value> {
+            let request = request.to_string();
+            self.0.write_all(format!("{}:{request}", request.len()).as_bytes()).await?;
+            loop {
+                let mut length = Vec::new();
+                self.0.read_until(b':', &mut length).await?;
+                let length = String::from_utf8_lossy(&length).trim_end_matches(':').parse();
+                let mut packet = vec![0; length.map_err(|_| io::Error::other("Firefox closed early"))?];
+                self.0.read_exact(&mut packet).await?;
+                let mut packet: Value = serde_json::from_slice(&packet)?;
+                if packet.get("error").is_some() {
+                    return Err(io::Error::other(format!("Firefox refused: {}", packet["message"])));
+                }
+                if let Some(answer) = packet.get_mut(wanted) {
+                    return Ok(answer.take());
+                }
             }
         }
     }
@@ -129,7 +145,7 @@ mod system {
         browser: &mut Command,
         profile: &Path,
         extension: &Path,
-    ) -> io::Result<std::future::Ready<io::Result<()>>> {
+    ) -> io::Result<std::future::Ready<io::Result<Control>>> {
         browser.arg("--wait-for-browser");
         let extensions = profile.join("extensions");
         fs::create_dir_all(&extensions)?;
@@ -140,7 +156,7 @@ mod system {
             &mut fs::File::options().append(true).open(profile.join("user.js"))?,
             unsigned.as_bytes(),
         )?;
-        Ok(std::future::ready(Ok(())))
+        Ok(std::future::ready(Ok(Control::None)))
     }
 }
 

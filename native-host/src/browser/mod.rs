@@ -10,6 +10,7 @@ use std::{
     time::Duration,
 };
 
+pub use chromium::Logins;
 use profile::Profile;
 use tokio::time::{sleep, timeout};
 
@@ -18,6 +19,7 @@ use crate::{
     registration::HOST_VARIABLE,
     relay::{Door, host::DOOR_VARIABLE},
     tether::{self, Quit, Tethered},
+    web::chromium::Cdp,
 };
 
 const START_PATIENCE: Duration = Duration::from_secs(75);
@@ -37,6 +39,8 @@ pub struct Launch {
     pub family: Family,
     pub headless: bool,
     pub profile: PathBuf,
+    /// Whether Chromium keeps also the cookies that end with the session, and offers [`Logins::save`].
+    pub keeps_logins: bool,
     /// More arguments for the browser.
     pub arguments: Vec<String>,
     /// More variables for the browser and its hosts.
@@ -71,8 +75,16 @@ pub enum LaunchError {
 
 struct Process {
     tethered: Tethered,
-    /// Branded Chrome lives only as long as the pipe that loaded the extension.
-    _pipe: Option<crate::web::chromium::Cdp>,
+    control: Control,
+}
+
+/// The line over which the extension was loaded, if it took one.
+enum Control {
+    None,
+    /// Chromium lives only as long as this.
+    Pipe(Cdp),
+    #[cfg(unix)]
+    Tools(firefox::Tools),
 }
 
 impl Family {
@@ -112,6 +124,13 @@ impl Browser {
         self.profile.door()
     }
 
+    pub fn logins(&self) -> Logins {
+        Logins(match &self.process {
+            Some(Process { control: Control::Pipe(pipe), .. }) => Some(pipe.clone()),
+            _ => None,
+        })
+    }
+
     /// Whether another command started this browser.
     pub fn is_borrowed(&self) -> bool {
         self.process.is_none()
@@ -132,9 +151,18 @@ impl Browser {
 
     /// Waits until the browser has saved its profile and gone, if we started it.
     pub async fn close(self) {
-        if let Some(process) = self.process {
-            process.tethered.stop().await;
-        }
+        let Some(Process { mut tethered, control }) = self.process else { return };
+        let quit = async {
+            match control {
+                Control::None => return,
+                Control::Pipe(pipe) => drop(pipe.call_raw("Browser.close", serde_json::json!({})).await),
+                #[cfg(unix)]
+                Control::Tools(tools) => drop(tools.quit().await),
+            }
+            tethered.exited().await.ok();
+        };
+        timeout(Duration::from_secs(5), quit).await.ok();
+        tethered.stop().await;
     }
 }
 
@@ -189,17 +217,17 @@ impl Start<'_> {
     }
 
     /// Waits for `loading` and then for the door, unless the browser ends first.
-    async fn ready(
+    async fn ready<T>(
         &self,
         browser: &mut Tethered,
-        loading: impl Future<Output = io::Result<()>>,
-    ) -> Result<(), LaunchError> {
+        loading: impl Future<Output = io::Result<T>>,
+    ) -> Result<T, LaunchError> {
         let ready = async {
-            loading.await?;
+            let loaded = loading.await?;
             while !self.profile.door().is_open().await {
                 sleep(POLL).await;
             }
-            Ok(())
+            Ok(loaded)
         };
         tokio::select! {
             ready = ready => ready,

@@ -3,7 +3,10 @@
 mod doctor;
 mod host;
 mod install;
+mod mcp;
 mod open;
+#[cfg(unix)]
+mod serve;
 mod session;
 mod task;
 mod web;
@@ -58,8 +61,17 @@ struct Common {
 enum Command {
     /// Print a page, a PDF or a file as Markdown
     Read(web::Read),
+    /// Print a page as a task's model sees it: a tree of its text and controls
+    Snapshot {
+        /// The page, which is loaded without your logins
+        #[arg(value_parser = web_address)]
+        url: Url,
+        #[command(flatten)]
+        view: web::View,
+    },
     /// Save a page's first screen as a PNG picture
     Shot {
+        /// The page, which is loaded without your logins
         #[arg(value_parser = web_address)]
         url: Url,
         /// The file to write
@@ -68,11 +80,13 @@ enum Command {
     },
     /// Search the web, with the service in SEARCH_PROVIDER
     Search {
+        /// The words to search for
         #[arg(required = true, value_parser = words)]
         query: Vec<String>,
     },
     /// Ask the model one question, and print its answer
     Ask {
+        /// What to ask, in quotes
         #[arg(value_parser = words)]
         question: String,
         #[command(flatten)]
@@ -80,6 +94,7 @@ enum Command {
     },
     /// Carry out one task in a browser, and print the answer
     Run {
+        /// What to do, in quotes
         #[arg(value_parser = words)]
         task: String,
         #[command(flatten)]
@@ -87,6 +102,11 @@ enum Command {
     },
     /// Open a browser with Gannet in it
     Open(open::Open),
+    /// Run a browser and its agent on this computer, to be watched from a web page
+    #[cfg(unix)]
+    Serve(serve::Serve),
+    /// Offer Gannet's tools to another agent, by MCP on standard input and output
+    Mcp(session::BrowserOptions),
     /// Register the native host with Chrome, Chromium, Edge, Brave and Firefox
     Install,
     /// Undo `install`. Profiles and chats stay
@@ -116,11 +136,15 @@ impl Command {
     async fn run(self, common: &Common) -> Result<()> {
         match self {
             Self::Read(read) => read.run(common).await,
+            Self::Snapshot { url, view } => web::snapshot(url, &view, common).await,
             Self::Shot { url, output } => web::shot(url, &output, common).await,
             Self::Search { query } => web::search(&query.join(" "), common).await,
             Self::Ask { question, options } => task::run(Mode::Chat, question, options, common).await,
             Self::Run { task, options } => task::run(Mode::Task, task, options, common).await,
             Self::Open(open) => open.run(common).await,
+            #[cfg(unix)]
+            Self::Serve(serve) => serve.run(common).await,
+            Self::Mcp(options) => mcp::run(options, common).await,
             Self::Install => install::install(common),
             Self::Uninstall => install::uninstall(common),
             Self::Doctor => doctor::run(common).await,

@@ -51,7 +51,7 @@ impl Open {
 
     async fn prepare(&self, browser: &Browser, overlay: &Overlay) -> Result<()> {
         let (runner, _) = browser.door().knock().await?;
-        overlay.apply(&runner).await?;
+        overlay.lend(&runner).await?;
         if let Some(url) = &self.url {
             runner.call(Command::OpenTab(url.to_string())).await?;
         }

@@ -5,15 +5,17 @@ use std::{env, path::PathBuf, time::Duration};
 use anyhow::{Result, bail};
 use clap::Args;
 use gannet_protocol::{
+    journal::ChatId,
     link::{Command, Response},
     settings::Settings,
+    web::WebSettings,
 };
 
 use super::{Common, own_path, unless_interrupted};
 use crate::{
     browser::{Browser, Family, Launch},
     environment::Environment,
-    relay::Runner,
+    relay::{Runner, socket::Name},
     terminal,
 };
 
@@ -49,6 +51,7 @@ impl BrowserOptions {
             family,
             headless: self.headless || !has_display(),
             profile: self.profile.clone().unwrap_or_else(|| family.default_profile()),
+            keeps_logins: false,
             arguments: Vec::new(),
             variables: Vec::new(),
         })
@@ -63,16 +66,41 @@ impl Overlay {
         Ok(Self { environment, common: common.clone(), allow_cards })
     }
 
-    /// Returns the settings that are now in force.
+    /// For this runner page alone. Returns the settings that are now in force.
     pub async fn apply(&self, runner: &Runner) -> Result<Settings> {
+        let settings = self.over_stored(runner).await?;
+        runner.call(Command::Override { settings: settings.clone(), allow_cards: self.allow_cards }).await?;
+        Ok(*settings)
+    }
+
+    /// For the whole browser, until it closes. Nothing is stored.
+    pub async fn lend(&self, runner: &Runner) -> Result<()> {
+        let settings = self.over_stored(runner).await?;
+        runner.call(Command::LendSettings { settings, allow_cards: self.allow_cards }).await?;
+        Ok(())
+    }
+
+    /// For requests that need no browser.
+    pub fn web_settings(&self) -> Result<WebSettings> {
+        let mut web = WebSettings::default();
+        self.environment.apply_reading(&mut web)?;
+        self.environment.apply_search(&mut web)?;
+        self.common.list_local_servers(&mut web.local_servers)?;
+        Ok(web)
+    }
+
+    async fn over_stored(&self, runner: &Runner) -> Result<Box<Settings>> {
         let Response::Settings(mut settings) = runner.call(Command::Settings).await? else {
             bail!("the extension sent no settings");
         };
         self.environment.apply(&mut settings)?;
         self.common.list_local_servers(&mut settings.web.local_servers)?;
-        runner.call(Command::Override { settings: settings.clone(), allow_cards: self.allow_cards }).await?;
-        Ok(*settings)
+        Ok(settings)
     }
+}
+
+pub fn new_chat() -> ChatId {
+    format!("command-{}", Name::random().as_str())
 }
 
 pub fn has_display() -> bool {

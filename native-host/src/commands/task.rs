@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     browser::Browser,
-    relay::{Events, Runner, socket::Name},
+    relay::{Events, Runner},
     terminal::{self, Progress},
 };
 
@@ -123,7 +123,7 @@ impl Run {
                 draft.mode = Mode::Read;
             }
         }
-        let chat = format!("command-{}", Name::random().as_str());
+        let chat = session::new_chat();
         runner.call(Command::Send { chat: chat.clone(), draft, replacing: None }).await?;
         progress.status("Thinking");
         Ok(Self { runner, events, chat, report: Report::default() })

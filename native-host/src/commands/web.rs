@@ -11,8 +11,9 @@ use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use gannet_llm::Hit;
 use gannet_page::{
-    Reading,
+    Reading, Refs, Snapshot,
     reader::{MAX_PDF_BYTES, PART_TOKENS},
+    snapshot::SNAPSHOT_TOKENS,
 };
 use gannet_protocol::web::{WebError, WebProgress, WebSettings};
 use serde_json::json;
@@ -37,9 +38,8 @@ pub struct Read {
     view: View,
 }
 
-#[derive(Args, Default, serde::Deserialize)]
+#[derive(Args)]
 #[group(multiple = false)]
-#[serde(default)]
 pub struct View {
     /// Print this part of a long page [default: 1, with an outline of the rest]
     #[arg(long, value_name = "N")]
@@ -49,7 +49,6 @@ pub struct View {
     find: Option<String>,
     /// Print the whole main content, with no outline
     #[arg(long)]
-    #[serde(skip)]
     all: bool,
 }
 
@@ -86,6 +85,18 @@ impl Read {
     }
 }
 
+pub(super) async fn snapshot(url: Url, view: &View, common: &Common) -> Result<()> {
+    let settings = local_settings(common)?;
+    let document = online(&url, async |web, progress| web.snapshot(&url, &settings, progress).await).await?;
+    let snapshot = Snapshot::new(&document, &mut Refs::default());
+    let text = match view {
+        View { all: true, .. } => snapshot.whole(),
+        View { find: Some(words), .. } => snapshot.find(words, SNAPSHOT_TOKENS),
+        View { part, .. } => snapshot.part(part.map_or(1, NonZeroUsize::get), SNAPSHOT_TOKENS)?,
+    };
+    common.print(&text, &json!({"url": url, "snapshot": text}))
+}
+
 pub(super) async fn shot(url: Url, output: &Path, common: &Common) -> Result<()> {
     let settings = local_settings(common)?;
     let picture = online(&url, async |web, progress| web.shot(&url, &settings, progress).await).await?;
@@ -110,7 +121,7 @@ pub fn list(hits: &[Hit]) -> String {
 }
 
 impl View {
-    pub fn of(&self, reading: &Reading) -> Result<String> {
+    fn of(&self, reading: &Reading) -> Result<String> {
         Ok(match self {
             Self { all: true, .. } => reading.markdown(),
             Self { find: Some(words), .. } => reading.find(words, PART_TOKENS),

@@ -27,7 +27,7 @@ pub async fn ask(card: &Card) -> Answer {
     }
 }
 
-fn describe(card: &Card) -> String {
+pub fn describe(card: &Card) -> String {
     let question = one_line(&match card {
         Card::Site { site, url } => format!("Let the task use {site}, where you may be signed in? It wants {url}"),
         Card::Transfer { from, to, text } => {

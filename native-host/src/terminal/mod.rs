@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-pub use cards::ask;
+pub use cards::{ask, describe};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 

@@ -1,0 +1,119 @@
+//! The tools that go through the extension and its policy. The first call finds or starts a browser.
+
+use anyhow::{Result, bail};
+use gannet_protocol::{
+    address::LocalServers,
+    journal::{Answer, Card, ChatId, Record},
+    link::{Command, Event, Response},
+};
+use rmcp::model::{CallToolResult, ContentBlock};
+use serde_json::Value;
+use tokio::sync::Mutex;
+use url::Url;
+
+use super::{Context, cards};
+use crate::{
+    browser::Browser,
+    commands::session::{self, BrowserOptions, Overlay},
+    relay::{Door, Events, RelayError, Runner},
+};
+
+const NOBODY_TO_ASK: &str = "This MCP client cannot ask the user, so that was denied for them. \
+    They can start `gannet mcp` with --yes, or always allow the site in Gannet's settings.";
+
+pub struct TabTools {
+    options: BrowserOptions,
+    overlay: Overlay,
+    /// Locked for a whole call, since there is one pair of hands.
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    session: Option<Session>,
+    /// `None` also in the user's own browser.
+    browser: Option<Browser>,
+}
+
+struct Session {
+    runner: Runner,
+    events: Events,
+    chat: ChatId,
+    local_servers: LocalServers,
+}
+
+impl TabTools {
+    pub fn new(options: BrowserOptions, overlay: Overlay) -> Self {
+        Self { options, overlay, state: Mutex::default() }
+    }
+
+    pub async fn perform(&self, name: &str, arguments: Value, context: &Context) -> Result<CallToolResult> {
+        let mut state = self.state.lock().await;
+        if context.ct.is_cancelled() {
+            bail!("the call was cancelled");
+        }
+        let session = match state.session.take().filter(|session| !session.events.is_closed()) {
+            Some(session) => session,
+            None => self.connect(&mut state.browser).await?,
+        };
+        state.session.insert(session).call(name, arguments, context).await
+    }
+
+    /// During a call, this leaves the browser to its tether.
+    pub async fn close(&self) {
+        if let Some(browser) = self.state.try_lock().ok().and_then(|mut state| std::mem::take(&mut *state).browser) {
+            session::release(browser).await;
+        }
+    }
+
+    async fn connect(&self, browser: &mut Option<Browser>) -> Result<Session> {
+        if let Some(old) = browser.take() {
+            old.close().await;
+        }
+        let BrowserOptions { browser: family, headless, profile, .. } = &self.options;
+        let wants_a_launch = family.is_some() || *headless || profile.is_some();
+        let own = if wants_a_launch { Err(RelayError::NoDoor) } else { Door::of_own_browser().knock().await };
+        let (runner, events) = match own {
+            Err(RelayError::NoDoor) => {
+                browser.insert(Browser::open(&self.options.launch()?).await?).door().knock().await?
+            }
+            own => own?,
+        };
+        let local_servers = self.overlay.apply(&runner).await?.web.local_servers;
+        Ok(Session { runner, events, chat: session::new_chat(), local_servers })
+    }
+}
+
+impl Session {
+    async fn call(&mut self, name: &str, arguments: Value, context: &Context) -> Result<CallToolResult> {
+        let runner = self.runner.clone();
+        let call = runner.call(Command::CallTool { chat: self.chat.clone(), name: name.to_owned(), arguments });
+        let mut unasked = false;
+        let response = tokio::select! {
+            response = call => response?,
+            error = self.answer_cards(context, &mut unasked) => return Err(error.into()),
+        };
+        let Response::ToolResult { text, images, failed } = response else { bail!("the extension sent no result") };
+        let mut content = vec![ContentBlock::text(if unasked { format!("{text}\n{NOBODY_TO_ASK}") } else { text })];
+        content.extend(images.into_iter().map(|image| ContentBlock::image(image.base64, image.media_type)));
+        Ok(if failed { CallToolResult::error(content) } else { CallToolResult::success(content) })
+    }
+
+    /// Returns only if the runner has gone.
+    async fn answer_cards(&mut self, context: &Context, unasked: &mut bool) -> RelayError {
+        while let Some(event) = self.events.recv().await {
+            let Event::Appended { chat, entry, .. } = event else { continue };
+            let Record::Card(card) = entry.record else { continue };
+            let answer =
+                if self.is_named_by_user(&card) { Some(Answer::ThisChat) } else { cards::ask(&card, context).await };
+            *unasked |= answer.is_none() && !matches!(card, Card::Question { .. } | Card::Handover { .. });
+            self.runner.call(Command::Answer { chat, answer: answer.unwrap_or(Answer::Deny) }).await.ok();
+        }
+        self.runner.why_closed()
+    }
+
+    /// There is no task here in which the user could name a site, except by listing a local server.
+    fn is_named_by_user(&self, card: &Card) -> bool {
+        matches!(card, Card::Site { url, .. } if Url::parse(url).is_ok_and(|url| self.local_servers.contains(&url)))
+    }
+}

@@ -1,0 +1,201 @@
+//! What the two ports serve.
+
+use std::{
+    path::{Component, Path, PathBuf},
+    sync::Arc,
+};
+
+use axum::{
+    Form, Router,
+    extract::{
+        self, Request, State, WebSocketUpgrade,
+        ws::{Message, WebSocket},
+    },
+    http::{HeaderMap, HeaderValue, StatusCode, header},
+    middleware::{Next, from_fn, from_fn_with_state},
+    response::{Html, IntoResponse, Redirect, Response},
+    routing::{get, post},
+};
+use futures::{StreamExt, stream::FuturesUnordered};
+use gannet_protocol::{
+    link::{Event, WEB_UI_PATH},
+    relay::{self, Notice},
+};
+use serde::Deserialize;
+use tokio::sync::{broadcast, watch};
+
+use super::{
+    access::{self, Secret},
+    screen::NOVNC,
+    stack::Live,
+};
+use crate::relay::{RelayError, Runner};
+
+/// The Web UI, within the extension's folder.
+pub const PAGE: &str = "pages/web.html";
+
+const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; \
+    img-src 'self' data: blob:; connect-src 'self' blob:; object-src 'none'; base-uri 'self'; frame-ancestors 'self'";
+
+const SECRET_FORM: &str = include_str!("secret.html");
+
+pub struct Site {
+    pub secret: Secret,
+    pub extension: PathBuf,
+    pub live: watch::Receiver<Option<Live>>,
+}
+
+type Shared = State<Arc<Site>>;
+type Served = Result<Response, StatusCode>;
+
+pub fn web_ui(site: Arc<Site>) -> Router {
+    let private = viewer()
+        .route("/link", get(link))
+        .route("/signed-in", post(signed_in))
+        .route("/session", get(StatusCode::NO_CONTENT))
+        .route_layer(from_fn_with_state(site.clone(), require_secret));
+    // The interface's own files are no secret, and they are what asks for it.
+    let public = Router::new()
+        .route("/", get(Redirect::to(&format!("{WEB_UI_PATH}{PAGE}"))))
+        .route(&format!("{WEB_UI_PATH}{{*file}}"), get(interface))
+        .route("/session", post(open_session))
+        .route("/health", get(health));
+    private.merge(public).layer(from_fn(require_own_request)).with_state(site)
+}
+
+pub fn bare_vnc(site: Arc<Site>) -> Router {
+    viewer()
+        .route_layer(from_fn_with_state(site.clone(), require_secret))
+        .route("/", get(vnc_home).post(vnc_sign_in))
+        .route("/vnc.html", get(Redirect::to("/")))
+        .layer(from_fn(require_own_request))
+        .with_state(site)
+}
+
+fn viewer() -> Router<Arc<Site>> {
+    let page = "/novnc/vnc.html?autoconnect=1&reconnect=1&reconnect_delay=1000&resize=scale&path=screen";
+    Router::new()
+        .route("/vnc", get(Redirect::to(page)))
+        .route(
+            "/novnc/{*file}",
+            get(async |extract::Path(name): extract::Path<PathBuf>| file(NOVNC.as_ref(), &name).await),
+        )
+        // Newer releases of noVNC take the path as relative to their page.
+        .route("/novnc/screen", get(screen))
+        .route("/screen", get(screen))
+}
+
+async fn require_own_request(request: Request, next: Next) -> Response {
+    if !access::is_own_request(request.headers()) {
+        return (StatusCode::FORBIDDEN, "Open Gannet as http://localhost, through an SSH tunnel if need be.")
+            .into_response();
+    }
+    let mut response = next.run(request).await;
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+    response
+}
+
+async fn require_secret(State(site): Shared, request: Request, next: Next) -> Served {
+    if site.secret.admits(request.headers()) { Ok(next.run(request).await) } else { Err(StatusCode::UNAUTHORIZED) }
+}
+
+async fn open_session(State(site): Shared, offered: String) -> Served {
+    let cookie = site.secret.exchange(&offered).ok_or(StatusCode::UNAUTHORIZED)?;
+    Ok((StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie)]).into_response())
+}
+
+async fn vnc_home(State(site): Shared, headers: HeaderMap) -> Response {
+    if site.secret.admits(&headers) { Redirect::to("/vnc").into_response() } else { ask_for_secret() }
+}
+
+#[derive(Deserialize)]
+struct Offer {
+    secret: String,
+}
+
+async fn vnc_sign_in(State(site): Shared, Form(offer): Form<Offer>) -> Response {
+    let admitted = |cookie| ([(header::SET_COOKIE, cookie)], Redirect::to("/vnc")).into_response();
+    site.secret.exchange(&offer.secret).map_or_else(ask_for_secret, admitted)
+}
+
+fn ask_for_secret() -> Response {
+    (StatusCode::UNAUTHORIZED, Html(SECRET_FORM)).into_response()
+}
+
+async fn health(State(site): Shared) -> Result<&'static str, StatusCode> {
+    site.with_live(|_| "ok")
+}
+
+async fn signed_in(State(site): Shared) -> Result<StatusCode, StatusCode> {
+    site.with_live(|live| live.logins.clone())?.save().await.map_err(|_| StatusCode::SERVICE_UNAVAILABLE)?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn screen(State(site): Shared, upgrade: WebSocketUpgrade) -> Served {
+    let display = site.with_live(|live| live.display.clone())?;
+    Ok(upgrade.protocols(["binary"]).on_upgrade(async |viewer| drop(display.show(viewer).await)))
+}
+
+async fn link(State(site): Shared, upgrade: WebSocketUpgrade) -> Served {
+    let (runner, events) = site.with_live(|live| (live.runner.clone(), live.events.resubscribe()))?;
+    let upgrade = upgrade.max_message_size(256 << 20).max_frame_size(256 << 20);
+    Ok(upgrade.on_upgrade(async move |page| _ = converse(page, &runner, events).await))
+}
+
+/// Ends when the page or the runner goes. The page then connects again.
+async fn converse(mut page: WebSocket, runner: &Runner, mut events: broadcast::Receiver<Event>) -> Option<()> {
+    let mut calls = FuturesUnordered::new();
+    loop {
+        let notice = tokio::select! {
+            biased;
+            event = events.recv() => Notice::Event { event: event.ok()? },
+            Some(notice) = calls.next() => notice?,
+            message = page.recv() => {
+                if let Message::Text(text) = message?.ok()? {
+                    calls.push(respond(runner, serde_json::from_str(&text).ok()?));
+                }
+                continue;
+            }
+        };
+        page.send(Message::text(serde_json::to_string(&notice).ok()?)).await.ok()?;
+    }
+}
+
+async fn respond(runner: &Runner, relay::Request { id, command }: relay::Request) -> Option<Notice> {
+    match runner.call(command).await {
+        Ok(response) => Some(Notice::Responded { id, responded: Ok(response) }),
+        Err(RelayError::Problem(problem)) => Some(Notice::Responded { id, responded: Err(problem) }),
+        Err(_) => None,
+    }
+}
+
+async fn interface(State(site): Shared, extract::Path(name): extract::Path<PathBuf>) -> Served {
+    file(&site.extension, &name).await
+}
+
+async fn file(root: &Path, name: &Path) -> Served {
+    if !name.components().all(|part| matches!(part, Component::Normal(_))) {
+        return Err(StatusCode::NOT_FOUND);
+    }
+    let media_type = match name.extension().and_then(|extension| extension.to_str()).unwrap_or_default() {
+        "css" => "text/css; charset=utf-8",
+        "html" => "text/html; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
+        "json" => "application/json",
+        "png" => "image/png",
+        "svg" => "image/svg+xml",
+        "wasm" => "application/wasm",
+        _ => "application/octet-stream",
+    };
+    let content = tokio::fs::read(root.join(name)).await.map_err(|_| StatusCode::NOT_FOUND)?;
+    Ok(([(header::CONTENT_TYPE, media_type)], content).into_response())
+}
+
+impl Site {
+    fn with_live<T>(&self, take: impl FnOnce(&Live) -> T) -> Result<T, StatusCode> {
+        self.live.borrow().as_ref().map(take).ok_or(StatusCode::SERVICE_UNAVAILABLE)
+    }
+}
