@@ -1,3 +1,4 @@
 //! End-to-end tests of what is in `dist/`. They are one binary, since each binary links slowly.
 
 mod harness;
+mod models;
