@@ -1,5 +1,6 @@
 //! Actions in the task's tab, each put to the policy as the effects that it would have.
 
+use gannet_input::key::{Chord, Key};
 use gannet_page::{Handle, Ref};
 use gannet_protocol::{
     link::File,
@@ -53,7 +54,7 @@ impl<W: World> Tools<W> {
             return self.show_afresh("The frame is now shown.").await.map(outcome);
         }
 
-        if let Some(text) = written_by(&input, &target) {
+        if let Some(text) = written_by(&input) {
             self.clear_writing(page, &target, text).await?;
         }
         let gesture = gesture_of(&input, &target);
@@ -168,15 +169,15 @@ impl<W: World> Tools<W> {
 }
 
 /// The model's own text that the page would get. A key at a time spells words too.
-fn written_by<'i>(input: &'i Input, target: &Target) -> Option<&'i str> {
+fn written_by(input: &Input) -> Option<&str> {
+    // Select all, undo and redo say nothing.
+    let says_nothing = |key: &Key| (key.ctrl_key || key.meta_key) && matches!(key.key.as_str(), "a" | "z" | "y");
+    let spells = |key: Key| key.key.trim().chars().count() == 1 && !says_nothing(&key);
     match input {
-        Input::Type { text, .. } => Some(text.as_str()),
-        Input::Press(key) if last_key(key).chars().count() == 1 && !is_shortcut(key) => Some(key.as_str()),
-        // A custom list is searched by typing.
-        Input::Select(option) if target.kind != TargetKind::Choice => Some(option.as_str()),
+        Input::Type { text, .. } | Input::Select(text) if !text.is_empty() => Some(text),
+        Input::Press(chord) if key_of(chord).is_some_and(spells) => Some(chord),
         _ => None,
     }
-    .filter(|text| !text.is_empty())
 }
 
 fn gesture_of(input: &Input, target: &Target) -> Gesture {
@@ -184,27 +185,17 @@ fn gesture_of(input: &Input, target: &Target) -> Gesture {
     match input {
         Input::Click => Gesture::Click,
         Input::Type { submit: true, .. } => Gesture::Enter,
-        Input::Press(key) => match last_key(key).to_lowercase().as_str() {
-            "enter" | "return" | "numpadenter" | "\n" | "\r" => Gesture::Enter,
-            " " | "space" | "spacebar" if !is_text => Gesture::Click,
+        Input::Press(chord) => match key_of(chord).unwrap_or_default().key.as_str() {
+            "Enter" => Gesture::Enter,
+            " " if !is_text => Gesture::Click,
             _ => Gesture::Other,
         },
         _ => Gesture::Other,
     }
 }
 
-fn last_key(chord: &str) -> &str {
-    let key = chord.rsplit_once('+').map_or(chord, |(_, key)| if key.is_empty() { "+" } else { key });
-    if key.trim().is_empty() { key } else { key.trim() }
-}
-
-/// Select all, undo and redo say nothing.
-fn is_shortcut(chord: &str) -> bool {
-    let chord = chord.to_lowercase();
-    ["control+", "ctrl+", "meta+"]
-        .iter()
-        .filter_map(|held| chord.strip_prefix(held))
-        .any(|key| matches!(key, "a" | "z" | "y"))
+fn key_of(chord: &str) -> Option<Key> {
+    chord.parse::<Chord>().ok().map(|chord| chord.key)
 }
 
 /// What the form will hold when it is sent, which includes text that is only about to be typed.
@@ -218,4 +209,19 @@ fn fields_of(form: &Form, target: &Target, input: &Input) -> Vec<(String, String
     }
     fields.retain(|(_, value)| !value.is_empty());
     fields
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_is_judged_as_what_the_page_will_get_however_it_is_spelled() {
+        let press = |chord: &str| Input::Press(chord.into());
+        for chord in ["Enter", "en-ter", "ctrl + return", "\n"] {
+            assert_eq!(gesture_of(&press(chord), &Target::default()), Gesture::Enter, "{chord}");
+        }
+        assert!(["x", "Shift+7", "Alt+q", "+"].iter().all(|chord| written_by(&press(chord)).is_some()));
+        assert!(["Tab", "Control+A", "Space"].iter().all(|chord| written_by(&press(chord)).is_none()));
+    }
 }
