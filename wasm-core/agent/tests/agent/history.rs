@@ -4,6 +4,8 @@ use gannet_protocol::{
     problem::{Problem, StoreError},
 };
 
+use serde_json::Value;
+
 use crate::{
     chatting::with_files,
     fake::{CHAT, Sidebar, text},
@@ -65,4 +67,29 @@ fn what_is_not_an_export_or_is_from_a_newer_gannet_is_refused_untouched() {
     sidebar.send(Mode::Chat, "Hello");
     sidebar.outside.store.chats.borrow_mut().get_mut(CHAT).unwrap().0.version += 1;
     assert_eq!(sidebar.command(Command::Continue(CHAT.into())), newer);
+}
+
+/// Never edit or remove a file there: each is what some release gave its users.
+#[test]
+fn an_export_of_every_format_version_opens_whole_and_can_be_continued() {
+    for version in 1..=FORMAT_VERSION {
+        let file = format!("{}/tests/exports/format-{version}.json", env!("CARGO_MANIFEST_DIR"));
+        let stored = std::fs::read_to_string(file).unwrap();
+        let sidebar = Sidebar::with_model([text("Still here.")]);
+        sidebar.command(Command::Import(stored.clone())).unwrap();
+        let json = |text: &str| serde_json::from_str::<Value>(text).unwrap();
+        assert_holds(&json(&export(&sidebar, ExportFormat::Json))["chats"], &json(&stored)["chats"]);
+
+        sidebar.send(Mode::Chat, "Are you there?");
+        assert!(sidebar.outside.model.requests.borrow()[0].to_string().contains("See these"));
+    }
+}
+
+/// Later versions may add fields, but lose none.
+fn assert_holds(now: &Value, then: &Value) {
+    match then {
+        Value::Object(fields) => fields.iter().for_each(|(name, field)| assert_holds(&now[name], field)),
+        Value::Array(items) => items.iter().enumerate().for_each(|(index, item)| assert_holds(&now[index], item)),
+        _ => assert_eq!(now, then),
+    }
 }
