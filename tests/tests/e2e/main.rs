@@ -1,4 +1,5 @@
 //! End-to-end tests of what is in `dist/`. They are one binary, since each binary links slowly.
 
 mod harness;
+mod injection;
 mod models;
