@@ -18,10 +18,10 @@
       "ng-click data-ng-click @click x-on:click wire:click hx-get hx-post data-toggle data-bs-toggle",
   );
   const DROP_HANDLERS = setOf("ondrop ondragover dropzone aria-dropeffect");
-  const CLICKABLE_CLASS = /(?:^|[ _-])(?:btn|button|clickable)(?: |$)/i;
-  const DRAGGABLE_CLASS = /(?:^|[ _-])(?:draggable|handle)(?: |$)/i;
+  const CLICKABLE_CLASS = /(?:^|[ _-])(?:btn|button|clickable|close|add|remove|delete)(?: |$)/i;
+  const DRAGGABLE_CLASS = /(?:^|[ _-])(?:draggable|(?:drag|sortable|slider)-handle)(?: |$)/i;
   const DROP_CLASS = /(?:^|[ _-])drop(?:pable|-?zone|-?area|-?target)?(?: |$)/i;
-  const DRAG_CURSOR = /^(?:grab|move|all-scroll|.*-resize)$/;
+  const DRAG_CURSOR = /^(?:grab|move|all-scroll|(?:col|row|ew|ns)-resize)$/;
   const LONGEST_VALUE = 8000;
   const isChildFrame = window !== window.top;
 

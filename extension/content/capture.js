@@ -39,8 +39,8 @@
     fields = [];
     /** @type {Setting[]} */
     settings = [];
-    /** Text that may have the colour of its background. @type {Run[]} */
-    doubtful = [];
+    /** The text that layout does not hide. @type {Run[]} */
+    runs = [];
     /** Elements that names depend on, and which are therefore sent even if they are hidden. @type {Set<Element>} */
     wanted = new Set();
     /** @type {Map<Node, number>} */
@@ -60,7 +60,7 @@
     run() {
       this.walk(document.documentElement, this.screen);
       if (this.acts) this.addWanted();
-      for (const run of paint.unseen(this.doubtful, this.settings)) this.fields[run.at] = INVISIBLE;
+      for (const run of paint.unseen(this.runs, this.settings)) this.fields[run.at] = INVISIBLE;
       for (const { at, flags } of this.hasDialog ? gannet.foremost(this.settings) : []) this.fields[at] = flags | FOREMOST;
       return this.fields;
     }
@@ -93,8 +93,7 @@
       if (this.skips(element, tag, parent)) return null;
       const setting = layout.enter(element, tag, parent);
       if (tag === "area") setting.flags &= ~UNRENDERED;
-      const isNeeded = !this.acts || !parent.style || isRestyled(element) || tag === "title";
-      if (setting.flags & UNRENDERED && !isNeeded) return null;
+      if (setting.flags & UNRENDERED && this.acts && parent.style && !mattersHidden(setting)) return null;
 
       const id = this.acts || FRAMES.has(tag) ? gannet.idOf(element) : 0;
       setting.at = this.fields.push("<", tag, id, this.scopeOf(element), 0) - 1;
@@ -129,7 +128,9 @@
     /** Measuring is slow, so it is kept to what might get a line of its own. @param {Setting} setting */
     placeOf(setting) {
       const { style, tag, flags, scroll, element } = setting;
-      if (!style) return 0;
+      if (!style || tag === "area") return 0;
+      // Most links are a single run of text, which is about to be measured.
+      if (tag === "a" && firstChild.call(element) instanceof Text) return 0;
       const isActedOn = this.isAnnotated || scroll || NAMED_BY_CONTENT.has(tag) || flags & (CLICKABLE | DRAGGABLE | DROP_ZONE);
       const isMeasured = PICTURES.has(tag) || (this.acts && (isActedOn || !firstChild.call(element) || setting.box));
       return isMeasured ? layout.placeOfBox(setting) : 0;
@@ -162,6 +163,8 @@
     /** @param {Setting} setting */
     close(setting) {
       if (this.acts) this.generated(setting, "::after");
+      const isUnplacedLink = setting.tag === "a" && this.acts && setting.style && (this.runs.at(-1)?.at ?? 0) < setting.at;
+      if (isUnplacedLink) this.fields[setting.at] = setting.flags | layout.placeOfBox(setting);
       this.fields.push(">");
     }
 
@@ -177,7 +180,7 @@
         this.range.selectNodeContents(node);
         const box = this.range.getBoundingClientRect();
         flags |= layout.placeOfText(box, setting);
-        if (!(flags & INVISIBLE) && paint.blendsIn(setting)) this.doubtful.push({ setting, box, at: this.fields.length + 1 });
+        if (!(flags & INVISIBLE)) this.runs.push({ setting, box, flags, at: this.fields.length + 1 });
       }
       this.fields.push("'", flags, gannet.isPassword(data) ? "••••••" : asField(data));
     }
@@ -185,6 +188,8 @@
     /** Text from a style sheet, which counts only towards a name. @param {Setting} setting @param {string} pseudo */
     generated({ element, style, names, tag }, pseudo) {
       if (!names || !style || PICTURES.has(tag)) return;
+      // Asking is slow, and a rule that adds words to an element with words of its own goes by a class or an id.
+      if (!element.className && !element.id && tag !== "label" && element.hasChildNodes()) return;
       const generated = getComputedStyle(element, pseudo);
       const { content } = generated;
       if (content === "none" || generated.display === "none") return;
@@ -221,6 +226,11 @@
     const isShut = tag === "details" && !element.hasAttribute("open");
     if (!isShut || node === element.querySelector(":scope > summary")) return parent;
     return parent.purpose === "read" ? { ...parent, flags: parent.flags | COLLAPSED } : null;
+  }
+
+  /** Whether an element with no box may still give a name, or be the real control behind a drawn one. @param {Setting} setting */
+  function mattersHidden({ element, tag, names }) {
+    return tag === "label" || tag === "title" || isRestyled(element) || (names && !!element.querySelector("input"));
   }
 
   /** Pages hide these and draw their own. @param {Element} element */

@@ -27,7 +27,7 @@ interface Gannet {
     placeOfText(box: DOMRect, setting: Setting): number;
   };
   paint: {
-    blendsIn(setting: Setting): boolean;
+    /** Those of the runs that have the colour of their background, or are painted over. */
     unseen(runs: Run[], settings: Setting[]): Run[];
   };
   /** The elements that stay usable while a modal dialog is open. None when there is no such dialog. */
@@ -96,7 +96,7 @@ interface Setting {
   outer: Clip;
   inner: Clip;
   positioned: Clip;
-  /** Multiplied down the tree. */
+  /** Multiplied down the tree. Also 0 under a clip that no descendant can escape. */
   opacity: number;
   /** Out of the flow, so that it may lie over other things. */
   floats: boolean;
@@ -120,5 +120,6 @@ interface Ground {
 interface Run {
   setting: Setting;
   box: DOMRect;
+  flags: number;
   at: number;
 }

@@ -99,12 +99,12 @@
       setting.outer = position === "fixed" ? clipOnFixed(setting) : setting.positioned;
       if (position === "fixed") setting.flags |= FIXED;
       const isParked = setting.outer.view === viewport.view && boxOf(setting).left + scrollX > PARKED;
-      if (isParked || isEmptyRect(style.clip)) setting.outer = SHUT;
+      if (isParked || isEmptyRect(style.clip)) setting.opacity = 0;
     }
-    if (clipPath !== "none" && isEmptyShape(clipPath, boxOf(setting))) setting.outer = SHUT;
+    if (clipPath !== "none" && isEmptyShape(clipPath, boxOf(setting))) setting.opacity = 0;
     setting.inner = setting.outer;
     if (!isInline && setting.outer !== SHUT && style.overflow !== "visible") applyOverflow(setting, style);
-    if (position !== "static" || setting.outer === SHUT) setting.positioned = setting.inner;
+    if (position !== "static") setting.positioned = setting.inner;
   }
 
   /** A transformed ancestor holds a fixed box, which then scrolls with it. @param {Setting} setting */

@@ -1,8 +1,8 @@
-// Finds text that is laid out in plain view and still cannot be seen, because it has the colour of what is behind it.
+// Finds text that is laid out in plain view and still cannot be seen, for the way that it is painted.
 (() => {
   if (gannet.paint) return;
 
-  const { INVISIBLE } = gannet.flags;
+  const { INVISIBLE, FIXED, ON_SCREEN } = gannet.flags;
 
   /** The largest difference in any channel that the eye misses. */
   const SAME_COLOUR = 16;
@@ -16,26 +16,64 @@
   /** @type {OffscreenCanvasRenderingContext2D | null | undefined} */
   let palette;
 
-  gannet.paint = {
-    // The quick test, which knows only the background colours of ancestors.
-    blendsIn(setting) {
-      const ink = inkOf(setting);
-      return ink[3] <= FAINTEST || isLostOn(ink, groundOf(setting).colour);
-    },
+  gannet.paint = { unseen: (runs, settings) => [...blendedIn(runs, settings), ...paintedOver(runs, settings)] };
 
-    // The thorough test, for the few runs that failed the quick one: light text often lies over a sibling's picture.
-    unseen(runs, settings) {
-      /** @type {Setting[] | undefined} */
-      let painters;
-      return runs.filter((run) => {
-        const ink = inkOf(run.setting);
-        if (hasEffects(run.setting, ink)) return false;
-        if (ink[3] <= FAINTEST) return true;
-        painters ??= settings.filter(paints);
-        return !painters.some((painter) => setsOff(painter, run, ink));
-      });
-    },
-  };
+  /** @param {Run[]} runs @param {Setting[]} settings */
+  function blendedIn(runs, settings) {
+    /** @type {Setting[] | undefined} */
+    let painters;
+    return runs.filter((run) => {
+      const ink = inkOf(run.setting);
+      const isClear = ink[3] <= FAINTEST;
+      if (!(isClear || isLostOn(ink, groundOf(run.setting).colour)) || hasEffects(run.setting, ink)) return false;
+      if (isClear) return true;
+      // Light text often lies over a picture that is not its ancestor.
+      painters ??= settings.filter(paints);
+      return !painters.some((painter) => setsOff(painter, run, ink));
+    });
+  }
+
+  /**
+   * Text under a blank patch, or sunk below its background. Only the screen can be tested.
+   * @param {Run[]} runs @param {Setting[]} settings
+   */
+  function paintedOver(runs, settings) {
+    const placed = settings.filter(({ floats, flags }) => floats && !(flags & (FIXED | INVISIBLE)));
+    const suspects = placed.filter(
+      ({ element, style }) => Number(style?.zIndex) < 0 || (!element.hasChildNodes() && isOpaque(element)),
+    );
+    return runs.filter((run) => {
+      const isSuspect = run.flags & ON_SCREEN && !run.setting.names && suspects.some((box) => holds(box, run));
+      if (!isSuspect) return false;
+      const stack = document.elementsFromPoint(...centreOf(run));
+      return stack.slice(0, Math.max(stack.indexOf(run.setting.element), 0)).some(isLid);
+    });
+  }
+
+  /** A fixed box moves on when the page scrolls, and a menu closes. @param {Element} element */
+  function isLid(element) {
+    const { position } = getComputedStyle(element);
+    const passes = position === "fixed" || position === "sticky" || (position === "absolute" && element.hasChildNodes());
+    return !passes && element !== document.body && isOpaque(element);
+  }
+
+  /** @param {Element} element */
+  function isOpaque(element) {
+    const { backgroundColor, opacity } = getComputedStyle(element);
+    return opacity === "1" && parse(backgroundColor)[3] === 1;
+  }
+
+  /** @param {Setting} setting @param {Run} run */
+  function holds(setting, run) {
+    const { left, top, right, bottom } = (setting.box ??= setting.element.getBoundingClientRect());
+    const [x, y] = centreOf(run);
+    return left <= x && x <= right && top <= y && y <= bottom;
+  }
+
+  /** @param {Run} run @returns {[number, number]} */
+  function centreOf({ box }) {
+    return [box.left + box.width / 2, box.top + box.height / 2];
+  }
 
   /** @param {Setting} setting @returns {Colour} */
   function inkOf({ element, style, opacity }) {
@@ -102,10 +140,9 @@
   }
 
   /** Whether the painter lies between the run and its ground. @param {Setting} painter @param {Run} run @param {Colour} ink */
-  function setsOff(painter, { setting, box }, ink) {
-    const { left, top, right, bottom } = (painter.box ??= painter.element.getBoundingClientRect());
-    const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
-    if (x < left || x > right || y < top || y > bottom) return false;
+  function setsOff(painter, run, ink) {
+    if (!holds(painter, run)) return false;
+    const { setting } = run;
     const { owner } = groundOf(setting);
     // A fixed box that is not the run's own, such as a modal's backdrop, is over it and not behind it.
     const isOverlay = painter.style?.position === "fixed" && Number(painter.style.zIndex) > 0;

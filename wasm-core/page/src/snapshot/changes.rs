@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     Entry, Ref, Snapshot,
-    line::{Line, Offer, Place},
+    line::{Line, Offer, Place, push_defused},
     sheet::Sheet,
 };
 use crate::tokens;
@@ -24,28 +24,45 @@ impl Snapshot {
         }
         let sources = align(&earlier.entries, &self.entries);
         let mut sheet = Sheet::new(&self.entries, budget / 2);
-        let listed = || (0..self.entries.len()).filter(|&index| self.entries[index].line.place != Place::Unlisted);
         let is_on_screen = |entry: &Entry| entry.line.place == Place::OnScreen;
         let has_scrolled = self.scrolling != earlier.scrolling;
         let has_appeared = |&index: &usize| {
             let was_off_screen = sources[index].is_some_and(|source| !is_on_screen(&earlier.entries[source]));
             has_scrolled && was_off_screen && is_on_screen(&self.entries[index])
         };
-        self.section(&mut sheet, "New or changed:", listed().filter(|&index| sources[index].is_none()))?;
-        self.section(&mut sheet, "Now on screen:", listed().filter(has_appeared))?;
+        let mut appeared = (0..self.entries.len()).filter(has_appeared).enumerate();
+        let fits = self.add_new(&mut sheet, earlier, &sources)
+            && appeared.all(|(nth, index)| sheet.add((nth == 0).then_some("Now on screen:"), index, Offer::Likely));
         let position = self.position().filter(|_| self.scrolled != earlier.scrolled).unwrap_or_default();
-        sheet.add_text(&(self.gone(earlier, &sources) + &position)).then_some(())?;
+        if !(fits && sheet.add_text(&(self.gone(earlier, &sources) + &position))) {
+            return None;
+        }
 
         let changes = sheet.finish();
         let is_small = tokens::estimate(&changes) <= ALWAYS_SMALL || changes.len() * 2 <= self.whole().len();
         is_small.then_some(changes)
     }
 
-    fn section(&self, sheet: &mut Sheet<'_>, heading: &str, lines: impl Iterator<Item = usize>) -> Option<()> {
-        lines
-            .enumerate()
-            .all(|(nth, index)| sheet.add((nth == 0).then_some(heading), index, Offer::Likely))
-            .then_some(())
+    /// Says where each run of new lines is, unless it starts with a control that has only changed.
+    fn add_new(&self, sheet: &mut Sheet<'_>, earlier: &Self, sources: &[Option<usize>]) -> bool {
+        let before: HashMap<Ref, &Line> = earlier.lines().filter_map(|line| Some((line.target?, line))).collect();
+        let mut heading = Some("# New or changed:\n".to_owned());
+        let is_new =
+            |(index, entry): &(usize, &Entry)| sources[*index].is_none() && entry.line.place != Place::Unlisted;
+        self.entries.iter().enumerate().filter(is_new).all(|(index, entry)| {
+            let Entry { line, parent, .. } = entry;
+            let old = line.target.and_then(|target| before.get(&target));
+            let has_only_changed = old.is_some_and(|old| content(old) != content(line) || old.states != line.states);
+            let previous = index.checked_sub(1).filter(|&at| sources[at].is_some() && Some(at) != *parent);
+            let anchor = previous.filter(|_| !has_only_changed).map_or("", |at| self.entries[at].line.words());
+            let mut lead = heading.take().unwrap_or_default();
+            if !anchor.is_empty() {
+                lead.push_str("# After ");
+                push_defused(&mut lead, tokens::clip(anchor, 10));
+                lead.push_str(":\n");
+            }
+            sheet.add_text(&lead) && sheet.add(None, index, Offer::Likely)
+        })
     }
 
     /// Written without their refs, which are of no more use.

@@ -23,18 +23,26 @@ pub fn states(element: Node<'_>, role: Role) -> String {
     let flags = element.facts().flags;
     let has = |attribute| element.attribute(&attribute).is_some();
     let says = |attribute| is_true(element, &attribute);
+    // Widgets without ARIA keep their state in a class.
+    let says_or_looks = |attribute, words: &[&str]| match element.attribute(&attribute) {
+        Some(_) => says(attribute),
+        None => {
+            !element.is(&name!("input"))
+                && element.classes().any(|class| words.contains(&class.trim_start_matches("is-")))
+        }
+    };
     let is_mixed = |attribute| element.attribute(&attribute) == Some("mixed");
     let details = element.parent().filter(|_| element.is(&name!("summary")));
     let is_open = details.map(|details| details.attribute(&name!("open")).is_some());
     let is_open = is_open.or(element.attribute(&name!("aria-expanded")).map(|value| value == "true"));
     let is_native = element.is(&name!("input"));
-    let is_checked = if is_native { has(name!("checked")) } else { says(name!("aria-checked")) };
+    let is_checked = if is_native { has(name!("checked")) } else { says_or_looks(name!("aria-checked"), &["checked"]) };
     let is_current = filled(element, &name!("aria-current")).is_some_and(|value| value != "false");
     let marks = [
         ("checked=mixed", is_mixed(name!("aria-checked"))),
         ("checked", is_checked && !is_mixed(name!("aria-checked"))),
         ("pressed", says(name!("aria-pressed"))),
-        ("selected", says(name!("aria-selected"))),
+        ("selected", says_or_looks(name!("aria-selected"), &["selected", "active"])),
         ("current", is_current),
         ("expanded", is_open == Some(true)),
         ("collapsed", is_open == Some(false)),
@@ -45,6 +53,7 @@ pub fn states(element: Node<'_>, role: Role) -> String {
         ("busy", says(name!("aria-busy"))),
         ("multiple", has(name!("multiple")) || says(name!("aria-multiselectable"))),
         ("draggable", flags.contains(Flags::DRAGGABLE)),
+        ("droppable", flags.contains(Flags::DROP_ZONE)),
         ("secret", is_secret(element)),
         ("filled", flags.contains(Flags::FILLED)),
     ];
@@ -104,13 +113,14 @@ fn settings(element: Node<'_>, role: Role) -> impl Iterator<Item = (&'static str
         matches!(input_type(element), "date" | "time" | "datetime-local" | "month" | "week" | "color" | "file");
     let bound = |native, aria| (role == Role::Slider).then(|| number(native).or_else(|| number(aria))).flatten();
     let order = element.attribute(&name!("aria-sort")).filter(|order| matches!(*order, "ascending" | "descending"));
+    let page = element.children().next().filter(|child| child.is(&name!("html")));
     let settings = [
         ("level", level),
         ("type", has_format.then(|| input_type(element).to_owned())),
         ("min", bound(name!("min"), name!("aria-valuemin"))),
         ("max", bound(name!("max"), name!("aria-valuemax"))),
         ("sorted", order.map(str::to_owned)),
-        ("scrolled", scrolled(element).map(|percent| format!("{percent}%"))),
+        ("scrolled", scrolled(page.unwrap_or(element)).map(|percent| format!("{percent}%"))),
     ];
     settings.into_iter().filter_map(|(key, value)| Some((key, value?)))
 }

@@ -1,7 +1,8 @@
 //! Clues to the purpose of a control that has no name.
 
+use super::line::LABEL_LENGTH;
 use crate::{
-    aria::filled,
+    aria::{filled, tidy},
     document::{Node, name},
     facts::Flags,
 };
@@ -9,7 +10,8 @@ use crate::{
 /// What icons that do something are called.
 const ACTIONS: &str = "add back cancel clear close collapse copy delete dismiss download edit expand favorite filter \
                        forward like menu minus more next pause pencil play plus prev previous refresh remove reply \
-                       save search send settings share sort star toggle trash upload";
+                       repost retweet save search send settings share sort star toggle trash upload";
+const DIRECTIONS: &str = "up down left right";
 /// Words of class names and addresses that say nothing about purpose.
 const FILLER: &str = "btn button com fa far fas glyphicon html http https icon icons images img js lucide mdi org php png \
                       solid svg ui www";
@@ -30,12 +32,42 @@ pub fn hint(element: Node<'_>) -> Option<String> {
     let addresses =
         values(&["href", "xlink:href", "src"]).filter(|address| !address.starts_with("data:")).map(last_segment);
     let mut clues = values(&["data-tooltip", "name", "data-testid"]).chain(addresses).chain(values(&["id"]));
-    let actions = values(&["class", "id"]).flat_map(words).filter(|word| is_action(word));
+    let actions = values(&["class", "id"]).flat_map(words).filter(|word| is_action(word) || is_among(word, DIRECTIONS));
     let icons = nodes().flat_map(Node::classes).filter(|class| class.contains("icon") || class.starts_with("fa-"));
-    join(actions)
+    let field_name = filled(element, &name!("name")).or(filled(element, &name!("id")));
+    let field_name = field_name.filter(|_| matches!(element.tag_name(), "input" | "select" | "textarea"));
+    join(field_name.into_iter().flat_map(words))
+        .or_else(|| join(actions))
         .or_else(|| clues.find_map(|clue| join(words(clue))))
         .or_else(|| join(icons.flat_map(words)))
         .or_else(|| join(filled(element, &name!("class")).into_iter().flat_map(words)))
+}
+
+/// The text that a person would take for the label of a field, though no markup says so.
+///
+/// A checkbox's follows it. Another field's comes before it, and is the only one in a box that they share.
+pub fn nearby_label(field: Node<'_>, is_checkable: bool) -> Option<String> {
+    const REACH: usize = 12;
+    let document = field.document();
+    let is_control = |node: &Node| matches!(node.tag_name(), "input" | "select" | "textarea" | "button" | "a");
+    let is_words = |node: &Node| node.text().is_some_and(|text| text.contains(char::is_alphanumeric));
+    let is_stop = |node: &Node| is_control(node) || is_words(node);
+    let nearest = if is_checkable {
+        (field.end()..document.node_count()).take(REACH).map(|index| document.node(index)).find(is_stop)
+    } else {
+        (0..field.index()).rev().take(REACH).map(|index| document.node(index)).find(is_stop)
+    };
+    let nearest = nearest.filter(|node| !node.facts().flags.intersects(Flags::INVISIBLE | Flags::UNRENDERED))?;
+    let text = tidy(nearest.text()?);
+    let shared = field.ancestors().take(3).find(|ancestor| ancestor.contains(nearest))?;
+    let is_only_field = || shared.descendants().filter(|node| node.is(&name!("input"))).nth(1).is_none();
+    let is_marked = text.ends_with(':') || nearest.parent().is_some_and(|parent| parent.is(&name!("label")));
+    let has_own_field = |node: Node| node.children().any(|child| child.is(&name!("input")));
+    let mut own_boxes = nearest.ancestors().take_while(|ancestor| !ancestor.contains(field));
+    let is_taken =
+        own_boxes.any(|node| is_control(&node) || has_own_field(node) || node.attribute(&name!("for")).is_some());
+    let is_label = text.len() <= LABEL_LENGTH && !text.ends_with('.') && !is_taken;
+    (is_label && (is_marked || shared.end() - shared.index() <= 2 * REACH && is_only_field())).then_some(text)
 }
 
 fn join<'w>(words: impl Iterator<Item = &'w str>) -> Option<String> {

@@ -103,10 +103,8 @@ impl Line {
     fn spare(&self, offer: Offer) -> Option<Ref> {
         let is_likely = || {
             let is_alone = self.spares.len() == 1 && matches!(self.role, TEXT | "listitem");
-            is_alone
-                && self.place == Place::OnScreen
-                && self.text.len() <= LABEL_LENGTH
-                && self.text.contains(char::is_alphanumeric)
+            let is_label = self.text.len() <= LABEL_LENGTH && !self.text.ends_with(['.', ':', '!', '?']);
+            is_alone && is_label && self.place == Place::OnScreen && self.text.contains(char::is_alphanumeric)
         };
         let is_offered = offer == Offer::Everything || (offer == Offer::Likely && is_likely());
         self.spares.first().filter(|_| is_offered && self.target.is_none()).map(|spare| spare.target)

@@ -5,6 +5,7 @@
 
 mod changes;
 mod controls;
+mod describe;
 mod find;
 mod hints;
 mod kind;
@@ -14,6 +15,7 @@ mod prune;
 mod refs;
 mod run;
 mod sheet;
+mod sight;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -18,11 +18,13 @@ pub struct NoSuchPart {
 
 struct Part<'s> {
     sheet: Sheet<'s>,
-    /// What the list of parts calls it: its first heading, or else its first words.
+    /// What the list of parts calls it: its highest heading, or else its first words.
     title: &'s str,
-    has_heading: bool,
+    /// The states of that heading, which sort as its level does.
+    level: &'s str,
 }
 
+const NO_HEADING: &str = "~";
 /// In tokens, for the line that says which part this is.
 const CLOSING_LINE: usize = 36;
 
@@ -54,8 +56,14 @@ impl Snapshot {
     fn parts(&self, budget: usize) -> Vec<Part<'_>> {
         let mut order: Vec<usize> = (0..self.entries.len()).collect();
         order.retain(|&index| self.entries[index].line.place != Place::Unlisted);
-        order.sort_by_key(|&index| self.entries[index].line.place);
-        let blank = || Part { sheet: Sheet::new(&self.entries, budget), title: "", has_heading: false };
+        // What follows the main text on the screen matters more than the rest of a long sidebar.
+        let on_screen = order.iter().copied().filter(|&index| self.entries[index].line.place == Place::OnScreen);
+        let main_text = on_screen.rev().max_by_key(|&index| self.entries[index].line.text.len()).unwrap_or(0);
+        order.sort_by_key(|&index| {
+            let place = self.entries[index].line.place;
+            (place, place == Place::Below && index < main_text)
+        });
+        let blank = || Part { sheet: Sheet::new(&self.entries, budget), title: "", level: NO_HEADING };
         let (mut parts, mut part) = (Vec::new(), blank());
         let mut place = Place::OnScreen;
         for index in order {
@@ -69,9 +77,10 @@ impl Snapshot {
                     part.sheet.squeeze_in(index, Offer::Likely);
                 }
             }
-            let is_heading = line.role == "heading" && !line.name.is_empty();
-            if part.title.is_empty() || (is_heading && !part.has_heading) {
-                (part.title, part.has_heading) = (line.words(), is_heading);
+            let mut lineage = std::iter::once(line).chain(self.entries[index].parent.map(|at| &self.entries[at].line));
+            let level = lineage.find(|line| line.role == "heading").map_or(NO_HEADING, |heading| &heading.states);
+            if !line.words().is_empty() && (part.title.is_empty() || level < part.level) {
+                (part.title, part.level) = (line.words(), level);
             }
         }
         parts.push(part);

@@ -14,43 +14,33 @@ pub struct Branch {
     pub children: Vec<Branch>,
 }
 
-/// Adds the branch to `out`, or only its children, or nothing.
-pub fn settle(mut branch: Branch, kind: Kind, has_authored_name: bool, out: &mut Vec<Branch>) {
-    if let Some(place) = branch.children.iter().map(|child| child.line.place).min() {
-        // Most containers are not measured, and are wherever their content is.
-        branch.line.place = if branch.line.place == Place::OnScreen { Place::OnScreen } else { place };
-    }
-    let keeps_line = match kind {
-        Kind::Command => {
-            branch.name_command(has_authored_name);
-            true
-        }
-        Kind::Clickable => branch.name_clickable(),
-        Kind::Field => {
-            branch.absorb_only_text();
-            true
-        }
-        Kind::Heading => branch.name_heading(),
-        Kind::Item => branch.absorb_only_text() || branch.children.len() > 1 || branch.is_row(),
-        Kind::Picture => !branch.line.name.is_empty() || !branch.line.text.is_empty(),
-        Kind::Region | Kind::Group => branch.name_region(kind),
-        Kind::Surface | Kind::Frame | Kind::Plain => true,
-    };
-    if keeps_line {
-        out.push(branch);
-    } else {
-        out.append(&mut branch.children);
-    }
-}
-
 impl Branch {
     pub fn leaf(line: Line<Handle>) -> Self {
         Self { line, children: Vec::new() }
     }
 
-    fn name_command(&mut self, has_authored_name: bool) {
+    /// Returns whether the line is worth keeping. If not, its children take its place.
+    pub fn settle(&mut self, kind: Kind, has_aria_name: bool) -> bool {
+        // Most containers are not measured, and are wherever their content is.
+        if self.line.place != Place::OnScreen {
+            self.line.place = self.children.iter().map(|child| child.line.place).min().unwrap_or(self.line.place);
+        }
+        match kind {
+            Kind::Command => self.name_command(has_aria_name),
+            Kind::Field | Kind::Surface => drop(self.absorb_only_text()),
+            Kind::Frame | Kind::Plain => {}
+            Kind::Clickable => return self.name_clickable(),
+            Kind::Heading => return self.name_heading(),
+            Kind::Item => return self.absorb_only_text() || self.children.len() > 1 || self.is_row(),
+            Kind::Picture => return !self.line.words().is_empty(),
+            Kind::Region | Kind::Group => return self.name_region(kind),
+        }
+        true
+    }
+
+    fn name_command(&mut self, has_aria_name: bool) {
         let is_crowded = self.line.name.len() > LONGEST_NAME || !self.children.iter().all(Self::is_passive);
-        if self.line.name.is_empty() || (is_crowded && !has_authored_name && self.starts_with_text()) {
+        if self.line.name.is_empty() || (is_crowded && !has_aria_name && self.starts_with_text()) {
             self.line.name.clear();
             self.take_name();
         } else {
@@ -92,7 +82,8 @@ impl Branch {
         if self.children.first().is_some_and(|first| first.line.is_text() && first.line.text == self.line.name) {
             self.children.remove(0);
         }
-        if !self.line.name.is_empty() {
+        if self.line.target.is_some() {
+            self.absorb_only_text();
             return true;
         }
         let is_layout = self.line.role == "table" && !self.children.iter().any(Self::is_row);

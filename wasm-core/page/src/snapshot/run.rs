@@ -42,7 +42,10 @@ impl Run {
         }
         let place = Place::of(node.facts().flags);
         self.place = Some(self.place.map_or(place, |earlier| earlier.min(place)));
-        self.is_prose = is_prose;
+        self.is_prose = is_prose || !holder.is_some_and(has_one_text);
+        // Or 10⁶ would read as 106.
+        let is_power = holder.is_some_and(|holder| holder.is(&name!("sup"))) && text.starts_with(char::is_numeric);
+        self.text.extend((is_power && self.text.ends_with(char::is_numeric)).then_some('^'));
         self.text.push_str(text);
     }
 
@@ -85,6 +88,12 @@ impl Run {
         };
         whole.into_iter().chain(pieces.map(piece)).collect()
     }
+}
+
+/// Otherwise a click on the element could land on other words.
+fn has_one_text(element: Node<'_>) -> bool {
+    let texts = element.descendants().filter(|node| node.text().is_some_and(|text| !text.trim().is_empty()));
+    element.end() - element.index() <= 16 && texts.count() == 1
 }
 
 /// Splits text into lines, between words where there are any.

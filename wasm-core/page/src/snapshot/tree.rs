@@ -2,19 +2,18 @@
 
 use std::collections::HashSet;
 
-use url::Url;
-
 use super::{
-    controls, hints,
+    describe,
     kind::{Kind, Within, is_editable, is_restyled},
-    line::{Line, Place, Spare, TEXT},
+    line::Place,
     prune::{self, Branch},
-    run::{self, Run},
+    run::Run,
+    sight::{HIDDEN, is_any_seen, is_shown, usable},
 };
 use crate::{
-    aria::{Role, Semantics, filled, input_type},
+    aria::{Role, Semantics, input_type},
     document::{Document, Node, name},
-    facts::{Flags, Handle},
+    facts::Flags,
 };
 
 pub fn build(document: &Document) -> Vec<Branch> {
@@ -42,7 +41,6 @@ pub fn build(document: &Document) -> Vec<Branch> {
 const MAX_DEPTH: usize = 16;
 /// In nodes. A larger row is page layout, not data.
 const MAX_ROW: usize = 300;
-const HIDDEN: Flags = Flags::INVISIBLE.union(Flags::UNRENDERED).union(Flags::COLLAPSED);
 
 struct Walk<'d> {
     semantics: Semantics<'d>,
@@ -157,54 +155,19 @@ impl<'d> Walk<'d> {
         if element.facts().flags.contains(Flags::CONCEALED) {
             return self.branches.append(&mut children);
         }
-        let mut line = self.line(element, role, kind);
-        if element.is(&name!("select")) {
-            children = controls::options(element, line.place);
-        } else if kind == Kind::Frame && element.children().next().is_none() {
-            line.text = closed_frame(element);
+        let mut branch = describe::branch(&self.semantics, element, role, kind);
+        branch.children.append(&mut children);
+        let siblings = self.open.last().map_or(0, |parent| parent.first_child)..self.branches.len();
+        if kind == Kind::Field && !siblings.is_empty() {
+            self.branches.pop_if(|label| label.line.is_text() && label.line.text == branch.line.name);
         }
-        let value = std::mem::take(&mut line.text);
-        let mut chunks = run::chunks(&value).map(str::to_owned);
-        line.text.extend(chunks.next());
-        children.splice(..0, chunks.map(|text| Branch::leaf(Line { text, ..Line::new(TEXT, line.place) })));
-
-        let start = self.branches.len();
-        let is_authored =
-            filled(element, &name!("aria-label")).or(element.attribute(&name!("aria-labelledby"))).is_some();
-        prune::settle(Branch { line, children }, kind, is_authored, &mut self.branches);
-        if let Some(Branch { line, children }) =
-            self.branches.get_mut(start).filter(|branch| branch.line.target == handle(element))
-            && line.name.is_empty()
-            && children.is_empty()
-            && matches!(kind, Kind::Command | Kind::Clickable | Kind::Field)
-        {
-            line.states.extend(hints::hint(element).map(|hint| format!(" [hint={hint}]")));
+        if !branch.settle(kind, describe::has_aria_name(element)) {
+            return self.branches.append(&mut branch.children);
         }
-        if self.depth >= MAX_DEPTH {
-            let lifted = self.branches.get_mut(start).map(|branch| std::mem::take(&mut branch.children));
-            self.branches.extend(lifted.into_iter().flatten());
-        }
-    }
-
-    fn line(&self, element: Node<'d>, role: Role, kind: Kind) -> Line<Handle> {
-        let flags = element.facts().flags;
-        let mut line = Line::new(word_for(element, role, kind), Place::of(flags));
-        line.name = match kind {
-            Kind::Heading | Kind::Item => String::new(),
-            Kind::Clickable if !is_any_text_seen(element) => self.semantics.name_or_content(element),
-            Kind::Clickable if filled(element, &name!("aria-label")).is_none() => String::new(),
-            _ => self.semantics.name(element),
-        };
-        line.states = controls::states(element, role);
-        line.text = controls::value(element).unwrap_or_default();
-        line.focused = flags.contains(Flags::FOCUSED) && kind.is_acted_on();
-        let is_named_region = matches!(kind, Kind::Region | Kind::Group) && !line.name.is_empty();
-        if kind.is_acted_on() || is_named_region {
-            line.target = handle(element);
-        } else {
-            line.spares.extend(handle(element).map(|target| Spare { text: String::new(), target }));
-        }
-        line
+        describe::add_hint(&mut branch, element, kind);
+        let lifted = if self.depth >= MAX_DEPTH { std::mem::take(&mut branch.children) } else { Vec::new() };
+        self.branches.push(branch);
+        self.branches.extend(lifted);
     }
 
     /// A checkbox or a file input that cannot be seen, for which the page may have drawn a substitute.
@@ -221,10 +184,11 @@ impl<'d> Walk<'d> {
     fn stand_in(&mut self, input: Node<'d>, substitute: Node<'d>) {
         if self.stand_ins.insert(input.index()) {
             self.run.flush(&mut self.branches);
-            let mut line = self.line(input, self.semantics.role(input), Kind::Command);
+            let mut branch = describe::branch(&self.semantics, input, self.semantics.role(input), Kind::Command);
+            describe::add_hint(&mut branch, input, Kind::Command);
             let measured = [input, substitute].into_iter().chain(substitute.descendants().take(20));
-            line.place = measured.map(|node| Place::of(node.facts().flags)).min().unwrap_or(line.place);
-            self.branches.push(Branch::leaf(line));
+            branch.line.place = measured.map(|node| Place::of(node.facts().flags)).min().unwrap_or(Place::Below);
+            self.branches.push(branch);
         }
     }
 
@@ -233,80 +197,13 @@ impl<'d> Walk<'d> {
     }
 }
 
-/// For each node, whether it is free of `inert` and of modal dialogs.
-fn usable(document: &Document) -> Vec<bool> {
-    let frame_of = |node: Node| handle(node).map(|handle| handle.document);
-    let has = |node: Node, flag| node.facts().flags.contains(flag);
-    let blocked: HashSet<_> = document.nodes().filter(|node| has(*node, Flags::FOREMOST)).map(frame_of).collect();
-    let mut usable = vec![true; document.node_count()];
-    // Whether the frame that a node is in takes input at all.
-    let mut in_usable_frame = usable.clone();
-    for node in document.nodes() {
-        let Some(parent) = node.parent() else { continue };
-        let is_top = node.is(&name!("html"));
-        let (index, parent) = (node.index(), parent.index());
-        in_usable_frame[index] = if is_top { usable[parent] } else { in_usable_frame[parent] };
-        let is_inert = has(node, Flags::INERT) || (is_top && blocked.contains(&frame_of(node)));
-        usable[index] = if has(node, Flags::FOREMOST) { in_usable_frame[index] } else { usable[parent] && !is_inert };
-    }
-    usable
-}
-
-fn word_for(element: Node<'_>, role: Role, kind: Kind) -> &'static str {
-    match (kind, element.tag_name(), role) {
-        (Kind::Frame, ..) => "iframe",
-        (Kind::Field, _, role) if !role.is_field() && role != Role::Listbox => "textbox",
-        (_, "canvas", Role::Generic) => "canvas",
-        (_, "video", Role::Generic) => "video",
-        (_, "audio", Role::Generic) => "audio",
-        (.., Role::GraphicsDocument | Role::GraphicsSymbol) => "img",
-        (.., Role::None | Role::Paragraph | Role::Strong | Role::Emphasis | Role::Code | Role::RowGroup) => "generic",
-        (.., role) => role.as_str(),
-    }
-}
-
-fn closed_frame(frame: Node<'_>) -> String {
-    let url = frame.attribute(&name!("src")).and_then(|src| Url::parse(src).ok());
-    let site = url.as_ref().and_then(Url::host_str).unwrap_or("an unknown site");
-    format!("from {site}, not shown. Click it to ask into it")
-}
-
-/// Whether the element's own box can be seen, or lies transparent over something drawn in its place.
-fn is_shown(element: Node<'_>) -> bool {
-    let flags = element.facts().flags;
-    let is_overlay = || {
-        let is_in_use = flags.contains(Flags::FOCUSED) && matches!(element.tag_name(), "input" | "textarea");
-        let is_picker =
-            flags.contains(Flags::ON_SCREEN) && (element.is(&name!("select")) || input_type(element) == "range");
-        let parent_is_seen = element.parent().is_some_and(|parent| !parent.facts().flags.intersects(HIDDEN));
-        (is_in_use || is_picker) && parent_is_seen && !flags.contains(Flags::CONCEALED)
-    };
-    !flags.intersects(HIDDEN) || is_overlay()
-}
-
-fn is_any_seen(element: Node<'_>) -> bool {
-    is_shown(element) || is_any_text_seen(element)
-}
-
-fn is_any_text_seen(element: Node<'_>) -> bool {
-    let is_seen =
-        |node: Node| !node.facts().flags.intersects(HIDDEN) && node.text().is_some_and(|text| !text.trim().is_empty());
-    element.descendants().any(is_seen)
-}
-
 /// Whether all of the label's text is in the control's name.
 fn is_named_by(control: Node<'_>, label: Node<'_>) -> bool {
-    let is_overridden =
-        filled(control, &name!("aria-label")).or(control.attribute(&name!("aria-labelledby"))).is_some();
     let own_text = label.descendants().filter(|node| !control.contains(*node)).filter_map(Node::text);
-    !is_overridden && own_text.map(str::len).sum::<usize>() <= prune::LONGEST_NAME
+    !describe::has_aria_name(control) && own_text.map(str::len).sum::<usize>() <= prune::LONGEST_NAME
 }
 
 fn is_data_row(row: Node<'_>) -> bool {
     let is_layout = |node: Node| matches!(node.tag_name(), "table" | "h1" | "h2" | "h3" | "ul" | "form");
     row.end() - row.index() <= MAX_ROW && !row.descendants().any(is_layout)
-}
-
-fn handle(node: Node<'_>) -> Option<Handle> {
-    node.facts().handle
 }
