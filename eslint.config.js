@@ -17,7 +17,7 @@ export default [
   },
   {
     // These share one global scope, whose names `tsc` checks across files.
-    files: ["extension/content/**", "native-host/**"],
+    files: ["extension/content/**", "native-host/src/web/**"],
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off" },
   },

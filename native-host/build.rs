@@ -17,13 +17,19 @@ fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     // Cargo leaves this file in the checkouts that it makes.
     let is_git_install = Path::new("../.cargo-ok").exists();
-    let dist = env::var_os("GANNET_EXTENSION").map(PathBuf::from).or_else(|| is_git_install.then(|| build(&out)));
+    let given = env::var_os("GANNET_EXTENSION").map(PathBuf::from);
+    if let Some(dist) = &given {
+        // Unlike the folders, the zips are written only when they change.
+        for zip in ["gannet-chrome.zip", "gannet-firefox.zip"] {
+            println!("cargo::rerun-if-changed={}", dist.join(zip).display());
+        }
+    }
+    let dist = given.or_else(|| is_git_install.then(|| build(&out)));
 
     // The two extensions differ only in their manifests.
     for (from, to) in [("gannet-chrome.zip", "extension.zip"), ("firefox/manifest.json", "firefox.json")] {
         let content = dist.as_ref().map_or(Vec::new(), |dist| {
             let path = dist.join(from);
-            println!("cargo::rerun-if-changed={}", path.display());
             fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}. Run ./build.sh", path.display()))
         });
         fs::write(out.join(to), content).expect("OUT_DIR is writable");

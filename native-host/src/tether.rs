@@ -71,8 +71,13 @@ pub fn wrap(gannet: &Path, program: &Command, quit: Quit) -> Command {
     tether
 }
 
-/// The body of `gannet tether`.
-pub async fn hold(quit: Quit, program: OsString, arguments: Vec<OsString>) -> io::Result<ExitStatus> {
+/// The body of `gannet tether`, which also lets go when it is itself `interrupted`.
+pub async fn hold(
+    quit: Quit,
+    program: OsString,
+    arguments: Vec<OsString>,
+    interrupted: impl Future,
+) -> io::Result<ExitStatus> {
     let mut command = Command::new(program);
     leave_process_group(command.args(arguments).stdin(Stdio::null()));
     let mut child = command.spawn()?;
@@ -83,8 +88,10 @@ pub async fn hold(quit: Quit, program: OsString, arguments: Vec<OsString>) -> io
     std::thread::spawn(move || cut.send(io::copy(&mut io::stdin(), &mut io::sink())));
     tokio::select! {
         status = child.wait() => return status,
-        _ = lifeline => ask_to_quit(id, quit),
+        _ = lifeline => (),
+        _ = interrupted => (),
     }
+    ask_to_quit(id, quit);
     if timeout(GRACE, child.wait()).await.is_err() {
         #[cfg(unix)]
         pid(id).map(|group| rustix::process::kill_process_group(group, rustix::process::Signal::KILL));

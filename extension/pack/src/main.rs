@@ -6,7 +6,7 @@
 
 use std::{
     env, fs,
-    io::Write,
+    io::{Cursor, Write},
     path::{Path, PathBuf},
 };
 
@@ -90,13 +90,17 @@ fn copy(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
     Ok(())
 }
 
+/// Leaves an equal zip untouched, so that the program that carries it is not built again.
 fn zip(folder: &Path, to: &Path) -> Result<()> {
-    let mut archive = ZipWriter::new(fs::File::create(to)?);
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for file in files(folder)? {
         archive.start_file_from_path(&file, SimpleFileOptions::default())?;
         archive.write_all(&fs::read(folder.join(file))?)?;
     }
-    archive.finish()?;
+    let archive = archive.finish()?.into_inner();
+    if !fs::read(to).is_ok_and(|old| old == archive) {
+        fs::write(to, archive)?;
+    }
     Ok(())
 }
 

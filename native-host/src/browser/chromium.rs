@@ -39,7 +39,11 @@ impl Logins {
     pub async fn save(&self) -> Result<(), CdpError> {
         let nothing = json!({"origin": "https://nothing.invalid", "storageTypes": "cookies"});
         let pipe = self.0.as_ref().ok_or(CdpError::Closed)?;
-        pipe.call_raw("Storage.clearDataForOrigin", nothing).await.map(drop)
+        // Only a page can delete.
+        let target = pipe.call_raw("Target.createTarget", json!({"url": "about:blank", "background": true})).await?;
+        let (page, _) = pipe.attach(serde_json::from_value(target["targetId"].clone())?).await?;
+        let cleared = page.call_raw("Storage.clearDataForOrigin", nothing).await;
+        pipe.call_raw("Target.closeTarget", target).await.and(cleared).map(drop)
     }
 }
 

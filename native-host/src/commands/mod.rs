@@ -154,7 +154,7 @@ impl Command {
                 Ok(terminal::print(&String::from_utf8(script)?)?)
             }
             Self::Tether { quit, program, arguments } => {
-                let status = tether::hold(quit, program, arguments).await?;
+                let status = tether::hold(quit, program, arguments, interrupted()).await?;
                 if status.success() { Ok(()) } else { Err(Reported.into()) }
             }
         }

@@ -80,6 +80,8 @@ fn viewer() -> Router<Arc<Site>> {
             "/novnc/{*file}",
             get(async |extract::Path(name): extract::Path<PathBuf>| file(NOVNC.as_ref(), &name).await),
         )
+        .route("/novnc/vnc.html", get(viewer_page))
+        .route("/novnc/focus.js", get(([(header::CONTENT_TYPE, "text/javascript")], include_str!("focus.js"))))
         // Newer releases of noVNC take the path as relative to their page.
         .route("/novnc/screen", get(screen))
         .route("/screen", get(screen))
@@ -132,6 +134,11 @@ async fn health(State(site): Shared) -> Result<&'static str, StatusCode> {
 async fn signed_in(State(site): Shared) -> Result<StatusCode, StatusCode> {
     site.with_live(|live| live.logins.clone())?.save().await.map_err(|_| StatusCode::SERVICE_UNAVAILABLE)?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+async fn viewer_page() -> Result<Html<String>, StatusCode> {
+    let page = tokio::fs::read_to_string(Path::new(NOVNC).join("vnc.html")).await.map_err(|_| StatusCode::NOT_FOUND)?;
+    Ok(Html(page.replacen("<head>", r#"<head><script type="module" src="focus.js"></script>"#, 1)))
 }
 
 async fn screen(State(site): Shared, upgrade: WebSocketUpgrade) -> Served {

@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, pin::pin, time::Duration};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gannet_protocol::link::Event;
 use tokio::{
     sync::{broadcast, watch},
@@ -87,13 +87,13 @@ impl Stack {
         self.overlay.lend(&runner).await?;
         let (announce, announced) = broadcast::channel(BACKLOG);
         let (display, logins) = (screen.display.clone(), browser.logins());
-        self.live.send_replace(Some(Live { runner: runner.clone(), events: announced, display, logins }));
+        self.live.send_replace(Some(Live { runner, events: announced, display, logins }));
         ready()?;
 
         let mut screen_exited = pin!(screen.server.exited());
         loop {
             tokio::select! {
-                event = events.recv() => drop(announce.send(event.ok_or_else(|| runner.why_closed())?)),
+                event = events.recv() => drop(announce.send(event.context("the browser or its Gannet tab closed")?)),
                 _ = &mut screen_exited => bail!("Xvfb ended"),
             }
         }
