@@ -1,0 +1,68 @@
+//! Finds what would exhaust the stack or the memory in the PDF library, since neither can be caught.
+
+use std::io::{self, Read};
+
+use flate2::read::ZlibDecoder;
+use gannet_page::reader::MAX_PDF_BYTES;
+use pdf_extract::{Dictionary, Document, Object, ObjectId, content::Content};
+
+use crate::PdfError;
+
+/// Bytes of fonts and drawing instructions, unpacked, and again as drawn.
+const MAX_UNPACKED: usize = 4 * MAX_PDF_BYTES;
+const MAX_DEPTH: usize = 24;
+
+/// Empties pictures, which the library would unpack and read as instructions, and measures the rest.
+pub fn streams(pdf: &mut Document) -> Result<(), PdfError> {
+    let mut left = MAX_UNPACKED as u64;
+    for stream in pdf.objects.values_mut().filter_map(|object| object.as_stream_mut().ok()) {
+        let packings = stream.filters().unwrap_or_default().iter().filter(|name| **name == b"FlateDecode").count();
+        let is_picture = stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Image");
+        if is_picture || packings > 1 {
+            stream.set_plain_content(Vec::new());
+        } else if packings == 1 {
+            let mut unpacked = ZlibDecoder::new(stream.content.as_slice()).take(left);
+            // A damaged stream is for the library to judge.
+            let _ = io::copy(&mut unpacked, &mut io::sink());
+            left = Some(unpacked.limit()).filter(|left| *left > 0).ok_or(PdfError::TooLarge)?;
+        }
+    }
+    Ok(())
+}
+
+/// How much more may be drawn. A form can draw other forms, itself included.
+pub struct Allowance(usize);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(MAX_UNPACKED)
+    }
+}
+
+impl Allowance {
+    /// Gives `None` for a page whose parents or forms go round in a circle, or on for too long.
+    pub fn admit(&mut self, pdf: &Document, page: ObjectId) -> Option<()> {
+        let parent = |node: &&Dictionary| pdf.get_dictionary(node.get(b"Parent").ok()?.as_reference().ok()?).ok();
+        let lineage: Vec<_> = std::iter::successors(pdf.get_dictionary(page).ok(), parent).take(MAX_DEPTH).collect();
+        let resources = lineage.iter().find_map(|node| pdf.get_dict_in_dict(node, b"Resources").ok());
+        (lineage.len() < MAX_DEPTH).then(|| self.draw(pdf, &pdf.get_page_content(page).ok()?, resources, 0))?
+    }
+
+    fn draw(&mut self, pdf: &Document, content: &[u8], resources: Option<&Dictionary>, depth: usize) -> Option<()> {
+        /// What a form costs even when it is empty, in bytes' worth.
+        const OVERHEAD: usize = 200;
+        self.0 = self.0.checked_sub(content.len() + OVERHEAD).filter(|_| depth < MAX_DEPTH)?;
+        if !content.windows(2).any(|pair| pair == b"Do") {
+            return Some(());
+        }
+        for operation in Content::decode(content).ok()?.operations.iter().filter(|operation| operation.operator == "Do")
+        {
+            let name = operation.operands.first()?.as_name().ok()?;
+            let form =
+                pdf.get_dict_in_dict(resources?, b"XObject").ok()?.get_deref(name, pdf).ok()?.as_stream().ok()?;
+            let content = form.decompressed_content().unwrap_or_else(|_| form.content.clone());
+            self.draw(pdf, &content, pdf.get_dict_in_dict(&form.dict, b"Resources").ok().or(resources), depth + 1)?;
+        }
+        Some(())
+    }
+}
