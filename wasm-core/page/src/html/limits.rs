@@ -7,11 +7,15 @@ use std::{
 };
 
 use html5ever::{
+    buffer_queue::BufferQueue,
     tokenizer::{Tag, TagKind, Token, TokenSink, TokenSinkResult},
     tree_builder::TreeBuilder,
 };
 
-use super::tree::{Id, Tree};
+use super::{
+    shortcut,
+    tree::{Id, Tree},
+};
 use crate::document::{Name, name};
 
 /// Deeper elements become siblings, as they do in browsers.
@@ -21,7 +25,8 @@ const FORMATTING: [&str; 14] =
     ["a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"];
 
 /// Stands between the tokenizer and the tree builder, and closes elements early when it must.
-pub struct Limited {
+pub struct Limited<'i> {
+    input: &'i BufferQueue,
     builder: TreeBuilder<Id, Tree>,
     /// An element past the limit, which the next start tag closes.
     too_deep: Cell<Option<Name>>,
@@ -31,9 +36,10 @@ pub struct Limited {
     nodes_at_last_tag: Cell<usize>,
 }
 
-impl Limited {
-    pub fn new(builder: TreeBuilder<Id, Tree>) -> Self {
+impl<'i> Limited<'i> {
+    pub fn new(builder: TreeBuilder<Id, Tree>, input: &'i BufferQueue) -> Self {
         Self {
+            input,
             builder,
             too_deep: Cell::default(),
             closed_early: RefCell::default(),
@@ -44,6 +50,32 @@ impl Limited {
 
     pub fn into_tree(self) -> Tree {
         self.builder.sink
+    }
+
+    /// Right after a tag, the tokenizer holds nothing back, so the input can be read behind its back.
+    fn take_shortcuts(&self, tag: &Name, orders: &TokenSinkResult<Id>) {
+        let Some(mut rest) = self.input.pop_front() else { return };
+        match orders {
+            TokenSinkResult::Continue => {
+                std::iter::from_fn(|| shortcut::token(&mut rest)).for_each(|token| drop(self.pass(token)))
+            }
+            TokenSinkResult::RawData(_) if matches!(*tag, name!("script") | name!("style")) => {
+                if let Some(text) = shortcut::raw_text(&mut rest, tag) {
+                    let _ = self.pass(Token::CharacterTokens(text));
+                }
+            }
+            _ => {}
+        }
+        self.input.push_front(rest);
+    }
+
+    fn pass(&self, token: Token) -> TokenSinkResult<Id> {
+        self.tokens.set(self.tokens.get() + 1);
+        match token {
+            Token::TagToken(tag) if tag.kind == TagKind::StartTag => self.start(tag),
+            Token::TagToken(tag) if self.was_closed_early(&tag.name) => TokenSinkResult::Continue,
+            token => self.builder.process_token(token, 0),
+        }
     }
 
     fn start(&self, tag: Tag) -> TokenSinkResult<Id> {
@@ -93,16 +125,16 @@ impl Limited {
     }
 }
 
-impl TokenSink for Limited {
+impl TokenSink for Limited<'_> {
     type Handle = Id;
 
-    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<Id> {
-        self.tokens.set(self.tokens.get() + 1);
-        match token {
-            Token::TagToken(tag) if tag.kind == TagKind::StartTag => self.start(tag),
-            Token::TagToken(tag) if self.was_closed_early(&tag.name) => TokenSinkResult::Continue,
-            token => self.builder.process_token(token, line),
+    fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<Id> {
+        let tag = if let Token::TagToken(tag) = &token { Some(tag.name.clone()) } else { None };
+        let result = self.pass(token);
+        if let Some(tag) = tag {
+            self.take_shortcuts(&tag, &result);
         }
+        result
     }
 
     fn end(&self) {

@@ -2,6 +2,7 @@
 
 pub mod encoding;
 mod limits;
+mod shortcut;
 mod style;
 mod tree;
 
@@ -28,9 +29,9 @@ pub fn parse(html: &str, url: Option<Url>) -> Document {
 
 fn build_tree(html: &str, scripting_enabled: bool) -> Tree {
     let options = TreeBuilderOpts { scripting_enabled, ..Default::default() };
-    let tokenizer = Tokenizer::new(Limited::new(TreeBuilder::new(Tree::new(), options)), Default::default());
     let input = BufferQueue::default();
     input.push_back(html.into());
+    let tokenizer = Tokenizer::new(Limited::new(TreeBuilder::new(Tree::new(), options), &input), Default::default());
     while !matches!(tokenizer.feed(&input), TokenizerResult::Done) {}
     tokenizer.end();
     tokenizer.sink.into_tree()

@@ -14,7 +14,7 @@ use html5ever::{
 };
 
 use crate::{
-    document::{Builder, name},
+    document::{Builder, Name, name},
     facts::Facts,
 };
 
@@ -225,16 +225,25 @@ impl Nodes {
                 builder.open(name.local.clone(), attributes, Facts::default());
                 open.push(id);
                 next = node.first;
-            } else if scripting && open.last().is_some_and(|parent| self.is_noscript(*parent)) {
+            } else if scripting && open.last().is_some_and(|parent| self.is(*parent, name!("noscript"))) {
                 write_noscript(&node.text, builder);
-            } else if !node.text.is_empty() {
+            } else if !node.text.is_empty() && !node.parent.is_some_and(|parent| self.is_program(parent)) {
                 builder.text(&node.text);
             }
         }
     }
 
-    fn is_noscript(&self, id: Id) -> bool {
-        self[id].name.as_ref().is_some_and(|name| name.local == name!("noscript"))
+    fn is(&self, id: Id, tag: Name) -> bool {
+        self[id].name.as_ref().is_some_and(|name| name.local == tag)
+    }
+
+    /// Programs are often half of a page, and no view prints them.
+    fn is_program(&self, id: Id) -> bool {
+        let is_data = |kind: &Attribute| {
+            kind.name.local == name!("type")
+                && ["ld+json", "math/"].iter().any(|data| str::to_ascii_lowercase(&kind.value).contains(data))
+        };
+        self.is(id, name!("script")) && !self[id].attributes.iter().any(is_data)
     }
 }
 

@@ -1,10 +1,31 @@
 //! Selectors made of tags, classes, ids and attributes, joined by spaces and `>`.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
 use crate::document::{Node, name};
 
 pub struct Selector<'s> {
     /// From the subject outwards.
     steps: Vec<Step<'s>>,
+    /// What the subject and its ancestors must have between them.
+    pub needs: Bloom,
+}
+
+/// A set of tests that can only say for certain what is not in it.
+#[derive(Default, Clone, Copy)]
+pub struct Bloom([u64; 8]);
+
+impl Bloom {
+    pub fn insert(&mut self, test: Test) {
+        let bit = FixedState::default().hash_one(test) % 512;
+        self.0[bit as usize / 64] |= 1 << (bit % 64);
+    }
+
+    pub fn may_hold(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).all(|(own, other)| own & other == other)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,7 +60,13 @@ impl<'s> Selector<'s> {
             rest = after;
         }
         steps.reverse();
-        rest.is_empty().then_some(Self { steps })
+        let mut needs = Bloom::default();
+        for step in &steps {
+            if let Step::Is(test @ (Test::Id(_) | Test::Class(_))) = step {
+                needs.insert(*test);
+            }
+        }
+        rest.is_empty().then_some(Self { steps, needs })
     }
 
     /// A test that the subject must pass, to file the selector under.

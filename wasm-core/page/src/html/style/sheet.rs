@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
+use foldhash::fast::RandomState;
+
 use super::{
     declarations::{Declarations, Style},
-    selector::{Selector, Test},
+    selector::{Bloom, Selector, Test},
 };
 use crate::document::{Document, Node, name};
 
@@ -19,7 +21,9 @@ pub struct Sheet<'d> {
     pub paints: bool,
     rules: Vec<(Selector<'d>, Declarations)>,
     /// Has an entry for each id, class and tag on the page, so that rules for others need no parsing.
-    by_key: HashMap<Test<'d>, Vec<usize>>,
+    by_key: HashMap<Test<'d>, Vec<usize>, RandomState>,
+    /// For each open element, where it ends and the keys that it and its ancestors have.
+    ancestry: Vec<(usize, Bloom)>,
     effort: usize,
 }
 
@@ -33,7 +37,8 @@ impl<'d> Sheet<'d> {
             is_partial: document.nodes().any(is_linked),
             paints: false,
             rules: Vec::new(),
-            by_key: HashMap::new(),
+            by_key: HashMap::default(),
+            ancestry: Vec::new(),
             effort: EFFORT * document.node_count(),
         };
         let applies = |node: &Node| {
@@ -50,13 +55,22 @@ impl<'d> Sheet<'d> {
         sheet
     }
 
-    /// The declarations that apply to `node`, from the weakest to the strongest.
+    /// The declarations that apply to `node`, from the weakest to the strongest. Ask in document order.
     pub fn matching(&mut self, node: Node<'d>) -> impl Iterator<Item = Declarations> {
+        while self.ancestry.pop_if(|(end, _)| *end <= node.index()).is_some() {}
+        let mut present = self.ancestry.last().map(|(_, keys)| *keys).unwrap_or_default();
         let mut matched = Vec::new();
-        for key in keys(node).take_while(|_| !self.rules.is_empty()) {
-            let candidates = self.by_key.get(&key).into_iter().flatten().take(self.effort);
-            matched.extend(candidates.filter(|&&rule| self.rules[rule].0.matches(node, &mut self.effort)).copied());
+        for key in (!self.rules.is_empty()).then(|| keys(node)).into_iter().flatten() {
+            present.insert(key);
+            let candidates = self.by_key.get(&key).map_or(&[][..], |rules| &rules[..rules.len().min(self.effort)]);
+            self.effort -= candidates.len();
+            matched.extend(candidates);
         }
+        self.ancestry.push((node.end(), present));
+        matched.retain(|&rule: &usize| {
+            let selector = &self.rules[rule].0;
+            present.may_hold(&selector.needs) && selector.matches(node, &mut self.effort)
+        });
         matched.sort_by_key(|&rule| (self.rules[rule].0.specificity(), rule));
         matched.into_iter().map(|rule| self.rules[rule].1)
     }

@@ -78,6 +78,25 @@ impl Line {
     }
 
     pub fn text(&mut self, text: &str, node: usize) {
+        let trimmed = text.trim_ascii_start();
+        if trimmed.len() < text.len() {
+            self.gap(Gap::Space);
+        }
+        let (first, rest) = trimmed.split_at(trimmed.bytes().position(|byte| byte == b' ').unwrap_or(trimmed.len()));
+        self.words(first, node);
+        // Most text needs no more than copying, once its first word has opened the marks.
+        let plain = if self.gap == Gap::None && !first.is_empty() && self.block.text.ends_with(first) {
+            plain_start(rest)
+        } else {
+            ""
+        };
+        self.block.markdown.push_str(plain);
+        self.block.text.push_str(plain);
+        self.count(plain.bytes().filter(|byte| *byte != b' ').count());
+        self.words(&rest[plain.len()..], node);
+    }
+
+    fn words(&mut self, text: &str, node: usize) {
         for (index, word) in text.split(char::is_whitespace).enumerate() {
             if index > 0 {
                 self.gap(Gap::Space);
@@ -145,8 +164,21 @@ impl Line {
         }
         self.block.markdown.push_str(separator);
         self.block.text.extend([if separator.is_empty() { "" } else { " " }, text]);
-        self.block.tally.size += text.len() as u32;
+        self.count(text.len());
         (0..self.spans.len()).for_each(|index| self.write_opening(index, text, node));
+    }
+
+    fn count(&mut self, bytes: usize) {
+        let (tally, bytes) = (&mut self.block.tally, bytes as u32);
+        tally.size += bytes;
+        for span in &self.spans {
+            match span.mark {
+                Mark::Strong => tally.strong += bytes,
+                Mark::Emphasis => tally.emphasised += bytes,
+                Mark::Link { .. } => tally.linked += bytes,
+                Mark::Struck => {}
+            }
+        }
     }
 
     fn is_seam_between_words(&self, next: char) -> bool {
@@ -159,7 +191,7 @@ impl Line {
 
     fn write_opening(&mut self, index: usize, text: &str, node: usize) {
         let inner_is_open = self.spans[index..].iter().any(|span| span.opened.is_some());
-        let (span, Block { markdown, tally, .. }) = (&mut self.spans[index], &mut self.block);
+        let (span, markdown) = (&mut self.spans[index], &mut self.block.markdown);
         let after_word = || {
             let is_closed_mark = markdown.ends_with('*') && !markdown.trim_end_matches('*').ends_with([' ', '[']);
             markdown.ends_with(char::is_alphanumeric) || (is_closed_mark && !markdown.trim_end_matches('*').is_empty())
@@ -169,12 +201,6 @@ impl Line {
             Mark::Link { target, from } => target.is_some() && node >= *from,
             _ => !text.is_empty() && !after_word(),
         };
-        match span.mark {
-            Mark::Strong => tally.strong += text.len() as u32,
-            Mark::Emphasis => tally.emphasised += text.len() as u32,
-            Mark::Link { .. } => tally.linked += text.len() as u32,
-            Mark::Struck => {}
-        }
         if opens {
             // "Wow!" before a link would make it an image.
             if markdown.ends_with('!') && matches!(span.mark, Mark::Link { .. }) {
@@ -230,6 +256,20 @@ pub fn escaped(text: &str) -> String {
 /// Joiners are spelling in Persian and in Indian scripts, so they stay.
 pub fn is_invisible(character: char) -> bool {
     crate::aria::is_invisible(character) && !matches!(character, '\u{200c}' | '\u{200d}')
+}
+
+/// The whole words at the start of `text` that have single spaces between them and nothing to escape.
+fn plain_start(text: &str) -> &str {
+    let mut end = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b' ' if at == 0 || at > end + 1 => end = at,
+            b'*' | b'`' | b'[' | b']' | b'\\' | b'_' | b'<' | b'&' | b'~' => return &text[..end],
+            b'!'..=b'}' => {}
+            _ => return &text[..end],
+        }
+    }
+    if text.ends_with(' ') { &text[..end] } else { text }
 }
 
 /// Escapes only what could be taken for a mark where it stands, so `snake_case` and `a < b` stay as they are.

@@ -5,6 +5,8 @@ use std::{
     ops::Range,
 };
 
+use foldhash::fast::RandomState;
+
 use super::{chance, lexicon::hash};
 use crate::reader::{
     blocks::{Block, Kind},
@@ -78,9 +80,9 @@ impl Sheet {
 
     /// How far a block repeats the title, the description or another block.
     fn add_echoes(&mut self, page: &Page) {
-        let vocabulary = |text: &str| text.split(' ').map(|word| hash(0, word)).collect::<HashSet<_>>();
+        let vocabulary = |text: &str| text.split(' ').map(|word| hash(0, word)).collect::<HashSet<_, RandomState>>();
         let summaries = [vocabulary(&page.metadata.title), vocabulary(&page.metadata.description)];
-        let mut copies = HashMap::<&str, (usize, f32)>::new();
+        let mut copies = HashMap::<&str, (usize, f32), RandomState>::default();
         for (index, block) in page.blocks.iter().enumerate() {
             copies.entry(&block.text).or_insert((index, 0.0)).1 += 1.0;
         }
@@ -216,19 +218,21 @@ fn shape(pen: &mut Pen, block: &Block) {
 
 fn wording(pen: &mut Pen, block: &Block) {
     let sample = &block.text.as_bytes()[..block.text.len().min(400)];
-    let count = |wanted: fn(&u8) -> bool| sample.iter().filter(|byte| wanted(byte)).count() as f32;
-    pen.ratio(count(u8::is_ascii_uppercase), sample.len() as f32);
-    pen.ratio(count(u8::is_ascii_digit), sample.len() as f32);
-    pen.amount(count(|byte| *byte == b' '));
-    pen.amount(count(|byte| *byte == b','));
-    pen.amount(count(|byte| *byte == b'.'));
-    pen.amount(count(|byte| matches!(byte, b'|' | b'/' | b'@' | b':')));
-    pen.flag(block.text.contains(['$', '€', '£']));
+    let mut counts = [0_u16; 256];
+    sample.iter().for_each(|byte| counts[usize::from(*byte)] += 1);
+    let count = |bytes: &[u8]| f32::from(bytes.iter().map(|byte| counts[usize::from(*byte)]).sum::<u16>());
+    pen.ratio(count(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ"), sample.len() as f32);
+    pen.ratio(count(b"0123456789"), sample.len() as f32);
+    pen.amount(count(b" "));
+    pen.amount(count(b","));
+    pen.amount(count(b"."));
+    pen.amount(count(b"|/@:"));
+    pen.flag(["$", "€", "£"].iter().any(|sign| block.text.contains(sign)));
 }
 
 /// Numbers each family by its first member.
 fn families(page: &Page) -> Vec<usize> {
-    let mut first = HashMap::new();
+    let mut first = HashMap::<_, _, RandomState>::default();
     let family = |(index, home): (usize, &crate::document::Node)| {
         let lineage = std::iter::successors(Some(*home), |node| node.parent()).take(4);
         let key =

@@ -72,17 +72,23 @@ impl Names {
 /// A name means one thing on a small wrapper and another on one that holds much of the page.
 fn markup(page: &Page, block: usize, names: &mut Names) -> Vec<u16> {
     let layout = &page.layout;
-    let mut cues = Vec::with_capacity(48);
+    let mut cues = Vec::with_capacity(64);
     cues.push(0);
+    let mut seen = [0_u64; BUCKETS / 64];
     for node in std::iter::successors(Some(layout.homes[block]), |node| node.parent()).take(ANCESTORS) {
         let reach = match layout.size.share(layout.within(node)) {
             share if share > 0.9 => break,
             share => u32::from(share > 0.25),
         };
-        cues.extend(names.of(node).iter().map(|hash| bucket(hash ^ reach)));
+        for cue in names.of(node).iter().map(|hash| bucket(hash ^ reach)) {
+            let (word, bit) = (&mut seen[usize::from(cue / 64)], 1 << (cue % 64));
+            if *word & bit == 0 {
+                *word |= bit;
+                cues.push(cue);
+            }
+        }
     }
-    cues.sort_unstable();
-    cues.dedup();
+
     cues
 }
 

@@ -17,6 +17,7 @@ use super::select::Page;
 
 pub const DEPTH: usize = 6;
 pub const LEAVES: usize = 1 << DEPTH;
+const BATCH: usize = 8;
 pub const FORESTS: usize = 2;
 /// Weights and leaves are stored as whole numbers of this fraction of a logit.
 pub const WEIGHT_UNIT: f32 = 1.0 / 32.0;
@@ -58,18 +59,28 @@ pub fn chance(logit: f32) -> f32 {
 
 impl Sheet {
     pub fn chances(&self, forest: &[Tree]) -> Vec<f32> {
-        let logit = |row| forest.iter().map(|tree| i32::from(tree.leaf(row))).sum::<i32>() as f32 * LEAF_UNIT;
-        self.rows.iter().map(logit).map(chance).collect()
+        let mut sums = vec![0; self.rows.len()];
+        for (rows, sums) in self.rows.chunks(BATCH).zip(sums.chunks_mut(BATCH)) {
+            let batch = std::array::from_fn(|at| &rows[at % rows.len()]);
+            for tree in forest {
+                sums.iter_mut().zip(tree.leaves_of::<BATCH>(batch)).for_each(|(sum, leaf)| *sum += i32::from(leaf));
+            }
+        }
+        sums.into_iter().map(|sum| chance(sum as f32 * LEAF_UNIT)).collect()
     }
 }
 
 impl Tree {
-    pub fn leaf(&self, row: &Row) -> i8 {
-        let descend = |at: usize, _| {
-            let [feature, limit] = self.splits[at % LEAVES];
-            2 * at + usize::from(row[usize::from(feature)] > limit)
-        };
-        self.leaves[(0..DEPTH).fold(1, descend) % LEAVES]
+    /// Takes several rows down together, so that the processor need not wait for each step.
+    pub fn leaves_of<const N: usize>(&self, rows: [&Row; N]) -> [i8; N] {
+        let mut places = [1; N];
+        for _ in 0..DEPTH {
+            for (at, row) in places.iter_mut().zip(rows) {
+                let [feature, limit] = self.splits[*at % LEAVES];
+                *at = 2 * *at + usize::from(row[usize::from(feature)] > limit);
+            }
+        }
+        places.map(|at| self.leaves[at % LEAVES])
     }
 }
 

@@ -1,6 +1,6 @@
 //! Restores what a person needs from a page, even where the makers of a training corpus left it out.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use super::{Genre, Marks, Page, Sums, genre::is_price};
 use crate::reader::blocks::Kind;
@@ -42,7 +42,7 @@ fn replies(page: &Page, kept: &mut [bool]) {
         std::iter::once(home).chain(home.ancestors().take(3)).find_map(|node| node.classes().next())
     };
     let bodies = (0..kept.len()).filter(|&index| kept[index] && page.blocks[index].prose() > 0);
-    let wrappers: std::collections::HashSet<_> = bodies.filter_map(wrapper).collect();
+    let wrappers: HashSet<_> = bodies.filter_map(wrapper).collect();
     keep_where(page, kept, 0..kept.len(), |index| {
         let in_post = page.marks[index].contains(Marks::POST);
         wrapper(index).is_some_and(|class| wrappers.contains(class))
