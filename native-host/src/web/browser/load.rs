@@ -42,7 +42,7 @@ pub struct Follower {
     top_request: String,
     top_bytes: usize,
     all_bytes: usize,
-    navigations: usize,
+    redirects: usize,
     /// Addresses without their queries, by request.
     in_flight: HashMap<String, String>,
     answered: HashSet<String>,
@@ -53,7 +53,7 @@ impl Follower {
     pub fn new(page: Cdp, proxy: Proxy, top_frame: String, destination: Url, guard: Guard) -> Self {
         proxy.obey(guard.after(&destination));
         let (top_request, in_flight, answered) = Default::default();
-        let (top_bytes, all_bytes, navigations, status) = Default::default();
+        let (top_bytes, all_bytes, redirects, status) = Default::default();
         Self {
             page,
             proxy,
@@ -63,7 +63,7 @@ impl Follower {
             top_request,
             top_bytes,
             all_bytes,
-            navigations,
+            redirects,
             in_flight,
             answered,
             status,
@@ -122,7 +122,7 @@ impl Follower {
     /// The request is held meanwhile, so a page that is not listed never runs with the list in force.
     fn set_out(&mut self, paused: &Value) -> Result<(), WebError> {
         let next = Url::parse(&text(&paused["request"]["url"])).map_err(failed)?;
-        if self.navigations > 0 {
+        if !self.top_request.is_empty() {
             self.guard = self.guard.after(&self.destination);
         }
         if self.guard.opens_locally(&self.destination) && !self.guard.opens_locally(&next) {
@@ -131,8 +131,8 @@ impl Follower {
         self.destination = next;
         self.top_request = text(&paused["networkId"]);
         self.in_flight.retain(|request, _| *request == self.top_request);
-        self.navigations += 1;
-        if self.navigations > MAX_REDIRECTS + 1 { Err(WebError::RedirectLoop { limit: MAX_REDIRECTS }) } else { Ok(()) }
+        self.redirects = if paused["redirectedRequestId"].is_null() { 0 } else { self.redirects + 1 };
+        if self.redirects > MAX_REDIRECTS { Err(WebError::RedirectLoop { limit: MAX_REDIRECTS }) } else { Ok(()) }
     }
 
     fn count(&mut self, bytes: usize, is_top: bool) -> Result<(), WebError> {
