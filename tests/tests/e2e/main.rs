@@ -4,3 +4,4 @@ mod commands;
 mod harness;
 mod injection;
 mod models;
+mod web;
