@@ -140,7 +140,7 @@ pub enum WebError {
         "{address} is on this computer or a private network. To open it, add it to \"Local servers the assistant may open\", or pass --local {address}"
     )]
     Private { address: String },
-    #[error("the page led to the local server {address}, which a public page may not do. Open that address directly")]
+    #[error("the page led to the local server {address}, which a public page may not do. Use another source")]
     LedToLocal { address: String },
     #[error("no server named {host} was found. Check the address and the internet connection")]
     UnknownHost { host: String },

@@ -100,9 +100,11 @@ fn detached(mut command: Command) -> Command {
 fn janitor(profile: &Path) -> Command {
     const POSIX: &str = r#"read -r browser && { read -r _; kill -s KILL -- "-$browser"; }
         for _ in 1 2 3 4 5; do rm -rf -- "$GANNET_PROFILE" && break; sleep 1; done"#;
-    const WINDOWS: &str = "$browser = [Console]::In.ReadToEnd().Trim(); if ($browser) { taskkill /T /F /PID $browser }; \
+    const WINDOWS: &str = "$browser = [Console]::In.ReadToEnd().Trim(); \
+        if ($browser) { taskkill /T /F /PID $browser }; \
         foreach ($try in 1..5) { \
-            try { Remove-Item -LiteralPath $env:GANNET_PROFILE -Recurse -Force -ErrorAction Stop; break } catch { sleep 1 } }";
+            try { Remove-Item -LiteralPath $env:GANNET_PROFILE -Recurse -Force -ErrorAction Stop; break } \
+            catch { sleep 1 } }";
 
     let (shell, arguments): (_, &[_]) =
         if cfg!(windows) { ("powershell", &["-NoProfile", "-Command", WINDOWS]) } else { ("/bin/sh", &["-c", POSIX]) };

@@ -78,7 +78,8 @@ async fn each_page_starts_afresh_and_gets_no_windows_downloads_or_devices() -> R
         document.cookie = localStorage.mark = 'seen=1';
         alert('Anyone there?');
         Object.assign(document.createElement('a'), { href: 'data:,x', download: 'kept.txt' }).click();
-        const media = await navigator.mediaDevices.getUserMedia({ audio: true, video: true }).then(() => 'on', () => 'off');
+        const media = await navigator.mediaDevices.getUserMedia({ audio: true, video: true })
+            .then(() => 'on', () => 'off');
         const place = await new Promise((tell) => navigator.geolocation.getCurrentPosition(tell, tell));
         return `${found} window=${open('/window')} confirmed=${confirm('Sure?')} media=${media} place=${place.code}`;";
     let site = Site::pages([("/", shell(script))])?;

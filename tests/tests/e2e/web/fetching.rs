@@ -86,7 +86,12 @@ async fn a_server_that_misbehaves_ends_in_a_clear_error() -> Result<()> {
 async fn certificates_are_checked_by_the_fetch_and_by_the_browser() -> Result<()> {
     let gannet = Gannet::new()?;
     let make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key -out cert";
-    let made = Command::new("openssl").args(make.split(' ')).current_dir(gannet.home()).output()?;
+    let extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    let made = Command::new("openssl")
+        .args(make.split(' '))
+        .args(extensions.split(' '))
+        .current_dir(gannet.home())
+        .output()?;
     ensure!(made.status.success(), "{made:?}");
     let mut server = Process::start("openssl", gannet.home(), |command| {
         command.args("s_server -www -accept 127.0.0.1:0 -key key -cert cert".split(' '));
@@ -97,5 +102,8 @@ async fn certificates_are_checked_by_the_fetch_and_by_the_browser() -> Result<()
         let ran = gannet.run(&[command, &[&format!("https://{address}/"), "--local", &address]].concat()).await?;
         fails_with(ran, "the certificate of 127.0.0.1 cannot be trusted")?;
     }
+    let trusting = gannet.env("SSL_CERT_FILE", "cert");
+    let page = trusting.run(&[FETCH, &[&format!("https://{address}/"), "--local", &address]].concat()).await?;
+    assert!(page.success()?.contains("s_server"));
     Ok(())
 }

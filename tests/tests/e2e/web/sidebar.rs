@@ -309,7 +309,8 @@ impl<'b> Chat<'b> {
     async fn last_picture(&self) -> Result<String> {
         let source = self.sidebar.until("[...document.querySelectorAll('.picture img')].at(-1)?.src").await?;
         let read = format!(
-            "return btoa(Array.from(await (await fetch({source})).bytes(), (byte) => String.fromCharCode(byte)).join(''))"
+            "const bytes = await (await fetch({source})).bytes();
+            return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''))"
         );
         Ok(self.sidebar.run(&read).await?.as_str().context("no picture")?.to_owned())
     }
