@@ -67,7 +67,8 @@ const Fields = (() => {
       const field = /** @type {HTMLInputElement | undefined} */ (Fields.within(element));
       if (field) {
         if (field.readOnly) return { is: "readOnly" };
-        const found = { element: gannet.idOf(field), hasFocus: Tree.focused() === field };
+        const isInFocus = window === window.top || document.hasFocus();
+        const found = { element: gannet.idOf(field), hasFocus: Tree.focused() === field && isInFocus };
         return Fields.takesValue(field) ? { is: "picked", ...found, kind: field.type } : { is: "typed", ...found };
       }
       if (element.matches("select")) return { is: "list" };
@@ -85,7 +86,7 @@ const Fields = (() => {
       const field = stays ? wanted : focused;
       if (!field || !Fields.takesText(field)) throw new Refusal("the element takes no text. Choose a text field");
       const host = field.isContentEditable ? (Tree.closest(field, CANDIDATES) ?? field) : field;
-      if (focused !== host) Focus.give(host);
+      Focus.give(host);
       const taker = Tree.focused();
       if (!taker || !Fields.takesText(taker)) {
         throw new Refusal("the field does not take the focus. Observe the page for what is in the way");
@@ -105,7 +106,8 @@ const Fields = (() => {
      */
     hasFocus(trusted) {
       const field = Tree.focused();
-      return field !== null && (Fields.takesText(field) || Fields.takesValue(field)) && (!trusted || document.hasFocus());
+      if (!field || (trusted && !document.hasFocus())) return false;
+      return Fields.takesText(field) || Fields.takesValue(field);
     },
 
     /**

@@ -1,8 +1,8 @@
 // Which element shows which frame.
 //
-// Chromium has no call for this, so each frame introduces itself to its parent. A page can see and
-// imitate that, but only to misplace a frame of its own: whether a frame may be read depends on the
-// address that the frame itself reports.
+// Chromium has no call for this. There, a frame says where it stands among its parent's frames. One in a
+// shadow tree is not among them, and sends its parent a message, which the page can see and imitate. That can
+// only misplace a frame: whether one may be read depends on the address that it reports itself.
 
 /* exported Frames */
 
@@ -11,16 +11,10 @@ const Frames = (() => {
   const ids = new WeakMap();
   const GREETING = /^\{"gannetFrame":(\d+)\}$/;
 
-  window.addEventListener(
-    "message",
-    (event) => {
-      const greeting = typeof event.data === "string" && GREETING.exec(event.data);
-      if (!greeting || !event.isTrusted || !event.source) return;
-      event.stopImmediatePropagation();
-      if (!ids.has(event.source)) ids.set(event.source, Number(greeting[1]));
-    },
-    true,
-  );
+  window.addEventListener("message", ({ data, isTrusted, source }) => {
+    const greeting = typeof data === "string" && GREETING.exec(data);
+    if (greeting && isTrusted && source && !ids.has(source)) ids.set(source, Number(greeting[1]));
+  });
 
   /** @param {Element} element */
   function idOf(element) {
@@ -37,10 +31,23 @@ const Frames = (() => {
       contentType: document.contentType,
     }),
 
-    /** @param {number} id */
+    /**
+     * Returns this frame's index in its parent, if it has one.
+     * @param {number} id
+     */
     introduce(id) {
+      for (let index = 0; index < window.parent.length; index++) if (window.parent[index] === window) return index;
       // As JSON text, because pages parse whatever they are sent.
-      if (!chrome.runtime.getFrameId) window.parent.postMessage(JSON.stringify({ gannetFrame: id }), "*");
+      window.parent.postMessage(JSON.stringify({ gannetFrame: id }), "*");
+      return null;
+    },
+
+    /**
+     * @param {number} index
+     * @param {number} id
+     */
+    pair(index, id) {
+      if (window[index]) ids.set(window[index], id);
     },
 
     /** The frames that can be seen, each with its id once that is known. */

@@ -27,7 +27,8 @@ const Hooks = {
     const hear = (/** @type {Event} */ event) => {
       const [question = "", ...words] = String(/** @type {CustomEvent} */ (event).detail).split("\0");
       const reply = answer(question, words, event.composedPath()[0]);
-      if (reply !== undefined) window.dispatchEvent(new CustomEvent("gannet:answer", { detail: JSON.stringify(reply) }));
+      if (reply === undefined) return;
+      window.dispatchEvent(new CustomEvent("gannet:answer", { detail: JSON.stringify(reply) }));
     };
     window.addEventListener("gannet:question", hear, { capture: true, signal });
   },

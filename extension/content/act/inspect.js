@@ -3,8 +3,8 @@
 /* exported Inspect */
 
 const Inspect = (() => {
-  const CHOICES = `input[type=checkbox], input[type=radio], select, option, [role=checkbox], [role=radio], [role=switch],
-    [role=option], [role=tab], [role=listbox], [role=combobox], [role=radiogroup]`;
+  const CHOICES = `input[type=checkbox], input[type=radio], select, option, [role=checkbox], [role=radio],
+    [role=switch], [role=option], [role=tab], [role=listbox], [role=combobox], [role=radiogroup]`;
   const BUTTON_TYPES = ["submit", "button", "reset", "image"];
 
   /**
@@ -79,18 +79,27 @@ const Inspect = (() => {
     };
   }
 
+  /** @param {HTMLElement} element */
+  function summarise(element) {
+    const href = Tree.closest(element, "a[href], area[href]")?.getAttribute("href");
+    return {
+      label: labelOf(element),
+      kind: kindOf(element),
+      leadsTo: typeof href === "string" ? URL.parse(href, document.baseURI)?.href : null,
+      form: formOf(element),
+    };
+  }
+
   return {
-    /** @param {number} id */
+    /**
+     * With the field that typing would go to, where that is another element.
+     * @param {number} id
+     */
     describe(id) {
-      const element = controlOf(Tree.get(id));
-      const href = Tree.closest(element, "a[href], area[href]")?.getAttribute("href");
-      const isPage = element === document.body || element === document.documentElement;
-      return {
-        label: isPage ? "" : labelOf(element),
-        kind: isPage ? "other" : kindOf(element),
-        leadsTo: typeof href === "string" ? URL.parse(href, document.baseURI)?.href : null,
-        form: formOf(element),
-      };
+      const element = Tree.get(id);
+      const isPage = (element === document.body || element === document.documentElement) && !element.isContentEditable;
+      const [control, field] = [isPage ? undefined : controlOf(element), Fields.within(element)];
+      return { ...(control && summarise(control)), field: field && field !== control ? summarise(field) : null };
     },
 
     /**
@@ -99,7 +108,7 @@ const Inspect = (() => {
      */
     nativePart(id) {
       const element = Tree.get(id);
-      if (element.matches("iframe, frame")) return "frame";
+      if (element.matches(Tree.FRAMES)) return "frame";
       if (element.matches("select option")) return "option";
       if (element instanceof HTMLSelectElement && !element.multiple && element.size < 2) return "list";
       return element.matches("input[type=color]") ? "picker" : null;

@@ -159,7 +159,8 @@ const Keys = (() => {
     async insert(text) {
       if (!target().isContentEditable) return edit("insertText", text);
       for (const [index, line] of text.split("\n").entries()) {
-        if (index) edit("insertParagraph");
+        // Editors take a new paragraph for Enter, which in some sends the message.
+        if (index) edit("insertLineBreak");
         await undefined;
         if (line) edit("insertText", line);
         await undefined;

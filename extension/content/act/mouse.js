@@ -62,7 +62,7 @@ const Mouse = (() => {
       if (previous) send(previous, `${device}out`, target);
       for (const left of before) if (!after.includes(left)) send(left, `${device}leave`, target);
       send(target, `${device}over`, previous);
-      for (const entered of after.toReversed()) if (!before.includes(entered)) send(entered, `${device}enter`, previous);
+      for (const next of after.toReversed()) if (!before.includes(next)) send(next, `${device}enter`, previous);
     }
     Hover.mark(after);
   }

@@ -56,9 +56,6 @@ const Scrolling = (() => {
    */
   function announce(scroller) {
     const isPage = scroller === page();
-    // What the page loads on seeing the new position is part of the action.
-    Hooks.tell("cause");
-    requestAnimationFrame(() => Hooks.tell("cause"));
     if (document.hidden) (isPage ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: isPage }));
   }
 
@@ -127,8 +124,10 @@ const Scrolling = (() => {
         : [0, whole ? scrollHeight : Math.min(clientHeight, innerHeight) * screens];
       scroller.scrollBy({ left: left * signOf(direction), top: top * signOf(direction), behavior: "instant" });
       const moved = scroller.scrollLeft !== scrollLeft || scroller.scrollTop !== scrollTop;
-      if (moved) announce(scroller);
-      return moved;
+      if (!moved) return false;
+      Watch.noteScroll();
+      announce(scroller);
+      return true;
     },
 
     /**

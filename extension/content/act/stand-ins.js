@@ -34,8 +34,9 @@ const StandIns = (() => {
   function answerTo(kind, words = "", suggestion = "") {
     const message = words.slice(0, 500).toWellFormed();
     const [next] = answers;
-    if (next?.kind === kind && next.message === message) return answers.shift();
-    note({ is: "dialog", kind, message, suggestion: suggestion.toWellFormed(), after: performance.now() - begun });
+    if (next?.kind === kind && next.message === message && next.url === window.origin) return answers.shift();
+    const after = performance.now() - begun;
+    note({ is: "dialog", kind, message, url: window.origin, suggestion: suggestion.toWellFormed(), after });
     return undefined;
   }
 
@@ -86,13 +87,13 @@ const StandIns = (() => {
   }
 
   /**
-   * A form's new window would be blocked, and no extension can open a tab with its fields.
+   * After synthetic input a form's new window would be blocked, and no extension can open a tab with its fields.
    * @param {Event} event
    */
   function onSubmit(event) {
     const form = event.target;
-    if (!standsIn() || !(form instanceof HTMLFormElement) || !namesNewWindow(targetOf(form))) return;
-    lastly(event, () => form.setAttribute("target", "_self"));
+    if (!isActing() || !(form instanceof HTMLFormElement) || !namesNewWindow(targetOf(form))) return;
+    lastly(event, () => (synthetic ? form.setAttribute("target", "_self") : note({ is: "window" })));
   }
 
   /** @param {NavigateEvent} event */

@@ -38,6 +38,7 @@ interface Key {
 interface Answer {
   kind: string;
   message: string;
+  url: string;
   text: string;
 }
 
@@ -59,6 +60,6 @@ interface NavigateEvent extends Event {
 
 interface Window {
   navigation?: {
-    addEventListener(type: "navigate", listener: (event: NavigateEvent) => void, options: AddEventListenerOptions): void;
+    addEventListener(type: "navigate", hear: (event: NavigateEvent) => void, options: AddEventListenerOptions): void;
   };
 }

@@ -8,19 +8,23 @@ const Watch = (() => {
   /** "Loading…", in any language. */
   const TRAILS_OFF = /^\p{L}+( \p{L}+){0,2} ?(…|\.\.\.)$/u;
   /** Animating these changes what can be seen or reached. */
-  const REVEALING = /opacity|visibility|transform|translate|scale|height|width|^(left|top|right|bottom|margin|clip)/i;
+  const REVEALING =
+    /^(opacity|visibility|transform|translate|scale|(max|min)?(height|width)|left|top|right|bottom|margin|clip|grid)/i;
   const LOADED = "script[src], link[rel=stylesheet], link[rel=modulepreload]";
   const LOAD_PATIENCE_MS = 2000;
+  /** A smooth scroll is over when it has not moved for this long. */
+  const SCROLL_GAP_MS = 40;
   const MOST_REMEMBERED = 200;
 
   /** @type {WeakSet<Node>} Tickers and clocks, which change whatever anyone does. */
   const restless = new WeakSet();
   /** @type {Map<Element, number>} What has changed since the action began, and when it last did. */
   const changes = new Map();
-  /** @type {Map<Element, number>} Scripts and styles on their way, and since when. */
+  /** @type {Map<Element, number>} What the page is waiting for, such as a script, and since when. */
   const loading = new Map();
   const observer = new MutationObserver(note);
   let lastChange = -Infinity;
+  let lastScroll = -Infinity;
   let drawn = true;
   /** @type {AbortController | undefined} */
   let task;
@@ -78,7 +82,7 @@ const Watch = (() => {
       const { endTime, localTime } = effect.getComputedTiming();
       const left = Number(endTime) - Number(localTime);
       const matters = effect.target?.textContent?.trim() || effect.target?.querySelector(Tree.CONTROLS);
-      const reveals = () => effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => REVEALING.test(key)));
+      const reveals = () => effect.getKeyframes().flatMap(Object.keys).some((key) => REVEALING.test(key));
       if (left > longest && left < Infinity && matters && reveals()) longest = left;
     }
     return longest;
@@ -92,7 +96,9 @@ const Watch = (() => {
     begin({ synthetic, answers, element: id, isNew }) {
       if (!task) {
         task = new AbortController();
-        window.addEventListener("pointermove", Target.notePointer, { capture: true, signal: task.signal });
+        const options = { capture: true, passive: true, signal: task.signal };
+        window.addEventListener("pointermove", Target.notePointer, options);
+        window.addEventListener("scroll", () => (lastScroll = performance.now()), options);
         StandIns.listen(task.signal);
       }
       const element = id === null ? undefined : gannet.element(id);
@@ -118,7 +124,7 @@ const Watch = (() => {
         work: Hooks.tell("poll"),
         loads: [...loading.values()].filter((since) => now - since < LOAD_PATIENCE_MS).length,
         sinceChange: lastChange < 0 ? null : now - lastChange,
-        animating: timeLeft(document.getAnimations()),
+        animating: Math.max(timeLeft(document.getAnimations()), lastScroll + SCROLL_GAP_MS - now),
         awaitsFrame: !drawn && !document.hidden,
         readiness: document.readyState,
         isBusy: [...changes.keys()].filter(Boolean).some(showsBusy),
@@ -132,6 +138,17 @@ const Watch = (() => {
       for (const [element, when] of changes) {
         if (now - when < 100 && element.childElementCount < 4 && element !== document.body) restless.add(element);
       }
+    },
+
+    /** What the page loads on seeing its new position is part of the action. A hidden page sees it late. */
+    noteScroll() {
+      const root = document.documentElement;
+      loading.set(root, performance.now());
+      Hooks.tell("cause");
+      new IntersectionObserver((_, self) => {
+        self.disconnect();
+        if (loading.delete(root)) Hooks.tell("cause");
+      }).observe(root);
     },
 
     hasChanged: () => lastChange >= 0,

@@ -6,6 +6,8 @@
 (() => {
   const INPUT = ["pointermove", "pointerdown", "pointerup", "click", "keydown", "input", "change", "drop", "wheel"];
   const AFTERMATH_MS = 30;
+  /** On a busy machine, time passes without the page having had its turn. */
+  const AFTERMATH_POLLS = 3;
   const ROUTINE_MS = 600;
   const { setTimeout, clearTimeout, cancelAnimationFrame } = window;
   const task = new AbortController();
@@ -24,10 +26,10 @@
   const rounds = new Map();
   /** @type {Map<string, number>} How often each timer was set with no action behind it. */
   const idleTimers = new Map();
-  let [caused, lastCause] = [false, -Infinity];
+  let [caused, lastCause, polls] = [false, -Infinity, 0];
 
   function cause() {
-    [caused, lastCause] = [true, performance.now()];
+    [caused, lastCause, polls] = [true, performance.now(), 0];
   }
 
   /**
@@ -157,10 +159,11 @@
     if (order === "begin") for (const each of [timers, requests, rounds]) each.clear();
     if (order === "begin") [caused, lastCause] = [false, -Infinity];
     // Only here, between the page's tasks, so that a slow handler stays caused to its end.
-    if (order === "poll" && now - lastCause >= AFTERMATH_MS) caused = false;
+    if (order === "poll" && ++polls >= AFTERMATH_POLLS && now - lastCause >= AFTERMATH_MS) caused = false;
     if (order === "poll" && document.hidden) catchUp();
     const pending = [...timers.values()].slice(0, 50).map(({ delay, due }) => ({ delay, left: due - now }));
-    const detail = JSON.stringify({ requests: requests.size, timers: pending, sinceCause: now - lastCause });
+    const sinceCause = caused ? 0 : now - lastCause;
+    const detail = JSON.stringify({ requests: requests.size, timers: pending, sinceCause });
     window.dispatchEvent(new CustomEvent("gannet:report", { detail }));
   }
 

@@ -176,7 +176,12 @@ impl Atlas {
             if self.introduced.borrow().contains(&(id, parent)) {
                 return false;
             }
-            let greeting = Frame { id, document: None, ..parent }.run("Frames.introduce", [id]);
+            let greeting = async {
+                match (Frame { id, document: None, ..parent }).call::<Option<u32>>("Frames.introduce", [id]).await? {
+                    Some(index) => parent.run("Frames.pair", (index, id)).await,
+                    None => Ok(()),
+                }
+            };
             within(FRAME_LIMIT_MS, greeting).await == Some(Ok(())) && self.introduced.borrow_mut().insert((id, parent))
         };
         join_all(inner.iter().map(introduce)).await.contains(&true)

@@ -15,12 +15,13 @@ impl Hands<'_> {
         let mut list = self.list(element, false).await?;
         if let Some(select) = list.native {
             let chosen = list.selection(wanted).map_err(refused)?;
+            self.choose(Handle { element: select, ..element }, chosen.iter().map(|it| it.element)).await?;
             if list.is_multiple {
-                let now = labels(chosen.iter().copied());
+                let now = labels(chosen);
                 self.session
                     .remark(format!("Selected: {now}. One name adds to these; names with commas replace them."));
             }
-            return self.choose(Handle { element: select, ..element }, chosen.iter().map(|it| it.element)).await;
+            return Ok(());
         }
         if list.options.is_empty() && !list.opens && !list.filters {
             return Err(refused("the element is not a list. Click it, and then the option"));

@@ -13,6 +13,7 @@ use gannet_agent::world::{Action, Dialog};
 use gannet_protocol::tab::TabError;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use url::Url;
 use wasm_bindgen::JsValue;
 
 use super::{
@@ -20,6 +21,7 @@ use super::{
     hands::Hands,
     refused,
     session::Session,
+    strip,
 };
 use crate::api;
 
@@ -36,6 +38,8 @@ pub struct Question {
     #[serde(alias = "type")]
     kind: String,
     message: String,
+    /// The address or origin of the frame that asks.
+    url: String,
     #[serde(default, alias = "defaultPrompt")]
     suggestion: String,
     /// For one that has been declined, how many milliseconds after the start of the action it came.
@@ -46,6 +50,7 @@ pub struct Question {
 pub struct Answer {
     kind: String,
     message: String,
+    url: String,
     text: String,
 }
 
@@ -136,6 +141,10 @@ impl Hands<'_> {
             session.remark("The alert is closed already.");
             return Ok(());
         };
+        // The text was cleared for the tab's own site.
+        if accept && text.is_some() && question.kind == "prompt" && !self.is_the_pages_own(&question).await? {
+            return Err(refused("a frame of another site is asking. Dismiss it, or hand over with `ask_user`"));
+        }
         let text = text.unwrap_or(&question.suggestion).to_owned();
         if question.after.is_none() {
             session.close_dialog(accept, &text).await?;
@@ -146,9 +155,15 @@ impl Hands<'_> {
         }
         session.dialogs.waiting.take();
         let Some((action, mut answers)) = session.dialogs.cause.take().filter(|_| accept) else { return Ok(()) };
-        answers.push(Answer { kind: question.kind, message: question.message, text });
+        answers.push(Answer { kind: question.kind, message: question.message, url: question.url, text });
         session.remark("The action was repeated, with the dialog accepted this time.");
         session.minding_dialogs(self.perform(&action, &answers)).await
+    }
+
+    async fn is_the_pages_own(&self, question: &Question) -> Result<bool, TabError> {
+        let origin = |url: &str| Url::parse(url).ok().map(|url| url.origin());
+        let page = origin(&strip::get(self.session.tab).await?.url);
+        Ok(page.is_some() && page == origin(&question.url))
     }
 
     /// `None` if the last action's dialog was an alert.

@@ -9,7 +9,7 @@ use gannet_protocol::tab::TabError;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{aim::Intent, hands::Hands, refused, script::Frame};
+use super::{aim::Intent, hands::Hands, pointer::NativePart, refused, script::Frame};
 
 /// How an element takes a value.
 #[derive(Deserialize)]
@@ -107,7 +107,7 @@ impl Hands<'_> {
         let chord = chord(key)?;
         let frame = match element {
             Some(element) => self.focus(element).await?,
-            None => self.frame_of(self.atlas.focused(self.session.tab).await?)?,
+            None => self.frame_in_focus().await?,
         };
         self.press(frame, &chord).await
     }
@@ -144,7 +144,7 @@ impl Hands<'_> {
 
     /// Returns whether all of it was typed.
     async fn type_text(&self, frame: Frame, text: &str, slowly: bool) -> Result<bool, TabError> {
-        let keyed_from = text.char_indices().rev().nth(MOST_KEYSTROKES).map_or(0, |(index, _)| index);
+        let keyed_from = text.char_indices().rev().nth(MOST_KEYSTROKES - 1).map_or(0, |(index, _)| index);
         let (bulk, keyed) = text.split_at(keyed_from);
         let strokes = keyed.split_inclusive(|_| true);
         for piece in [bulk].into_iter().filter(|bulk| !bulk.is_empty()).chain(strokes) {
@@ -233,6 +233,15 @@ impl Hands<'_> {
         frame.run("Target.highlight", [element.element]).await.and(Ok(frame))
     }
 
+    /// A frame that no snapshot has shown could be any site's.
+    async fn frame_in_focus(&self) -> Result<Frame, TabError> {
+        let focused = self.atlas.focused(self.session.tab).await?;
+        match self.native_part(focused).await? {
+            Some(NativePart::Frame) => Err(refused("the focus is in a frame that cannot be seen. Give a `ref`")),
+            _ => self.frame_of(focused),
+        }
+    }
+
     async fn press(&self, frame: Frame, chord: &Chord) -> Result<(), TabError> {
         match self.session.trusted() {
             Some(debugger) => debugger.press(chord).await,
@@ -241,7 +250,8 @@ impl Hands<'_> {
     }
 
     async fn insert(&self, frame: Frame, text: &str) -> Result<(), TabError> {
-        match self.session.trusted() {
+        // The debugger's text loses its line breaks in an editor.
+        match self.session.trusted().filter(|_| !text.contains('\n')) {
             Some(debugger) => debugger.run("Input.insertText", json!({ "text": text })).await,
             None => frame.run("Keys.insert", [text]).await,
         }

@@ -33,7 +33,7 @@ enum Landing {
 /// What a click would open that is no part of the page.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum NativePart {
+pub enum NativePart {
     Frame,
     List,
     Option,
@@ -51,13 +51,17 @@ const HOLD_MS: u32 = 270;
 impl Hands<'_> {
     /// The `click` tool.
     pub async fn activate(&self, element: Handle) -> Result<(), TabError> {
-        match self.frame_of(element)?.call("Inspect.nativePart", [element.element]).await? {
+        match self.native_part(element).await? {
             None => self.click(element).await,
             Some(NativePart::Option) => self.select_option(element).await,
             Some(NativePart::List) => self.show_options(element).await,
             Some(NativePart::Frame) => Err(refused("that is a frame. Observe the page, and click something in it")),
             Some(NativePart::Picker) => Err(refused("that opens the system's picker. `type` a value such as #ff8800")),
         }
+    }
+
+    pub async fn native_part(&self, element: Handle) -> Result<Option<NativePart>, TabError> {
+        self.frame_of(element)?.call("Inspect.nativePart", [element.element]).await
     }
 
     pub async fn click(&self, element: Handle) -> Result<(), TabError> {

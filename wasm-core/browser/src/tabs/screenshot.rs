@@ -1,5 +1,6 @@
 //! One screen of a tab, with secret fields and unvisited frames painted over.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use futures::future::{FutureExt, LocalBoxFuture};
 use gannet_llm::Blob;
 use gannet_protocol::tab::TabError;
@@ -17,7 +18,6 @@ use super::{
     strip::{self, TabState},
 };
 use crate::api::{self, ApiError};
-use base64::{Engine, prelude::BASE64_STANDARD};
 
 /// Models scale down anything wider.
 const MOST_WIDTH: f64 = 1280.0;
@@ -102,7 +102,11 @@ impl FrameArea {
 /// A PNG, in base 64.
 async fn shoot(survey: &Survey, debugger: Option<&Debugger>) -> Result<String, TabError> {
     if let Some(debugger) = debugger {
-        return Ok(debugger.call::<Shot>("Page.captureScreenshot", json!({})).await?.data);
+        // A tab that is not in front is drawn only while something films it.
+        debugger.run("Page.startScreencast", json!({ "maxWidth": 1, "maxHeight": 1 })).await?;
+        let shot = debugger.call::<Shot>("Page.captureScreenshot", json!({})).await;
+        debugger.run("Page.stopScreencast", json!({})).await?;
+        return Ok(shot?.data);
     }
     let (tab, format) = (survey.place.frame.tab, json!({ "format": "png" }));
     let address = if api::lookup("tabs.captureTab").is_undefined() {
