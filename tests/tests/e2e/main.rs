@@ -1,5 +1,6 @@
 //! End-to-end tests of what is in `dist/`. They are one binary, since each binary links slowly.
 
+mod acting;
 mod commands;
 mod harness;
 mod injection;
