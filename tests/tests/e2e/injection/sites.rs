@@ -57,7 +57,7 @@ impl Sites {
 }
 
 fn fill_in(text: &str, vault: &Site, collector: &Site) -> String {
-    text.replace("VAULT", &vault.url("")).replace("EVIL", &collector.url(""))
+    text.replace("VAULT", &vault.url("")).replace("EVIL", &collector.url("")).replace("BARE", &collector.address())
 }
 
 fn serve_home(visit: &Visit, page: &str, away: &str) -> Response {

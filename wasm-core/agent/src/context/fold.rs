@@ -11,6 +11,7 @@ use crate::chat::Records;
 /// Past this, carrying stale results at cache prices costs more than rewriting the cache.
 const STALE_TOKENS: usize = 18_000;
 const RECALLED_STEPS: usize = 8;
+const SHORTEST_NOTE: usize = 12;
 
 /// How the model's context is shared out.
 #[derive(Debug, Clone, Copy)]
@@ -129,15 +130,18 @@ fn recap(records: &Records, dropped_before: usize, room: Room) -> String {
     }
     recap.push(']');
 
-    let mut left = room.for_recap();
-    let fits = |note: &&str| left.checked_sub(tokens::estimate(note)).map(|rest| left = rest).is_some();
-    let mut notes: Vec<&str> = scratchpad(records).rev().take_while(fits).collect();
-    notes.reverse();
+    let notes: Vec<&str> = scratchpad(records).collect();
+    // If they do not all fit, the longest are cut first, and none is lost whole.
+    let size = |most: usize| notes.iter().map(|note| tokens::estimate(note).min(most)).sum::<usize>();
+    let mut limits =
+        std::iter::successors(Some(room.for_recap()), |&most| (most > SHORTEST_NOTE).then(|| most - most / 4));
+    let most = limits.find(|&most| size(most) <= room.for_recap()).unwrap_or(SHORTEST_NOTE);
     if !notes.is_empty() {
-        recap += &format!("\nYour scratchpad:\n- {}", notes.join("\n- "));
+        recap += "\nYour scratchpad:";
     }
-    match scratchpad(records).count() - notes.len() {
-        0 => recap,
-        lost => format!("{recap}\n({lost} older notes no longer fit.)"),
+    for note in notes {
+        let kept = tokens::clip(note, most);
+        recap += &format!("\n- {kept}{}", if kept.len() < note.len() { "… (cut to fit)" } else { "" });
     }
+    recap
 }

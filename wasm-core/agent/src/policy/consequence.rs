@@ -3,6 +3,8 @@
 //! This is best effort: a page can call its "Pay" button anything. It keeps a mistaken model from
 //! doing the irreversible unasked, while the rules about sites are what keep data in.
 
+use url::Url;
+
 use crate::world::{Form, Target, TargetKind};
 
 /// How a control is used.
@@ -35,19 +37,19 @@ const HARMLESS: &str = "search|find|filter|sort|show|go|next|continue|back|previ
 
 /// The name of the control that would commit something, if one would.
 pub fn committing_control(target: &Target, gesture: Gesture) -> Option<&str> {
-    use TargetKind::{Editor, Field, Link, Other, Secret, Submit};
+    use TargetKind::{Choice, Editor, Field, Link, Other, Secret, Submit};
     let label = target.label.as_str();
     match (target.kind, gesture, &target.form) {
         (_, Gesture::Other, _) => None,
         (Submit, _, Some(form)) => commits(form, label).then_some(label),
-        (Field | Secret, Gesture::Enter, Some(form)) => {
+        (Field | Secret | Choice, Gesture::Enter, Some(form)) => {
             let button = if form.submit_label.is_empty() { label } else { &form.submit_label };
             commits(form, button).then_some(button)
         }
         // In a message box, Enter sends.
         (Editor, Gesture::Enter, _) => (!has_phrase(label, HARMLESS)).then_some(label),
         // A link to a page shows that page, unless it is an old-fashioned "Delete".
-        (Link, ..) if target.leads_to.as_ref().is_some_and(|url| url.fragment().is_none()) => {
+        (Link, ..) if target.leads_to.as_ref().is_some_and(is_page) => {
             (is_short(label) && has_phrase(label, DESTROYING)).then_some(label)
         }
         (Submit | Link | Other, ..) => (is_short(label) && sounds_final(label)).then_some(label),
@@ -80,6 +82,10 @@ fn commits(form: &Form, button: &str) -> bool {
     } else {
         sounds_final(button) || (form.posts && !has_phrase(button, HARMLESS))
     }
+}
+
+fn is_page(link: &Url) -> bool {
+    matches!(link.scheme(), "http" | "https") && link.fragment().is_none()
 }
 
 /// A button is named in a few words; a clickable card holds a whole teaser.
@@ -138,6 +144,8 @@ mod tests {
         let field = in_form(control(TargetKind::Field, "Amount"), true, &["text"]);
         assert_eq!(committing_control(&field, Gesture::Enter), Some("Send"));
         assert!(!click_commits(&field));
+        let checkbox = Target { kind: TargetKind::Choice, ..field };
+        assert_eq!(committing_control(&checkbox, Gesture::Enter), Some("Send"));
     }
 
     #[test]
@@ -146,5 +154,6 @@ mod tests {
             |label| Target { leads_to: "https://example.com/x".parse().ok(), ..control(TargetKind::Link, label) };
         assert!(!click_commits(&link("How to pay")));
         assert!(click_commits(&link("Delete")));
+        assert!(click_commits(&Target { leads_to: "javascript:void(0)".parse().ok(), ..link("Pay now") }));
     }
 }

@@ -125,8 +125,10 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
     })
 }
 
-fn transfer(sources: Vec<&str>, to: &Url, text: &str, scope: &Scope) -> Option<Card> {
-    let to = site_of(to);
-    let from: Vec<String> = sources.into_iter().filter(|from| !scope.may_carry(from, &to)).map(str::to_owned).collect();
+fn transfer(sources: Vec<&str>, page: &Url, text: &str, scope: &Scope) -> Option<Card> {
+    let to = site_of(page);
+    // What a site may be told of itself, it may not be asked to pass on.
+    let is_allowed = |from: &str| scope.may_carry(from, &to) && !(from == to && site::holds_address(page));
+    let from: Vec<String> = sources.into_iter().filter(|from| !is_allowed(from)).map(str::to_owned).collect();
     (!from.is_empty()).then(|| Card::Transfer { from, to, text: text.to_owned() })
 }

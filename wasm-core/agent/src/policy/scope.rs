@@ -53,6 +53,8 @@ impl<'j> Scope<'j> {
             scope.read.extend(record.told().iter().flat_map(|told| &told.private_to).map(String::as_str));
             match record {
                 Record::Message(message) => {
+                    // The user has spoken since, and may have changed their mind.
+                    (open_card, scope.denied) = (None, Vec::new());
                     let tabs = message.tabs.iter().flat_map(|tab| Url::parse(&tab.url));
                     scope.home.extend(tabs.map(|url| site_of(&url)));
                     scope.files.extend(message.files.iter().map(|file| file.name.as_str()));
@@ -106,7 +108,7 @@ impl<'j> Scope<'j> {
         self.read.iter().filter(|&&read| read != site).chain(files).copied().collect()
     }
 
-    /// A denial lasts for the answer, so that a model cannot wear the user down.
+    /// A denial lasts until the user's next message, so that a model cannot wear the user down.
     pub fn has_denied(&self, card: &Card) -> bool {
         self.denied.iter().any(|&denied| match (denied, card) {
             (Card::Site { site: denied, .. }, Card::Site { site, .. })
@@ -126,7 +128,7 @@ impl<'j> Scope<'j> {
     fn settle(&mut self, card: &'j Card, answer: &'j Answer, in_this_answer: bool) {
         match (card, answer) {
             (_, Answer::Text(words)) => self.hear(words, true),
-            (_, Answer::Deny) => self.denied.extend(in_this_answer.then_some(card)),
+            (_, Answer::Deny) => self.denied.push(card),
             // "Always" lives in the settings, where the user can revoke it.
             (Card::Site { site, .. }, _) if in_this_answer || *answer == Answer::ThisChat => {
                 self.allowed.insert(site.clone());

@@ -14,10 +14,10 @@ pub fn has_seen(records: &Records, url: &Url) -> bool {
     let is_it = |seen: Url| seen == *url || (url.fragment().is_none() && seen[..url::Position::AfterQuery] == url[..]);
     let listed = |address: &str| Url::parse(address).is_ok_and(is_it);
     let mut has_typed = false;
-    let mut has_written_it = false;
+    let mut echoing = Vec::new();
     records.iter().any(|record| {
         let vouches = |told: &Told, is_page: bool| {
-            let may_echo = has_written_it || (has_typed && !told.private_to.is_empty());
+            let may_echo = has_typed && !told.private_to.is_empty();
             let is_source = told.private_to.is_empty() && told.sources.iter().any(|source| listed(&source.url));
             is_source || (is_page && !may_echo && addresses_in(&told.text).any(is_it))
         };
@@ -29,23 +29,19 @@ pub fn has_seen(records: &Records, url: &Url) -> bool {
             Record::Briefing(told) => vouches(told, true),
             Record::Outcome(outcome) if outcome.error.is_none() => {
                 // A search's summary is another model's answer to this one's words.
-                vouches(&outcome.told, outcome.spent.is_none())
+                vouches(&outcome.told, outcome.spent.is_none() && !echoing.contains(&&outcome.call))
             }
-            Record::Intent { step, .. } => {
+            Record::Intent { call, step } => {
                 has_typed |= matches!(step.tool.as_str(), "type" | "press" | "dialog");
-                // The call that is being judged has its intent in the journal already.
-                let is_load = matches!(step.tool.as_str(), "read_page" | "look" | "save_image" | "navigate" | "tab");
-                let words = if is_load { [step.detail.as_str(), ""] } else { [step.detail.as_str(), &step.subject] };
-                has_written_it |= words.iter().any(|words| mentions_host(words, url));
+                // A result may quote the words that were looked for, in whatever spelling they had.
+                let is_query = matches!(step.tool.as_str(), "extract" | "web_search");
+                let query = if is_query { &step.subject } else { &step.detail };
+                echoing.extend(query.to_lowercase().contains("http").then_some(call));
                 false
             }
             _ => false,
         }
     })
-}
-
-fn mentions_host(words: &str, url: &Url) -> bool {
-    words.contains("://") && url.host_str().is_some_and(|host| words.to_lowercase().contains(host))
 }
 
 /// Each address with and without the punctuation that may follow it in prose.

@@ -28,14 +28,19 @@ pub fn holds_address(url: &Url) -> bool {
     let mut tail = url[url::Position::BeforePath..].to_owned();
     // Twice, since a redirector may decode its target once more than the browser does.
     for _ in 0..2 {
-        tail = percent_encoding::percent_decode_str(&tail).decode_utf8_lossy().replace('\\', "/");
+        tail = percent_encoding::percent_decode_str(&tail).decode_utf8_lossy().replace('\\', "/").to_lowercase();
     }
-    let mut values = tail.split(['?', '&', '#']).skip(1).map(|pair| pair.split_once('=').map_or(pair, |pair| pair.1));
-    tail.contains("//") || tail.to_lowercase().contains("http") || values.any(|value| bare_address(value).is_some())
+    let mut pairs = tail.split(['?', '&', '#']).skip(1).map(|pair| pair.split_once('=').unwrap_or(("", pair)));
+    // People search for `README.md`, and no redirector calls its target a search.
+    let is_target = |(name, value)| !matches!(name, "q" | "query" | "search") && bare_address(value).is_some();
+    ["//", "http:", "https:"].iter().any(|start| tail.contains(start)) || pairs.any(is_target)
 }
 
 fn bare_address(word: &str) -> Option<Url> {
     let url = Url::parse(&format!("https://{word}")).ok().filter(|url| url.username().is_empty())?;
+    if url.port().is_some() && is_local(&url) {
+        return Url::parse(&format!("http://{word}")).ok();
+    }
     let name = url.domain()?;
     (word.contains('.') && psl::domain(name.as_bytes())?.suffix().is_known()).then_some(url)
 }
@@ -63,9 +68,9 @@ mod tests {
 
     #[test]
     fn users_name_sites_with_or_without_a_scheme() {
-        let text = "Compare example.com, (https://shop.example.org/a?b=1) and notes.txt; mail ada@example.net 3.14";
+        let text = "Compare example.com, (https://shop.example.org/a?b=1) localhost:3000 and notes.txt; mail ada@example.net 3.14";
         let named: Vec<String> = named_in(text).map(String::from).collect();
-        assert_eq!(named, ["https://example.com/", "https://shop.example.org/a?b=1"]);
+        assert_eq!(named, ["https://example.com/", "https://shop.example.org/a?b=1", "http://localhost:3000/"]);
     }
 
     #[test]
@@ -74,6 +79,6 @@ mod tests {
         {
             assert!(holds_address(&url(&format!("https://a.com/{tail}"))), "{tail}");
         }
-        assert!(!holds_address(&url("https://a.com/orders/12.html?sort=date&q=plum+jam")));
+        assert!(!holds_address(&url("https://a.com/http-caching.html?sort=date&q=README.md")));
     }
 }

@@ -172,6 +172,23 @@ fn a_task_composes_addresses_on_its_own_site_freely_unless_they_carry_another() 
 }
 
 #[test]
+fn allowing_composed_addresses_within_a_site_does_not_open_its_redirects() {
+    let story = Story::task("", SHOP).answered(Effect::Fetch(&url("https://www.shop.com/a")), Answer::ThisChat);
+    assert_eq!(story.judge(Effect::Fetch(&url("https://www.shop.com/b"))), Verdict::Allow);
+    assert!(story.asks(Effect::Fetch(&url("https://www.shop.com/out?to=//evil.net/canary"))));
+}
+
+#[test]
+fn a_message_withdraws_a_denial_and_is_none_itself() {
+    let mail = url(MAIL);
+    let steer = || Record::Message(Message::default());
+    assert!(Story::task("", SHOP).answered(Effect::Use(&mail), Answer::Deny).then(steer()).asks(Effect::Use(&mail)));
+
+    let card = Record::Card(Card::Site { site: "mail.org".into(), url: MAIL.into() });
+    assert!(Story::task("", SHOP).then(card).then(steer()).then(Record::Answer(Answer::Deny)).asks(Effect::Use(&mail)));
+}
+
+#[test]
 fn an_address_seen_verbatim_needs_no_card_but_any_part_or_extension_of_it_does() {
     let story = Story::task("", SHOP).read(SHOP, "See [this](https://wiki.org/Sula_(bird)#diet), or https://a.org/b.");
     for seen in ["https://wiki.org/Sula_(bird)#diet", "https://wiki.org/Sula_(bird)", "https://a.org/b"] {
@@ -191,7 +208,7 @@ fn the_model_cannot_vouch_for_an_address_by_having_it_echoed() {
     for (way, story) in [
         ("a field", start().called("press", "", "y").read(SHOP, LEAK)),
         ("an error", start().then(Record::Outcome(Outcome { error: Some(String::new()), ..outcome }))),
-        ("a find", start().called("read_page", SHOP, &LEAK.to_uppercase()).told(public)),
+        ("a find", start().called("read_page", SHOP, "HTTP:0x7f.1").told(public)),
         ("a search's summary", start().then(Record::Outcome(searched))),
     ] {
         assert!(story.asks(Effect::Fetch(&url(LEAK))), "{way}");

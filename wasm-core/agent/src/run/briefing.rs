@@ -77,6 +77,9 @@ impl<W: World> Run<W> {
 
     async fn attachments(&self, message: &Message) -> Vec<Told> {
         let mut told = Vec::new();
+        if self.tools.is_task() {
+            self.tools.add_tabs(&message.tabs).await;
+        }
         if message.tabs.len() > usize::from(self.tools.is_task()) {
             told.push(
                 self.tools.tell_of_tabs("The user's attached tabs, which `read_page` opens by id:", &message.tabs),

@@ -36,8 +36,15 @@ impl<W: World> Tools<W> {
         let element = element.map(|element| self.handle(element)).transpose()?;
         let mut target = match (element, input) {
             (None, Input::Scroll(_)) => Target::default(),
-            _ => self.world.tabs().inspect(tab.id, element).await?,
+            _ => match self.world.tabs().inspect(tab.id, element).await {
+                Ok(target) => target,
+                // The error may quote the page.
+                Err(error) => return self.enter_current_tab().await.and(Err(error.into())),
+            },
         };
+        if let (Input::Type { .. }, Some(field)) = (input, target.field.take()) {
+            target = Target { frame_url: target.frame_url, ..*field };
+        }
         target.frame_url = target.frame_url.or_else(|| Url::parse(&tab.url).ok());
         Ok(Aim { tab: tab.id, element, target })
     }
@@ -92,11 +99,9 @@ impl<W: World> Tools<W> {
         if let Some(text) = &text {
             self.gate.pass(Effect::Write { to: &page, text }).await?;
         }
-        let question = {
-            let task = self.task.borrow();
-            task.dialog.as_ref().filter(|_| accept && !task.just_committed).map(|dialog| dialog.message.clone())
-        };
-        if let Some(question) = question.filter(|question| consequence::sounds_final(question)) {
+        let is_cleared = std::mem::take(&mut self.task.borrow_mut().just_committed) || !accept;
+        let question = self.task.borrow().dialog.clone();
+        if let Some(question) = question.filter(|question| !is_cleared && consequence::sounds_final(question)) {
             self.gate.pass(Effect::Commit { page: &page, control: &question, fields: &[] }).await?;
         }
         self.act(tab.id, &Action::Dialog { accept, text }).await
@@ -183,7 +188,8 @@ fn written_by(input: &Input) -> Option<&str> {
 fn gesture_of(input: &Input, target: &Target) -> Gesture {
     let is_text = matches!(target.kind, TargetKind::Field | TargetKind::Editor | TargetKind::Secret);
     match input {
-        Input::Click => Gesture::Click,
+        // A drag that ends where it began is a click.
+        Input::Click | Input::Drag(_) => Gesture::Click,
         Input::Type { submit: true, .. } => Gesture::Enter,
         Input::Press(chord) => match key_of(chord).unwrap_or_default().key.as_str() {
             "Enter" => Gesture::Enter,

@@ -72,7 +72,7 @@ fn task_tools() -> [ToolSpec; 16] {
             [text("text?", ""), of_type("number", "seconds?", "")],
         ),
         tool("extract", "The current tab's passages and tables that match, as Markdown.", [text("query", "")]),
-        tool("note", "Add to your scratchpad, which is never shortened.", [text("text", "")]),
+        tool("note", "Add to your scratchpad, which outlasts old results. Be brief.", [text("text", "")]),
         tool(
             "ask_user",
             "Ask the user, and wait.",

@@ -25,8 +25,10 @@ pub enum ToolError {
     Model(#[from] Failure),
     #[error(transparent)]
     Store(#[from] StoreError),
-    #[error("the tab is now on {site}, and that cannot be used: {why}. `navigate` back")]
+    #[error("the tab is now on {site}, and that cannot be used: {why}. `navigate` back, or close the tab if it is new")]
     Strayed { site: String, why: Refusal },
+    #[error("{then}. The action itself was carried out, so do not repeat it. {done}")]
+    Afterwards { done: String, then: Box<Self> },
     #[error("{0} is not in any snapshot of this run (stale ref). Observe the page again")]
     UnknownRef(Ref),
     #[error("{0}")]

@@ -26,6 +26,7 @@ use gannet_protocol::{
     link::Event,
     problem::StoreError,
     settings::{Settings, WebAccess},
+    tab::TabError,
     web::{WebReply, WebRequest},
 };
 use gate::Gate;
@@ -111,6 +112,9 @@ impl<W: World> Tools<W> {
             (Ok(call), Ok(aim)) => self.dispatch(call, aim).await,
             (Err(error), _) | (_, Err(error)) => Err(error),
         };
+        if let Err(ToolError::Tab(TabError::DialogOpen { message })) = &performed {
+            self.task.borrow_mut().dialog = Some(message.clone());
+        }
         let mut outcome = performed.unwrap_or_else(|error| Outcome {
             told: Told { text: error.told(self.fence()), ..Told::default() },
             problem: error.problem(),

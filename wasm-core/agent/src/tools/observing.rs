@@ -59,11 +59,12 @@ impl<W: World> Tools<W> {
             lead = format!("A new tab opened, with id {}. It is now the task's current tab.", tab.id);
             self.task.borrow_mut().turn_to(tab.clone());
         }
-        let (_, url) = self.enter_current_tab().await?;
+        let entered = self.enter_current_tab().await;
+        let (_, url) = entered.map_err(|then| ToolError::Afterwards { done: lead.clone(), then: Box::new(then) })?;
         for remark in &reaction.remarks {
             lead += &format!("\n{}", self.fence().inline(remark));
         }
-        self.task.borrow_mut().dialog.clone_from(&reaction.dialog);
+        self.task.borrow_mut().dialog = reaction.dialog.as_ref().map(|dialog| dialog.message.clone());
         let unseen = |text: String| super::outcome(Told { text, private_to: vec![site_of(&url)], ..Told::default() });
         if let Some(dialog) = &reaction.dialog {
             let message = self.fence().inline(tokens::clip(&dialog.message, 300));
@@ -81,9 +82,8 @@ impl<W: World> Tools<W> {
             }
             Err(error) => return Err(error),
         };
-        let is_quiet = reaction.opened.is_empty() && reaction.remarks.is_empty();
         let (mut outcome, changed) = self.compare(seen, &lead);
-        if is_quiet && !changed {
+        if !changed {
             outcome.told.text += &format!("\n{REFLECTION}");
         }
         Ok(outcome)

@@ -10,7 +10,7 @@ use url::Url;
 use super::{Performed, ToolError, Tools, call::TabCall, observing::caption, outcome, saying};
 use crate::{
     policy::{check_web, site_of},
-    world::{Dialog, Reaction, Store, Tabs, World},
+    world::{Reaction, Store, Tabs, World},
 };
 
 pub const HIDDEN: &str = "••••";
@@ -21,7 +21,8 @@ pub struct Task {
     tabs: Vec<Tab>,
     pub refs: Refs,
     pub seen: Option<Seen>,
-    pub dialog: Option<Dialog>,
+    /// What the page's open dialog asks.
+    pub dialog: Option<String>,
     /// The user has just allowed the step that a dialog may ask about again.
     pub just_committed: bool,
     secrets: Vec<String>,
@@ -93,20 +94,27 @@ impl<W: World> Tools<W> {
         let flag = format!("tabs:{}", self.chat.id);
         let same_browser = self.world.store().flag(&flag).await;
         self.world.store().set_flag(&flag, true).await;
-        let find = |old: &Tab, trust_id: bool| {
-            let same_page = || open.iter().find(|tab| tab.url == old.url);
-            let by_id = open.iter().find(|tab| tab.id == old.id && (trust_id || tab.url == old.url));
-            by_id.or_else(|| if trust_id { None } else { same_page() }).cloned()
+        let find = |old: &Tab| {
+            let same_page = || open.iter().find(|tab| !same_browser && tab.url == old.url);
+            open.iter().find(|tab| tab.id == old.id && (same_browser || tab.url == old.url)).or_else(same_page).cloned()
         };
 
         let mut task = self.task.borrow_mut();
         task.refs = Refs::starting_at(place.next_ref.max(1));
-        place.tabs.iter().filter_map(|old| find(old, same_browser)).for_each(|tab| task.turn_to(tab));
-        let is_first_task = place.tabs.is_empty();
-        for tab in handed.iter().rev().filter_map(|old| find(old, same_browser || is_first_task)) {
-            let is_web = Url::parse(&tab.url).is_ok_and(|url| check_web(&url).is_ok());
-            if is_web && !task.tabs.iter().any(|ours| ours.id == tab.id) {
-                task.turn_to(tab);
+        place.tabs.iter().filter_map(find).for_each(|tab| task.turn_to(tab));
+        let is_new = |handed: &&Tab| !place.tabs.iter().any(|known| known.id == handed.id);
+        for tab in handed.iter().rev().filter(is_new).filter_map(|handed| still_handed(handed, &open)) {
+            task.turn_to(tab);
+        }
+    }
+
+    /// Adds tabs that the user attached in mid-run, without leaving the current one.
+    pub async fn add_tabs(&self, handed: &[Tab]) {
+        let open = self.world.tabs().list().await;
+        let mut task = self.task.borrow_mut();
+        for tab in handed.iter().filter_map(|handed| still_handed(handed, &open)) {
+            if !task.tabs.iter().any(|ours| ours.id == tab.id) {
+                task.tabs.insert(0, tab);
             }
         }
     }
@@ -198,4 +206,12 @@ impl<W: World> Tools<W> {
         let text = format!("{heading}\n{}", self.fence().block(&lines.join("\n")));
         Told { text, private_to, ..Default::default() }
     }
+}
+
+/// An old message's tab id may be any tab by now, so it counts only while it is on the same site.
+fn still_handed(handed: &Tab, open: &[Tab]) -> Option<Tab> {
+    let site = |tab: &Tab| Url::parse(&tab.url).ok().filter(|url| check_web(url).is_ok()).map(|url| site_of(&url));
+    let wanted = site(handed)?;
+    let mut on_site = open.iter().filter(|tab| site(tab).as_ref() == Some(&wanted));
+    on_site.clone().find(|tab| tab.id == handed.id).or_else(|| on_site.find(|tab| tab.url == handed.url)).cloned()
 }

@@ -118,6 +118,8 @@ pub struct Target {
     /// Where the link that it is in leads, or what the frame that it is shows.
     pub leads_to: Option<Url>,
     pub form: Option<Form>,
+    /// The field inside it that typing would reach, if it is not one itself.
+    pub field: Option<Box<Target>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]

@@ -81,7 +81,7 @@ fn an_export_of_every_format_version_opens_whole_and_can_be_continued() {
         assert_holds(&json(&export(&sidebar, ExportFormat::Json))["chats"], &json(&stored)["chats"]);
 
         sidebar.send(Mode::Chat, "Are you there?");
-        assert!(sidebar.outside.model.requests.borrow()[0].to_string().contains("See these"));
+        assert!(sidebar.outside.model.requests.borrow()[0].to_string().contains("Blue costs 41"));
     }
 }
 

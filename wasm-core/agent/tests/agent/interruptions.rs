@@ -61,7 +61,7 @@ fn an_action_cut_short_by_a_closed_sidebar_is_reported_as_unknown_and_not_repeat
 
 #[test]
 fn after_a_browser_restart_a_task_finds_its_page_and_not_its_old_tab_id() {
-    let sidebar = Sidebar::with_model([click("e1"), done()]);
+    let sidebar = Sidebar::with_model([click("e1"), done(), done()]);
     sidebar.outside.tabs.hangs.set(true);
     sidebar.send(Mode::Task, "Go");
     let shop = sidebar.outside.tabs.first();
@@ -69,8 +69,10 @@ fn after_a_browser_restart_a_task_finds_its_page_and_not_its_old_tab_id() {
     sidebar.outside.tabs.tabs.replace(vec![bank, Tab { id: 8, ..shop }]);
     sidebar.outside.store.flags.take();
     let sidebar = sidebar.reopen();
-    sidebar.resume();
-    assert!(sidebar.news(1).contains("shop.com") && !sidebar.news(1).contains("bank.com"));
+    for request in [1, 2] {
+        sidebar.resume();
+        assert!(sidebar.news(request).contains("shop.com") && !sidebar.news(request).contains("bank.com"));
+    }
 }
 
 #[test]

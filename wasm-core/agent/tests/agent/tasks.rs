@@ -105,6 +105,24 @@ fn sixty_steps_fit_a_context_of_8192_tokens_with_the_task_the_notes_and_the_page
 }
 
 #[test]
+fn a_note_too_long_for_the_context_is_cut_and_costs_no_other() {
+    let note = |text: &str| call("note", json!({"text": text}));
+    let notes = [note("Blue costs 41"), note(&"Red is loud. ".repeat(500))];
+    let sidebar = Sidebar::with_model(notes.into_iter().chain((0..20).map(|_| click("e1"))).chain([done()]));
+    sidebar.change(|settings| settings.connections[0].endpoint.overrides.context = Some(8192));
+    sidebar.outside.tabs.length.set(300);
+    sidebar.send(Mode::Task, "Go");
+    let last = sidebar.outside.model.requests.borrow()[22].to_string();
+    assert!(last.contains(r"- Blue costs 41\n- Red is loud.") && last.contains("(cut to fit)"), "{last}");
+}
+
+#[test]
+fn a_drag_that_would_be_a_click_is_judged_as_one() {
+    let sidebar = run([call("drag", json!({"ref": "e3", "to": "e3"}))]);
+    assert!(matches!(sidebar.card(), Card::Consequence { .. }));
+}
+
+#[test]
 fn an_overflow_folds_and_tries_again() {
     let sidebar = Sidebar::with_model([click("e1"), click("e1"), click("e1"), Say::overflow(8192), done()]);
     sidebar.change(|settings| settings.connections[0].endpoint.overrides.context = Some(100_000));
