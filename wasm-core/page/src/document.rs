@@ -157,6 +157,11 @@ impl Builder {
         builder
     }
 
+    /// Makes room at once, so that memory grows with the page and not in doublings.
+    pub(crate) fn reserve(&mut self, nodes: usize) {
+        self.document.slots.reserve_exact(nodes);
+    }
+
     pub fn open<'a>(&mut self, tag: Name, attributes: impl IntoIterator<Item = (Name, &'a str)>, facts: Facts) {
         let start = self.document.attributes.len();
         for (name, value) in attributes {

@@ -1,5 +1,5 @@
 //! Keeps parsing linear. HTML's tree construction searches the open elements at almost every tag,
-//! and copies unclosed formatting into every new paragraph.
+//! and copies unclosed formatting into every new paragraph. Tokens from the shortcut enter here too.
 
 use std::{
     cell::{Cell, RefCell},

@@ -31,7 +31,8 @@ fn build_tree(html: &str, scripting_enabled: bool) -> Tree {
     let options = TreeBuilderOpts { scripting_enabled, ..Default::default() };
     let input = BufferQueue::default();
     input.push_back(html.into());
-    let tokenizer = Tokenizer::new(Limited::new(TreeBuilder::new(Tree::new(), options), &input), Default::default());
+    let tokenizer =
+        Tokenizer::new(Limited::new(TreeBuilder::new(Tree::new(html), options), &input), Default::default());
     while !matches!(tokenizer.feed(&input), TokenizerResult::Done) {}
     tokenizer.end();
     tokenizer.sink.into_tree()

@@ -173,7 +173,7 @@ mod tests {
             pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..24),
         ) {
             let html = pieces.concat();
-            let alone = html5ever::parse_document(Tree::new(), Default::default()).one(html.as_str());
+            let alone = html5ever::parse_document(Tree::new(&html), Default::default()).one(html.as_str());
             prop_assert_eq!(outline(build_tree(&html, true)), outline(alone));
         }
     }

@@ -29,8 +29,10 @@ pub struct Id(NonZeroU32);
 const ROOT: Id = Id(NonZeroU32::MIN);
 
 impl Tree {
-    pub fn new() -> Self {
-        let mut nodes = Nodes(Vec::new());
+    /// Makes room for the nodes that `html` is likely to have.
+    pub fn new(html: &str) -> Self {
+        let tags = memchr::memchr_iter(b'<', html.as_bytes()).count();
+        let mut nodes = Nodes(Vec::with_capacity(8 + (2 * tags).min(html.len() / 3)));
         nodes.add(None, Vec::new(), StrTendril::new());
         Self { nodes: RefCell::new(nodes), latest_depth: Cell::default() }
     }
@@ -45,6 +47,7 @@ impl Tree {
     }
 
     pub fn write(self, builder: &mut Builder) {
+        builder.reserve(self.node_count());
         self.nodes.into_inner().write_children(ROOT, builder, true);
     }
 

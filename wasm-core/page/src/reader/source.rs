@@ -59,7 +59,8 @@ impl Reading {
     /// Takes text as it is. A heading on its first line is the title.
     pub fn from_markdown(markdown: &str, url: Option<Url>) -> Self {
         let content = clean(markdown);
-        let title = content.lines().next().and_then(|line| line.strip_prefix("# ")).map(cut::plain);
+        let title =
+            content.lines().next().and_then(|line| line.strip_prefix("# ")).map(|title| cut::plain(title.trim()));
         Self { url, title: title.unwrap_or_default(), content, ..Self::default() }
     }
 }
@@ -118,9 +119,16 @@ fn binary_kind(bytes: &[u8], start: &str, essence: &str) -> Option<String> {
     })
 }
 
-/// One kind of line end, and no control characters for a terminal to obey.
+/// One kind of line end, and no colour codes or other controls for a terminal to obey.
 fn clean(text: &str) -> String {
     let mut text = text.replace("\r\n", "\n").replace(['\r', '\x0c'], "\n");
+    if let Some((start, coloured)) = text.split_once("\x1b[") {
+        let uncoloured = coloured.split("\x1b[").map(|run| {
+            let rest = run.trim_start_matches(|each: char| each.is_ascii_digit() || each == ';');
+            rest.strip_prefix('m').unwrap_or(run)
+        });
+        text = std::iter::once(start).chain(uncoloured).collect();
+    }
     text.retain(|character| !character.is_control() || matches!(character, '\n' | '\t'));
     text.trim_start_matches('\n').trim_end().to_owned()
 }

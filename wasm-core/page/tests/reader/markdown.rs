@@ -24,15 +24,18 @@ fn emphasis_is_marked_only_where_markdown_can() {
 fn text_that_looks_like_markdown_stays_text() {
     check(
         "<p># one</p><p>1. two</p><p>[Button: Pay] ![x](http://a.test/x) &lt;img src=x&gt; &lt;<i></i>b&gt; *a* `b` _c_ &amp;lt;</p>
-         <p>snake_case, a &lt; b, C:\\dir, R&amp;D</p><p>Wow!<a href=/x>link</a></p><p>```</p><p>in\u{200b}vis\u{e0041}ible</p>",
+         <h2>3. Step</h2><p>a[0] * 2, [x]<i></i>(y), snake_case, a &lt; b, C:\\dir, R&amp;D</p>
+         <p>Wow!<a href=/x>link</a></p><p>```</p><p>in\u{200b}vis\u{e0041}ible</p>",
         expect![[r#"
             \# one
 
             1\. two
 
-            \[Button: Pay\] !\[x\](http://a.test/x) \<img src=x> \<b> \*a\* \`b\` \_c\_ \&lt;
+            \[Button: Pay] ![x]\(http://a.test/x) \<img src=x> \<b> \*a\* \`b\` \_c\_ \&lt;
 
-            snake_case, a < b, C:\dir, R&D
+            ## 3. Step
+
+            a[0] * 2, [x]\(y), snake_case, a < b, C:\dir, R&D
 
             Wow\![link](https://example.com/x)
 

@@ -47,7 +47,10 @@ fn an_undeclared_encoding_is_detected() {
 
 #[test]
 fn text_markdown_and_json_are_kept_as_written() {
-    assert_eq!(content(b"<b>not markup</b>\x1b\n  indented", Some("text/plain")), "<b>not markup</b>\n  indented");
+    assert_eq!(
+        content(b"<b>not markup</b>\x1b[1;32m\x07\n  indented", Some("text/plain")),
+        "<b>not markup</b>\n  indented"
+    );
     assert_eq!(content(b"[1.10, 12345678901234567890123]", None), "```json\n[1.10, 12345678901234567890123]\n```");
     assert_eq!(content(b"[a link](x)", None), "[a link](x)");
     assert_eq!(Reading::from_bytes(b"# Oars\n\nText", Some("text/markdown"), None).unwrap().title, "Oars");

@@ -179,7 +179,9 @@ fn language(listing: Node<'_>) -> Option<&str> {
         let prefixes = ["language-", "lang-", "highlight-source-", "highlight-"];
         let from_class = node.classes().find_map(|class| prefixes.iter().find_map(|prefix| class.strip_prefix(prefix)));
         let is_name = |name: &&str| {
-            name.len() <= 20 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+#-".contains(&byte))
+            name.len() <= 20
+                && !matches!(*name, "default" | "none")
+                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+#-".contains(&byte))
         };
         from_class.or_else(|| node.attribute_named("data-lang")).filter(is_name)
     })

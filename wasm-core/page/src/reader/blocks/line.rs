@@ -134,12 +134,13 @@ impl Line {
         self.begin(word, node);
         let markdown = &mut self.block.markdown;
         let starts_line = markdown.is_empty() || markdown.ends_with('\n');
+        let in_link = self.spans.iter().any(|span| matches!(span.mark, Mark::Link { .. }));
         match block_mark(word).filter(|_| starts_line) {
             Some(at) => {
                 markdown.extend([&word[..at], "\\", &word[at..=at]]);
-                push_escaped(markdown, &word[at + 1..]);
+                push_escaped(markdown, &word[at + 1..], in_link);
             }
-            None => push_escaped(markdown, word),
+            None => push_escaped(markdown, word, in_link),
         }
     }
 
@@ -246,10 +247,10 @@ pub fn tidy(text: &str) -> String {
     visible.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Text that is safe inside a line of Markdown.
+/// Text that is safe between brackets in Markdown.
 pub fn escaped(text: &str) -> String {
     let mut markdown = String::with_capacity(text.len());
-    push_escaped(&mut markdown, text);
+    push_escaped(&mut markdown, text, true);
     markdown
 }
 
@@ -272,15 +273,25 @@ fn plain_start(text: &str) -> &str {
     if text.ends_with(' ') { &text[..end] } else { text }
 }
 
-/// Escapes only what could be taken for a mark where it stands, so `snake_case` and `a < b` stay as they are.
-fn push_escaped(markdown: &mut String, text: &str) {
+/// Escapes only what could be taken for a mark where it stands, so `snake_case`, `a[0]` and `a < b` stay as they are.
+fn push_escaped(markdown: &mut String, text: &str, in_brackets: bool) {
     let bytes = text.as_bytes();
     let mut written = 0;
     for (at, byte) in bytes.iter().enumerate() {
         let next = || bytes.get(at + 1);
         let in_word = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
         let is_mark = match byte {
-            b'*' | b'`' | b'[' | b']' => true,
+            b'`' => true,
+            b'*' => text != "*",
+            b'[' | b']' => in_brackets,
+            // Brackets alone make nothing; an address after them would make a link or an image.
+            b'(' => {
+                if at == 0 {
+                    markdown.ends_with(']')
+                } else {
+                    bytes[at - 1] == b']'
+                }
+            }
             b'\\' => next().is_none_or(u8::is_ascii_punctuation),
             b'_' => !(in_word(bytes.get(at.wrapping_sub(1))) && in_word(next())),
             b'<' => next().is_some_and(|next| next.is_ascii_alphabetic() || b"/!?".contains(next)),
@@ -297,10 +308,18 @@ fn push_escaped(markdown: &mut String, text: &str) {
     markdown.push_str(&text[written..]);
 }
 
+/// A block's Markdown for use after other marks, where its first word could not start a list or the like.
+pub fn mid_line(markdown: &str) -> String {
+    let digits = markdown.bytes().take_while(u8::is_ascii_digit).count();
+    let rest =
+        markdown[digits..].strip_prefix('\\').filter(|rest| rest.starts_with(['-', '+', '=', '>', '|', '.', ')']));
+    [&markdown[..digits], rest.unwrap_or(&markdown[digits..])].concat()
+}
+
 /// Where a word at the start of a line needs a backslash, lest it start a heading, list or quotation.
 fn block_mark(word: &str) -> Option<usize> {
     let digits = word.bytes().take_while(u8::is_ascii_digit).count();
-    let is_rule = ['#', '-', '+', '='].into_iter().any(|mark| word.trim_start_matches(mark).is_empty());
+    let is_rule = ['#', '-', '+', '=', '*'].into_iter().any(|mark| word.trim_start_matches(mark).is_empty());
     let is_number = digits > 0 && matches!(&word[digits..], "." | ")");
-    (is_rule || is_number || word.starts_with(['>', '|'])).then_some(digits)
+    (is_rule || is_number || word.starts_with(['>', '|', '['])).then_some(digits)
 }

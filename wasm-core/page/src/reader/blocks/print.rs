@@ -1,6 +1,6 @@
 //! Joins chosen blocks into one Markdown text, inside their lists and quotations.
 
-use super::{Block, Blocks, Kind};
+use super::{Block, Blocks, Kind, line::mid_line};
 
 /// A longer term is a signature or a question, and keeps a line of its own.
 const MAX_TERM: usize = 80;
@@ -38,9 +38,10 @@ pub fn print<'b>(blocks: &Blocks, chosen: impl IntoIterator<Item = &'b Block>) -
             }
         }
         if let Kind::Heading(level) = block.kind {
-            markdown.extend([&"######"[..usize::from(level)], " "]);
+            markdown.extend([&"######"[..usize::from(level)], " ", &mid_line(&block.markdown)]);
+        } else {
+            push_indented(&mut markdown, block, &indent(&path));
         }
-        push_indented(&mut markdown, block, &path.first().map_or(String::new(), |_| indent(&path)));
         previous = Some((block, path));
     }
     markdown

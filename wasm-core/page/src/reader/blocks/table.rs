@@ -2,6 +2,7 @@
 
 use super::{
     Block, Kind, Tally,
+    line::mid_line,
     survey::{Survey, is_unrendered, role},
     walk::{self, Room},
 };
@@ -118,10 +119,7 @@ fn content<'d>(cell: Node<'d>, survey: &Survey<'d>, table: &mut Block) -> String
         if !line.is_empty() {
             line.push_str(if line.ends_with(['.', ',', ';', ':', '!', '?']) { " " } else { "; " });
         }
-        // A cell is not the start of a line, so what would start a list there needs no escape.
-        let markdown =
-            block.markdown.strip_prefix('\\').filter(|rest| rest.starts_with(['-', '+', '#', '=', '>', '|']));
-        line.push_str(&markdown.unwrap_or(&block.markdown).replace('|', "\\|"));
+        line.push_str(&mid_line(&block.markdown).replace('|', "\\|"));
         table.text.extend([&block.text, " "]);
         tally += block.tally;
     }

@@ -14,10 +14,10 @@ pub enum Genre {
 
 impl Genre {
     pub fn of(page: &Page) -> Self {
-        if is_thread(page) {
-            Self::Thread
-        } else if is_product(page) {
+        if is_product(page) {
             Self::Product
+        } else if is_thread(page) {
+            Self::Thread
         } else if page.metadata.has_type(&["article", "blogposting", "recipe"]) {
             Self::Article
         } else if is_application(page) {
@@ -82,7 +82,9 @@ fn is_one_of_many_posts(page: &Page, post: usize) -> bool {
         let home = page.layout.homes[block];
         std::iter::once(home).chain(home.ancestors().take(2)).find_map(|node| node.attribute(&name!("class")))
     };
-    let is_name = |block: &usize| page.marks[*block].contains(Marks::AUTHOR) && page.blocks[*block].prose() == 0;
+    let is_name = |block: &usize| {
+        page.marks[*block] & (Marks::AUTHOR | Marks::REVIEWS) == Marks::AUTHOR && page.blocks[*block].prose() == 0
+    };
     let mut under_names = (0..page.blocks.len()).filter(is_name).filter_map(|name| {
         (name + 1..page.blocks.len())
             .take(4)
@@ -103,7 +105,7 @@ fn is_product(page: &Page) -> bool {
             .any(|words| text.contains(words))
     };
     let is_declared = page.metadata.types.iter().any(|kind| matches!(kind.as_str(), "product" | "productgroup"));
-    let is_other = page.metadata.has_type(&["article", "collectionpage", "blogposting"]);
+    let is_other = page.metadata.has_type(&["article", "collectionpage", "posting", "qapage"]);
     !is_other
         && near_lead.iter().any(is_price)
         && (is_declared || near_lead.iter().filter(|block| can_buy(block)).count() == 1)
@@ -116,7 +118,8 @@ fn is_application(page: &Page) -> bool {
     let (fields, buttons) = (total(|block| block.tally.fields), total(|block| block.tally.buttons));
     let controls = 2 * fields + if page.metadata.description.is_empty() { buttons } else { 0 };
     let is_mostly_links = 3 * total(|block| block.tally.linked) > total(|block| block.tally.size);
-    controls >= 6
+    !page.metadata.has_type(&["product", "organization", "breadcrumb"])
+        && controls >= 6
         && total(Block::prose) < 50 * controls
         && !is_mostly_links
         && total(|block| is_price(block).into()) < 6

@@ -114,7 +114,7 @@ impl Marker<'_> {
         if !matches!(node.tag_name(), "html" | "body" | "main") {
             marks |= self.chrome(node, stated, named, outer);
         }
-        let mut marks = marks | outer;
+        let mut marks = marks | if stated.contains(Marks::MAIN) { outer - Marks::CHROME } else { outer };
         if marks.contains(Marks::NOTES) {
             marks -= Marks::SIDEBAR | Marks::FOOTER;
         }
@@ -161,7 +161,11 @@ impl Marker<'_> {
                     && layout.prose.share(0..blocks().start) < 0.3
             }
             Marks::SIDEBAR => {
-                is_minor && (!in_content || is_links || (named.contains(*claim) && !outer.contains(Marks::ARTICLE)))
+                // A name such as "sidebar-left" is as often on the column beside the sidebar.
+                let is_narrow = layout.prose.share(blocks()) < 0.3;
+                let is_apart = !in_content || (named.contains(*claim) && !outer.contains(Marks::ARTICLE));
+                is_minor
+                    && if stated.contains(*claim) { is_apart || is_links } else { is_narrow && (is_apart || is_links) }
             }
             _ => false,
         };
@@ -278,7 +282,7 @@ fn meaning(word: &str) -> Marks {
         b"modal" | b"popup" => Marks::DIALOG,
         b"caption" => Marks::FIGURE,
         b"reply" | b"replies" | b"answer" | b"answers" | b"message" | b"postbody" | b"postbit" | b"post" => Marks::POST,
-        b"author" | b"username" | b"creator" | b"poster" | b"byline" | b"user" => Marks::AUTHOR,
+        b"author" | b"username" | b"creator" | b"poster" | b"byline" | b"user" | b"signature" => Marks::AUTHOR,
         b"review" | b"reviews" => Marks::REVIEWS,
         b"rating" | b"stars" => Marks::RATING,
         b"forum" | b"forums" | b"thread" | b"topic" | b"discussion" | b"question" | b"issue" => Marks::FORUM,

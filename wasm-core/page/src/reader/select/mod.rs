@@ -21,7 +21,7 @@ use super::{
 /// A site's theme brings hundreds of class names. With fewer than this, the markup is the author's own.
 const FEW_CLASSES: usize = 32;
 /// With less prose than this there is no article to find, as on an application's page.
-const LITTLE_PROSE: f32 = 150.0;
+const LITTLE_PROSE: u32 = 150;
 /// The model's features take some hundred bytes a block.
 const TOO_MANY_BLOCKS: usize = 50_000;
 
@@ -71,13 +71,10 @@ impl<'p> Page<'p> {
             classes.extend((!classes.contains(&class)).then_some(class));
             classes.len() >= FEW_CLASSES
         });
-        let outside_chrome =
-            || self.blocks.iter().zip(&self.marks).filter(|(_, marks)| !marks.intersects(Marks::CHROME));
-        let prose: u32 = outside_chrome().map(|(block, _)| block.prose()).sum();
-        !has_theme
-            || (prose as f32) < LITTLE_PROSE
-            || self.genre == Genre::Application
-            || self.blocks.len() > TOO_MANY_BLOCKS
+        let frame = Marks::CONSENT | Marks::NAVIGATION | Marks::HEADER | Marks::FOOTER;
+        let inside = self.blocks.iter().zip(&self.marks).filter(|(_, marks)| !marks.intersects(frame));
+        let prose: u32 = inside.map(|(block, _)| block.prose()).sum();
+        !has_theme || prose < LITTLE_PROSE || self.genre == Genre::Application || self.blocks.len() > TOO_MANY_BLOCKS
     }
 
     fn by_markup(&self) -> Vec<bool> {

@@ -44,9 +44,10 @@ fn replies(page: &Page, kept: &mut [bool]) {
     let bodies = (0..kept.len()).filter(|&index| kept[index] && page.blocks[index].prose() > 0);
     let wrappers: HashSet<_> = bodies.filter_map(wrapper).collect();
     keep_where(page, kept, 0..kept.len(), |index| {
-        let in_post = page.marks[index].contains(Marks::POST);
-        wrapper(index).is_some_and(|class| wrappers.contains(class))
-            || (in_post && page.blocks[index].prose() > 100 && !page.marks[index].contains(Marks::AUTHOR))
+        let marks = page.marks[index];
+        let is_body = wrapper(index).is_some_and(|class| wrappers.contains(class));
+        let is_signature = marks.contains(Marks::AUTHOR) && page.blocks[index].prose() > 0;
+        !is_signature && (is_body || (marks.contains(Marks::POST) && page.blocks[index].prose() > 100))
     });
     let mut author: Option<usize> = None;
     for (index, block) in page.blocks.iter().enumerate() {
