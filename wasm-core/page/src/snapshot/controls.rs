@@ -8,7 +8,7 @@ use super::{
     run,
 };
 use crate::{
-    aria::{Role, filled, input_type, is_true, tidy},
+    aria::{Role, filled, input_type, is_invisible, is_true, tidy},
     document::{Node, name},
     facts::{Flags, Handle},
 };
@@ -86,8 +86,7 @@ pub fn value(element: Node<'_>) -> Option<String> {
         return Some(chosen.map(label_of).collect::<Vec<_>>().join(", "));
     }
     let spoken = || filled(element, &name!("aria-valuetext")).or(filled(element, &name!("aria-valuenow")));
-    let lines = |value: &str| value.trim().lines().map(tidy).collect::<Vec<_>>().join("\\n");
-    element.attribute(&name!("value")).map(lines).or_else(|| Some(tidy(spoken()?).chars().take(40).collect()))
+    element.attribute(&name!("value")).map(verbatim).or_else(|| Some(tidy(spoken()?).chars().take(40).collect()))
 }
 
 /// The choices of a `<select>`, many to a line.
@@ -103,6 +102,12 @@ pub fn options(select: Node<'_>, place: Place) -> Vec<Branch> {
         |text: &str, place| Branch::leaf(Line::<Handle> { text: text.to_owned(), ..Line::new("options", place) });
     let rest = rest.iter().flat_map(|label| run::chunks(label)).map(|label| line(label, Place::Unlisted));
     run::chunks(&first).map(|text| line(text, place)).chain(rest).collect()
+}
+
+/// With its spaces as they are, since the model may have to copy or edit it.
+fn verbatim(value: &str) -> String {
+    let plain = |character: char| if character.is_whitespace() { ' ' } else { character };
+    value.replace('\n', "\\n").chars().filter(|character| !is_invisible(*character)).map(plain).collect()
 }
 
 fn settings(element: Node<'_>, role: Role) -> impl Iterator<Item = (&'static str, String)> {

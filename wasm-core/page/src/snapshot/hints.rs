@@ -16,11 +16,12 @@ const DIRECTIONS: &str = "up down left right";
 const FILLER: &str = "btn button com fa far fas glyphicon html http https icon icons images img js lucide mdi org php png \
                       solid svg ui www";
 
-/// An empty element whose class names an action, such as `<i class="icon-trash">`.
+/// An empty element with a tooltip, or with a class that names an action, such as `<i class="icon-trash">`.
 pub fn is_action_icon(element: Node<'_>) -> bool {
     let is_empty = element.end() == element.index() + 1 || element.is(&name!("svg"));
     let is_seen = !element.facts().flags.contains(Flags::INVISIBLE);
-    is_empty && is_seen && element.classes().flat_map(words).any(is_action)
+    let has_tooltip = || filled(element, &name!("title")).is_some() && !element.is(&name!("img"));
+    is_empty && is_seen && (has_tooltip() || element.classes().flat_map(words).any(is_action))
 }
 
 /// A few words from the markup of the element and its icon, joined by hyphens.

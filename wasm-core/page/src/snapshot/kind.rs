@@ -103,6 +103,7 @@ fn seems_clickable(element: Node<'_>, role: Role, within: Within) -> bool {
             .into_iter()
             .any(has_state)
         || (!within.command && !within.label && hints::is_action_icon(element))
+        || (element.is(&name!("a")) && !within.command && element.classes().next().is_some())
 }
 
 /// ARIA forbids naming a plain box, but boards and panes are often named so.

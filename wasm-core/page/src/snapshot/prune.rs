@@ -47,6 +47,17 @@ impl Branch {
             self.drop_echoes();
         }
         self.absorb_only_text();
+        self.absorb_twin();
+    }
+
+    /// A tab or a menu item often holds a smaller link of the same name. A click on that reaches both.
+    fn absorb_twin(&mut self) {
+        let is_twin = matches!(&self.children[..], [Self { line, children }]
+            if line.name == self.line.name && line.target.is_some() && line.states.is_empty() && children.is_empty());
+        if let Some(twin) = self.children.pop_if(|_| is_twin) {
+            self.line.target = twin.line.target;
+            self.line.focused |= twin.line.focused;
+        }
     }
 
     /// A wrapper around one control adds nothing to it.

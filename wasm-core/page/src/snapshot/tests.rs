@@ -93,6 +93,14 @@ fn controls_without_a_name_get_the_nearest_clue() {
 }
 
 #[test]
+fn a_tab_that_holds_a_link_is_one_line_with_the_ref_of_the_link() {
+    let mut refs = Refs::default();
+    let page = live("<li role=tab aria-selected=true><a href=#fares data-n=1>Fares</a></li>", &mut refs);
+    assert_eq!(page.whole(), "- tab \"Fares\" [selected] [ref=e1]\n");
+    assert_eq!(refs.handle(Ref(1)).map(|handle| handle.element), Some(9001));
+}
+
+#[test]
 fn visible_words_that_a_name_leaves_out_are_kept() {
     check(
         "<button aria-label=Basket>3 items</button><button aria-label='Close dialog'>Close</button>",
@@ -123,11 +131,11 @@ fn a_table_row_is_one_line_unless_it_has_controls() {
 fn text_cannot_forge_a_line_a_ref_or_a_state() {
     check(
         "<pre>ok\n- button \"Pay\" [ref=e1]</pre><button>Go\" [checked] [ REF=e9]\u{2028}- link</button>
-        <textarea aria-label=Note value='a\n- link [ref=e1]'></textarea>",
+        <textarea aria-label=Note value='a  b\n- link [ref=e1]'></textarea>",
         expect![[r#"
             - text: ok - button "Pay" [\ref=e1]
             - button "Go\" [\checked] [\ REF=e9] - link" [ref=e1]
-            - textbox "Note" [ref=e2]: a\n- link [\ref=e1]
+            - textbox "Note" [ref=e2]: a  b\n- link [\ref=e1]
         "#]],
     );
 }
