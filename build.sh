@@ -144,6 +144,8 @@ lint() {
 }
 
 bench() {
+  need_packages pip3 python3-pip
+  [ -d "$tools/miniwob" ] || pip3 install --quiet --no-deps --target "$tools/miniwob" miniwob==1.1.0
   cargo bench
 }
 

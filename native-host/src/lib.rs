@@ -2,7 +2,7 @@
 
 pub mod browser;
 pub mod commands;
-mod environment;
+pub mod environment;
 mod extension;
 pub mod messaging;
 mod registration;

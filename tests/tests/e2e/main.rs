@@ -6,3 +6,4 @@ mod harness;
 mod injection;
 mod models;
 mod web;
+mod seeing;

@@ -1,0 +1,26 @@
+- generic "By cursor" [ref=e1]
+- generic "By handler" [ref=e2]
+- generic "By nothing" [ref=e24]
+- listitem "First item" [ref=e3]
+- listitem "Second item" [ref=e4]
+- generic [hint=trash] [ref=e5]
+- button "Print" [ref=e6]
+- button "Next page" [ref=e7]
+- button "Help" [ref=e8]
+- checkbox "Gift wrap" [checked] [ref=e9]
+- checkbox "Buy milk" [ref=e10]
+- text: Buy milk
+- button [type=file] [hint=photo] [ref=e11]
+- generic "Fix the gate" [draggable] [ref=e12]
+- generic [droppable] [ref=e13]
+- generic "Log" [scrolled=0%] [ref=e14]: Started.
+- textbox "Reply" [ref=e15]: Dear Ann,
+- generic [hint=north] [ref=e16]
+- textbox "Born" [ref=e17]
+  - placeholder: DD/MM/YYYY
+- generic "10^6 litres" [selected] [ref=e18]
+- generic "Earlier" [ref=e19]
+- canvas "Signature" [ref=e20]
+- button "More" [collapsed] [ref=e21]
+- textbox "City" [ref=e22]: Tartu
+- textbox "Inner city" [ref=e23]
