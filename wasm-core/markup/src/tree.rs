@@ -44,6 +44,7 @@ pub enum Tag {
     Strike,
     Superscript,
     Code,
+    Mark,
     Link(Url),
     /// A link in place of an image, which would tell its server what the text holds by loading.
     Picture(Url),
@@ -67,6 +68,25 @@ pub fn parse(markdown: &str, source: &dyn Fn(usize) -> Option<Url>) -> Vec<Node>
         builder.take(event, source);
     }
     builder.blocks
+}
+
+/// Puts a [`Tag::Mark`] around each word that `is_sought`.
+pub fn mark(nodes: Vec<Node>, is_sought: &dyn Fn(&str) -> bool) -> Vec<Node> {
+    let mut marked = Vec::new();
+    for node in nodes {
+        match node {
+            Node::Element(tag, children) => marked.push(Node::Element(tag, mark(children, is_sought))),
+            Node::Text(text) => {
+                let letters: Vec<char> = text.chars().collect();
+                for run in letters.chunk_by(|one, next| one.is_alphanumeric() == next.is_alphanumeric()) {
+                    let run = String::from_iter(run);
+                    let sought = run.starts_with(char::is_alphanumeric) && is_sought(&run);
+                    marked.push(if sought { Node::Element(Tag::Mark, vec![Node::Text(run)]) } else { Node::Text(run) });
+                }
+            }
+        }
+    }
+    marked
 }
 
 #[derive(Default)]
@@ -256,6 +276,12 @@ mod tests {
     #[test]
     fn a_one_word_footnote_is_not_taken_for_a_link_definition() {
         check("a[^1]\n\n[^1]: Ibid.", "Paragraph(aSuperscript(1))Footnote(Superscript(1)Paragraph(Ibid.))");
+    }
+
+    #[test]
+    fn sought_words_are_marked_whole_and_at_any_depth() {
+        let marked = mark(parse("Tide, *tides*; untidy", &|_| None), &|word| word.to_lowercase().starts_with("tide"));
+        assert_eq!(print(&marked), "Paragraph(Mark(Tide), Emphasis(Mark(tides)); untidy)");
     }
 
     #[test]

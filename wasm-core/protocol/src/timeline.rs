@@ -55,6 +55,8 @@ pub enum Item {
 pub enum Progress {
     Running,
     Finished(Box<Outcome>),
+    /// The user denied its card.
+    Denied,
     /// The run ended in the middle of this step.
     Unknown,
 }
@@ -233,10 +235,12 @@ impl Timeline {
         if let Some(spent) = outcome.spent {
             self.spend(spent.usage, spent.cost);
         }
-        let call = outcome.call.clone();
-        let is_its_step = |item: &Item| matches!(item, Item::Step { call: its, .. } if *its == call);
+        let is_its_step = |item: &Item| matches!(item, Item::Step { call, .. } if *call == outcome.call);
+        let is_denial = |item: &Item| matches!(item, Item::Card { verdict: Verdict::Given(Answer::Deny), .. });
+        let mut since_step = self.items[self.run.first_item..].iter().rev().take_while(|item| !is_its_step(item));
+        let denied = outcome.error.is_some() && outcome.problem.is_none() && since_step.any(is_denial);
         if let Some(Item::Step { progress: progress @ Progress::Running, .. }) = self.revise(is_its_step) {
-            *progress = Progress::Finished(Box::new(outcome));
+            *progress = if denied { Progress::Denied } else { Progress::Finished(Box::new(outcome)) };
         }
     }
 

@@ -121,6 +121,7 @@ impl App {
     }
 
     pub fn show(self, screen: Screen) {
+        self.notices.spoken.set(String::new());
         self.notices.error.set(None);
         spawn_local(async move {
             if matches!(screen, Screen::Models | Screen::Assistant) {

@@ -3,26 +3,27 @@
 use std::iter::successors;
 
 use gannet_markup::{Align, Node, Tag, Token, csv};
+use gannet_page::matching::Query;
 use leptos::{html, prelude::*};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, MouseEvent};
 
 use crate::{files, state::App};
 
-/// Whether `[n]` may refer to one of the chat's sources.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Author {
+pub enum Origin {
+    /// `[n]` may refer to one of the chat's sources.
     Model,
     Page,
+    /// A passage that was found by these words, which are marked in it.
+    Search(String),
 }
 
 /// As `text` grows, only the blocks that differ are drawn again, so a selection above them lasts.
-pub fn prose(app: App, author: Author, text: Signal<String>) -> AnyView {
+pub fn prose(app: App, origin: Origin, text: Signal<String>) -> AnyView {
     let container = NodeRef::<html::Div>::new();
     Effect::new(move |drawn: Option<Vec<Node>>| {
         let Some(container) = container.get() else { return Vec::new() };
-        let source = |number| app.chat.source_address(number).filter(|_| author == Author::Model);
-        let blocks = gannet_markup::parse(&text.read(), &source);
+        let blocks = parse(app, &origin, &text.read());
         redraw(&container, &drawn.unwrap_or_default(), &blocks).ok();
         blocks
     });
@@ -30,6 +31,18 @@ pub fn prose(app: App, author: Author, text: Signal<String>) -> AnyView {
         press(app, &event);
     };
     view! { <div class="prose" dir="auto" node_ref=container on:click=press></div> }.into_any()
+}
+
+fn parse(app: App, origin: &Origin, markdown: &str) -> Vec<Node> {
+    match origin {
+        Origin::Model => gannet_markup::parse(markdown, &|number| app.chat.source_address(number)),
+        Origin::Page => gannet_markup::parse(markdown, &|_| None),
+        Origin::Search(words) => {
+            let queries: Vec<_> = words.split_whitespace().map(Query::new).collect();
+            let is_sought = |word: &str| queries.iter().any(|query| query.matches(word));
+            gannet_markup::mark(gannet_markup::parse(markdown, &|_| None), &is_sought)
+        }
+    }
 }
 
 fn redraw(container: &Element, old: &[Node], new: &[Node]) -> Result<(), JsValue> {
@@ -88,6 +101,7 @@ fn append_tag(parent: &Element, tag: &Tag) -> Result<Element, JsValue> {
         Tag::Strike => plain("s"),
         Tag::Superscript => plain("sup"),
         Tag::Code => plain("code"),
+        Tag::Mark => plain("mark"),
         Tag::Link(url) => link(url, "link"),
         Tag::Picture(url) => link(url, "unloaded-picture"),
         Tag::Citation(url) => link(url, "citation"),

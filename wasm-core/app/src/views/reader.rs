@@ -13,7 +13,7 @@ use web_sys::{Element, HtmlElement};
 
 use super::{
     controls::{button, hint, icon_button, submitted, when},
-    prose::{Author, prose},
+    prose::{Origin, prose},
 };
 use crate::{
     files,
@@ -40,7 +40,7 @@ struct Reader {
 enum Pane {
     Text,
     Outline,
-    Found(Vec<Hit>),
+    Found(String),
 }
 
 pub fn reader(app: App, reading: Arc<Reading>) -> AnyView {
@@ -57,7 +57,7 @@ pub fn reader(app: App, reading: Arc<Reading>) -> AnyView {
     let pane = move || match reader.pane.get() {
         Pane::Text => untrack(|| reader.text()),
         Pane::Outline => reader.outline(),
-        Pane::Found(hits) => reader.hits(hits),
+        Pane::Found(words) => reader.hits(&words),
     };
     let offer = move || {
         let set_up = button("secondary", t!("set_up_model"), move || app.show(Screen::Models));
@@ -78,7 +78,7 @@ impl Reader {
         let words = RwSignal::new(String::new());
         let find = move || match words.get().trim() {
             "" => self.show(Pane::Text),
-            words => self.show(Pane::Found(self.reading.read_value().parts(PART_TOKENS).find(words))),
+            words => self.show(Pane::Found(words.into())),
         };
         let cleared = move |event| {
             if event_target_value(&event).is_empty() {
@@ -111,7 +111,7 @@ impl Reader {
             {when(move || self.part.get() == 1, move || self.byline())}
             {when(move || part().is_some_and(|part| part.boilerplate), || hint(t!("reader_boilerplate")))}
             {when(move || markdown.read().trim().is_empty(), || hint(t!("reader_empty")))}
-            <article lang=language>{prose(self.app, Author::Page, markdown)}</article>
+            <article lang=language>{prose(self.app, Origin::Page, markdown)}</article>
             {self.pager()}
         }
         .into_any()
@@ -133,8 +133,11 @@ impl Reader {
         .into_any()
     }
 
+    /// The main content ends with its own last part. Only the outline and find lead beyond it.
     fn pager(self) -> Option<impl IntoView> {
-        let count = self.parts.read_value().len();
+        let parts = self.parts.read_value();
+        let main = parts.iter().filter(|part| !part.boilerplate).count();
+        let count = if self.part.get_untracked() <= main { main } else { parts.len() };
         let turn = move |label: String, to: fn(usize) -> usize| {
             let is_missing = move || !(1..=count).contains(&to(self.part.get()));
             let press = move |_| self.go_to(to(self.part.get()), String::new());
@@ -175,13 +178,14 @@ impl Reader {
         (list(false).map_or_else(|| hint(t!("outline_empty")), IntoAny::into_any), left_out).into_any()
     }
 
-    fn hits(self, hits: Vec<Hit>) -> AnyView {
+    fn hits(self, words: &str) -> AnyView {
+        let hits = self.reading.read_value().parts(PART_TOKENS).find(words);
         let count = if hits.is_empty() { t!("found_nothing") } else { t!("found", hits.len()) };
         let hit = |Hit { part, section, markdown, .. }: Hit| {
             let label =
                 if section.is_empty() { t!("part", part) } else { format!("{} · {section}", t!("part", part)) };
             let open = button("quiet", label, move || self.go_to(part, section.clone()));
-            view! { <div class="hit">{open}{prose(self.app, Author::Page, markdown.into())}</div> }
+            view! { <div class="hit">{open}{prose(self.app, Origin::Search(words.into()), markdown.into())}</div> }
         };
         self.app.notices.spoken.set(count.clone());
         (hint(count), hits.into_iter().map(hit).collect_view()).into_any()

@@ -80,6 +80,15 @@ fn an_answer_settles_its_card() {
 }
 
 #[test]
+fn a_step_whose_card_was_denied_is_told_from_one_that_failed() {
+    let failure =
+        |call: &str| Record::Outcome(Outcome { call: call.into(), error: Some("no".into()), ..Outcome::default() });
+    let timeline =
+        play([intent("a"), question(), Record::Answer(Answer::Deny), failure("a"), intent("b"), failure("b")]);
+    assert_eq!(outline(&timeline), ["a Denied", "card Given(Deny)", "b finished"]);
+}
+
+#[test]
 fn a_rewind_takes_back_items_and_sources_but_not_what_was_spent() {
     let mut timeline = play([message("one"), intent("a"), outcome("a", 1), reply("1", Some(0.5))]);
     go_on(&mut timeline, [Record::Ended(Ending::Answered), Record::Rewind(0), message("two")]);

@@ -4,6 +4,7 @@ use gannet_protocol::{
     journal::{Answer, Card},
     timeline::Verdict,
 };
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 use crate::{
@@ -12,6 +13,8 @@ use crate::{
     views::controls::{button, hint, icon},
     wording,
 };
+
+const FRESH_MS: u32 = 400;
 
 pub fn card(app: App, card: &Card, verdict: &Verdict) -> AnyView {
     let (title, body) = content(card);
@@ -42,12 +45,15 @@ fn awaited(app: App, card: &Card, title: String, body: AnyView) -> AnyView {
             page::focus(BOX);
         })
     };
+    // Nor must a click that was meant for the card before it.
+    let fresh = RwSignal::new(true);
+    Timeout::new(FRESH_MS, move || _ = fresh.try_set(false)).forget();
     let choices = card.choices().iter().enumerate().map(choice).collect_view();
     let is_question = matches!(card, Card::Question { .. });
     view! {
         <div class="card">
             <div class="stack" role="alert"><h2>{icon("shield")}<span>{title}</span></h2>{body}</div>
-            {if is_question { hint(t!("card_question_hint")) } else { view! { <div class="actions">{choices}</div> }.into_any() }}
+            {if is_question { hint(t!("card_question_hint")) } else { view! { <fieldset class="actions" disabled=fresh>{choices}</fieldset> }.into_any() }}
         </div>
     }
     .into_any()

@@ -10,12 +10,16 @@ mod step;
 mod thread;
 mod welcome;
 
-use gannet_protocol::timeline::Status;
+use gannet_protocol::timeline::{Item, Status};
 use leptos::{ev::DragEvent, prelude::*};
 pub use thread::thread;
 
 use super::controls::when;
-use crate::{files, state::App, wording};
+use crate::{
+    files,
+    state::{App, Row},
+    wording,
+};
 
 pub fn screen(app: App) -> impl IntoView {
     let is_blank = move || app.chat.rows.read().is_empty() && app.chat.status.get() == Status::Finished;
@@ -49,10 +53,16 @@ pub fn status_line(app: App) -> impl IntoView {
             .unwrap_or_else(|| t!("status_working")),
         Status::Finished | Status::Unfinished | Status::Interrupted => String::new(),
     });
+    // After a chat's only answer, the total would just repeat the line above it.
+    let repeats = move |row: &Row| matches!(&*row.item, Item::Ending(last) if last.spent == chat.total.get());
+    let total = move || {
+        let total = wording::tally(chat.total.get());
+        (!total.is_empty() && !chat.rows.read().last().is_some_and(repeats)).then(|| t!("chat_total", total))
+    };
     view! {
         <div class="status-line" class:busy=move || chat.status.get() == Status::Running>
             <span role="status">{words}</span>
-            <span class="tally" title=t!("chat_total")>{move || wording::tally(chat.total.get())}</span>
+            <span class="tally">{total}</span>
         </div>
     }
 }

@@ -24,6 +24,7 @@ pub fn step(app: App, step: &Step, progress: &Progress) -> AnyView {
     }
     let (state, spoken, result) = match progress {
         Progress::Running => ("running", t!("step_running"), None),
+        Progress::Denied => ("denied", String::new(), Some(t!("step_denied"))),
         Progress::Unknown => ("unknown", String::new(), Some(t!("step_unknown"))),
         Progress::Finished(outcome) => match (&outcome.problem, &outcome.error) {
             (Some(problem), _) => ("failed", t!("step_failed"), Some(wording::problem(problem))),

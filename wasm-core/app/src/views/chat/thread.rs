@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use gannet_page::Reading;
 use gannet_protocol::timeline::{Item, Status};
-use leptos::{html, prelude::*};
+use leptos::{ev::MouseEvent, html, prelude::*};
 use wasm_bindgen::prelude::*;
-use web_sys::ResizeObserver;
+use web_sys::{Element, ResizeObserver};
 
 use super::{card::card, ending::ending, message::message, step::step};
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     state::{App, BOX, Chat, Row, Screen, Surface},
     views::{
         controls::{button, icon, icon_button, when},
-        prose::{Author, prose},
+        prose::{Origin, prose},
     },
     wording,
 };
@@ -30,20 +30,30 @@ pub fn thread(app: App, welcome: AnyView) -> impl IntoView {
     let last_top = StoredValue::new(0);
     let scrolled = move |_| {
         let Some(scroller) = scroller.get() else { return };
-        let top = scroller.scroll_top();
-        let at_end = scroller.scroll_height() - top - scroller.client_height() < NEAR_END_PX;
+        let (top, at_end) = (scroller.scroll_top(), is_at_end(&scroller));
         if at_end != chat.following.get() && (at_end || top < last_top.get_value()) {
             chat.following.set(at_end);
         }
         last_top.set_value(top);
     };
-    let to_end = move || icon_button("down", t!("jump_to_latest"), move || chat.following.set(true));
+    // What the user unfolds stays under their pointer.
+    let unfolding = move |event: MouseEvent| {
+        if event_target::<Element>(&event).closest("summary").is_ok_and(|summary| summary.is_some()) {
+            chat.following.set(false);
+            after_drawing(scroller, move |scroller| chat.following.set(is_at_end(scroller)));
+        }
+    };
+    let follow = move || {
+        chat.following.set(true);
+        page::focus(BOX);
+    };
+    let to_end = move || icon_button("down", t!("jump_to_latest"), follow);
     view! {
         <div class="thread" class:running=move || chat.status.get().is_running()>
             <div class="scroller" role="region" aria-label=t!("conversation") tabindex="0" node_ref=scroller on:scroll=scrolled>
-                <div class="column" node_ref=content>
+                <div class="column" node_ref=content on:click=unfolding>
                     {welcome}
-                    {rows(app)}
+                    {rows(app, scroller)}
                     {when(move || chat.status.get().is_running(), move || live_reply(app))}
                     {when(move || chat.status.get() == Status::Interrupted, move || interruption(chat))}
                 </div>
@@ -51,6 +61,18 @@ pub fn thread(app: App, welcome: AnyView) -> impl IntoView {
             {when(move || !chat.following.get() && !chat.rows.read().is_empty(), to_end)}
         </div>
     }
+}
+
+fn is_at_end(scroller: &Element) -> bool {
+    scroller.scroll_height() - scroller.scroll_top() - scroller.client_height() < NEAR_END_PX
+}
+
+fn after_drawing(scroller: NodeRef<html::Div>, act: impl FnOnce(&Element) + 'static) {
+    request_animation_frame(move || {
+        if let Some(scroller) = scroller.try_get_untracked().flatten() {
+            act(&scroller);
+        }
+    });
 }
 
 fn follow_growth(chat: Chat, scroller: NodeRef<html::Div>, content: NodeRef<html::Div>) {
@@ -72,7 +94,7 @@ fn follow_growth(chat: Chat, scroller: NodeRef<html::Div>, content: NodeRef<html
     });
 }
 
-fn rows(app: App) -> impl IntoView {
+fn rows(app: App, scroller: NodeRef<html::Div>) -> impl IntoView {
     let chat = app.chat;
     let wanted = RwSignal::new(ROWS_AT_A_TIME);
     Effect::watch(move || chat.id.track(), move |_, _, _| wanted.set(ROWS_AT_A_TIME), false);
@@ -81,7 +103,11 @@ fn rows(app: App) -> impl IntoView {
         let first = chat.rows.read().len().saturating_sub(wanted.get());
         before.filter(|_| !chat.following.get_untracked()).map_or(first, |before| first.min(*before))
     });
-    let more = move || wanted.set(chat.rows.read().len() - first.get() + ROWS_AT_A_TIME);
+    let more = move || {
+        let from_end = scroller.get().map_or(0, |scroller| scroller.scroll_height() - scroller.scroll_top());
+        wanted.set(chat.rows.read().len() - first.get() + ROWS_AT_A_TIME);
+        after_drawing(scroller, move |scroller| scroller.set_scroll_top(scroller.scroll_height() - from_end));
+    };
     let shown = move || {
         let first = first.get();
         chat.rows.read().get(first..).unwrap_or_default().to_vec()
@@ -135,7 +161,7 @@ fn reply(app: App, text: Signal<String>, reasoning: Signal<String>) -> AnyView {
     view! {
         <div class="reply">
             {when(move || !reasoning.read().trim().is_empty(), folded)}
-            {prose(app, Author::Model, text)}
+            {prose(app, Origin::Model, text)}
         </div>
     }
     .into_any()
