@@ -42,6 +42,14 @@ pub(super) async fn start(launch: &Launch, surroundings: &Surroundings) -> Resul
 }
 
 pub(super) async fn open(session: &Session, panel: Panel) -> Result<()> {
+    if panel == Panel::Popup {
+        // The toolbar's button would close a popup that is still there, and open none.
+        let close = "const shown = document.querySelector('browser.webextension-popup-browser');
+            shown?.closest('panel')?.hidePopup();
+            return !shown";
+        let closed = async || Ok((in_browser_window(session, close, Vec::new()).await? == true).then_some(()));
+        crate::eventually("the last popup to close", closed).await?;
+    }
     let opening = match panel {
         Panel::Popup => "global.browserActionFor(extension).triggerAction(window)",
         Panel::Sidebar => "global.sidebarActionFor(extension).open(window)",

@@ -92,6 +92,19 @@ impl<'a> View<'a> {
         self.until(&choose).await.map(drop)
     }
 
+    /// Does for a file input, which may be hidden, what choosing a file in the browser's dialog does.
+    pub async fn choose_file(&self, selector: &str, name: &str, text: &str) -> Result<()> {
+        let (selector, name, text) = (json!(selector), json!(name), json!(text));
+        self.until(&format!("!!document.querySelector({selector})")).await?;
+        let choose = format!(
+            "const chosen = new DataTransfer();
+            chosen.items.add(new File([{text}], {name}));
+            Object.assign(document.querySelector({selector}), {{files: chosen.files}})
+                .dispatchEvent(new Event('change', {{bubbles: true}}));"
+        );
+        self.run(&choose).await.map(drop)
+    }
+
     /// Presses keys wherever the focus is.
     pub async fn press(&self, keys: impl ToString) -> Result<()> {
         self.send_keys(self.run("return document.activeElement").await?, &keys.to_string()).await
@@ -119,7 +132,7 @@ impl<'a> View<'a> {
 
     /// Tries again while the element is replaced or covered.
     async fn with_enabled(&self, target: &str, act: impl AsyncFn(Value) -> Result<()>) -> Result<()> {
-        let body = format!("const found = {}; return found?.disabled ? null : found", find(target));
+        let body = format!("const found = {}; return found?.matches(':disabled') ? null : found", find(target));
         self.wait(target, async || {
             let element = self.run(&body).await?;
             if element.is_null() {

@@ -4,6 +4,7 @@ mod acting;
 mod commands;
 mod harness;
 mod injection;
+mod interface;
 mod models;
 mod web;
 mod seeing;

@@ -1,0 +1,69 @@
+//! The user's hold on a task that is under way.
+
+use anyhow::Result;
+use gannet_tests::{Answer, Browser, Gate, Kind, Model, Provider, Site, in_both_browsers};
+use serde_json::json;
+
+use super::{click, ends_with, send};
+
+in_both_browsers!(a_task_is_paused_steered_and_resumed_without_repeating_an_action);
+
+const COUNTER: &str = "<title>Counter</title><button onclick='count.textContent++'>Add one</button><p id=count>0</p>
+    <a id=away>Elsewhere</a><script>away.href = `http://b.test:${location.port}/other`</script>";
+
+async fn a_task_is_paused_steered_and_resumed_without_repeating_an_action(kind: Kind) -> Result<()> {
+    let site = Site::pages([("/", COUNTER), ("/other", "<title>Elsewhere</title><p>Another site.</p>")])?;
+    let gates = [(); 2].map(|()| Gate::default());
+    let [first, second] = gates.clone();
+    let mut stalls = true;
+    let model = Model::scripted(move |request| match request.step() {
+        0 | 3 => click(request, "button", "Add one"),
+        step @ (1 | 2) => Answer::call("note", json!({"text": "Counting"})).held(&gates[step - 1]),
+        4 if std::mem::take(&mut stalls) => Answer::text("Thinking").stalled(),
+        4 => Answer::call("ask_user", json!({"question": "Which harbour?"})),
+        5 => click(request, "link", "Elsewhere"),
+        _ => Answer::done("Counted to two."),
+    })?;
+    let browser = Browser::start(kind).await?;
+    let mut settings = model.settings(Provider::Anthropic);
+    settings.web.local_servers.add(&format!("b.test:{}", site.port()))?;
+    browser.configure(&settings).await?;
+    let page = browser.open(&site.url_at("a.test", "/")).await?;
+
+    let sidebar = browser.open_sidebar().await?;
+    sidebar.click("name=Do a task").await?;
+    sidebar.shows("Counter").await?;
+    send(&sidebar, "Count to two").await?;
+    model.request(1).await?;
+    sidebar.click("name=Pause").await?;
+    sidebar.shows("Pausing after this step").await?;
+    first.open();
+    ends_with(&sidebar, "Paused.").await?;
+    assert_eq!(model.requests().len(), 2);
+
+    sidebar.click("name=Continue").await?;
+    model.request(2).await?;
+    send(&sidebar, "And be quick").await?;
+    sidebar.until("document.querySelector('.rows').innerText.includes('And be quick')").await?;
+    second.open();
+    assert!(model.request(3).await?.news().contains("And be quick"));
+
+    model.request(4).await?;
+    browser.close_sidebar().await?;
+    let sidebar = browser.open_sidebar().await?;
+    ends_with(&sidebar, "This was interrupted").await?;
+    sidebar.click("name=Continue").await?;
+    sidebar.shows("Which harbour?").await?;
+    assert_eq!(page.text("#count").await?, "2");
+
+    send(&sidebar, "Tallinn").await?;
+    assert!(model.request(6).await?.news().contains("Tallinn"));
+    sidebar.click("name=Always for this site").await?;
+    ends_with(&sidebar, "Counted to two.").await?;
+    assert!(sidebar.text(".status-line").await?.contains(" tokens · $"));
+
+    sidebar.click("name=Settings").await?;
+    sidebar.click("name=Assistant").await?;
+    sidebar.click("name=Revoke b.test").await?;
+    sidebar.shows("None yet.").await
+}
