@@ -48,6 +48,19 @@ const Keys = (() => {
   }
 
   /**
+   * Rich editors take line breaks best as pasted text. Returns whether this one did. The clipboard is not touched.
+   * @param {string} text
+   */
+  function offerAsPaste(text) {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    // Firefox has names of its own for the same.
+    const content = { clipboardData, dataType: "text/plain", data: text };
+    const paste = new ClipboardEvent("paste", { ...content, bubbles: true, cancelable: true, composed: true });
+    return !target().dispatchEvent(paste);
+  }
+
+  /**
    * @param {HTMLElement} element
    * @param {Key} key
    */
@@ -158,6 +171,7 @@ const Keys = (() => {
      */
     async insert(text) {
       if (!target().isContentEditable) return edit("insertText", text);
+      if (text.includes("\n") && offerAsPaste(text)) return;
       for (const [index, line] of text.split("\n").entries()) {
         // Editors take a new paragraph for Enter, which in some sends the message.
         if (index) edit("insertLineBreak");
