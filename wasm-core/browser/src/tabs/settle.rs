@@ -85,6 +85,7 @@ impl Hands<'_> {
     pub async fn settle(&self) -> Result<(), TabError> {
         let (total, mut waited) = (Stopwatch::start(), Stopwatch::start());
         let mut has_arrived = false;
+        strip::warm_up(self.session.tab);
         let verdict = loop {
             if self.await_arrival().await? {
                 self.watch_new_page().await;
@@ -144,6 +145,7 @@ impl Hands<'_> {
 
     async fn watch_new_page(&self) {
         self.session.watched.take();
+        strip::warm_up(self.session.tab);
         self.expected.borrow_mut().navigation = None;
         self.session.debugger.attach().await;
         let Ok(top) = identify(Frame::top(self.session.tab), None).await else { return };

@@ -60,6 +60,11 @@ pub async fn reload(tab: TabId) -> bool {
     api::call::<IgnoredAny>("tabs.reload", [tab]).await.is_ok()
 }
 
+/// Has Firefox draw a tab that is not in front for a moment, so that its page sees what has come into view.
+pub fn warm_up(tab: TabId) {
+    api::start("tabs.warmup", [tab]).ok();
+}
+
 pub async fn close(tab: TabId) -> Result<(), TabError> {
     api::call::<IgnoredAny>("tabs.remove", [tab]).await.map(drop).map_err(|_| TabError::Closed)
 }
