@@ -79,7 +79,7 @@ need_browsers() {
   local firefox=firefox-esr
   has $firefox || ! has firefox || firefox=firefox
   need_packages chromium chromium chromedriver chromium-driver $firefox firefox-esr \
-    Xvfb xvfb x11vnc x11vnc /usr/share/novnc novnc script bsdutils
+    Xvfb xvfb x11vnc x11vnc /usr/share/novnc novnc script bsdutils openssl openssl
   need_tool geckodriver cargo install geckodriver --root "$tools"
 }
 
@@ -146,7 +146,7 @@ lint() {
 bench() {
   need_packages pip3 python3-pip
   [ -d "$tools/miniwob" ] || pip3 install --quiet --no-deps --target "$tools/miniwob" miniwob==1.1.0
-  cargo bench
+  cargo bench --bench '*' --features gannet-page/peers
 }
 
 command=${1:-release}

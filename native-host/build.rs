@@ -48,7 +48,7 @@ fn build(out: &Path) -> PathBuf {
         .args(["-p", "gannet-app", "-p", "gannet-browser", "-p", "gannet-pdf"])
         .args(MODULES.map(|module| format!("--bin={module}"))));
     run(cargo(&target)
-        .args(["run", "--locked", "--bin", "gannet-pack", "--"])
+        .args(["run", "--locked", "-p", "gannet-pack", "--"])
         .args([dist.as_os_str(), "--zip".as_ref()])
         .args(MODULES.map(|module| target.join(WASM).join(folder).join(module).with_extension("wasm"))));
     dist

@@ -1,5 +1,6 @@
 //! Gannet's command line and native host.
 
+mod address;
 pub mod browser;
 pub mod commands;
 pub mod environment;

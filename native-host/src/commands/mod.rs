@@ -19,7 +19,7 @@ use gannet_protocol::{address::LocalServers, journal::Mode};
 use serde_json::json;
 use url::Url;
 
-use crate::{registration, terminal, tether};
+use crate::{address::web_address, registration, terminal, tether};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -227,19 +227,6 @@ fn words(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() { Err("it is empty") } else { Ok(text.to_owned()) }
 }
 
-/// An address as people type it, with or without `https://`.
-fn web_address(text: &str) -> Result<Url, &'static str> {
-    let text = text.trim();
-    let parse = |text: &str| Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let completed = || {
-        let plain = parse(&format!("http://{text}")).filter(|url| url.username().is_empty())?;
-        let is_local = gannet_protocol::address::is_local(&plain);
-        if is_local { Some(plain) } else { parse(&format!("https://{text}")) }
-    };
-    let address = if text.contains(":/") || text.starts_with(['/', '.']) { parse(text) } else { completed() };
-    address.ok_or("it is not a web address. Give one such as https://example.org")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -247,16 +234,5 @@ mod tests {
     #[test]
     fn the_grammar_is_consistent() {
         CommandLine::command().debug_assert();
-    }
-
-    #[test]
-    fn an_address_needs_no_scheme_but_must_be_of_the_web() {
-        let address = |text| web_address(text).map(String::from).ok();
-        assert_eq!(address("example.org/a b").as_deref(), Some("https://example.org/a%20b"));
-        assert_eq!(address("localhost:3000").as_deref(), Some("http://localhost:3000/"));
-        assert_eq!(
-            ["file:///etc/passwd", "javascript:go()", "mailto:a@b.example", "./a.html"].map(address),
-            [const { None }; 4]
-        );
     }
 }

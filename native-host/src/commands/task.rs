@@ -190,10 +190,11 @@ impl Report {
     }
 
     fn spend(&mut self, usage: Usage, cost: Option<f64>) {
-        self.usage.input += usage.input;
-        self.usage.cache_read += usage.cache_read;
-        self.usage.cache_write += usage.cache_write;
-        self.usage.output += usage.output;
+        let Usage { input, cache_read, cache_write, output } = &mut self.usage;
+        let more = [usage.input, usage.cache_read, usage.cache_write, usage.output];
+        for (total, more) in [input, cache_read, cache_write, output].into_iter().zip(more) {
+            *total = total.saturating_add(more);
+        }
         self.cost_usd = cost.map(|cost| cost + self.cost_usd.unwrap_or_default()).or(self.cost_usd);
     }
 
@@ -207,7 +208,9 @@ impl Report {
         self.error = match ending {
             Ending::Answered | Ending::PageShown => None,
             Ending::Done { answer, success } => {
-                self.answer = answer;
+                if !answer.trim().is_empty() {
+                    self.answer = answer;
+                }
                 (!success).then(|| "the model could not finish the task".to_owned())
             }
             Ending::OutOfBudget { limit, found } => {

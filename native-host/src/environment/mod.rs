@@ -9,7 +9,8 @@ use gannet_protocol::{
     settings::{Connection, Settings},
     web::{ReadingMode, SearchProvider, SearchService, WebSettings},
 };
-use url::Url;
+
+use crate::address::web_address;
 
 const SEARCH_PROVIDERS: [(&str, SearchProvider); 5] = [
     ("brave", SearchProvider::Brave),
@@ -181,8 +182,9 @@ impl Environment {
     }
 
     fn address(&self, name: &str) -> Result<Option<String>> {
-        self.parsed(name, "an address that starts with http:// or https://", |text| {
-            Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https")).map(|_| text.to_owned())
+        self.parsed(name, "a web address, such as http://localhost:8080/v1", |text| {
+            // Kept as it was typed, since that is how stored addresses are compared with it.
+            web_address(text).ok().map(|url| if text.contains("://") { text.to_owned() } else { url.into() })
         })
     }
 
@@ -259,6 +261,11 @@ mod tests {
         let moved = "LLM_PROVIDER=anthropic\nLLM_BASE_URL=http://localhost:8080/v1";
         assert!(endpoint(over(stored.clone(), &[], moved)).key.is_empty());
         assert_eq!(endpoint(over(stored, &[], "LLM_MODEL=other")).key.reveal(), "stored");
+    }
+
+    #[test]
+    fn a_local_address_needs_no_scheme() {
+        assert_eq!(endpoint(read("LLM_BASE_URL=127.0.0.1:8080/v1")).base_url, "http://127.0.0.1:8080/v1");
     }
 
     #[test]

@@ -16,4 +16,4 @@ pub mod world;
 
 pub use engine::Engine;
 pub use fence::Fence;
-pub use tools::{BadCall, Call, Excerpt, Offer, Page};
+pub use tools::{BadCall, Call, Excerpt, Offer, Page, address};

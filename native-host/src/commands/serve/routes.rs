@@ -81,7 +81,7 @@ fn viewer() -> Router<Arc<Site>> {
             get(async |extract::Path(name): extract::Path<PathBuf>| file(NOVNC.as_ref(), &name).await),
         )
         .route("/novnc/vnc.html", get(viewer_page))
-        .route("/novnc/focus.js", get(([(header::CONTENT_TYPE, "text/javascript")], include_str!("focus.js"))))
+        .route("/novnc/viewer.js", get(([(header::CONTENT_TYPE, "text/javascript")], include_str!("viewer.js"))))
         // Newer releases of noVNC take the path as relative to their page.
         .route("/novnc/screen", get(screen))
         .route("/screen", get(screen))
@@ -138,7 +138,7 @@ async fn signed_in(State(site): Shared) -> Result<StatusCode, StatusCode> {
 
 async fn viewer_page() -> Result<Html<String>, StatusCode> {
     let page = tokio::fs::read_to_string(Path::new(NOVNC).join("vnc.html")).await.map_err(|_| StatusCode::NOT_FOUND)?;
-    Ok(Html(page.replacen("<head>", r#"<head><script type="module" src="focus.js"></script>"#, 1)))
+    Ok(Html(page.replacen("<head>", r#"<head><script type="module" src="viewer.js"></script>"#, 1)))
 }
 
 async fn screen(State(site): Shared, upgrade: WebSocketUpgrade) -> Served {

@@ -46,15 +46,18 @@ async fn a_profile_keeps_logins_between_runs(kind: Kind) -> Result<()> {
 
 async fn a_launched_browser_asks_only_for_what_it_is_told_to(kind: Kind) -> Result<()> {
     let proxy = Site::answering(|_| Html("<link rel=icon href=data:,><p>Through the proxy."))?;
-    let model =
-        Model::answering([Answer::call("wait", json!({"text": "never", "seconds": 4})), Answer::done("Waited.")])?;
+    let model = Model::answering([
+        Answer::call("wait", json!({"text": "never", "seconds": 4})),
+        Answer::text("Waited.").and_call("done", json!({"answer": "", "success": true})),
+    ])?;
     let gannet = Gannet::new()?.model(&model, Provider::Custom);
     let gannet = gannet
         .env("http_proxy", proxy.url(""))
         .env("https_proxy", proxy.url(""))
         .env("no_proxy", "127.0.0.1,localhost");
 
-    gannet.run_in(kind, &[], &["run", "Wait.", "--url", "http://told.example/"]).await?.success()?;
+    let answer = gannet.run_in(kind, &[], &["run", "Wait.", "--url", "http://told.example/"]).await?.success()?;
+    assert_eq!(answer, "Waited.\n");
     let hosts: Vec<_> = proxy.visits().iter().filter_map(|visit| visit.header("host").map(str::to_owned)).collect();
     assert!(!hosts.is_empty() && hosts.iter().all(|host| host.starts_with("told.example")), "{hosts:?}");
     Ok(())

@@ -99,7 +99,7 @@ async fn a_login_made_in_the_wizard_survives_a_hard_kill_and_serves_a_task() -> 
     page.until("document.querySelector('iframe').contentDocument.querySelector('.noVNC_connected canvas')?.width")
         .await?;
     page.press(Key::Enter).await?;
-    page.until("document.querySelector('.panel').inert").await?;
+    page.text("name=Done").await?;
     eventually("a click to reach the site", async || {
         page.click("iframe").await?;
         Ok(site.visits().into_iter().find(|visit| visit.path == "/clicked"))
