@@ -112,7 +112,8 @@ impl Line {
     /// Adds Markdown that is ready, and the words that it shows.
     pub fn markup(&mut self, markdown: &str, text: &str, node: usize) {
         self.begin(text, node);
-        self.block.markdown.push_str(markdown);
+        let would_link = markdown.starts_with('(') && self.block.markdown.ends_with(']');
+        self.block.markdown.extend([if would_link { "\\" } else { "" }, markdown]);
     }
 
     /// Ends the block. Marks that are still open go on in the next.
