@@ -8,8 +8,8 @@
   const setOf = (list) => new Set(list.split(" "));
 
   const FOR_ACTING = setOf(
-    "alt contenteditable controls data-placeholder data-testid data-tooltip for href id label list max min multiple name open " +
-      "placeholder readonly required role scope size tabindex title type xlink:href xlink:title",
+    "alt contenteditable controls data-placeholder data-testid data-tooltip for href id label list max " +
+      "min multiple name open placeholder readonly required role scope size tabindex title type xlink:href xlink:title",
   );
   /** Live state replaces these, or they would mislead about a page whose style is known. */
   const NEVER = setOf("checked d disabled hidden points selected srcdoc style value");
@@ -73,7 +73,10 @@
     return element.getAttribute(name)?.slice(0, 500) ?? "";
   }
 
-  /** The cursor is inherited, so it says something only where it changes. @param {Setting} setting */
+  /**
+   * The cursor is inherited, so it says something only where it changes.
+   * @param {Setting} setting
+   */
   function flagsOfCursor(setting) {
     const { style, parent, cursor: inherited } = setting;
     if (!style || !parent) return 0;
@@ -84,7 +87,10 @@
     return DRAG_CURSOR.test(cursor) ? DRAGGABLE : 0;
   }
 
-  /** A list may set the cursor once for all of its items. @param {Setting} setting */
+  /**
+   * A list may set the cursor once for all of its items.
+   * @param {Setting} setting
+   */
   function isOneOfAKind({ element, tag }) {
     if (tag === "li" || tag === "tr") return true;
     const sibling = element.nextElementSibling ?? element.previousElementSibling;

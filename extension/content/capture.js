@@ -10,6 +10,7 @@
 
   const SEPARATOR = "\x1f";
   const BLANK = /^[ \t\n\r\f]*$/;
+  const CONTENT_TOKEN = /url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|\//g;
   const SKIPPED = setOf("style noscript template defs symbol clipPath mask filter");
   const DATA_SCRIPT = /^(application\/ld\+json|math\/tex)/i;
   /** Their children are a fallback or a first value, and never shown. */
@@ -39,9 +40,15 @@
     fields = [];
     /** @type {Setting[]} */
     settings = [];
-    /** The text that layout does not hide. @type {Run[]} */
+    /**
+     * The text that layout does not hide.
+     * @type {Run[]}
+     */
     runs = [];
-    /** Elements that names depend on, and which are therefore sent even if they are hidden. @type {Set<Element>} */
+    /**
+     * Elements that names depend on, and which are therefore sent even if they are hidden.
+     * @type {Set<Element>}
+     */
     wanted = new Set();
     /** @type {Map<Node, number>} */
     scopes = new Map([[document, 0]]);
@@ -61,7 +68,8 @@
       this.walk(document.documentElement, this.screen);
       if (this.acts) this.addWanted();
       for (const run of paint.unseen(this.runs, this.settings)) this.fields[run.at] = INVISIBLE;
-      for (const { at, flags } of this.hasDialog ? gannet.foremost(this.settings) : []) this.fields[at] = flags | FOREMOST;
+      for (const { at, flags } of this.hasDialog ? gannet.foremost(this.settings) : [])
+        this.fields[at] = flags | FOREMOST;
       return this.fields;
     }
 
@@ -120,18 +128,23 @@
 
     /** @type {(name: string, value: string) => void} */
     attribute = (name, value) => {
-      this.isAnnotated ||= name === "role" || name === "aria-label" || name === "tabindex" || name === "contenteditable";
+      this.isAnnotated ||=
+        name === "role" || name === "aria-label" || name === "tabindex" || name === "contenteditable";
       this.hasDialog ||= this.acts && name === "role" && value.endsWith("dialog");
       this.fields.push("@", asField(name), asField(value));
     };
 
-    /** Measuring is slow, so it is kept to what might get a line of its own. @param {Setting} setting */
+    /**
+     * Measuring is slow, so it is kept to what might get a line of its own.
+     * @param {Setting} setting
+     */
     placeOf(setting) {
       const { style, tag, flags, scroll, element } = setting;
       if (!style || tag === "area") return 0;
       // Most links are a single run of text, which is about to be measured.
       if (tag === "a" && firstChild.call(element) instanceof Text) return 0;
-      const isActedOn = this.isAnnotated || scroll || NAMED_BY_CONTENT.has(tag) || flags & (CLICKABLE | DRAGGABLE | DROP_ZONE);
+      const isActedOn =
+        this.isAnnotated || scroll || NAMED_BY_CONTENT.has(tag) || flags & (CLICKABLE | DRAGGABLE | DROP_ZONE);
       const isMeasured = PICTURES.has(tag) || (this.acts && (isActedOn || !firstChild.call(element) || setting.box));
       return isMeasured ? layout.placeOfBox(setting) : 0;
     }
@@ -163,7 +176,8 @@
     /** @param {Setting} setting */
     close(setting) {
       if (this.acts) this.generated(setting, "::after");
-      const isUnplacedLink = setting.tag === "a" && this.acts && setting.style && (this.runs.at(-1)?.at ?? 0) < setting.at;
+      const isUnplacedLink =
+        setting.tag === "a" && this.acts && setting.style && (this.runs.at(-1)?.at ?? 0) < setting.at;
       if (isUnplacedLink) this.fields[setting.at] = setting.flags | layout.placeOfBox(setting);
       this.fields.push(">");
     }
@@ -185,7 +199,10 @@
       this.fields.push("'", flags, gannet.isPassword(data) ? "••••••" : asField(data));
     }
 
-    /** Text from a style sheet, which counts only towards a name. @param {Setting} setting @param {string} pseudo */
+    /**
+     * Text from a style sheet, which counts only towards a name.
+     * @param {Setting} setting @param {string} pseudo
+     */
     generated({ element, style, names, tag }, pseudo) {
       if (!names || !style || PICTURES.has(tag)) return;
       // Asking is slow, and a rule that adds words to an element with words of its own goes by a class or an id.
@@ -205,7 +222,10 @@
       for (const element of this.wanted) if (!sent.has(element)) this.walk(element, hidden);
     }
 
-    /** Ids are unique only within one tree. @param {Element} element */
+    /**
+     * Ids are unique only within one tree.
+     * @param {Element} element
+     */
     scopeOf(element) {
       return this.scopes.size > 1 ? (this.scopes.get(element.getRootNode()) ?? 0) : 0;
     }
@@ -216,11 +236,14 @@
     // The passwords must be known before the walk meets a copy of one.
     document.querySelectorAll("input[type=password]").forEach(gannet.isSecret);
     const header = ["gannet1", gannet.documentId, asField(location.href), asField(document.title)];
-    const body = document.documentElement ? new Capture(purpose).run() : [];
-    return `${header.join(SEPARATOR)}${SEPARATOR}${body.length ? body.join(SEPARATOR) + SEPARATOR : ""}.`.toWellFormed();
+    const records = document.documentElement ? new Capture(purpose).run() : [];
+    return header.concat(records, ".").join(SEPARATOR).toWellFormed();
   };
 
-  /** What a shut `details` holds is collapsed for reading, and absent for acting. @param {Node} node @param {Setting} parent */
+  /**
+   * What a shut `details` holds is collapsed for reading, and absent for acting.
+   * @param {Node} node @param {Setting} parent
+   */
   function settingOfChild(node, parent) {
     const { element, tag } = parent;
     const isShut = tag === "details" && !element.hasAttribute("open");
@@ -228,12 +251,18 @@
     return parent.purpose === "read" ? { ...parent, flags: parent.flags | COLLAPSED } : null;
   }
 
-  /** Whether an element with no box may still give a name, or be the real control behind a drawn one. @param {Setting} setting */
+  /**
+   * Whether an element with no box may still give a name, or be the real control behind a drawn one.
+   * @param {Setting} setting
+   */
   function mattersHidden({ element, tag, names }) {
     return tag === "label" || tag === "title" || isRestyled(element) || (names && !!element.querySelector("input"));
   }
 
-  /** Pages hide these and draw their own. @param {Element} element */
+  /**
+   * Pages hide these and draw their own.
+   * @param {Element} element
+   */
   function isRestyled(element) {
     return element instanceof HTMLInputElement && RESTYLED.has(element.type);
   }
@@ -250,10 +279,13 @@
     return ids.flatMap((id) => root.getElementById(id) ?? []);
   }
 
-  /** The strings of a computed `content`, or of its alternative text after a slash. @param {string} content @param {Element} element */
+  /**
+   * The strings of a computed `content`, or of its alternative text after a slash.
+   * @param {string} content @param {Element} element
+   */
   function textOfContent(content, element) {
     let text = "";
-    for (const [token, string, name] of content.matchAll(/url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|\//g)) {
+    for (const [token, string, name] of content.matchAll(CONTENT_TOKEN)) {
       if (token === "/") text = " ";
       else if (name) text += element.getAttribute(name) ?? "";
       else if (string) text += string.replace(/\\[\da-f]{1,6} ?|\\(.)/g, (_, escaped) => escaped ?? " ");

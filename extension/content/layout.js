@@ -2,7 +2,8 @@
 (() => {
   if (gannet.layout) return;
 
-  const { UNRENDERED, INVISIBLE, BLOCK, PREFORMATTED, FIXED, COLLAPSED, BOXED, ON_SCREEN, ABOVE, CONCEALED } = gannet.flags;
+  const { UNRENDERED, INVISIBLE, BLOCK, PREFORMATTED, FIXED, COLLAPSED, BOXED, ON_SCREEN, ABOVE, CONCEALED } =
+    gannet.flags;
 
   const FAINTEST_OPACITY = 0.1;
   const SMALLEST_FONT = 5;
@@ -20,7 +21,10 @@
 
   gannet.layout = { screen, enter, placeOfBox, placeOfText };
 
-  /** The setting that the root element is in. @param {Purpose} purpose @returns {Setting} */
+  /**
+   * The setting that the root element is in.
+   * @param {Purpose} purpose @returns {Setting}
+   */
   function screen(purpose) {
     const element = document.documentElement;
     // A tab that has never been shown may have no size yet.
@@ -29,9 +33,23 @@
     const clip = { view, reach: innerWidth ? extentOf(page, view, document.body ?? element) : view };
     viewport = { view, reach: view };
     return {
-      element, tag: "", parent: null, purpose, style: getComputedStyle(element), flags: 0, at: 0,
-      outer: clip, inner: clip, positioned: clip, opacity: 1, floats: false, cursor: "auto", names: false,
-      scroll: scrollOf(page, true, true), box: null, ground: null,
+      element,
+      tag: "",
+      parent: null,
+      purpose,
+      style: getComputedStyle(element),
+      flags: 0,
+      at: 0,
+      outer: clip,
+      inner: clip,
+      positioned: clip,
+      opacity: 1,
+      floats: false,
+      cursor: "auto",
+      names: false,
+      scroll: scrollOf(page, true, true),
+      box: null,
+      ground: null,
     };
   }
 
@@ -41,9 +59,23 @@
     const style = parent.style && getComputedStyle(element);
     const flags = parent.flags & (style ? COLLAPSED : COLLAPSED | UNRENDERED | INVISIBLE);
     const setting = {
-      element, tag, parent, purpose, style, flags, at: 0,
-      outer: inner, inner, positioned, opacity, floats: false, cursor, names,
-      scroll: "", box: null, ground: null,
+      element,
+      tag,
+      parent,
+      purpose,
+      style,
+      flags,
+      at: 0,
+      outer: inner,
+      inner,
+      positioned,
+      opacity,
+      floats: false,
+      cursor,
+      names,
+      scroll: "",
+      box: null,
+      ground: null,
     };
     if (style) applyStyle(setting, style);
     return setting;
@@ -57,7 +89,8 @@
   /** @param {DOMRect} box @param {Setting} setting The parent's. */
   function placeOfText(box, setting) {
     // In SVG the font size is in the drawing's own units.
-    const isTiny = parseFloat(setting.style?.fontSize ?? "") < SMALLEST_FONT && !(setting.element instanceof SVGElement);
+    const isTiny =
+      parseFloat(setting.style?.fontSize ?? "") < SMALLEST_FONT && !(setting.element instanceof SVGElement);
     if (isTiny) return INVISIBLE;
     return setting.flags & COLLAPSED ? 0 : placeOf(box, setting.inner, SMALLEST_FONT - 1);
   }
@@ -107,7 +140,10 @@
     if (position !== "static") setting.positioned = setting.inner;
   }
 
-  /** A transformed ancestor holds a fixed box, which then scrolls with it. @param {Setting} setting */
+  /**
+   * A transformed ancestor holds a fixed box, which then scrolls with it.
+   * @param {Setting} setting
+   */
   function clipOnFixed({ element, parent }) {
     if (element.matches(":modal, :popover-open")) return viewport;
     for (let above = parent; above?.parent; above = above.parent) {
@@ -162,7 +198,10 @@
 
   /** @param {Element} scroller @param {boolean} alongX @param {boolean} alongY */
   function scrollOf(scroller, alongX, alongY) {
-    /** Rounding and borders give many boxes a few pixels of play. @param {number} range */
+    /**
+     * Rounding and borders give many boxes a few pixels of play.
+     * @param {number} range
+     */
     const real = (range) => (range > 4 ? range : 0);
     const rangeX = alongX ? real(scroller.scrollWidth - scroller.clientWidth) : 0;
     const rangeY = alongY ? real(scroller.scrollHeight - scroller.clientHeight) : 0;

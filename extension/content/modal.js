@@ -24,7 +24,10 @@
     return document.querySelector('body > [aria-hidden="true"] :is(a, button)') !== null;
   }
 
-  /** Many a banner calls itself modal and leaves the page usable. A real one has a backdrop. @param {Setting[]} shown */
+  /**
+   * Many a banner calls itself modal and leaves the page usable. A real one has a backdrop.
+   * @param {Setting[]} shown
+   */
   function isPageCovered(shown) {
     return shown.some(({ floats, box, style }) => {
       const fillsScreen = floats && box && box.width > innerWidth * 0.95 && box.height > innerHeight * 0.95;
@@ -44,7 +47,10 @@
     return element.contains(hit) || (root instanceof ShadowRoot && root.host.contains(hit)) || isUnderOwnPopup(element);
   }
 
-  /** A dialog that has the focus is in use, whatever lies over its middle. @param {Element} element */
+  /**
+   * A dialog that has the focus is in use, whatever lies over its middle.
+   * @param {Element} element
+   */
   function isUnderOwnPopup(element) {
     return element.matches(":is(dialog, [role$=dialog]):focus-within");
   }

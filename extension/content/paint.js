@@ -46,14 +46,20 @@
       const isSuspect = run.flags & ON_SCREEN && !run.setting.names && suspects.some((box) => holds(box, run));
       if (!isSuspect) return false;
       const stack = document.elementsFromPoint(...centreOf(run));
-      return stack.slice(0, Math.max(stack.indexOf(run.setting.element), 0)).some(isLid);
+      return stack.slice(0, Math.max(stack.indexOf(run.setting.element), 0)).some((above) => isLid(above, run));
     });
   }
 
-  /** A fixed box moves on when the page scrolls, and a menu closes. @param {Element} element */
-  function isLid(element) {
+  /**
+   * A fixed box moves on when the page scrolls, and a menu closes.
+   * @param {Element} element @param {Run} run
+   */
+  function isLid(element, { box }) {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    if (left > box.left + 2 || top > box.top + 2 || right < box.right - 2 || bottom < box.bottom - 2) return false;
     const { position } = getComputedStyle(element);
-    const passes = position === "fixed" || position === "sticky" || (position === "absolute" && element.hasChildNodes());
+    const passes =
+      position === "fixed" || position === "sticky" || (position === "absolute" && element.hasChildNodes());
     return !passes && element !== document.body && isOpaque(element);
   }
 
@@ -110,7 +116,10 @@
     return schemes.includes("dark") && isWanted ? [18, 18, 18, 1] : [255, 255, 255, 1];
   }
 
-  /** Whether a shadow, an outline or an ancestor's picture shows the text. @param {Setting} setting @param {Colour} ink */
+  /**
+   * Whether a shadow, an outline or an ancestor's picture shows the text.
+   * @param {Setting} setting @param {Colour} ink
+   */
   function hasEffects(setting, ink) {
     const { colour: ground, owner } = groundOf(setting);
     const { style } = setting;
@@ -139,7 +148,10 @@
     return PICTURES.has(tag) || parse(style.backgroundColor)[3] > 0 || style.backgroundImage !== "none";
   }
 
-  /** Whether the painter lies between the run and its ground. @param {Setting} painter @param {Run} run @param {Colour} ink */
+  /**
+   * Whether the painter lies between the run and its ground.
+   * @param {Setting} painter @param {Run} run @param {Colour} ink
+   */
   function setsOff(painter, run, ink) {
     if (!holds(painter, run)) return false;
     const { setting } = run;
@@ -166,7 +178,11 @@
 
   /** @param {Colour} ink @param {Colour} ground */
   function isLostOn(ink, ground) {
-    const difference = Math.max(Math.abs(ink[0] - ground[0]), Math.abs(ink[1] - ground[1]), Math.abs(ink[2] - ground[2]));
+    const difference = Math.max(
+      Math.abs(ink[0] - ground[0]),
+      Math.abs(ink[1] - ground[1]),
+      Math.abs(ink[2] - ground[2]),
+    );
     return difference * ink[3] <= SAME_COLOUR;
   }
 
@@ -190,7 +206,10 @@
     return [red, green, blue, isRgb ? alpha : alpha / 255];
   }
 
-  /** Lets a canvas convert the other colour spaces. @param {string} text */
+  /**
+   * Lets a canvas convert the other colour spaces.
+   * @param {string} text
+   */
   function draw(text) {
     palette ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
     if (!palette) return [];

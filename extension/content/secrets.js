@@ -2,25 +2,31 @@
 (() => {
   if ("isSecret" in /** @type {object} */ (gannet)) return;
 
-  /** What such fields are called, in their attributes or labels. @type {[SecretKind, RegExp][]} */
+  /**
+   * What such fields are called, in their attributes or labels.
+   * @type {[SecretKind, RegExp][]}
+   */
   const NAMES = [
-    [
-      "one-time-code",
-      /\b(t?otp|2fa|mfa)\b|one ?time ?(code|pass)|(verification|authentication|authenticator|sms|recovery|backup) ?code/,
-    ],
-    ["card", /\b(cvv|cvc|csc|ccv)2?\b|\b(card|cc) ?(num(ber)?|no|exp\w*)\b|security ?code|(credit|debit) ?card$|номер карты/],
-    [
-      "password",
-      /pass ?(word|wd|phrase|code|wort)|\b(pwd|pw)\b|^pass$|\bpin\b(?! ?code)|contraseña|mot de passe|senha|пароль|密码|パスワード|비밀번호/,
-    ],
+    ["one-time-code", /\b(t?otp|2fa|mfa)\b|one ?time ?(code|pass)/],
+    ["one-time-code", /(verification|authentication|authenticator|sms|recovery|backup) ?code/],
+    ["card", /\b(cvv|cvc|csc|ccv)2?\b|\b(card|cc) ?(num(ber)?|no|exp\w*)\b/],
+    ["card", /security ?code|(credit|debit) ?card$|номер карты/],
+    ["password", /pass ?(word|wd|phrase|code|wort)|\b(pwd|pw)\b|^pass$|\bpin\b(?! ?code)/],
+    ["password", /contraseña|mot de passe|senha|пароль|密码|パスワード|비밀번호/],
   ];
   const TEXT_TYPES = new Set(["text", "password", "tel", "number", "month"]);
   /** Shorter passwords are too likely to be ordinary words of the page. */
   const SHORTEST_REMEMBERED = 6;
 
-  /** A field stays secret when a "show" button changes its type. @type {WeakMap<Element, SecretKind>} */
+  /**
+   * A field stays secret when a "show" button changes its type.
+   * @type {WeakMap<Element, SecretKind>}
+   */
   const known = new WeakMap();
-  /** Other such buttons swap the field for a new one, or for plain text. @type {Set<string>} */
+  /**
+   * Other such buttons swap the field for a new one, or for plain text.
+   * @type {Set<string>}
+   */
   const passwords = new Set();
 
   new MutationObserver((changes) => {
@@ -72,21 +78,30 @@
     return isCardNumber(value.replace(/[ -]/g, "")) ? "card" : undefined;
   }
 
-  /** One of a short row of boxes that take a character each. @param {HTMLInputElement | HTMLTextAreaElement} field */
+  /**
+   * One of a short row of boxes that take a character each.
+   * @param {HTMLInputElement | HTMLTextAreaElement} field
+   */
   function isDigitBox(field) {
     if (field.maxLength !== 1) return false;
     const boxes = field.parentElement?.parentElement?.querySelectorAll('input[maxlength="1"]').length ?? 0;
     return boxes >= 4 && boxes <= 8;
   }
 
-  /** By its length, its first digit and Luhn's checksum. @param {string} digits */
+  /**
+   * By its length, its first digit and Luhn's checksum.
+   * @param {string} digits
+   */
   function isCardNumber(digits) {
     if (!/^[2-6]\d{14,18}$/.test(digits)) return false;
     const weighted = [...digits].reverse().map((digit, place) => Number(digit) * (1 + (place % 2)));
     return weighted.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
   }
 
-  /** `cardNumber` and `card_number` become `card number`. @param {string | null | undefined} name */
+  /**
+   * `cardNumber` and `card_number` become `card number`.
+   * @param {string | null | undefined} name
+   */
   function wordsOf(name) {
     return (name ?? "")
       .replace(/([a-z])([A-Z])/g, "$1 $2")
