@@ -5,6 +5,7 @@
 
 mod apps;
 mod puppet;
+mod sidebar;
 mod tabs;
 
 use std::{
@@ -43,7 +44,7 @@ async fn every_page_is_worked_as_a_person_would(kind: Kind) -> Result<()> {
 
 /// A tab that is not in front has no focus, late timers and no frames. `GANNET_BEHIND=1` puts every page there.
 fn is_worked_behind(name: &str) -> bool {
-    let usual = ["autocomplete", "fields_of_one_code", "fields_under_labels", "new_tabs", "pointer_drag", "virtual"];
+    let usual = ["autocomplete", "fields_of_one_code", "fields_under_labels", "new_tabs", "scrolling", "virtual"];
     env::var_os("GANNET_BEHIND").is_some() || usual.iter().any(|start| name.starts_with(start))
 }
 

@@ -69,6 +69,15 @@ impl Debugger {
         );
         if !matches!(within(ATTACH_LIMIT_MS, setup).await, Some(Err(_))) {
             self.state.set(State::Attached);
+            self.keep_drawn().await;
+        }
+    }
+
+    /// A tab that is not in front is drawn once a second unless something films it, and both the mouse
+    /// and pictures wait for a frame. Nobody watches this film.
+    pub async fn keep_drawn(&self) {
+        if self.is_attached() {
+            within(ATTACH_LIMIT_MS, self.run("Page.startScreencast", json!({ "maxWidth": 1, "maxHeight": 1 }))).await;
         }
     }
 

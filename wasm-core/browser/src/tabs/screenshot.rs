@@ -102,11 +102,7 @@ impl FrameArea {
 /// A PNG, in base 64.
 async fn shoot(survey: &Survey, debugger: Option<&Debugger>) -> Result<String, TabError> {
     if let Some(debugger) = debugger {
-        // A tab that is not in front is drawn only while something films it.
-        debugger.run("Page.startScreencast", json!({ "maxWidth": 1, "maxHeight": 1 })).await?;
-        let shot = debugger.call::<Shot>("Page.captureScreenshot", json!({})).await;
-        debugger.run("Page.stopScreencast", json!({})).await?;
-        return Ok(shot?.data);
+        return Ok(debugger.call::<Shot>("Page.captureScreenshot", json!({})).await?.data);
     }
     let (tab, format) = (survey.place.frame.tab, json!({ "format": "png" }));
     let address = if api::lookup("tabs.captureTab").is_undefined() {

@@ -147,7 +147,7 @@ impl Hands<'_> {
         self.session.watched.take();
         strip::warm_up(self.session.tab);
         self.expected.borrow_mut().navigation = None;
-        self.session.debugger.attach().await;
+        futures::join!(self.session.debugger.keep_drawn(), self.session.debugger.attach());
         let Ok(top) = identify(Frame::top(self.session.tab), None).await else { return };
         if self.begin(top.frame, json!({ "answers": [], "element": null, "isNew": true })).await.is_ok() {
             top.frame.run("Hooks.tell", ["cause"]).await.ok();
