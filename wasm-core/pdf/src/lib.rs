@@ -50,6 +50,7 @@ pub fn read(bytes: &[u8], url: Option<Url>) -> Result<Reading, PdfError> {
 
 /// A file that only restricts printing or copying opens with the empty password, as it does in any viewer.
 fn load(bytes: &[u8]) -> Result<Document, PdfError> {
+    vet::indexes(bytes)?;
     match Document::load_mem(bytes) {
         Ok(pdf) if pdf.is_encrypted() => Err(PdfError::Encrypted),
         Ok(mut pdf) => vet::streams(&mut pdf).map(|()| pdf),

@@ -2,8 +2,9 @@
 
 use std::io::{self, Read};
 
-use flate2::read::ZlibDecoder;
+use flate2::bufread::ZlibDecoder;
 use gannet_page::reader::MAX_PDF_BYTES;
+use memchr::memmem;
 use pdf_extract::{Dictionary, Document, Object, ObjectId, content::Content};
 
 use crate::PdfError;
@@ -11,6 +12,20 @@ use crate::PdfError;
 /// Bytes of fonts and drawing instructions, unpacked, and again as drawn.
 const MAX_UNPACKED: usize = 4 * MAX_PDF_BYTES;
 const MAX_DEPTH: usize = 24;
+
+/// Measures the streams of objects and of cross-references, which the library unpacks as it loads.
+pub fn indexes(mut file: &[u8]) -> Result<(), PdfError> {
+    let mut left = MAX_PDF_BYTES as u64;
+    while let Some(keyword) = memmem::find(file, b"stream") {
+        let is_index =
+            ["/ObjStm", "/XRef"].iter().any(|kind| memmem::find(&file[..keyword], kind.as_bytes()).is_some());
+        file = file[keyword + b"stream".len()..].trim_ascii_start();
+        if is_index {
+            file = measure(file, &mut left)?;
+        }
+    }
+    Ok(())
+}
 
 /// Empties pictures, which the library would unpack and read as instructions, and measures the rest.
 pub fn streams(pdf: &mut Document) -> Result<(), PdfError> {
@@ -21,13 +36,19 @@ pub fn streams(pdf: &mut Document) -> Result<(), PdfError> {
         if is_picture || packings > 1 {
             stream.set_plain_content(Vec::new());
         } else if packings == 1 {
-            let mut unpacked = ZlibDecoder::new(stream.content.as_slice()).take(left);
-            // A damaged stream is for the library to judge.
-            let _ = io::copy(&mut unpacked, &mut io::sink());
-            left = Some(unpacked.limit()).filter(|left| *left > 0).ok_or(PdfError::TooLarge)?;
+            measure(&stream.content, &mut left)?;
         }
     }
     Ok(())
+}
+
+/// Takes what a stream unpacks to from `left`, and gives the bytes that follow the stream.
+fn measure<'b>(packed: &'b [u8], left: &mut u64) -> Result<&'b [u8], PdfError> {
+    let mut unpacked = ZlibDecoder::new(packed).take(*left);
+    // A damaged stream is for the library to judge.
+    let _ = io::copy(&mut unpacked, &mut io::sink());
+    *left = Some(unpacked.limit()).filter(|left| *left > 0).ok_or(PdfError::TooLarge)?;
+    Ok(unpacked.into_inner().into_inner())
 }
 
 /// How much more may be drawn. A form can draw other forms, itself included.

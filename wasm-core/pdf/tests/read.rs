@@ -1,5 +1,8 @@
 //! Reads small PDF files that the tests write themselves.
 
+use std::io::Write;
+
+use flate2::{Compression, write::ZlibEncoder};
 use gannet_page::reader::MAX_PDF_BYTES;
 use gannet_pdf::{PdfError, read};
 use pdf_extract::{Document, EncryptionState, EncryptionVersion, Object, Permissions, Stream, dictionary};
@@ -94,6 +97,16 @@ fn only_a_password_to_open_keeps_the_reader_out() {
 #[test]
 fn an_oversized_file_is_refused() {
     assert_eq!(read(&vec![0; MAX_PDF_BYTES + 1], None), Err(PdfError::TooLarge));
+}
+
+#[test]
+fn an_object_stream_that_unpacks_past_the_limit_is_refused() {
+    let mut file = ZlibEncoder::new(
+        b"%PDF-1.5\n1 0 obj <</Type/ObjStm/Filter/FlateDecode>> stream\n".to_vec(),
+        Compression::fast(),
+    );
+    file.write_all(&vec![0; MAX_PDF_BYTES + 1]).unwrap();
+    assert_eq!(read(&file.finish().unwrap(), None), Err(PdfError::TooLarge));
 }
 
 #[test]
