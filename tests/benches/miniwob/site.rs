@@ -43,7 +43,9 @@ impl Tasks {
                 Some("js") => "text/javascript",
                 _ => "image/png",
             };
-            content.extend(media_type.contains("html").then_some(REFEREE).unwrap_or_default().bytes());
+            if media_type.contains("html") {
+                content.extend(REFEREE.bytes());
+            }
             Ok::<_, StatusCode>(([(CONTENT_TYPE, media_type)], content))
         });
         site.map(Self)

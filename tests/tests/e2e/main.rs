@@ -6,5 +6,5 @@ mod harness;
 mod injection;
 mod interface;
 mod models;
-mod web;
 mod seeing;
+mod web;

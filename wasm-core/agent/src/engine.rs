@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
-use futures::{future::try_join_all, lock::Mutex};
+use futures::{FutureExt, future::try_join_all, lock::Mutex};
 use gannet_llm::{Client, ToolCall};
 use gannet_protocol::{
     journal::{Answer, Card, ChatId, Ending, Message, Record},
@@ -47,28 +47,31 @@ impl<W: World> Engine<W> {
     pub async fn handle(&self, command: Command) -> Responded {
         let (world, store) = (&*self.world, self.world.store());
         Ok(match command {
-            Command::Send { chat, draft, replacing } => done(self.send(chat, draft, replacing).await?),
-            Command::Continue(chat) => done(self.resume(chat).await?),
+            Command::Send { chat, draft, replacing } => self.send(chat, draft, replacing).await.map(done)?,
+            Command::Continue(chat) => self.resume(chat).await.map(done)?,
             Command::Pause(chat) => done(self.run_of(&chat).inspect(|run| run.pause())),
-            Command::Stop(chat) => done(self.stop(&chat).await),
-            Command::Answer { chat, answer } => done(self.answer(&chat, answer)),
+            Command::Stop(chat) => self.stop(&chat).map(done).await,
+            Command::Answer { chat, answer } => {
+                self.answer(&chat, answer);
+                Response::Done
+            }
 
             Command::Open(chat) => self.open(&chat).await?,
             Command::History(words) => Response::Chats(archive::search(world, &words).await?),
-            Command::Rename { chat, title } => done(self.rename(chat, &title).await?),
-            Command::Delete(chat) => done(self.delete(&chat).await?),
+            Command::Rename { chat, title } => self.rename(chat, &title).await.map(done)?,
+            Command::Delete(chat) => self.delete(&chat).await.map(done)?,
             Command::Export { chats, format } => Response::Text(archive::export(world, &chats, format).await?),
             Command::Import(export) => Response::Chats(archive::import(world, &export).await?),
             Command::Blob { chat, id } => Response::Blob(store.blob(&chat, &id).await?),
 
             Command::Settings => Response::Settings(Box::new(self.settings().await?.0)),
-            Command::SaveSettings(settings) => done(store.save_settings(&settings).await?),
+            Command::SaveSettings(settings) => store.save_settings(&settings).await.map(done)?,
             Command::Override { settings, allow_cards } => {
                 done(self.overridden.replace(Some((*settings, allow_cards))))
             }
             Command::LendSettings { settings, allow_cards } => {
                 store.set_flag(ALLOWS_CARDS, allow_cards).await;
-                done(store.lend_settings(&settings).await?)
+                store.lend_settings(&settings).await.map(done)?
             }
             Command::ListModels(endpoint) => {
                 Response::Models(Client::new(world.transport(), &endpoint).models().await?)
@@ -76,7 +79,7 @@ impl<W: World> Engine<W> {
             Command::TestModel(endpoint) => {
                 Response::Endpoints(vec![Client::new(world.transport(), &endpoint).test().await?])
             }
-            Command::TestSearch(service) => done(self.test_search(service).await?),
+            Command::TestSearch(service) => self.test_search(service).await.map(done)?,
             Command::CheckHost => Response::Host(world.web().state().await),
 
             Command::Tabs => Response::Tabs(world.tabs().list().await),

@@ -33,6 +33,7 @@ pub struct Entry {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "the largest, an outcome, is also among the most common")]
 pub enum Record {
     /// Starts a run, or steers the one under way.
     Message(Message),

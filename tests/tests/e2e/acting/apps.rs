@@ -70,5 +70,5 @@ async fn react_prosemirror_and_lexical_take_the_text_into_their_own_state() -> R
 }
 
 fn play(puppet: &mut Puppet, job: &str) -> Result<()> {
-    puppet.play(&fs::read_to_string(project(&format!("tests/apps/{job}.steps")))?)
+    puppet.play(&fs::read_to_string(project(format!("tests/apps/{job}.steps")))?)
 }

@@ -94,7 +94,9 @@ impl<'b> Chat<'b> {
     }
 
     async fn send(&self, text: &str, answers: impl IntoIterator<Item = Answer>) -> Result<()> {
-        answers.into_iter().try_for_each(|answer| self.answers.send(answer))?;
+        for answer in answers {
+            self.answers.send(answer)?;
+        }
         self.sidebar.type_in("#box", &format!("{text}{}", Key::Enter)).await
     }
 

@@ -86,7 +86,7 @@ impl<W: World> Tools<W> {
             Page::Url(url) => self.fetch(url).await?,
             Page::Tab(id) => self.read_tab(self.known_tab(id)?).await?,
             Page::File(name) => {
-                let mut reading = self.world.tabs().read_pdf(&self.file(&name).await?).await?;
+                let mut reading = self.world.tabs().read_file(&self.file(&name).await?).await?;
                 reading.title = name;
                 Loaded { reading, private_to: Vec::new() }
             }

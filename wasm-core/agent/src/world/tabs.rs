@@ -26,8 +26,8 @@ pub trait Tabs {
     async fn read(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Reading, TabError>;
     /// One screen, with secret fields, and the frames that `may_enter` refuses, masked.
     async fn screenshot(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Blob, TabError>;
-    /// Reads a PDF that the user attached.
-    async fn read_pdf(&self, file: &File) -> Result<Reading, TabError>;
+    /// Reads a PDF or a text file that the user attached.
+    async fn read_file(&self, file: &File) -> Result<Reading, TabError>;
 
     /// What the policy needs to know about an element, or about the one that has the focus.
     async fn inspect(&self, tab: TabId, element: Option<Handle>) -> Result<Target, TabError>;

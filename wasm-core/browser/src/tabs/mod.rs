@@ -95,7 +95,7 @@ impl Tabs for BrowserTabs {
         Ok(self.view(tab, may_enter, async |survey| screenshot::take(survey, debugger).await).await?)
     }
 
-    async fn read_pdf(&self, file: &File) -> Result<Reading, TabError> {
+    async fn read_file(&self, file: &File) -> Result<Reading, TabError> {
         let bytes = BASE64_STANDARD.decode(&file.content.base64);
         let bytes =
             bytes.map_err(|_| TabError::Unreadable { reason: "the file is damaged. Attach it again".into() })?;

@@ -107,7 +107,7 @@ impl Tabs for Browser {
         Ok(Blob { media_type: "image/png".into(), base64: "U0NSRUVO".into() })
     }
 
-    async fn read_pdf(&self, file: &File) -> Result<Reading, TabError> {
+    async fn read_file(&self, file: &File) -> Result<Reading, TabError> {
         Ok(Reading::from_markdown(&format!("The words of {}.", file.name), None))
     }
 
