@@ -108,7 +108,14 @@ const Focus = (() => {
     commit() {
       const last = edit;
       edit = undefined;
-      if (last && last.field.value !== last.value) Tree.fire(last.field, "change");
+      if (!last || last.field.value === last.value) return;
+      Tree.fire(last.field, "change");
+      // Firefox may fire a `change` of its own for the same edit, when the field is left.
+      const value = last.field.value;
+      const dropRepeat = (/** @type {Event} */ event) => {
+        if (event.isTrusted && event.target === last.field && last.field.value === value) event.stopImmediatePropagation();
+      };
+      last.field.getRootNode().addEventListener("change", dropRepeat, { capture: true, once: true });
     },
   };
 })();
