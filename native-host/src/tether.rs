@@ -87,14 +87,19 @@ pub async fn hold(
     let (cut, lifeline) = oneshot::channel();
     std::thread::spawn(move || cut.send(io::copy(&mut io::stdin(), &mut io::sink())));
     tokio::select! {
-        status = child.wait() => return status,
+        status = child.wait() => {
+            // What a crashed browser leaves running would keep its profile's files locked.
+            if !status.as_ref().is_ok_and(ExitStatus::success) {
+                kill_group(id);
+            }
+            return status;
+        }
         _ = lifeline => (),
         _ = interrupted => (),
     }
     ask_to_quit(id, quit);
     if timeout(GRACE, child.wait()).await.is_err() {
-        #[cfg(unix)]
-        pid(id).map(|group| rustix::process::kill_process_group(group, rustix::process::Signal::KILL));
+        kill_group(id);
         child.start_kill().ok();
     }
     child.wait().await
@@ -106,6 +111,12 @@ fn leave_process_group(command: &mut Command) {
     command.process_group(0);
     #[cfg(windows)]
     command.creation_flags(0x200);
+}
+
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has process groups"))]
+fn kill_group(id: u32) {
+    #[cfg(unix)]
+    pid(id).map(|group| rustix::process::kill_process_group(group, rustix::process::Signal::KILL));
 }
 
 #[cfg(unix)]
