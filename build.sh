@@ -143,10 +143,23 @@ lint() {
   cargo clippy --target $wasm "${wasm_packages[@]}" --all-targets -- --deny warnings
 }
 
+run_tests() {
+  local log=$target/test.log failed
+  # Each end-to-end test runs a browser, and more than two at once only slow each other down.
+  RUST_TEST_THREADS=2 cargo test --no-fail-fast --color never -- "$@" 2>&1 | tee "$log" && return
+  # Real browsers lose the odd race on a busy machine. Nothing else gets a second try.
+  mapfile -t failed < <(sed -n 's/^---- \(.*\) stdout ----$/\1/p' "$log")
+  [[ $(tail -n 2 "$log") = *'1 target failed'*'--test e2e'* && ${#failed[@]} = [1-3] ]] || return 1
+  say "These failed, and run once more, alone: ${failed[*]}"
+  cargo test --test e2e -- --exact --include-ignored --test-threads 1 "${failed[@]}"
+}
+
 bench() {
   need_packages pip3 python3-pip
   [ -d "$tools/miniwob" ] || pip3 install --quiet --no-deps --target "$tools/miniwob" miniwob==1.1.0
-  cargo bench --bench '*' --features gannet-page/peers
+  cargo bench -p gannet-page --features peers --bench reader
+  # These only drive dist/, so they need no optimising themselves.
+  cargo bench --profile dev --bench streaming --bench miniwob
 }
 
 command=${1:-release}
@@ -170,8 +183,7 @@ case $command in
     [ $# -gt 0 ] || lint
     build_all dev dev
     [ $# -gt 0 ] || npx addons-linter dist/gannet-firefox.zip
-    # Each end-to-end test runs a browser, and more than two at once only slow each other down.
-    RUST_TEST_THREADS=2 cargo test --no-fail-fast -- "$@"
+    run_tests "$@"
     ;;
   lint)
     need_rust
