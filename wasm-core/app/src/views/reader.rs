@@ -161,10 +161,11 @@ impl Reader {
         let depth = (top..=6).rev().find(fits).unwrap_or(top);
         let item = |entry: &OutlineEntry| {
             let (part, title) = (entry.part, entry.title.clone());
+            let shown = if entry.boilerplate { region_name(&title) } else { title.clone() };
             view! {
                 <li class=format!("depth-{}", entry.level - top)>
                     <button type="button" on:click=move |_| self.go_to(part, title.clone())>
-                        <span dir="auto">{entry.title.clone()}</span><small>{t!("part", part)}</small>
+                        <span dir="auto">{shown}</span><small>{t!("part", part)}</small>
                     </button>
                 </li>
             }
@@ -218,4 +219,22 @@ fn find_heading(scroller: &Element, title: &str) -> Option<HtmlElement> {
     // An outline shortens long titles, so the closest heading that starts with it is the one.
     let (_, heading) = titled.filter(|(text, _)| text.starts_with(&wanted)).min_by_key(|(text, _)| text.len())?;
     heading.dyn_into().ok()
+}
+
+/// The reader labels boilerplate in English, for the model.
+fn region_name(label: &str) -> String {
+    match label {
+        "Cookie notice" => t!("region_cookies"),
+        "Comments" => t!("region_comments"),
+        "Navigation" => t!("region_navigation"),
+        "Related" => t!("region_related"),
+        "Sharing" => t!("region_sharing"),
+        "Sign-up" => t!("region_sign_up"),
+        "Advertising" => t!("region_advertising"),
+        "Footer" => t!("region_footer"),
+        "Header" => t!("region_header"),
+        "Sidebar" => t!("region_sidebar"),
+        "Other" => t!("region_other"),
+        _ => label.to_owned(),
+    }
 }
