@@ -1,6 +1,7 @@
 //! The popup and the sidebar, used as a person uses them.
 
 mod accessibility;
+mod clipboard;
 mod first_day;
 mod history;
 mod locales;

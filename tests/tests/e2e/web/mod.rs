@@ -8,6 +8,7 @@ mod jina;
 mod link;
 mod search;
 mod sidebar;
+mod tasks;
 
 use anyhow::{Result, ensure};
 use gannet_tests::{Gannet, Ran, Site};
