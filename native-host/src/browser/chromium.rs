@@ -61,7 +61,12 @@ pub async fn start(start: &Start<'_>) -> Result<Process, LaunchError> {
     if start.launch.keeps_logins {
         // Restoring a session brings back its cookies. Its tabs would only pile up.
         browser.arg("--restore-last-session");
-        fs::remove_dir_all(profile.join("Default").join("Sessions")).ok();
+        let user = profile.join("Default");
+        fs::remove_dir_all(user.join("Sessions")).ok();
+        // Without this file, which Chromium first writes after ten seconds, it sees no session to restore.
+        if !user.join("Preferences").exists() {
+            fs::create_dir_all(&user).and_then(|()| fs::write(user.join("Preferences"), "{}"))?;
+        }
     } else if !is_branded(start.program) {
         browser.arg(format!("--load-extension={}", start.extension.display()));
         let mut tethered = Tethered::new(tether(browser)?.spawn()?);
