@@ -1,6 +1,6 @@
 //! What models can do and what they cost: `catalogue.json`, then the user's overrides.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::{collections::HashMap, sync::LazyLock, time::SystemTime};
 
 use serde::Deserialize;
 
@@ -45,17 +45,19 @@ impl Endpoint {
         self.entry().map_or_else(|| self.is_of_frontier_family(), |entry| entry.thinks)
     }
 
-    pub(crate) fn cost(&self, usage: Usage, searches: u64) -> Option<f64> {
+    pub(crate) fn cost(&self, usage: Usage, searches: u64, sent: Option<SystemTime>) -> Option<f64> {
         let price = self.abilities().price?;
         let [input, read, written, output] =
             [usage.input, usage.cache_read, usage.cache_write, usage.output].map(|tokens| tokens as f64);
-        let surcharge = self.entry().and_then(|entry| entry.surcharge).filter(|_| self.overrides.price.is_none());
-        let (input_factor, output_factor) = surcharge
+        let listed = self.entry().filter(|_| self.overrides.price.is_none());
+        let rise = listed.and_then(|entry| entry.rise.as_ref()?.at(sent?)).unwrap_or(1.0);
+        let (input_factor, output_factor) = listed
+            .and_then(|entry| entry.surcharge)
             .filter(|surcharge| input + read + written > surcharge.above)
             .map_or((1.0, 1.0), |surcharge| (surcharge.input, surcharge.output));
         let prompt = (input + written * CACHE_WRITE_FACTOR) * price.input + read * price.cached;
         let tokens = (prompt * input_factor + output * price.output * output_factor) / 1e6;
-        Some(tokens + searches as f64 * search_fee(self.provider))
+        Some(tokens * rise + searches as f64 * search_fee(self.provider))
     }
 
     fn searches(&self) -> bool {
@@ -115,6 +117,20 @@ struct Entry {
     thinks: bool,
     price: Price,
     surcharge: Option<Surcharge>,
+    rise: Option<Rise>,
+}
+
+/// A factor on the price that the provider has announced, `from` an HTTP date.
+#[derive(Deserialize)]
+struct Rise {
+    from: String,
+    factor: f64,
+}
+
+impl Rise {
+    fn at(&self, moment: SystemTime) -> Option<f64> {
+        (moment >= httpdate::parse_http_date(&self.from).ok()?).then_some(self.factor)
+    }
 }
 
 /// Factors on the price of a request whose prompt has more than `above` tokens.
@@ -160,6 +176,17 @@ mod tests {
     }
 
     #[test]
+    fn an_announced_price_applies_from_its_date() {
+        let usage = Usage { input: 1_000_000, ..Usage::default() };
+        let cost =
+            |date| endpoint(Provider::Gemini, "gemini-3.8-flash").cost(usage, 0, httpdate::parse_http_date(date).ok());
+        assert_eq!(
+            ["Thu, 31 Dec 2026 23:59:59 GMT", "Fri, 01 Jan 2027 00:00:00 GMT"].map(cost),
+            [Some(0.75), Some(1.5)]
+        );
+    }
+
+    #[test]
     fn overrides_win() {
         let overrides = Overrides { context: Some(9), vision: Some(false), price: Some(FREE) };
         let abilities = Endpoint { overrides, ..Endpoint::default() }.abilities();
@@ -169,7 +196,7 @@ mod tests {
     #[test]
     fn cost_counts_the_cache_searches_and_long_prompts() {
         let cents = |model, usage, searches| {
-            endpoint(Provider::Anthropic, model).cost(usage, searches).map(|dollars| (dollars * 100.0).round())
+            endpoint(Provider::Anthropic, model).cost(usage, searches, None).map(|dollars| (dollars * 100.0).round())
         };
         let usage = Usage { input: 1_000_000, cache_read: 1_000_000, cache_write: 1_000_000, output: 1_000_000 };
         assert_eq!(cents("claude-sonnet-4-6", usage, 2), Some(300.0 + 30.0 + 375.0 + 1500.0 + 2.0));

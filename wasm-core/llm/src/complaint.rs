@@ -70,7 +70,9 @@ impl Complaint {
         });
         let mut complaint = Self::read(Some(response.status().into()), &body, endpoint);
         let header = |name, unit| response.header(name).and_then(|value| seconds(&value, unit));
-        complaint.wait = header("retry-after-ms", 0.001).or(header("retry-after", 1.0)).or(complaint.wait);
+        let until_date = || response.time("retry-after")?.duration_since(response.time("date")?).ok();
+        complaint.wait =
+            header("retry-after-ms", 0.001).or(header("retry-after", 1.0)).or_else(until_date).or(complaint.wait);
         if let Some(retry) = response.header("x-should-retry").and_then(|value| value.parse().ok()) {
             complaint.transient = retry;
         }

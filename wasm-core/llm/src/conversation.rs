@@ -39,6 +39,11 @@ pub struct Blob {
     pub base64: String,
 }
 
+/// The kinds that every provider takes. Unlike SVG, none of them can run a script when it is opened.
+pub fn is_picture(media_type: &str) -> bool {
+    matches!(media_type, "image/png" | "image/jpeg" | "image/webp" | "image/gif")
+}
+
 /// One finished turn of the model. Journals store it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

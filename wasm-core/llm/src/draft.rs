@@ -2,6 +2,8 @@
 
 use std::{collections::HashSet, mem};
 
+use std::time::SystemTime;
+
 use serde_json::{Map, Value};
 
 use crate::{
@@ -24,6 +26,8 @@ pub struct Draft {
     pub usage: Usage,
     /// As the provider states it.
     pub cost: Option<f64>,
+    /// By the provider's clock.
+    sent: Option<SystemTime>,
     pub search: SearchTrail,
     think_tags: Option<ThinkTags>,
     unsent: Vec<Delta>,
@@ -48,8 +52,8 @@ pub struct SearchTrail {
 }
 
 impl Draft {
-    pub fn new(endpoint: &Endpoint) -> Self {
-        Self { think_tags: endpoint.provider.is_self_hosted().then(ThinkTags::default), ..Self::default() }
+    pub fn new(endpoint: &Endpoint, sent: Option<SystemTime>) -> Self {
+        Self { sent, think_tags: endpoint.provider.is_self_hosted().then(ThinkTags::default), ..Self::default() }
     }
 
     pub fn say(&mut self, text: &str) {
@@ -101,7 +105,7 @@ impl Draft {
             calls: with_unique_ids(self.calls, prompt, after),
             stop,
             usage: self.usage,
-            cost: self.cost.or_else(|| endpoint.cost(self.usage, self.search.count)),
+            cost: self.cost.or_else(|| endpoint.cost(self.usage, self.search.count, self.sent)),
             raw,
         }
     }

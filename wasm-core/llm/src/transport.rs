@@ -1,6 +1,6 @@
 //! The one way out to the network.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 #[derive(Clone)]
 pub struct HttpRequest {
@@ -29,6 +29,11 @@ pub trait HttpResponse {
     fn status(&self) -> u16;
 
     fn header(&self, name: &str) -> Option<String>;
+
+    /// The moment in a header such as `date`, which is the only clock that this crate has.
+    fn time(&self, name: &str) -> Option<SystemTime> {
+        httpdate::parse_http_date(&self.header(name)?).ok()
+    }
 
     /// The next bytes of the body, or `None` at its end.
     async fn chunk(&mut self) -> Result<Option<Vec<u8>>, Disconnected>;

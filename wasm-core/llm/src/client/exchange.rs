@@ -24,7 +24,7 @@ impl<T: Transport> Client<'_, T> {
         let url = Base::of(endpoint)?.join(&format.path(endpoint.model_name()));
         let mut response = self.send(url, Some(format.body(request))).await?;
 
-        let (mut framer, mut draft) = (Framer::default(), Draft::new(endpoint));
+        let (mut framer, mut draft) = (Framer::default(), Draft::new(endpoint, response.time("date")));
         let read = |event: Value, draft: &mut Draft| match Complaint::from_event(&event, endpoint) {
             Some(complaint) => Err(complaint),
             None => Ok(format.read(&event, draft)?),

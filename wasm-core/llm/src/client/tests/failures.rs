@@ -76,6 +76,9 @@ fn a_providers_hint_sets_the_wait() {
     for answer in [
         error(429, "").header("retry-after", "7"),
         error(429, "").header("retry-after", "9").header("retry-after-ms", "7000"),
+        error(429, "")
+            .header("retry-after", "Fri, 01 Jan 2027 00:00:05 GMT")
+            .header("date", "Thu, 31 Dec 2026 23:59:58 GMT"),
         Canned::new(429, gemini),
     ] {
         let server = Server::new([answer, Canned::text("Yes")]);
