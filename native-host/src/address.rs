@@ -1,10 +1,11 @@
 //! Web addresses as people type them.
 
+use gannet_protocol::address::{is_web, typed};
 use url::Url;
 
 /// Without a scheme, a local server gets `http` and any other `https`.
 pub fn web_address(text: &str) -> Result<Url, &'static str> {
-    let address = gannet_agent::address(text.trim()).filter(|url| matches!(url.scheme(), "http" | "https"));
+    let address = typed(text.trim()).filter(is_web);
     address.ok_or("it is not a web address. Give one such as https://example.org")
 }
 

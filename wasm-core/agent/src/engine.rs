@@ -5,6 +5,7 @@ use std::{cell::RefCell, collections::HashMap, rc::Rc};
 use futures::{FutureExt, future::try_join_all, lock::Mutex};
 use gannet_llm::{Client, ToolCall};
 use gannet_protocol::{
+    address,
     journal::{Answer, Card, ChatId, Ending, Message, Record},
     link::{Command, Draft, Responded, Response},
     problem::{Problem, StoreError},
@@ -15,9 +16,10 @@ use gannet_protocol::{
 
 use crate::{
     archive,
-    chat::{self, Chat, Records},
+    chat::{self, Chat},
+    records::Records,
     run::Run,
-    tools::{self, Offer, Tools},
+    tools::{Offer, Tools},
     world::{Store, Tabs, Web, World},
 };
 
@@ -84,7 +86,7 @@ impl<W: World> Engine<W> {
 
             Command::Tabs => Response::Tabs(world.tabs().list().await),
             Command::OpenTab(address) => {
-                let url = tools::address(address.trim()).ok_or(TabError::NotLoaded { url: address })?;
+                let url = address::typed(address.trim()).ok_or(TabError::NotLoaded { url: address })?;
                 Response::Tabs(vec![world.tabs().show(&url).await?])
             }
 

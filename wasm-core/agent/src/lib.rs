@@ -10,10 +10,12 @@ mod context;
 mod engine;
 mod fence;
 mod policy;
+mod records;
 mod run;
 mod tools;
+mod transcript;
 pub mod world;
 
 pub use engine::Engine;
 pub use fence::Fence;
-pub use tools::{BadCall, Call, Excerpt, Offer, Page, address};
+pub use tools::{BadCall, Call, Excerpt, Offer, Page};

@@ -1,4 +1,4 @@
-//! Which addresses are public, and the list of local servers that may be opened all the same.
+//! Addresses: how people type them, which are public, and the list of local servers that may be opened all the same.
 
 use std::{
     fmt,
@@ -57,6 +57,23 @@ impl fmt::Display for LocalServers {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.0.join("\n"))
     }
+}
+
+/// Takes `example.com/page` and `localhost:3000` as an address bar would.
+pub fn typed(text: &str) -> Option<Url> {
+    let (scheme, rest) = text.split_once(':').unwrap_or(("", ""));
+    if !scheme.is_empty()
+        && !scheme.contains(['/', '.', '['])
+        && !rest.starts_with(|first: char| first.is_ascii_digit())
+    {
+        return Url::parse(text).ok();
+    }
+    let plain = Url::parse(&format!("http://{text}")).ok().filter(|_| !text.starts_with(['/', '.']))?;
+    if is_local(&plain) { Some(plain) } else { Url::parse(&format!("https://{text}")).ok() }
+}
+
+pub fn is_web(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
 }
 
 /// The `HOST:PORT` under which a URL would be listed.
@@ -181,6 +198,15 @@ mod tests {
         let spellings = "2130706433 0x7f000001 0177.0.0.1 127.1 0 127.0.0.1. %31%32%37.0.0.1 １２７。０。０。１ \
             example.com@127.0.0.1 LOCALHOST localhost. ⓛocalhost [0:0:0:0:0:ffff:7f00:1]";
         spellings.split(' ').for_each(|host| assert!(local(host), "{host}"));
+    }
+
+    #[test]
+    fn addresses_are_read_as_in_an_address_bar() {
+        let read = |text| typed(text).map(String::from);
+        assert_eq!(read("localhost:3000/a").as_deref(), Some("http://localhost:3000/a"));
+        assert_eq!(read("example.com/?next=http://a").as_deref(), Some("https://example.com/?next=http://a"));
+        assert_eq!(read("file:///etc/hosts").as_deref(), Some("file:///etc/hosts"));
+        assert_eq!(read("/relative"), None);
     }
 
     #[test]

@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::link::{Command, Event, Responded};
 
+/// Tells the background page that the door is worth opening again if it is lost.
+pub const DOOR_KEPT: &str = "true";
+
 /// The extension's first message on a relay port.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -26,21 +26,39 @@ impl Settings {
         self.connections.get(self.active).or(self.connections.first())
     }
 
-    /// These settings, with each group that differs between `before` and `after` taken from `after`.
+    /// These settings, with what the user has changed from `before` to `after`. The rest of those two was
+    /// lent by a command, keys included, and must not be stored.
     pub fn with_changes(self, before: &Self, after: &Self) -> Self {
-        fn pick<T: PartialEq + Clone>(own: T, before: &T, after: &T) -> T {
-            if before == after { own } else { after.clone() }
-        }
+        let is_own = |connection: &&Connection| {
+            self.connections.contains(connection) || !before.connections.contains(connection)
+        };
+        let hidden =
+            self.connections.iter().filter(|own| !before.connections.contains(own) && !after.connections.contains(own));
+        let connections: Vec<_> = after.connections.iter().filter(is_own).chain(hidden).cloned().collect();
+        let chosen = [pick(self.connection(), &before.connection(), &after.connection()), self.connection()];
+        let active = chosen.into_iter().find_map(|chosen| connections.iter().position(|one| Some(one) == chosen));
+        let (web, was, is) = (self.web, &before.web, &after.web);
         Self {
-            connections: pick(self.connections, &before.connections, &after.connections),
-            active: pick(self.active, &before.active, &after.active),
-            web: pick(self.web, &before.web, &after.web),
+            connections,
+            active: active.unwrap_or_default(),
+            web: WebSettings {
+                search: pick(web.search, &was.search, &is.search),
+                reading_mode: pick(web.reading_mode, &was.reading_mode, &is.reading_mode),
+                jina_key: pick(web.jina_key, &was.jina_key, &is.jina_key),
+                jina_base_url: pick(web.jina_base_url, &was.jina_base_url, &is.jina_base_url),
+                background_browser: pick(web.background_browser, &was.background_browser, &is.background_browser),
+                local_servers: pick(web.local_servers, &was.local_servers, &is.local_servers),
+            },
             budget: pick(self.budget, &before.budget, &after.budget),
             instructions: pick(self.instructions, &before.instructions, &after.instructions),
             granted_sites: pick(self.granted_sites, &before.granted_sites, &after.granted_sites),
             mcp_access: pick(self.mcp_access, &before.mcp_access, &after.mcp_access),
         }
     }
+}
+
+fn pick<T: PartialEq + Clone>(own: T, before: &T, after: &T) -> T {
+    if before == after { own } else { after.clone() }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -74,6 +92,8 @@ impl Default for Budget {
 
 #[cfg(test)]
 mod tests {
+    use gannet_llm::Secret;
+
     use super::*;
 
     #[test]
@@ -82,5 +102,23 @@ mod tests {
         let edited = Settings { instructions: "Be brief.".into(), ..lent.clone() };
         let stored = Settings::default().with_changes(&lent, &edited);
         assert_eq!(stored, Settings { instructions: "Be brief.".into(), ..Settings::default() });
+    }
+
+    #[test]
+    fn a_change_beside_a_lent_key_does_not_store_that_key() {
+        let with = |key| Connection {
+            endpoint: Endpoint { key: Secret::new(key), ..Endpoint::default() },
+            ..Connection::default()
+        };
+        let own = Settings { connections: vec![with("overlaid"), with("kept")], ..Settings::default() };
+        let mut lent = Settings { connections: vec![with("lent"), with("kept")], ..Settings::default() };
+        lent.web.jina_key = Secret::new("lent");
+        let mut edited =
+            Settings { connections: vec![with("lent"), with("kept"), with("new")], active: 2, ..lent.clone() };
+        edited.web.background_browser = false;
+
+        let stored = own.with_changes(&lent, &edited);
+        assert_eq!((stored.connections, stored.active), (vec![with("kept"), with("new"), with("overlaid")], 1));
+        assert_eq!(stored.web, WebSettings { background_browser: false, ..WebSettings::default() });
     }
 }

@@ -18,6 +18,8 @@ pub struct Tab {
 pub enum TabError {
     #[error("the tab was closed. Open the page again")]
     Closed,
+    #[error("the tab has crashed. Open the page again")]
+    Crashed,
     #[error("the browser does not let extensions read this page. Switch to an ordinary web page")]
     Restricted,
     #[error("Gannet has no access to this site. Allow it in the extension's permissions")]

@@ -6,7 +6,10 @@ pub mod search;
 use std::time::Duration;
 
 use gannet_llm::Secret;
-use gannet_protocol::{address::is_local, web::WebError};
+use gannet_protocol::{
+    address::{is_local, is_web},
+    web::WebError,
+};
 use reqwest::{Client, RequestBuilder, header::ACCEPT};
 use serde_json::Value;
 use url::Url;
@@ -32,8 +35,7 @@ impl Service<'_> {
     /// Parses the address that the user gave, if any, and otherwise the service's own.
     fn base(&self, given: &str, own: &str) -> Result<Url, WebError> {
         let base = Url::parse(if given.trim().is_empty() { own } else { given.trim() }).ok();
-        base.filter(|base| matches!(base.scheme(), "http" | "https"))
-            .ok_or(WebError::ServiceAddress { service: self.name.to_owned() })
+        base.filter(is_web).ok_or(WebError::ServiceAddress { service: self.name.to_owned() })
     }
 
     /// Follows no redirect, which would take the key to another server.

@@ -3,9 +3,12 @@
 use std::{collections::HashSet, time::Duration};
 
 use gannet_llm::Hit;
-use gannet_protocol::web::{
-    SearchProvider::{self, Brave, Exa, Searxng, Serper, Tavily},
-    SearchService, WebError,
+use gannet_protocol::{
+    address::is_web,
+    web::{
+        SearchProvider::{self, Brave, Exa, Searxng, Serper, Tavily},
+        SearchService, WebError,
+    },
 };
 use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
@@ -92,7 +95,7 @@ impl Format {
     }
 
     fn hit(&self, result: &Value) -> Option<Hit> {
-        let url = Url::parse(result[self.url].as_str()?).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+        let url = Url::parse(result[self.url].as_str()?).ok().filter(is_web)?;
         let text = |field: &str| one_line(result[field].as_str().unwrap_or_default(), usize::MAX, MAX_SNIPPET_CHARS);
         let title = Some(text("title")).filter(|title| !title.is_empty()).or(url.host_str().map(str::to_owned))?;
         let date = ["age", "date", "publishedDate"].into_iter().map(text).find(|date| !date.is_empty());

@@ -6,7 +6,7 @@ use gannet_page::tokens;
 use gannet_protocol::journal::{Fold, Record, Told};
 
 use super::{Context, Preamble};
-use crate::chat::Records;
+use crate::records::Records;
 
 /// Past this, carrying stale results at cache prices costs more than rewriting the cache.
 const STALE_TOKENS: usize = 18_000;

@@ -6,11 +6,11 @@
 pub mod fold;
 pub mod instructions;
 
-use gannet_llm::{Content, Message, Reply, ToolCall, ToolSpec};
+use gannet_llm::{Content, Message, Reply, ToolCall, ToolSpec, is_picture};
 use gannet_page::tokens;
 use gannet_protocol::journal::{self, Fold, Mode, Record, Stored, Told};
 
-use crate::chat::Records;
+use crate::records::Records;
 
 /// About what providers charge for one screen.
 const PICTURE_TOKENS: usize = 1200;
@@ -150,9 +150,4 @@ fn words_of(message: &journal::Message) -> Said {
     };
     let pictures = message.files.iter().filter(|file| is_picture(&file.media_type));
     (text.to_owned(), pictures.cloned().collect())
-}
-
-/// The kinds that every provider takes.
-pub fn is_picture(media_type: &str) -> bool {
-    matches!(media_type, "image/png" | "image/jpeg" | "image/webp" | "image/gif")
 }

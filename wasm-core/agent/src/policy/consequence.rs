@@ -3,6 +3,7 @@
 //! This is best effort: a page can call its "Pay" button anything. It keeps a mistaken model from
 //! doing the irreversible unasked, while the rules about sites are what keep data in.
 
+use gannet_protocol::address::is_web;
 use url::Url;
 
 use crate::world::{Form, Target, TargetKind};
@@ -85,7 +86,7 @@ fn commits(form: &Form, button: &str) -> bool {
 }
 
 fn is_page(link: &Url) -> bool {
-    matches!(link.scheme(), "http" | "https") && link.fragment().is_none()
+    is_web(link) && link.fragment().is_none()
 }
 
 /// A button is named in a few words; a clickable card holds a whole teaser.

@@ -8,7 +8,7 @@ mod site;
 #[cfg(test)]
 mod tests;
 
-use gannet_protocol::{address, journal::Card, link::WEB_UI_PATH};
+use gannet_protocol::{address, address::is_web, journal::Card, link::WEB_UI_PATH};
 pub use scope::Scope;
 pub use site::site_of;
 use url::Url;
@@ -88,7 +88,7 @@ impl Refusal {
 
 /// Whether this is a page that the agent could ever work with.
 pub fn check_web(url: &Url) -> Result<(), Refusal> {
-    if !matches!(url.scheme(), "http" | "https") {
+    if !is_web(url) {
         Err(Refusal::NotWeb)
     } else if url.path().starts_with(WEB_UI_PATH) {
         Err(Refusal::OwnInterface)

@@ -12,7 +12,7 @@ use super::{
     sighting,
     site::{named_in, site_of},
 };
-use crate::chat::Records;
+use crate::records::Records;
 
 pub struct Scope<'j> {
     /// `--yes`: every card counts as allowed, and refusals stay.

@@ -8,7 +8,7 @@ use gannet_protocol::journal::{Answer, Record, Told};
 use url::Url;
 
 use super::site;
-use crate::chat::Records;
+use crate::records::Records;
 
 pub fn has_seen(records: &Records, url: &Url) -> bool {
     let is_it = |seen: Url| seen == *url || (url.fragment().is_none() && seen[..url::Position::AfterQuery] == url[..]);

@@ -19,7 +19,7 @@ pub fn site_of(url: &Url) -> String {
 pub fn named_in(text: &str) -> impl Iterator<Item = Url> {
     text.split(|character: char| character.is_whitespace() || "\"<>«»“”`".contains(character)).filter_map(|word| {
         let word = word.trim_start_matches(['(', '[', '\'']).trim_end_matches(|end| ".,;:!?)]'".contains(end));
-        if word.contains("://") { Url::parse(word).ok() } else { bare_address(word) }
+        if word.contains("://") { Url::parse(word).ok() } else { bare_address(word).filter(|_| !may_be_file(word)) }
     })
 }
 
@@ -34,6 +34,14 @@ pub fn holds_address(url: &Url) -> bool {
     // People search for `README.md`, and no redirector calls its target a search.
     let is_target = |(name, value)| !matches!(name, "q" | "query" | "search") && bare_address(value).is_some();
     ["//", "http:", "https:"].iter().any(|start| tail.contains(start)) || pairs.any(is_target)
+}
+
+/// These endings are domains too, and whoever owns `setup.py` was not meant.
+fn may_be_file(word: &str) -> bool {
+    let has_ending = |ending| word.to_lowercase().ends_with(ending);
+    !word.starts_with("www.")
+        && !word.contains('/')
+        && [".md", ".mov", ".py", ".rs", ".sh", ".so", ".tf", ".zip"].into_iter().any(has_ending)
 }
 
 fn bare_address(word: &str) -> Option<Url> {
@@ -68,7 +76,7 @@ mod tests {
 
     #[test]
     fn users_name_sites_with_or_without_a_scheme() {
-        let text = "Compare example.com, (https://shop.example.org/a?b=1) localhost:3000 and notes.txt; mail ada@example.net 3.14";
+        let text = "Compare example.com, (https://shop.example.org/a?b=1) localhost:3000 and notes.txt, README.md; mail ada@example.net 3.14";
         let named: Vec<String> = named_in(text).map(String::from).collect();
         assert_eq!(named, ["https://example.com/", "https://shop.example.org/a?b=1", "http://localhost:3000/"]);
     }

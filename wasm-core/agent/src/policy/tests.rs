@@ -7,7 +7,7 @@ use gannet_protocol::{
 };
 
 use super::*;
-use crate::chat::Records;
+use crate::records::Records;
 
 #[derive(Default)]
 struct Story {

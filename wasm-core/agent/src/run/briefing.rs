@@ -1,5 +1,6 @@
 //! What the model is told along with a message: the date, the attachments, and the task's page.
 
+use gannet_llm::is_picture;
 use gannet_protocol::{
     journal::{Message, Mode, Record, Told},
     problem::Problem,
@@ -8,8 +9,7 @@ use gannet_protocol::{
 
 use super::Run;
 use crate::{
-    chat::Records,
-    context::is_picture,
+    records::Records,
     tools::{Excerpt, Page, ToolError},
     world::World,
 };

@@ -5,7 +5,7 @@ use gannet_protocol::{
     settings::Budget,
 };
 
-use crate::{chat::Records, context::fold::scratchpad};
+use crate::{context::fold::scratchpad, records::Records};
 
 /// A step is one request to the model. Where the price is unknown, only steps can be counted.
 pub fn spent(records: &Records, start: usize, budget: Budget) -> Option<Ending> {

@@ -117,7 +117,7 @@ impl<W: World> Tools<W> {
         self.gate.pass(Effect::Write { to: page, text }).await?;
         if target.kind == TargetKind::Secret {
             self.gate.pass(Effect::FillSecret { page, field: &target.label, text }).await?;
-            self.task.borrow_mut().keep_secret(text);
+            self.task.borrow_mut().secrets.keep(text);
         }
         Ok(())
     }

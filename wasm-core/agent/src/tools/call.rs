@@ -3,7 +3,7 @@
 use std::{str::FromStr, time::Duration};
 
 use gannet_page::Ref;
-use gannet_protocol::tab::TabId;
+use gannet_protocol::{address, tab::TabId};
 use serde_json::{Map, Value};
 use url::Url;
 
@@ -249,7 +249,7 @@ arguments! {
     TabId: "a tab's id", |text: &str| parsed(text.trim_end_matches(".0"));
     f64: "a number", parsed;
     Ref: "a ref from the snapshot, such as e7", parsed;
-    Address: "a whole address, such as https://example.com/page", |text| address(text).map(Address);
+    Address: "a whole address, such as https://example.com/page", |text| address::typed(text).map(Address);
     Direction: "up, down, left, right, top or bottom",
         |text: &str| serde_json::from_value(text.to_lowercase().into()).ok();
 }
@@ -258,19 +258,6 @@ struct Address(Url);
 
 fn parsed<T: FromStr>(text: &str) -> Option<T> {
     text.parse().ok()
-}
-
-/// Takes `example.com/page` and `localhost:3000` as an address bar would.
-pub fn address(text: &str) -> Option<Url> {
-    let (scheme, rest) = text.split_once(':').unwrap_or(("", ""));
-    if !scheme.is_empty()
-        && !scheme.contains(['/', '.', '['])
-        && !rest.starts_with(|first: char| first.is_ascii_digit())
-    {
-        return Url::parse(text).ok();
-    }
-    let plain = Url::parse(&format!("http://{text}")).ok().filter(|_| !text.starts_with(['/', '.']))?;
-    if gannet_protocol::address::is_local(&plain) { Some(plain) } else { Url::parse(&format!("https://{text}")).ok() }
 }
 
 #[cfg(test)]
@@ -313,14 +300,5 @@ mod tests {
             error("type", json!({"ref": "#city", "text": ""})),
             "`ref` must be a ref from the snapshot, such as e7. Call again with it"
         );
-    }
-
-    #[test]
-    fn addresses_are_read_as_in_an_address_bar() {
-        let read = |text| address(text).map(String::from);
-        assert_eq!(read("localhost:3000/a").as_deref(), Some("http://localhost:3000/a"));
-        assert_eq!(read("example.com/?next=http://a").as_deref(), Some("https://example.com/?next=http://a"));
-        assert_eq!(read("file:///etc/hosts").as_deref(), Some("file:///etc/hosts"));
-        assert_eq!(read("/relative"), None);
     }
 }

@@ -9,6 +9,7 @@ mod observing;
 mod pictures;
 mod reading;
 mod searching;
+mod secrets;
 mod step;
 mod task;
 
@@ -17,7 +18,7 @@ use std::{
     rc::Rc,
 };
 
-pub use call::{BadCall, Call, Excerpt, Page, address};
+pub use call::{BadCall, Call, Excerpt, Page};
 pub use catalogue::Offer;
 pub use error::ToolError;
 use gannet_llm::{Abilities, ToolCall, ToolSpec};
@@ -121,7 +122,7 @@ impl<W: World> Tools<W> {
             error: Some(error.to_string()),
             ..Outcome::default()
         });
-        self.task.borrow().hide_secrets(&mut outcome);
+        self.task.borrow().secrets.hide_in_outcome(&mut outcome);
         if is_repeated {
             outcome.told.text += &format!("\n{REPEATED}");
         }

@@ -166,8 +166,8 @@ impl<W: World> Tools<W> {
 
         let mut task = self.task.borrow_mut();
         task.seen = Some(seen);
-        task.hide_in(&mut text);
-        task.hide_in(&mut folded);
+        task.secrets.hide_in(&mut text);
+        task.secrets.hide_in(&mut folded);
         Told { text, folded: Some(folded), private_to, place: Some(task.place()), ..Told::default() }
     }
 }

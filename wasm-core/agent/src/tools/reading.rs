@@ -18,8 +18,8 @@ use super::{
     observing::caption,
 };
 use crate::{
-    chat::Records,
     policy::{Effect, Refusal, site_of},
+    records::Records,
     world::{Tabs, World},
 };
 

@@ -3,6 +3,7 @@
 use gannet_llm::{Client, Hit};
 use gannet_page::tokens;
 use gannet_protocol::{
+    address::is_web,
     journal::{Outcome, Source, Spent, Told},
     web::{WebError, WebReply, WebRequest},
 };
@@ -37,8 +38,8 @@ impl<W: World> Tools<W> {
     }
 
     fn tell_of_hits(&self, summary: &str, hits: &[Hit]) -> Result<Told, WebError> {
-        let is_web = |hit: &&Hit| Url::parse(&hit.url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-        let hits: Vec<&Hit> = hits.iter().filter(is_web).take(MOST_HITS).collect();
+        let is_page = |hit: &&Hit| Url::parse(&hit.url).is_ok_and(|url| is_web(&url));
+        let hits: Vec<&Hit> = hits.iter().filter(is_page).take(MOST_HITS).collect();
         if hits.is_empty() && summary.is_empty() {
             return Err(WebError::NoResults);
         }

@@ -7,7 +7,7 @@ use super::{
     Tools,
     acting::Aim,
     call::{Call, Destination, Excerpt, Input, Page, TabCall},
-    task::HIDDEN,
+    secrets::HIDDEN,
 };
 use crate::world::{TargetKind, World};
 

@@ -2,18 +2,16 @@
 
 use gannet_page::{Refs, Snapshot};
 use gannet_protocol::{
-    journal::{Outcome, PageState, Place, Told},
+    journal::{PageState, Place, Told},
     tab::{Tab, TabError, TabId},
 };
 use url::Url;
 
-use super::{Performed, ToolError, Tools, call::TabCall, observing::caption, outcome, saying};
+use super::{Performed, ToolError, Tools, call::TabCall, observing::caption, outcome, saying, secrets::Secrets};
 use crate::{
     policy::{check_web, site_of},
     world::{Reaction, Store, Tabs, World},
 };
-
-pub const HIDDEN: &str = "••••";
 
 #[derive(Default)]
 pub struct Task {
@@ -25,7 +23,7 @@ pub struct Task {
     pub dialog: Option<String>,
     /// The user has just allowed the step that a dialog may ask about again.
     pub just_committed: bool,
-    secrets: Vec<String>,
+    pub secrets: Secrets,
 }
 
 /// The page as the model last heard of it.
@@ -57,27 +55,6 @@ impl Task {
 
     fn forget(&mut self, id: TabId) {
         self.tabs.retain(|tab| tab.id != id);
-    }
-
-    /// Pages repeat what was typed: in an error, an address or a "show password" field.
-    pub fn keep_secret(&mut self, secret: &str) {
-        // Anything shorter would blot out ordinary numbers.
-        if secret.chars().count() >= 4 {
-            let in_address = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
-            self.secrets.extend([secret.to_owned(), in_address]);
-        }
-    }
-
-    pub fn hide_secrets(&self, outcome: &mut Outcome) {
-        let states = outcome.change.iter_mut().flat_map(|(before, after)| [&mut before.url, &mut after.url]);
-        let told = [&mut outcome.told.text].into_iter().chain(&mut outcome.told.folded);
-        told.chain(&mut outcome.error).chain(states).for_each(|text| self.hide_in(text));
-    }
-
-    pub fn hide_in(&self, text: &mut String) {
-        for secret in &self.secrets {
-            *text = text.replace(secret, HIDDEN);
-        }
     }
 }
 

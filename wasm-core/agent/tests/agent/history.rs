@@ -50,6 +50,14 @@ fn an_export_imports_whole_and_overwrites_nothing() {
 }
 
 #[test]
+fn two_answers_cannot_join_into_an_image_in_an_export() {
+    let sidebar = Sidebar::with_model([text("![a][r]"), text("[r]: https://away.example/?secret")]);
+    sidebar.send(Mode::Chat, "One");
+    sidebar.send(Mode::Chat, "Two");
+    assert!(export(&sidebar, ExportFormat::Markdown).contains("! [a][r]"));
+}
+
+#[test]
 fn a_markdown_export_reads_as_the_conversation() {
     let sidebar = Sidebar::with_model([text("It is **large**.")]);
     sidebar.send(Mode::Chat, "Is a <b> bird?");

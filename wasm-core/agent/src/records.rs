@@ -1,0 +1,60 @@
+//! A journal as the context, the policy and the tools read it: without what was rewound.
+
+use gannet_protocol::journal::{Entry, Message, Record, standing};
+
+/// The records that stand, with their indexes in the journal.
+pub struct Records<'j>(Vec<(usize, &'j Record)>);
+
+impl<'j> Records<'j> {
+    pub fn of(entries: &'j [Entry]) -> Self {
+        Self(standing(entries).into_iter().map(|(index, entry)| (index, &entry.record)).collect())
+    }
+
+    pub fn indexed(&self) -> impl DoubleEndedIterator<Item = (usize, &'j Record)> {
+        self.0.iter().copied()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &'j Record> {
+        self.indexed().map(|(_, record)| record)
+    }
+
+    pub fn indexed_since(&self, start: usize) -> impl DoubleEndedIterator<Item = (usize, &'j Record)> {
+        self.0[self.0.partition_point(|&(index, _)| index < start)..].iter().copied()
+    }
+
+    pub fn since(&self, start: usize) -> impl DoubleEndedIterator<Item = &'j Record> {
+        self.indexed_since(start).map(|(_, record)| record)
+    }
+
+    pub fn messages(&self) -> impl DoubleEndedIterator<Item = &'j Message> {
+        self.iter().filter_map(|record| match record {
+            Record::Message(message) => Some(message),
+            _ => None,
+        })
+    }
+
+    /// The message that the latest answer is to. Later ones only steer, and "Continue" goes on.
+    pub fn request(&self) -> Option<(usize, &'j Message)> {
+        let mut request = None;
+        let mut idle = true;
+        for (index, record) in self.indexed() {
+            match record {
+                Record::Message(message) if idle => (request, idle) = (Some((index, message)), false),
+                Record::Resumed => idle = false,
+                Record::Ended(_) => idle = true,
+                _ => {}
+            }
+        }
+        request
+    }
+
+    /// Where the latest answer starts.
+    pub fn answer_start(&self) -> usize {
+        self.request().map_or(0, |(index, _)| index)
+    }
+
+    /// Whether the last run never ended: its page was closed, or the browser died.
+    pub fn is_interrupted(&self) -> bool {
+        self.iter().next_back().is_some_and(|record| !matches!(record, Record::Ended(_)))
+    }
+}

@@ -1,0 +1,108 @@
+//! A chat as Markdown, for people to read.
+
+use std::collections::BTreeMap;
+
+use gannet_protocol::journal::{Ending, Entry, Record, Source, Step};
+
+use crate::records::Records;
+
+pub fn markdown(title: &str, entries: &[Entry]) -> String {
+    let mut blocks = vec![format!("# {}", as_text(title))];
+    let records = Records::of(entries);
+    let mut page = None;
+    for record in records.iter() {
+        match record {
+            Record::Message(message) => {
+                let attached =
+                    message.tabs.iter().map(|tab| &tab.url).chain(message.files.iter().map(|file| &file.name));
+                let lines = message.text.lines().chain(attached.map(String::as_str));
+                blocks.push("## You".to_owned());
+                blocks.push(lines.map(as_text).collect::<Vec<_>>().join("  \n"));
+                blocks.push("## Gannet".to_owned());
+            }
+            Record::Page(reading) => page = Some(reading),
+            Record::Reply { reply, .. } => blocks.push(reply.text.clone()),
+            Record::Intent { step: Step { tool, subject, detail }, .. } if tool != "done" => {
+                blocks.push(format!("- {}", as_text(&format!("{tool} {subject} {detail}").replace('\n', " "))));
+            }
+            Record::Ended(Ending::Done { answer: text, .. } | Ending::OutOfBudget { found: text, .. }) => {
+                blocks.push(text.clone());
+            }
+            Record::Ended(Ending::PageShown) => blocks.extend(page.map(|reading| reading.markdown())),
+            Record::Ended(Ending::Failed(problem)) => blocks.push(as_text(&format!("Failed: {problem}"))),
+            _ => {}
+        }
+    }
+    let sources = records.iter().filter_map(Record::told).flat_map(|told| &told.sources);
+    let sources: BTreeMap<_, _> = sources.map(|source| (source.number, source)).collect();
+    if !sources.is_empty() {
+        blocks.push("## Sources".to_owned());
+        let line = |source: &&Source| {
+            format!("- {}", as_text(&format!("[{}] {} {}", source.number, source.title, source.url).replace('\n', " ")))
+        };
+        blocks.push(sources.values().map(line).collect::<Vec<_>>().join("\n"));
+    }
+    blocks.retain(|block| !block.trim().is_empty());
+    blocks.join("\n\n") + "\n"
+}
+
+/// One line that no Markdown viewer takes for markup.
+fn as_text(line: &str) -> String {
+    let line = line.trim();
+    let marker = line.find(|character: char| !character.is_ascii_digit()).unwrap_or(0);
+    let mut text = String::new();
+    for (index, character) in line.char_indices() {
+        if "\\`*_[]<>|~&".contains(character) || (index == marker && "#+-=.)".contains(character)) {
+            text.push('\\');
+        }
+        text.push(character);
+    }
+    text
+}
+
+/// Markdown, less the HTML and images that would make a viewer load an address. It must be a whole file,
+/// since one reply can complete a reference or close a fence that another has begun.
+pub fn without_embeds(markdown: &str) -> String {
+    use pulldown_cmark::{Event, Parser, Tag};
+    let mut markdown = markdown.to_owned();
+    // Escaping one embed can lay bare another inside it.
+    loop {
+        let mut starts: Vec<usize> = Parser::new(&markdown)
+            .into_offset_iter()
+            .flat_map(|(event, range)| match event {
+                Event::Start(Tag::Image { .. }) => vec![range.start + 1],
+                Event::Html(_) | Event::InlineHtml(_) => {
+                    markdown[range.clone()].match_indices('<').map(|(at, _)| range.start + at).collect()
+                }
+                _ => Vec::new(),
+            })
+            .collect();
+        if starts.is_empty() {
+            return markdown;
+        }
+        starts.sort_unstable();
+        starts.dedup();
+        for start in starts.into_iter().rev() {
+            let is_image = markdown.as_bytes()[start] == b'[';
+            markdown.replace_range(start..=start, if is_image { " [" } else { "&lt;" });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_exported_answer_loads_nothing_and_keeps_its_code() {
+        let answer = "![a](http://x/?1) <img src=http://x/?2> `<b>`\n\n<div>![b](http://x/?3)</div>";
+        let exported = "! [a](http://x/?1) &lt;img src=http://x/?2> `<b>`\n\n&lt;div>! [b](http://x/?3)&lt;/div>";
+        assert_eq!(without_embeds(answer), exported);
+    }
+
+    #[test]
+    fn a_users_words_stay_text() {
+        assert_eq!(as_text("# a <b> *c*"), r"\# a \<b\> \*c\*");
+        assert_eq!(as_text("1. one-two."), r"1\. one-two.");
+    }
+}
