@@ -117,6 +117,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     Tether { quit: tether::Quit, program: OsString, arguments: Vec<OsString> },
+    #[command(hide = true)]
+    Parse,
 }
 
 /// A failure that the command has already told of, in its own way.
@@ -157,6 +159,7 @@ impl Command {
                 let status = tether::hold(quit, program, arguments, interrupted()).await?;
                 if status.success() { Ok(()) } else { Err(Reported.into()) }
             }
+            Self::Parse => Ok(crate::web::Source::serve()?),
         }
     }
 }

@@ -23,7 +23,7 @@ use super::{Common, unless_interrupted, web_address, words};
 use crate::{
     environment::Environment,
     terminal::{self, Progress},
-    web::{self, Render, Web},
+    web::{self, Render, Source, Web},
 };
 
 #[derive(Args)]
@@ -53,21 +53,22 @@ pub struct View {
 }
 
 #[derive(Debug, PartialEq)]
-enum Source {
+enum Input {
     Web(Url),
     File(PathBuf),
-    StandardInput,
+    Piped,
 }
 
 impl Read {
     pub(super) async fn run(self, common: &Common) -> Result<()> {
-        let reading = match Source::of(self.source) {
-            Source::StandardInput => web::reading_of(&bytes_of(Ok(io::stdin()), "standard input")?, None, None)?,
-            Source::File(path) => {
+        let reading = match Input::of(self.source) {
+            Input::Piped => Source::default().read(bytes_of(Ok(io::stdin()), "standard input")?).await?,
+            Input::File(path) => {
                 let bytes = bytes_of(fs::File::open(&path), &path.display().to_string())?;
-                web::reading_of(&bytes, None, Url::from_file_path(path::absolute(path)?).ok().as_ref())?
+                let url = Url::from_file_path(path::absolute(path)?).ok();
+                Source { content_type: None, url }.read(bytes).await?
             }
-            Source::Web(url) => {
+            Input::Web(url) => {
                 let mut settings = local_settings(common)?;
                 Environment::load()?.apply_reading(&mut settings)?;
                 online(&url, async |web, progress| web.read(&url, &settings, self.render, progress).await).await?
@@ -130,12 +131,12 @@ impl View {
     }
 }
 
-impl Source {
+impl Input {
     /// A mistyped file name must not go out as a request, so `notes.md` is never taken for a site.
     fn of(given: PathBuf) -> Self {
         let text = given.to_string_lossy();
         match Url::parse(&text) {
-            _ if text == "-" => Self::StandardInput,
+            _ if text == "-" => Self::Piped,
             _ if given.exists() => Self::File(given),
             Ok(url) if url.scheme() == "file" => Self::File(url.to_file_path().unwrap_or(given)),
             Ok(url) if text.contains("://") => Self::Web(url),
@@ -181,7 +182,7 @@ mod tests {
 
     #[test]
     fn only_what_is_plainly_an_address_goes_to_the_web() {
-        let goes_out = |given: &str| matches!(Source::of(given.into()), Source::Web(_));
+        let goes_out = |given: &str| matches!(Input::of(given.into()), Input::Web(_));
         assert_eq!(["https://a.example", "www.a.example", "localhost:3000/a"].map(goes_out), [true; 3]);
         assert_eq!(["notes.md", "drafts/plan.html", "file:///a.html", "-"].map(goes_out), [false; 4]);
     }

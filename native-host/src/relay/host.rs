@@ -2,7 +2,7 @@
 
 use std::{env, io, time::Duration};
 
-use gannet_protocol::relay::Opening;
+use gannet_protocol::relay::{DOOR_KEPT, Opening};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     time::timeout,
@@ -31,6 +31,7 @@ pub async fn serve(mut channel: Channel) -> io::Result<()> {
 
 async fn keep_door(name: &Name, mut channel: Channel) -> io::Result<()> {
     let mut door = Listener::bind(name)?;
+    channel.outgoing.send(DOOR_KEPT.to_owned()).await.ok();
     loop {
         let knock = tokio::select! {
             knock = door.accept() => knock?,

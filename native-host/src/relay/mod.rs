@@ -47,7 +47,10 @@ pub enum RelayError {
     NoDoor,
     #[error("the extension did not answer. Run `gannet doctor`")]
     NoAnswer,
-    #[error("the browser, or Gannet's tab in it, was closed. Run the command again")]
+    #[error(
+        "the browser, Gannet's tab in it or its native host was closed. What was done so far is in the browser's History. \
+         Check that before you try again"
+    )]
     Closed,
     #[error("the extension failed: {0}")]
     Failed(String),

@@ -8,6 +8,7 @@ mod http;
 mod picture;
 mod read;
 mod services;
+mod source;
 
 use browser::{Browser, Screen, Visit};
 use gannet_llm::Hit;
@@ -15,7 +16,8 @@ use gannet_page::{Document, capture::Purpose};
 use gannet_protocol::web::{WebError, WebProgress, WebSettings};
 use guard::Guard;
 pub use picture::Picture;
-pub use read::{Render, reading_of};
+pub use read::Render;
+pub use source::Source;
 use url::Url;
 
 /// Hears what a slow request is waiting for.

@@ -11,6 +11,7 @@ use super::{
     guard::Guard,
     off_thread,
     services::jina,
+    source::Source,
 };
 
 /// When to use the background browser.
@@ -21,16 +22,6 @@ pub enum Render {
     Auto,
     Always,
     Never,
-}
-
-/// Reads HTML, text or PDF, and loads nothing.
-pub fn reading_of(bytes: &[u8], content_type: Option<&str>, url: Option<&Url>) -> Result<Reading, WebError> {
-    let reading = if is_pdf(bytes, content_type) {
-        gannet_pdf::read(bytes, url.cloned()).map_err(|error| error.to_string())
-    } else {
-        Reading::from_bytes(bytes, content_type, url.cloned()).map_err(|error| error.to_string())
-    };
-    reading.map_err(|reason| WebError::Unreadable { reason })
 }
 
 impl Web {
@@ -84,7 +75,7 @@ impl Web {
         match fetch::fetch(url, &Guard::new(&settings.local_servers), fetch::PAGE).await {
             Ok(fetched) if render == Render::Always && is_html(&fetched) => rendered().await,
             Ok(Fetched { url, content_type, body }) => {
-                let reading = off_thread(move || reading_of(&body, content_type.as_deref(), Some(&url))).await?;
+                let reading = Source { content_type, url: Some(url) }.read(body).await?;
                 if render == Render::Auto && reading.is_shell() { rendered().await } else { Ok(reading) }
             }
             // These are how sites treat a visitor who runs no scripts or keeps no cookies.

@@ -81,6 +81,17 @@ pub fn request_site_access() {
     api::start("permissions.request", [all_sites()]).ok();
 }
 
+/// Unlike `localStorage`, which browsers write seconds later, this survives a crash.
+pub fn remember(key: &str, value: &str) {
+    api::start("storage.local.set", [json!({ key: value })]).ok();
+}
+
+/// Empty if nothing was remembered.
+pub async fn recall(key: &str) -> String {
+    let stored = api::call::<HashMap<String, String>>("storage.local.get", [key]).await;
+    stored.ok().and_then(|mut stored| stored.remove(key)).unwrap_or_default()
+}
+
 fn all_sites() -> serde_json::Value {
     json!({ "origins": ["<all_urls>"] })
 }

@@ -1,7 +1,7 @@
 //! Files that come from the user's disk and go to it.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use gannet_llm::Blob;
+use gannet_llm::{Blob, is_picture};
 use gannet_protocol::link::File;
 use gloo::timers::callback::Timeout;
 use js_sys::{Array, Uint8Array};
@@ -22,11 +22,6 @@ pub fn selection(text: &str) -> File {
 
 pub fn text_of(blob: &Blob) -> String {
     String::from_utf8_lossy(&STANDARD.decode(&blob.base64).unwrap_or_default()).into_owned()
-}
-
-/// Other types, SVG among them, could run scripts if they were opened at the extension's origin.
-pub fn is_picture(media_type: &str) -> bool {
-    matches!(media_type, "image/jpeg" | "image/png" | "image/webp" | "image/gif")
 }
 
 /// An address for a picture, good until it is revoked.

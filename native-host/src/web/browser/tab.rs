@@ -31,7 +31,7 @@ use super::{
     load::{Follower, Load},
     process::Process,
     proxy::Proxy,
-    settle::{READ_SIGNS, Settling, Signs, WATCH_SCRIPT},
+    settle::{READ_SIGNS, Settling, Signs, WATCH_SCRIPT, pause},
 };
 use crate::web::{
     Picture, Progress,
@@ -44,7 +44,6 @@ use crate::web::{
 const SCREEN_WIDTH: i64 = 1280;
 /// After this, a page is read as it stands.
 const SETTLE_LIMIT: Duration = Duration::from_secs(15);
-const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Tab {
     page: Cdp,
@@ -134,7 +133,7 @@ impl Tab {
                 .await
                 .is_some_and(|signs| settling.is_settled(started.elapsed(), signs, &self.load.borrow()))
             {
-                sleep(LOOK_EVERY).await;
+                sleep(pause(started.elapsed())).await;
             }
         };
         if timeout(SETTLE_LIMIT, settled).await.is_err() {
@@ -145,7 +144,11 @@ impl Tab {
 
     /// There are none while the page is between two documents.
     async fn signs(&self) -> Option<Signs> {
-        let read = EvaluateParams { return_by_value: Some(true), ..EvaluateParams::new(READ_SIGNS) };
+        let read = EvaluateParams {
+            return_by_value: Some(true),
+            await_promise: Some(true),
+            ..EvaluateParams::new(READ_SIGNS)
+        };
         serde_json::from_value(self.page.call(read).await.ok()?.result.value?).ok()
     }
 
@@ -155,7 +158,7 @@ impl Tab {
         self.page.send(SetScriptExecutionDisabledParams::new(true));
         self.page.send(TerminateExecutionParams::default());
         // If no script was running, the next one is ended instead: let it be this one.
-        self.signs().await;
+        self.page.call(EvaluateParams::new("0")).await.ok();
     }
 
     /// A page that reloads itself can leave in mid-capture. It is then stopped, and taken again.

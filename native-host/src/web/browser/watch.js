@@ -3,6 +3,13 @@
 (() => {
   /** A timer further off than this is housekeeping, and will not bring content. */
   const SOON_MS = 5000;
+  const TURN_MS = 100;
+  /** Through these, work can be under way that is neither a timer nor a request. */
+  const UNCOUNTED = `WebSocket WebTransport EventSource RTCPeerConnection Worker SharedWorker BroadcastChannel indexedDB
+    caches cookieStore crypto WebAssembly FileReader DecompressionStream scheduler requestAnimationFrame
+    requestIdleCallback IntersectionObserver ResizeObserver`.split(/\s+/);
+  const scheduler = Reflect.get(window, "scheduler");
+  let usesUncounted = false;
   /** @type {Set<unknown>} */
   const timers = new Set();
   /** @type {ShadowRoot[]} */
@@ -32,6 +39,33 @@
     });
   }
 
+  for (const name of UNCOUNTED) {
+    const original = Object.getOwnPropertyDescriptor(window, name);
+    if (!original) continue;
+    const note = () => {
+      usesUncounted = true;
+      return Object.defineProperty(window, name, original);
+    };
+    const get = () => Reflect.get(note(), name);
+    const set = (/** @type {unknown} */ value) => void Reflect.set(note(), name, value);
+    Object.defineProperty(window, name, { configurable: true, get, set });
+  }
+
+  /** A script that did not hold up the load event may have arrived, and still be compiling. */
+  function hasLateScripts() {
+    const [page] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    const named = new Set(Array.from(document.scripts, ({ src }) => src));
+    const loaded = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType("resource"));
+    const scripts = loaded.filter(({ initiatorType }) => initiatorType === "script");
+    return scripts.some(({ name, responseEnd }) => !named.has(name) || responseEnd > (page?.loadEventStart ?? 0));
+  }
+
+  const isPlain = () =>
+    !usesUncounted &&
+    !document.querySelector("iframe, frame, link[rel=modulepreload], meta[http-equiv=refresh i]") &&
+    document.getAnimations().length === 0 &&
+    !hasLateScripts();
+
   // Outside an extension, the capture has no other way into a closed shadow root.
   wrap(Element.prototype, "attachShadow", (original, host, [options]) => {
     const root = original.call(host, { ...options, mode: "open" });
@@ -42,9 +76,15 @@
   // Nobody is there to close the print dialog.
   wrap(window, "print", () => undefined);
 
-  Reflect.set(window, Symbol.for("gannet.signs"), () => ({
-    text: roots.reduce((sum, root) => sum + (root.textContent?.length ?? 0), document.body?.innerText.length ?? 0),
-    timers: timers.size,
-    complete: document.readyState === "complete",
-  }));
+  Reflect.set(window, Symbol.for("gannet.signs"), async () => {
+    // Frameworks draw in slices, each a task of its own. This comes after the last of them.
+    const turn = scheduler.postTask(() => true, { priority: "background", signal: AbortSignal.timeout(TURN_MS) });
+    const isIdle = await turn.catch(() => false);
+    return {
+      text: roots.reduce((sum, root) => sum + (root.textContent?.length ?? 0), document.body?.innerText.length ?? 0),
+      timers: timers.size,
+      complete: document.readyState === "complete",
+      plain: isIdle && isPlain(),
+    };
+  });
 })();

@@ -140,11 +140,11 @@ impl App {
     pub fn clear_chat(self) {
         self.chat.begin();
         self.composing.resume(None);
-        page::remember(LAST_CHAT, "");
+        self.remember_chat("");
     }
 
     pub async fn open_chat(self, id: ChatId) -> Result<(), Problem> {
-        page::remember(LAST_CHAT, &id);
+        self.remember_chat(&id);
         self.chat.open(id).await.inspect_err(|_| self.clear_chat())?;
         self.composing.resume(self.chat.last_message().map(|(_, message)| message));
         Ok(())
@@ -180,7 +180,7 @@ impl App {
         };
         match &sent {
             Ok(()) if self.surface == Surface::Popup => {}
-            Ok(()) => page::remember(LAST_CHAT, &self.chat.id.get_untracked()),
+            Ok(()) => self.remember_chat(&self.chat.id.get_untracked()),
             Err(problem) => self.notices.report(problem),
         }
         sent.is_ok()
@@ -205,12 +205,17 @@ impl App {
     async fn catch_up(self) {
         spawn_local(self.check_host());
         self.composing.refresh_tabs().await;
-        let last = page::recall(LAST_CHAT);
+        let last =
+            if self.surface == Surface::Web { page::recall(LAST_CHAT) } else { extension::recall(LAST_CHAT).await };
         if !last.is_empty() {
             // It may have been deleted in another window, which is no news.
             self.open_chat(last).await.ok();
         }
         self.load_settings().await;
+    }
+
+    fn remember_chat(self, id: &str) {
+        if self.surface == Surface::Web { page::remember(LAST_CHAT, id) } else { extension::remember(LAST_CHAT, id) }
     }
 
     async fn load_settings(self) {

@@ -1,7 +1,6 @@
 //! The page that `gannet serve` shows: the sidebar's panel, with the agent's browser beside it.
 
-use gannet_markup::web_address;
-use gannet_protocol::link::Command;
+use gannet_protocol::{address, link::Command};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
@@ -102,9 +101,7 @@ fn login_wizard(app: App) -> impl IntoView {
 
 async fn open_site(app: App, typed: String) -> Result<String, String> {
     let typed = typed.trim();
-    let url =
-        web_address(typed).or_else(|| web_address(&format!("https://{typed}")).filter(|_| !typed.contains("://")));
-    let url = url.ok_or_else(|| t!("web_not_web", typed))?;
+    let url = address::typed(typed).filter(address::is_web).ok_or_else(|| t!("web_not_web", typed))?;
     if app.chat.status.get_untracked().is_running() || !app.chat.running_here.read_untracked().is_empty() {
         return Err(t!("login_busy"));
     }

@@ -76,6 +76,7 @@ fn web(error: &WebError) -> String {
 fn tab(error: &TabError) -> String {
     match error {
         TabError::Closed => t!("tab_closed"),
+        TabError::Crashed => t!("tab_crashed"),
         TabError::Restricted => t!("tab_restricted"),
         TabError::NoAccess => t!("tab_no_access"),
         TabError::Unresponsive => t!("tab_unresponsive"),

@@ -16,7 +16,7 @@ const VERSION: u32 = 1;
 pub const CHATS: &str = "chats";
 /// `[chat id, index]` → `Entry`.
 pub const ENTRIES: &str = "entries";
-/// `[chat id, index]` → what was said there, in lower case, so that a search parses no journal.
+/// Chat id → all that was said there, in lower case, so that a search reads one row a chat and parses none.
 pub const WORDS: &str = "words";
 /// `[chat id, blob id]` → `Blob`.
 pub const BLOBS: &str = "blobs";

@@ -58,32 +58,34 @@ impl Store for BrowserStore {
     }
 
     async fn write(&self, summary: &ChatSummary, from: usize, entries: &[Entry]) -> Result<(), StoreError> {
+        let (database, id) = (self.database().await?, JsValue::from(&summary.id));
+        let words = entries.iter().filter_map(|entry| entry.record.words()).filter(|words| !words.is_empty());
+        let mut said: String = words.map(|words| words.to_lowercase() + "\n").collect();
+        if !said.is_empty() && from > 0 {
+            said += &database.read()?.get(WORDS, &id).await?.unwrap_or_default();
+        }
         let changes = |transaction: &database::Transaction| {
             for (index, entry) in (from..).zip(entries) {
-                let key = key(&summary.id, index as f64);
-                transaction.put(ENTRIES, &key, &print(entry))?;
-                if let Some(words) = entry.record.words().filter(|words| !words.is_empty()) {
-                    transaction.put(WORDS, &key, &words.to_lowercase())?;
-                }
+                transaction.put(ENTRIES, &key(&summary.id, index as f64), &print(entry))?;
             }
-            transaction.put(CHATS, &summary.id.as_str().into(), &print(summary))
+            if !said.is_empty() {
+                transaction.put(WORDS, &id, &said)?;
+            }
+            transaction.put(CHATS, &id, &print(summary))
         };
-        self.database().await?.change(changes).await
+        database.change(changes).await
     }
 
     async fn search(&self, words: &[String]) -> Result<Vec<String>, StoreError> {
-        let mut missing = BTreeMap::<String, Vec<&String>>::new();
-        for (key, said) in self.database().await?.read()?.rows(WORDS, &JsValue::UNDEFINED).await? {
-            let chat = Array::from(&key).get(0).as_string().unwrap_or_default();
-            missing.entry(chat).or_insert_with(|| words.iter().collect()).retain(|word| !said.contains(*word));
-        }
-        Ok(missing.into_iter().filter(|(_, missing)| missing.is_empty()).map(|(chat, _)| chat).collect())
+        let rows = self.database().await?.read()?.rows(WORDS, &JsValue::UNDEFINED).await?;
+        let found = rows.into_iter().filter(|(_, said)| words.iter().all(|word| said.contains(word)));
+        Ok(found.filter_map(|(chat, _)| chat.as_string()).collect())
     }
 
     async fn delete(&self, chat: &str) -> Result<(), StoreError> {
         let changes = |transaction: &database::Transaction| {
-            [ENTRIES, WORDS, BLOBS].into_iter().try_for_each(|table| transaction.delete(table, &keys_of(chat)))?;
-            transaction.delete(CHATS, &chat.into())
+            [ENTRIES, BLOBS].into_iter().try_for_each(|table| transaction.delete(table, &keys_of(chat)))?;
+            [CHATS, WORDS].into_iter().try_for_each(|table| transaction.delete(table, &chat.into()))
         };
         self.database().await?.change(changes).await
     }
@@ -145,8 +147,16 @@ impl BrowserStore {
     }
 
     async fn own_settings(&self) -> Result<Settings, StoreError> {
-        let text = self.database().await?.read()?.get(SETTINGS, &SETTINGS.into()).await?;
-        text.map_or_else(|| Ok(Settings::default()), |text| parse(&text))
+        let database = self.database().await?;
+        let Some(text) = database.read()?.get(SETTINGS, &SETTINGS.into()).await? else {
+            return Ok(Settings::default());
+        };
+        if let Ok(settings) = parse(&text) {
+            return Ok(settings);
+        }
+        // Failing would also keep the user from saving new ones. The old ones are put where that cannot overwrite them.
+        database.change(|transaction| transaction.put(SETTINGS, &"damaged".into(), &text)).await?;
+        Ok(Settings::default())
     }
 }
 

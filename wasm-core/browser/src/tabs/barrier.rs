@@ -1,7 +1,10 @@
 //! Tabs that take no content script, or show a PDF.
 
 use gannet_page::{Reading, reader::MAX_PDF_BYTES};
-use gannet_protocol::tab::{TabError, TabId};
+use gannet_protocol::{
+    address::is_web,
+    tab::{TabError, TabId},
+};
 use js_sys::Uint8Array;
 use serde::Deserialize;
 use serde_json::json;
@@ -45,7 +48,8 @@ impl Barrier {
     /// Finds out why a script could not be put into a tab.
     pub async fn of(tab: TabId) -> Self {
         let url = match strip::get(tab).await {
-            Ok(tab) => Url::parse(&tab.url).ok().filter(|url| matches!(url.scheme(), "http" | "https")),
+            Ok(tab) if tab.has_crashed() => return Self::Other(TabError::Crashed),
+            Ok(tab) => Url::parse(&tab.url).ok().filter(is_web),
             Err(closed) => return Self::Other(closed),
         };
         let Some(url) = url else { return Self::Other(TabError::Restricted) };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::future::join_all;
 use gannet_input::activity::{Activity, Verdict};
 use gannet_page::Handle;
-use gannet_protocol::tab::TabError;
+use gannet_protocol::{address::is_web, tab::TabError};
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
@@ -193,7 +193,7 @@ impl Hands<'_> {
             Happening::Leaving => {}
             Happening::Window => self.expected.borrow_mut().window = Some(Stopwatch::start()),
             Happening::BlockedWindow { url } => {
-                let url = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+                let url = Url::parse(&url).ok().filter(is_web);
                 let has_room = session.news.borrow().opened.len() < MOST_NEW_TABS;
                 if let Some(url) = url.filter(|_| has_room)
                     && let Ok(tab) = strip::create(&url, false).await

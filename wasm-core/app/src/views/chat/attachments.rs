@@ -22,7 +22,7 @@ pub fn chips(app: App) -> impl IntoView {
     };
     let file_chip = move |(index, file): (usize, &File)| {
         let label = if file.name == files::SELECTION { files::text_of(&file.content) } else { file.name.clone() };
-        let symbol = if files::is_picture(&file.content.media_type) { "picture" } else { "page" };
+        let symbol = if gannet_llm::is_picture(&file.content.media_type) { "picture" } else { "page" };
         chip(symbol, label, Some(move || drop(composing.files.write().remove(index))))
     };
     let offer = move || {
@@ -62,7 +62,7 @@ pub fn tab_label(tab: &Tab) -> String {
 }
 
 pub fn stored_file(app: App, stored: Stored) -> AnyView {
-    if files::is_picture(&stored.media_type) {
+    if gannet_llm::is_picture(&stored.media_type) {
         picture(app, stored)
     } else if stored.name == files::SELECTION {
         let text = RwSignal::new(String::new());
