@@ -9,7 +9,8 @@ usage="usage: ./build.sh [COMMAND]
   run [OPTION...]   Build, register the native host, and run \`gannet open OPTION...\`
   test [FILTER...]  Run the lints and all tests, or only the tests that match
   lint              Run the lints
-  bench             Run the benchmarks
+  bench [NAME...]   Run the benchmarks, or only the comparisons with the peers that are named
+  fuzz [SECONDS]    Fuzz each parser for that long [default: 120]
   dev [MODULE...]   Build dist/ unoptimised. WASM modules that are named are the only ones rebuilt
 
 Each installs what it lacks, and says so first."
@@ -63,16 +64,21 @@ need_rust() {
 }
 
 need_linters() {
-  need_packages shellcheck shellcheck node nodejs npm npm
+  need_packages shellcheck shellcheck c++ g++
   need_tool docker-compose need_packages docker-compose docker-compose
   if ! cargo clippy --version >/dev/null 2>&1 || ! cargo fmt --version >/dev/null 2>&1; then
     say "Installing Clippy and rustfmt"
     rustup component add clippy rustfmt
   fi
-  if ! [ node_modules/.package-lock.json -nt package-lock.json ]; then
-    say "Installing the Node tools into node_modules"
-    npm ci --ignore-scripts --no-audit --no-fund --loglevel error
-  fi
+  need_node_modules .
+}
+
+# Takes the folder of a package.json.
+need_node_modules() {
+  need_packages node nodejs npm npm
+  [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] && return
+  say "Installing into $1/node_modules"
+  (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel error)
 }
 
 need_browsers() {
@@ -139,7 +145,7 @@ lint() {
   npm run --silent lint
   npx dockerfile-utils lint native-host/docker/Dockerfile
   docker-compose --file - --project-directory . config --quiet < <(sed 's/env_file: .env$/&.example/' compose.yaml)
-  cargo clippy --all-targets -- --deny warnings
+  cargo clippy --all-targets --features gannet-fuzz/libfuzzer,gannet-page/peers -- --deny warnings
   cargo clippy --target $wasm "${wasm_packages[@]}" --all-targets -- --deny warnings
 }
 
@@ -155,11 +161,31 @@ run_tests() {
 }
 
 bench() {
+  need_node_modules .
+  need_node_modules tests/peers
+  [ -f "$(rustup doc --path)" ] || rustup component add rust-docs
+  node tests/peers/main.mjs "$@"
+  [ $# -eq 0 ] || return 0
   need_packages pip3 python3-pip
   [ -d "$tools/miniwob" ] || pip3 install --quiet --no-deps --target "$tools/miniwob" miniwob==1.1.0
   cargo bench -p gannet-page --features peers --bench reader
   # These only drive dist/, so they need no optimising themselves.
   cargo bench --profile dev --bench streaming --bench miniwob
+}
+
+# What it learns stays under target/. What it finds goes to the seeds, which `cargo test` replays.
+fuzz() {
+  local seeds name
+  need_packages c++ g++
+  has cargo-fuzz || cargo install cargo-fuzz --locked --root "$tools"
+  for seeds in tests/fuzz/seeds/*; do
+    name=${seeds##*/}
+    say "Fuzzing $name"
+    mkdir -p "$target/corpus/$name"
+    # Sanitizers need nightly Rust, and would look for what safe code cannot do.
+    cargo fuzz run --fuzz-dir tests/fuzz --features libfuzzer --sanitizer none "$name" "$target/corpus/$name" "$seeds" \
+      -- -max_total_time="$1" -timeout=10 -artifact_prefix="$seeds/" -verbosity=0 -print_final_stats=1
+  done
 }
 
 command=${1:-release}
@@ -194,7 +220,11 @@ case $command in
     need_rust
     need_browsers
     build_all wasm release
-    bench
+    bench "$@"
+    ;;
+  fuzz)
+    need_rust
+    fuzz "${1:-120}"
     ;;
   dev)
     need_rust

@@ -6,6 +6,7 @@ mod browser;
 mod command;
 mod model;
 mod process;
+mod running;
 mod site;
 mod wait;
 
@@ -17,6 +18,7 @@ pub use fantoccini::key::Key;
 pub use gannet_llm::Provider;
 pub use model::{Answer, Call, Format, Gate, Model, Request, Role, Turn};
 pub use process::Process;
+pub use running::Running;
 pub use site::{Site, Visit};
 pub use wait::{PATIENCE, eventually};
 

@@ -2,7 +2,7 @@
 
 use std::{fs, os::unix::fs::MetadataExt, path::PathBuf, process::Command};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use fantoccini::wd::WindowHandle;
 use serde_json::{Value, json};
 
@@ -71,6 +71,23 @@ pub(super) async fn close_sidebar(session: &Session) -> Result<()> {
     let closing = "chrome.extension.getViews().find((view) => view.location.pathname.includes('sidebar'))?.close()";
     as_extension(session, closing, None).await?;
     eventually("the sidebar to close", async || Ok(find(session, Panel::Sidebar).await?.is_none().then_some(()))).await
+}
+
+pub(super) async fn kill_worker(session: &Session) -> Result<()> {
+    let workers = async || {
+        let targets = devtools(session, "Target.getTargets", json!({"filter": [{"type": "service_worker"}]})).await?;
+        let targets = targets["targetInfos"].as_array().cloned().unwrap_or_default().into_iter();
+        anyhow::Ok(targets.filter(|target| target["url"] == format!("{ORIGIN}/background.js")).collect::<Vec<_>>())
+    };
+    let worker = workers().await?.pop().context("no worker is running")?;
+    devtools(session, "Target.closeTarget", json!({"targetId": worker["targetId"]})).await?;
+    eventually("the worker to end", async || Ok((!workers().await?.contains(&worker)).then_some(()))).await
+}
+
+pub(super) async fn kill_tab(session: &Session) -> Result<()> {
+    session.enter(&session.first_tab()).await?;
+    ensure!(devtools(session, "Page.crash", json!({})).await.is_err(), "the tab answered");
+    Ok(())
 }
 
 pub(super) async fn find(session: &Session, panel: Panel) -> Result<Option<Place>> {

@@ -61,6 +61,28 @@ pub(super) async fn close_sidebar(session: &Session) -> Result<()> {
     in_browser_window(session, "SidebarController.hide();", Vec::new()).await.map(drop)
 }
 
+pub(super) async fn kill_worker(session: &Session) -> Result<()> {
+    let script = format!(
+        "{EXTENSION} return extension.terminateBackground({{ignoreDevToolsAttached: true, disableResetIdleForTest: true}});"
+    );
+    in_browser_window(session, &script, vec![ID.into()]).await.map(drop)
+}
+
+pub(super) async fn kill_tab(session: &Session) -> Result<()> {
+    let script = "const {osPid} = gBrowser.browsers[0].frameLoader.remoteTab;
+        Cc['@mozilla.org/processtools-service;1'].getService(Ci.nsIProcessToolsService).kill(osPid)";
+    in_browser_window(session, script, Vec::new()).await.map(drop)
+}
+
+pub(super) async fn grant_permissions(session: &Session) -> Result<()> {
+    let script = "const question = document.getElementById('addon-webext-permissions-notification');
+        if (!question?.notification || !PopupNotifications.isPanelOpen) return false;
+        question.notification.mainAction.callback({});
+        return true";
+    let granted = async || Ok((in_browser_window(session, script, Vec::new()).await? == true).then_some(()));
+    crate::eventually("the browser to ask", granted).await
+}
+
 /// As `storage.session.set` does.
 pub(super) async fn store_for_session(session: &Session, items: Value) -> Result<()> {
     let script = format!(

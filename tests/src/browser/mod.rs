@@ -15,7 +15,7 @@ use serde_json::json;
 use session::{Place, Session};
 pub use view::View;
 
-use crate::{Process, eventually};
+use crate::{Process, Running, eventually};
 
 pub struct Browser {
     // In this order, so that the processes have gone before their home is deleted.
@@ -110,6 +110,35 @@ impl Browser {
         session.quit().await?;
         drop(driver);
         launch.start_in(surroundings).await
+    }
+
+    /// Kills all of its process group, and starts again on the same profile once nothing of it is left.
+    pub async fn crash(self) -> Result<Self> {
+        let Self { session, driver, launch, surroundings } = self;
+        drop((driver, session));
+        Running::none_left(surroundings.home()).await?;
+        launch.start_in(surroundings).await
+    }
+
+    /// Ends the extension's service worker, or in Firefox its background page.
+    pub async fn kill_worker(&self) -> Result<()> {
+        match self.kind() {
+            Kind::Chromium => chromium::kill_worker(&self.session).await,
+            Kind::Firefox => firefox::kill_worker(&self.session).await,
+        }
+    }
+
+    /// Ends the process that shows the first tab.
+    pub async fn kill_tab(&self) -> Result<()> {
+        match self.kind() {
+            Kind::Chromium => chromium::kill_tab(&self.session).await,
+            Kind::Firefox => firefox::kill_tab(&self.session).await,
+        }
+    }
+
+    /// Answers Firefox's own question whether the extension may have more permissions.
+    pub async fn grant_permissions(&self) -> Result<()> {
+        firefox::grant_permissions(&self.session).await
     }
 
     async fn open_panel(&self, panel: Panel) -> Result<View<'_>> {

@@ -2,6 +2,7 @@
 
 mod acting;
 mod commands;
+mod faults;
 mod harness;
 mod injection;
 mod interface;

@@ -1,7 +1,7 @@
 //! `gannet mcp`, under the official client.
 
 use anyhow::{Context, Result};
-use gannet_tests::{Gannet, Kind, Launch, Site, eventually, project};
+use gannet_tests::{Gannet, Kind, Launch, Running, Site, eventually, project};
 use serde_json::{Value, json};
 use tokio::{
     io::{AsyncWriteExt, BufReader, Lines},
@@ -95,7 +95,9 @@ async fn the_users_own_browser_takes_calls_only_while_that_is_switched_on() -> R
     let site = Site::pages([("/", FORM), ("/sent", "Sent.")])?;
     let browser = Launch::new(Kind::Chromium).with_host().start().await?;
     let page = browser.open_tab(&browser.extension_url("pages/sidebar.html")).await?;
-    let switch = async |on: bool| page.run(&format!("await chrome.storage.local.set({{mcp_access: {on}}})")).await;
+    page.click("name=Settings").await?;
+    page.click("name=Assistant").await?;
+    let switch = async || page.click("name=Let other agents use this browser through MCP").await;
     let gannet =
         Gannet::new()?.env("HOME", browser.home()).env("GANNET_CHROMIUM", "absent").env("GANNET_FIREFOX", "absent");
     let mut client = Client::start(&gannet, &["--local", &site.address()]).await?;
@@ -108,9 +110,17 @@ async fn the_users_own_browser_takes_calls_only_while_that_is_switched_on() -> R
     };
 
     answer_with("Chromium is not installed").await?;
-    switch(true).await?;
+    switch().await?;
     answer_with("button \"Send\"").await?;
-    switch(false).await?;
+
+    // The way in is opened again after either of its keepers has been killed.
+    browser.kill_worker().await?;
+    Running::kill_those(browser.home(), Running::is_host)?;
+    answer_with("button \"Send\"").await?;
+    Running::kill_those(browser.home(), Running::is_host)?;
+    answer_with("button \"Send\"").await?;
+
+    switch().await?;
     answer_with("Chromium is not installed").await.map(drop)
 }
 

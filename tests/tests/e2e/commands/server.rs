@@ -95,7 +95,7 @@ async fn a_login_made_in_the_wizard_survives_a_hard_kill_and_serves_a_task() -> 
 
     let mut server = Server::start(&gannet, &[]).await?;
     let page = browser.open(server.link.as_str()).await?;
-    page.type_in("[name=site]", &site.url("/")).await?;
+    page.type_in("[name=site]", &site.address()).await?;
     page.until("document.querySelector('iframe').contentDocument.querySelector('.noVNC_connected canvas')?.width")
         .await?;
     page.press(Key::Enter).await?;

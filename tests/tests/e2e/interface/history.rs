@@ -34,6 +34,23 @@ async fn chats_are_written_edited_and_kept() -> Result<()> {
     keeps_the_message_when_the_disk_is_full(&sidebar).await
 }
 
+#[tokio::test]
+async fn damaged_settings_can_be_replaced() -> Result<()> {
+    let model = Model::answering([Answer::text("Terns fly far.")])?;
+    let browser = Launch::new(Kind::Chromium).local_model(Provider::LmStudio, &model).start().await?;
+    let (sidebar, offer) = (browser.open_sidebar().await?, format!("name=Use {}", Model::NAME));
+    sidebar.text(&offer).await?;
+    let damage = "const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+        const settings = (await done(indexedDB.open('gannet'))).transaction('settings', 'readwrite').objectStore('settings');
+        await done(settings.put('{\"conn', 'settings'));";
+    sidebar.run(damage).await?;
+
+    sidebar.click(&offer).await?;
+    sidebar.until(&format!("!document.body.innerText.includes('Use {}')", Model::NAME)).await?;
+    send(&sidebar, "Terns").await?;
+    ends_with(&sidebar, "Terns fly far.").await
+}
+
 async fn edits_and_retries(browser: &Browser, sidebar: &View<'_>, model: &Model) -> Result<()> {
     send(sidebar, "Puffins").await?;
     ends_with(sidebar, "Puffins dig burrows.").await?;

@@ -1,5 +1,6 @@
 //! The popup and the sidebar, used as a person uses them.
 
+mod access;
 mod accessibility;
 mod clipboard;
 mod first_day;
@@ -15,12 +16,12 @@ use anyhow::Result;
 use gannet_tests::{Answer, Browser, Key, Request, View, eventually};
 use serde_json::json;
 
-async fn send(panel: &View<'_>, text: &str) -> Result<()> {
+pub async fn send(panel: &View<'_>, text: &str) -> Result<()> {
     panel.type_in("#box", &format!("{text}{}", Key::Enter)).await
 }
 
 /// Waits until the run is over, and the thread shows these words.
-async fn ends_with(panel: &View<'_>, words: &str) -> Result<()> {
+pub async fn ends_with(panel: &View<'_>, words: &str) -> Result<()> {
     let thread = "document.querySelector('.thread:not(.running)')";
     panel.until(&format!("{thread}?.innerText.includes({})", json!(words))).await.map(drop)
 }
@@ -30,7 +31,7 @@ async fn new_chat(sidebar: &View<'_>) -> Result<()> {
     sidebar.until("document.querySelector('.welcome')?.checkVisibility()").await.map(drop)
 }
 
-async fn choose_file(sidebar: &View<'_>, name: &str, text: &str) -> Result<()> {
+pub async fn choose_file(sidebar: &View<'_>, name: &str, text: &str) -> Result<()> {
     sidebar.choose_file(".screen:not([hidden]) [type=file]", name, text).await
 }
 
@@ -39,6 +40,6 @@ async fn downloaded(browser: &Browser, name: &str) -> Result<String> {
     eventually(name, async || Ok(Some(fs::read_to_string(&file)?).filter(|text| !text.is_empty()))).await
 }
 
-fn click(request: &Request, role: &str, name: &str) -> Answer {
+pub fn click(request: &Request, role: &str, name: &str) -> Answer {
     Answer::call("click", json!({"ref": request.find_ref(role, name)}))
 }

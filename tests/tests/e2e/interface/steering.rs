@@ -57,8 +57,9 @@ async fn a_task_is_paused_steered_and_resumed_without_repeating_an_action(kind: 
     assert_eq!(page.text("#count").await?, "2");
 
     send(&sidebar, "Tallinn").await?;
-    assert!(model.request(6).await?.news().contains("Tallinn"));
     sidebar.click("name=Always for this site").await?;
+    // A sidebar that is closing may ask once more, so this request has no fixed number.
+    assert!(model.requests().iter().any(|request| request.step() == 5 && request.news().contains("Tallinn")));
     ends_with(&sidebar, "Counted to two.").await?;
     assert!(sidebar.text(".status-line").await?.contains(" tokens · $"));
 

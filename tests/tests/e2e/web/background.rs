@@ -11,7 +11,7 @@ use gannet_protocol::{
     host::{FromHost, ToHost},
     web::{WebError, WebProgress, WebRequest},
 };
-use gannet_tests::{Gannet, Site, eventually};
+use gannet_tests::{Gannet, Running, Site, eventually};
 
 use super::{
     held::Held,
@@ -100,6 +100,27 @@ async fn each_page_starts_afresh_and_gets_no_windows_downloads_or_devices() -> R
 }
 
 #[tokio::test]
+async fn a_page_that_looks_finished_is_not_read_before_its_work_is() -> Result<()> {
+    let in_slices = "for (const end = Date.now() + 150; Date.now() < end; ) await new Promise((next) => {
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = next;
+        port2.postMessage(0);
+    })";
+    let in_frames = "for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame)";
+    let by_request = "await (await fetch('/part.js')).text(); await import('/part.js')";
+    let pages = [("/slices", in_slices), ("/frames", in_frames), ("/request", by_request)].map(|(path, work)| {
+        let text = "Enough stands here for this to count as content. ".repeat(5);
+        (path, format!("<p id=root>{text}</p><script>onload = async () => {{ {work}; root.append(6 * 7) }}</script>"))
+    });
+    let site = Site::pages(pages.iter().cloned().chain([("/part.js", String::new())]))?;
+    for (path, _) in pages {
+        let page = on_page(&Gannet::new()?, &["read", "--render", "always"], &site, path).await?.success()?;
+        assert!(page.contains("content. 42"), "{path}: {page}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn pages_that_never_go_quiet_still_finish() -> Result<()> {
     let pages = [
         ("/polls", shell("setInterval(() => fetch('/poll?' + Math.random()), 250); return 'Finished'")),
@@ -154,9 +175,7 @@ async fn a_render_survives_a_crash_and_closing_the_port_leaves_nothing() -> Resu
     host.start(1, WebRequest::Shot(site.url("/held").parse()?)).await?;
     site.holds(1).await?;
 
-    let mut processes = host.descendants()?.into_iter();
-    let is_browser = |command: &str| command.contains("--remote-debugging-pipe") && !command.contains("--type=");
-    let browser = processes.find(|process| is_browser(&process.command)).context("no browser")?;
+    let browser = host.descendants()?.into_iter().find(Running::is_background_browser).context("no browser")?;
     assert!(!browser.command.contains("--remote-debugging-port"));
     browser.kill()?;
     eventually("a second try", async || Ok((site.asked() == 2).then_some(()))).await?;

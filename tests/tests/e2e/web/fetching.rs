@@ -9,11 +9,33 @@ use axum::{
     response::{IntoResponse, Redirect},
 };
 use flate2::{Compression, write::GzEncoder};
-use gannet_tests::{Gannet, Process, Site};
+use gannet_protocol::{host::ToHost, web::WebRequest};
+use gannet_tests::{Gannet, Process, Site, eventually};
 
-use super::{fails_with, on_page};
+use super::{fails_with, host::Host, on_page};
 
 const FETCH: &[&str] = &["read", "--render", "never"];
+
+#[tokio::test]
+async fn a_large_page_is_parsed_by_a_process_that_a_cancel_ends_and_the_host_outlives() -> Result<()> {
+    let attributes: String = (0..400_000).map(|number| format!(" @{number}")).collect();
+    let long = format!("<p title={}>Привет, <a href=quay>quay</a>", "x".repeat(600_000));
+    let site = Site::pages([("/endless", format!("<p{attributes}>Never")), ("/long", long)])?;
+    let mut host = Host::listing(&[&site]).await?;
+    let parser = async |host: &Host| eventually("a parser", async || Ok(host.descendants()?.pop())).await;
+
+    host.start(1, WebRequest::Read(site.url("/endless").parse()?)).await?;
+    parser(&host).await?;
+    host.send(&ToHost::Cancel { id: 1 }).await?;
+    eventually("the parser to end", async || Ok(host.descendants()?.is_empty().then_some(()))).await?;
+
+    host.start(2, WebRequest::Read(site.url("/endless").parse()?)).await?;
+    parser(&host).await?.kill()?;
+    assert!(host.next_done().await?.1.is_err_and(|error| error.to_string().contains("needs too much memory")));
+
+    assert!(host.read(&site.url("/long")).await?.contains(&format!("Привет, [quay]({})", site.url("/quay"))));
+    Ok(())
+}
 
 #[tokio::test]
 async fn an_unlisted_server_gets_no_connection_however_it_is_spelled_or_reached() -> Result<()> {

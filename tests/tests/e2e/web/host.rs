@@ -1,6 +1,6 @@
 //! A native host that the test talks to as an extension page would.
 
-use std::{fs, path::PathBuf, process::Command};
+use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use gannet_protocol::{
@@ -9,7 +9,7 @@ use gannet_protocol::{
     host::{FromHost, Hello, Purpose, ToHost},
     web::{WebError, WebProgress, WebReply, WebRequest, WebSettings},
 };
-use gannet_tests::{Gannet, PATIENCE, Site};
+use gannet_tests::{Gannet, PATIENCE, Running, Site};
 use serde::{Serialize, de::DeserializeOwned};
 use tempfile::TempDir;
 use tokio::{
@@ -95,32 +95,11 @@ impl Host {
         fs::read_dir(&self.temporary)?.map(|entry| Ok(entry?.path())).collect()
     }
 
-    /// The processes that came from this host, known by its temporary folder.
+    /// The processes that came from this host.
     pub fn descendants(&self) -> Result<Vec<Running>> {
-        Running::mentioning("cmdline", &format!("{}/", self.temporary.path().display()))
-    }
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Running {
-    id: String,
-    pub command: String,
-}
-
-impl Running {
-    /// Finds a test's own processes by a folder that only they know, in one of their files under `/proc`.
-    pub fn mentioning(file: &str, folder: &str) -> Result<Vec<Self>> {
-        let processes = fs::read_dir("/proc")?.flatten().filter_map(|entry| {
-            let read =
-                |file| Some(String::from_utf8_lossy(&fs::read(entry.path().join(file)).ok()?).replace('\0', " "));
-            read(file).filter(|text| text.contains(folder))?;
-            Some(Self { id: entry.file_name().into_string().ok()?, command: read("cmdline")? })
-        });
-        Ok(processes.collect())
-    }
-
-    pub fn kill(&self) -> Result<()> {
-        Ok(Command::new("sh").args(["-c", "kill -KILL $0", &self.id]).status().map(drop)?)
+        let mut processes = Running::using(self.temporary.path())?;
+        processes.retain(|process| Some(process.id) != self.process.id());
+        Ok(processes)
     }
 }
 

@@ -2,8 +2,8 @@
 
 mod background;
 mod fetching;
-mod held;
-mod host;
+pub mod held;
+pub mod host;
 mod jina;
 mod link;
 mod search;

@@ -11,11 +11,11 @@ use axum::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use gannet_protocol::settings::{Settings, WebAccess};
 use gannet_tests::{
-    Answer, Browser, Key, Kind, Launch, Model, Provider, Request, Site, View, eventually, in_both_browsers,
+    Answer, Browser, Key, Kind, Launch, Model, Provider, Request, Running, Site, View, eventually, in_both_browsers,
 };
 use serde_json::{Value, json};
 
-use super::{PNG, held::Held, host::Running, shell};
+use super::{PNG, held::Held, shell};
 
 in_both_browsers!(the_assistant_searches_and_reads_without_logins, the_assistant_looks_at_pages_and_saves_images);
 
@@ -171,8 +171,7 @@ impl<'b> Chat<'b> {
 
         self.send("Again", [read(site, "/held"), read(site, "/quick"), Answer::text("It came back.")]).await?;
         site.holds(1).await?;
-        let processes = Running::mentioning("environ", &format!("HOME={} ", browser.home().display()))?;
-        processes.iter().filter(|process| process.command.contains("dist/gannet ")).try_for_each(Running::kill)?;
+        Running::kill_those(browser.home(), Running::is_host)?;
         let request = self.ends_with("It came back.").await?;
         assert!(request.text().contains("the native host stopped") && request.news().contains("Quick"));
         Ok(())
@@ -256,9 +255,10 @@ impl<'b> Chat<'b> {
         let saved = async || {
             Ok(fs::read_dir(browser.downloads())?
                 .flatten()
+                .filter(|file| file.file_name().to_string_lossy().ends_with(".png"))
                 .find(|file| fs::read(file.path()).is_ok_and(|bytes| bytes == PNG)))
         };
-        assert!(eventually("the download", saved).await?.file_name().to_string_lossy().ends_with(".png"));
+        eventually("the download", saved).await?;
 
         self.sidebar.click(".picture img").await?;
         self.sidebar.until("(await chrome.tabs.query({})).some((tab) => tab.url.startsWith('blob:'))").await?;
