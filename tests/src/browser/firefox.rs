@@ -69,7 +69,9 @@ pub(super) async fn kill_worker(session: &Session) -> Result<()> {
 }
 
 pub(super) async fn kill_tab(session: &Session) -> Result<()> {
-    let script = "const {osPid} = gBrowser.browsers[0].frameLoader.remoteTab;
+    // geckodriver has asked Firefox to quit when a tab crashes.
+    let script = "Services.env.set('MOZ_CRASHREPORTER_SHUTDOWN', '');
+        const {osPid} = gBrowser.browsers[0].frameLoader.remoteTab;
         Cc['@mozilla.org/processtools-service;1'].getService(Ci.nsIProcessToolsService).kill(osPid)";
     in_browser_window(session, script, Vec::new()).await.map(drop)
 }

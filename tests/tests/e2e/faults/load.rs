@@ -99,14 +99,14 @@ async fn two_windows_each_run_a_task_of_their_own(kind: Kind) -> Result<()> {
     start_task(&sidebar, "Count four ropes").await?;
     model.request(0).await?;
 
-    // As the popup does. Chromium opens a sidebar only after a click, and Firefox has it open in a new window.
+    // As the popup does. A sidebar opens only within a click.
     let open_window = format!(
         "const url = '{}';
         const {{id, tabs: [tab]}} = await chrome.windows.create({{url}});
         while ((await chrome.tabs.get(tab.id)).title != 'Tally of nets') await new Promise((wake) => setTimeout(wake, 50));
         const handoff = {{wish: {{kind: 'task', text: 'Count three nets'}}, tab: {{id: tab.id, url, title: ''}}, at: Date.now()}};
         await chrome.storage.session.set({{[`handoff-${{id}}`]: handoff}});
-        addEventListener('click', () => chrome.sidePanel?.open({{windowId: id}}), {{once: true}})",
+        addEventListener('click', () => chrome.sidePanel?.open({{windowId: id}}) ?? chrome.sidebarAction.open(), {{once: true}})",
         tally.url("/nets")
     );
     sidebar.run(&open_window).await?;

@@ -9,7 +9,7 @@ pub fn site_of(url: &Url) -> String {
     match url.host() {
         Some(Host::Domain(name)) if !is_local(url) => {
             let name = name.trim_end_matches('.');
-            psl::domain_str(name).unwrap_or(name).to_owned()
+            psl2::lookup(name).and_then(|domain| domain.registrable_domain()).unwrap_or(name).to_owned()
         }
         _ => server_of(url),
     }
@@ -49,8 +49,8 @@ fn bare_address(word: &str) -> Option<Url> {
     if url.port().is_some() && is_local(&url) {
         return Url::parse(&format!("http://{word}")).ok();
     }
-    let name = url.domain()?;
-    (word.contains('.') && psl::domain(name.as_bytes())?.suffix().is_known()).then_some(url)
+    let domain = psl2::lookup(url.domain()?)?;
+    (word.contains('.') && domain.is_known() && !domain.is_public_suffix()).then_some(url)
 }
 
 #[cfg(test)]

@@ -46,6 +46,8 @@ use crate::pdf;
 pub struct BrowserTabs {
     atlas: Atlas,
     sessions: RefCell<HashMap<TabId, Rc<Session>>>,
+    /// The address at which each tab last let us in.
+    last_entered: RefCell<HashMap<TabId, Url>>,
 }
 
 /// For a page that is between two documents.
@@ -198,6 +200,7 @@ impl BrowserTabs {
         loop {
             let attempt = async {
                 let survey = self.atlas.survey(tab, may_enter).await?;
+                self.last_entered.borrow_mut().insert(tab, survey.place.url.clone());
                 if survey.place.is_pdf { Ok(Err(survey.place.url)) } else { look(&survey).await.map(Ok) }
             };
             let error = match self.minding_dialogs(tab, attempt).await {
@@ -211,7 +214,12 @@ impl BrowserTabs {
             }
             let may_pass = error == TabError::Stale || state.is_loading() || state.discarded;
             if !may_pass || waited.elapsed() > RETRY_PATIENCE_MS {
-                return Err(Barrier::of(tab).await);
+                let was_open = self.last_entered.borrow().get(&tab).is_some_and(|url| url.as_str() == state.url);
+                return Err(match Barrier::of(tab).await {
+                    // Firefox shows a page of its own in a tab that has crashed, and keeps the address.
+                    Barrier::Other(TabError::Restricted) if was_open => Barrier::Other(TabError::Crashed),
+                    barrier => barrier,
+                });
             }
             sleep(100).await;
         }

@@ -74,10 +74,9 @@ impl TabState {
         self.status == "loading"
     }
 
-    /// Chromium leaves such a tab without a process, and Firefox gives it an icon that says so.
+    /// Only Chromium says.
     pub fn has_crashed(&self) -> bool {
-        let has_icon = self.fav_icon_url.as_ref().is_some_and(|icon| icon.ends_with("/skin/tab-crashed.svg"));
-        !self.discarded && (self.status == "unloaded" || has_icon)
+        self.status == "unloaded" && !self.discarded
     }
 
     /// A new tab is blank until its first page arrives.

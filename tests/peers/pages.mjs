@@ -1,0 +1,61 @@
+// The real pages that the comparisons use: saved ones from the test data, and the standard library's `Vec`.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
+import { gunzipSync } from "node:zlib";
+
+/** @typedef {{name: string, url: string}} Page */
+
+const PER_CORPUS = { articles: 5, wcxb: 15 };
+const VEC = "/std/vec/struct.Vec.html";
+/** Without saved pages, the standard library stands in. */
+const MODULES = "cell collections env error ffi fmt fs io iter mem net ops option pin process ptr result sync thread time";
+/** @type {Record<string, string | undefined>} */
+const TYPES = { ".html": "text/html; charset=utf-8", ".css": "text/css", ".svg": "image/svg+xml" };
+/** Saved pages still name their scripts and their home servers. */
+const SEALED = "default-src 'self' data:; style-src 'self' 'unsafe-inline'; script-src 'none'; form-action 'none'";
+
+/**
+ * @param {import("./rig.mjs").Rig} rig
+ * @returns {Promise<{origin: string, pages: Page[], vec: Page}>} `pages` are all but `vec`.
+ */
+export async function servePages(rig) {
+  const saved = savedPages();
+  const docs = folder(dirname(execFileSync("rustup", ["doc", "--path"], { encoding: "utf8" })));
+  const origin = await rig.serve((request, response) => {
+    const html = saved.get(request.url ?? "");
+    response.setHeader("content-security-policy", SEALED);
+    if (html) response.setHeader("content-type", TYPES[".html"] ?? "").end(html);
+    else docs(request, response);
+  });
+  const paths = saved.size ? [...saved.keys()] : MODULES.split(" ").map((module) => `/std/${module}/index.html`);
+  const pages = paths.map((path) => ({ name: path.slice(1, 22), url: origin + path }));
+  return { origin, pages, vec: { name: "Vec", url: origin + VEC } };
+}
+
+/** @param {string} root @returns {import("node:http").RequestListener} */
+export function folder(root) {
+  return (request, response) => {
+    const file = join(root, new URL(request.url ?? "", "http://site").pathname);
+    if (!extname(file) || !existsSync(file)) return void response.writeHead(404).end();
+    response.setHeader("content-type", TYPES[extname(file)] ?? "text/plain").end(readFileSync(file));
+  };
+}
+
+/** Evenly spaced in the order of their names, so that nobody chooses them. */
+function savedPages() {
+  const data = process.env.GANNET_TEST_DATA;
+  /** @type {Map<string, Buffer>} */
+  const pages = new Map();
+  if (!data) console.error("GANNET_TEST_DATA is not set, so the pages are the standard library's.");
+  for (const [corpus, count] of data ? Object.entries(PER_CORPUS) : []) {
+    const place = join(data ?? "", "corpus", corpus, "pages");
+    const files = readdirSync(place).sort();
+    for (let index = 0; index < count; index++) {
+      const file = files[Math.floor((index * files.length) / count)];
+      pages.set(`/${corpus}/${file.replace(".gz", "")}`, gunzipSync(readFileSync(join(place, file))));
+    }
+  }
+  return pages;
+}
