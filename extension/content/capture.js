@@ -8,7 +8,7 @@
   /** @param {string} list */
   const setOf = (list) => new Set(list.split(" "));
 
-  const SEPARATOR = "\x1f";
+  const SEPARATOR = "\x7f";
   const BLANK = /^[ \t\n\r\f]*$/;
   const CONTENT_TOKEN = /url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|\//g;
   const SKIPPED = setOf("style noscript template defs symbol clipPath mask filter");

@@ -108,6 +108,8 @@ interface Setting {
   // Worked out when first needed.
   box: DOMRect | null;
   ground: Ground | null;
+  ink: Colour | null;
+  isTiny: boolean | null;
 }
 
 /** What is behind an element's text, and the nearest ancestor that paints it opaque. */

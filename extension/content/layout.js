@@ -50,6 +50,8 @@
       scroll: scrollOf(page, true, true),
       box: null,
       ground: null,
+      ink: null,
+      isTiny: null,
     };
   }
 
@@ -76,6 +78,8 @@
       scroll: "",
       box: null,
       ground: null,
+      ink: null,
+      isTiny: null,
     };
     if (style) applyStyle(setting, style);
     return setting;
@@ -89,9 +93,9 @@
   /** @param {DOMRect} box @param {Setting} setting The parent's. */
   function placeOfText(box, setting) {
     // In SVG the font size is in the drawing's own units.
-    const isTiny =
+    setting.isTiny ??=
       parseFloat(setting.style?.fontSize ?? "") < SMALLEST_FONT && !(setting.element instanceof SVGElement);
-    if (isTiny) return INVISIBLE;
+    if (setting.isTiny) return INVISIBLE;
     return setting.flags & COLLAPSED ? 0 : placeOf(box, setting.inner, SMALLEST_FONT - 1);
   }
 

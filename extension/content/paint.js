@@ -23,7 +23,7 @@
     /** @type {Setting[] | undefined} */
     let painters;
     return runs.filter((run) => {
-      const ink = inkOf(run.setting);
+      const ink = (run.setting.ink ??= inkOf(run.setting));
       const isClear = ink[3] <= FAINTEST;
       if (!(isClear || isLostOn(ink, groundOf(run.setting).colour)) || hasEffects(run.setting, ink)) return false;
       if (isClear) return true;

@@ -1,12 +1,9 @@
 // What the input of a 60-step task costs, at Anthropic's prices for its prompt cache.
 
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
 import { json } from "node:stream/consumers";
-import { promisify } from "node:util";
 import { sum, tokens } from "./measure.mjs";
 import { servePages } from "./pages.mjs";
-import { GANNET } from "./rig.mjs";
 
 /** @typedef {{name: string, input: Record<string, unknown>}} Call */
 
@@ -20,8 +17,6 @@ const STUB = "Done. [Old snapshot]";
 export async function cost(rig) {
   const { origin, pages } = await servePages(rig);
   const steps = pages.slice(0, PAGES).flatMap(({ url }) => lookThrough(url).map((call) => ({ url, call })));
-  /** @param {string[]} args @param {Record<string, string>} [env] */
-  const gannet = async (args, env) => (await promisify(execFile)(GANNET, args, { env: { ...rig.env, ...env } })).stdout;
 
   /** @type {string[][]} */
   const prompts = [];
@@ -31,20 +26,24 @@ export async function cost(rig) {
     response.setHeader("content-type", "text/event-stream").end(streamOf(call, prompts.length));
   });
   const env = { LLM_PROVIDER: "anthropic", LLM_BASE_URL: `${model}/v1`, LLM_API_KEY: "none", MAX_STEPS: "61" };
-  await gannet(["run", "Look through these pages", ...rig.gannetOptions(origin)], env);
+  await rig.command(["run", "Look through these pages", ...rig.gannetOptions(origin)], env);
   assert.equal(prompts.length, steps.length + 1);
   assert.ok(!prompts.flat().some((block) => block.startsWith("Error:")), "a step failed");
 
-  // The other way is billed at its best: all but the snapshot is cached, and the snapshot is never written.
-  const history = [...prompts[0]];
-  const [histories, snapshots] = [[[...history]], /** @type {Map<string, number>} */ (new Map())];
-  for (const { url, call } of steps) {
-    histories.push([...(history.push(JSON.stringify(call), STUB), history)]);
-    if (!snapshots.has(url)) snapshots.set(url, tokens(await gannet(["snapshot", url, "--all", "--local", new URL(origin).host])));
-  }
-  const theirs = billOf(histories) + (sum(steps.map(({ url }) => snapshots.get(url) ?? 0)) * PRICE.plain) / 1e6;
-  const beside = "A whole snapshot at each step";
-  return [{ work: `Input of a ${steps.length}-step task`, unit: "USD", ours: billOf(prompts), beside, theirs, goal: 1 / 3 }];
+  /** @type {Map<string, string>} */
+  const snapshots = new Map();
+  for (const { url } of pages.slice(0, PAGES)) snapshots.set(url, await rig.wholeSnapshot(url));
+  const latest = ["", ...steps.map(({ url }) => snapshots.get(url) ?? "")];
+  const history = steps.flatMap(({ call }) => [JSON.stringify(call), STUB]);
+  const histories = latest.map((_, step) => [...prompts[0], ...history.slice(0, 2 * step)]);
+  const rewritten = billOf(histories.map((blocks, step) => [...blocks, latest[step]]));
+  // At its best, the other way puts its cache marker before the snapshot, which is then never written.
+  const markedWell = billOf(histories) + (sum(latest.map(tokens)) * PRICE.plain) / 1e6;
+  const row = { work: `Input of a ${steps.length}-step task`, unit: "USD", ours: billOf(prompts) };
+  return [
+    { ...row, beside: "Whole snapshots, rewritten at each step", theirs: rewritten, goal: 1 / 3 },
+    { ...row, beside: "The same, with all but the snapshot cached", theirs: markedWell },
+  ];
 }
 
 /** @param {string} url @returns {Call[]} */

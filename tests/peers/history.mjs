@@ -1,12 +1,13 @@
 // Opening and searching the history with 1,000 chats of 20 messages, beside a history that just fills its list.
 
-import { race } from "./measure.mjs";
+import { race, timed } from "./measure.mjs";
 
 const ANSWER = "The ferry leaves the north quay every hour until the river freezes over in winter. ".repeat(10);
 
 /** @param {import("./rig.mjs").Rig} rig @returns {Promise<import("./measure.mjs").Row[]>} */
 export async function history(rig) {
   const [ours, theirs] = [await sidebarWith(rig, 1000), await sidebarWith(rig, 50)];
+  const first = { ours: await timed(ours.search), theirs: await timed(theirs.search) };
   const times = await race(
     { open: ours.open, openFew: theirs.open, search: ours.search, searchFew: theirs.search },
     { rounds: 9, rest: 300 },
@@ -14,7 +15,8 @@ export async function history(rig) {
   const [unit, beside] = ["ms", "The same with 50"];
   return [
     { work: "Opening a history of 1,000 chats", unit, ours: times.open, beside, theirs: times.openFew },
-    { work: "Searching it", unit, ours: times.search, beside, theirs: times.searchFew },
+    { work: "The first search of it", unit, beside, ...first },
+    { work: "A later search", unit, ours: times.search, beside, theirs: times.searchFew },
   ];
 }
 

@@ -23,12 +23,18 @@ export async function race(contenders, { rounds, rest = 100 }) {
   for (let round = 0; round <= rounds; round++) {
     for (const { run, times } of runs) {
       await sleep(rest);
-      const start = performance.now();
-      await run();
-      if (round > 0) times.push(performance.now() - start);
+      const time = await timed(run);
+      if (round > 0) times.push(time);
     }
   }
   return /** @type {Record<Name, number>} */ (Object.fromEntries(runs.map(({ name, times }) => [name, median(times)])));
+}
+
+/** @param {() => Promise<unknown>} run */
+export async function timed(run) {
+  const start = performance.now();
+  await run();
+  return performance.now() - start;
 }
 
 /** @param {number[]} values */

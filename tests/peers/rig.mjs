@@ -1,11 +1,13 @@
 // Starts the programs of one comparison, in an empty home and with no way out to the network, and ends them.
 
+import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { chromium } from "playwright-core";
@@ -79,6 +81,20 @@ export class Rig {
   /** @param {string} origin */
   gannet(origin) {
     return this.mcp(GANNET, ["mcp", ...this.gannetOptions(origin)]);
+  }
+
+  /** @param {string[]} args @param {Record<string, string>} [env] */
+  async command(args, env) {
+    const options = { env: { ...this.env, ...env }, cwd: this.home, maxBuffer: 1 << 26 };
+    return (await promisify(execFile)(GANNET, args, options)).stdout;
+  }
+
+  /**
+   * All parts as one text, as the peers print theirs.
+   * @param {string} url
+   */
+  wholeSnapshot(url) {
+    return this.command(["snapshot", url, "--all", "--local", new URL(url).host]);
   }
 
   async playwright() {

@@ -28,7 +28,7 @@ export async function snapshot(rig) {
     // `observe` returns the first part, but has to build and measure all of them.
     const contenders = { ours: () => gannet("observe"), theirs: aria, walk: () => tab.evaluate(BARE_WALK) };
     const time = await race(contenders, { rounds: 5 });
-    const [ours, theirs] = [await allParts(gannet), await aria()];
+    const [ours, theirs] = [await rig.wholeSnapshot(url), await aria()];
     const size = { ours: tokens(ours), theirs: tokens(theirs) };
     const controls = kept(Array.from(theirs.matchAll(CONTROL), ([, name]) => name), ours);
     const words = kept((await tab.innerText("body")).split(/\s+/), ours);
@@ -61,14 +61,6 @@ export async function snapshot(rig) {
     return { work: "Snapshot, kept on all pages", unit, ours: theirs - lost, beside, theirs };
   };
   return [...timesAndTokens, coverage("controls", beside), coverage("words", "`innerText`")];
-}
-
-/** @param {import("./rig.mjs").Tools} gannet */
-async function allParts(gannet) {
-  const parts = [await gannet("observe")];
-  const count = Number(/^# Part 1 of (\d+)/m.exec(parts[0])?.[1] ?? 1);
-  for (let part = 2; part <= count; part++) parts.push(await gannet("observe", { part }));
-  return parts.join("\n");
 }
 
 /**

@@ -22,8 +22,8 @@ use url::Url;
 
 use super::off_thread;
 
-/// html5ever takes quadratic time over a tag's attributes, which up to here is a few seconds at worst.
-const HARMLESS_BYTES: usize = 512 * 1024;
+/// html5ever takes quadratic time over a tag's attributes, which up to here is a second or two at worst.
+const HARMLESS_BYTES: usize = 256 * 1024;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 static TURNS: Semaphore = Semaphore::const_new(4);

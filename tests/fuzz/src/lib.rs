@@ -36,7 +36,7 @@ pub fn address_list(bytes: &[u8]) {
 
 /// Whatever decodes can be shown in every way, even inside its own frames. `|` stands for the separator.
 pub fn capture(bytes: &[u8]) {
-    let Ok(frame) = Frame::decode(&String::from_utf8_lossy(bytes).trim_end().replace('|', "\x1f")) else { return };
+    let Ok(frame) = Frame::decode(&String::from_utf8_lossy(bytes).trim_end().replace('|', "\x7f")) else { return };
     let itself = frame.frames().iter().take(2).map(|&owner| (owner, Child::Entered(frame.clone())));
     let (framed, mut refs) = (stitch(&frame, &itself.collect()), Refs::default());
     let (before, after) =
@@ -44,7 +44,7 @@ pub fn capture(bytes: &[u8]) {
     assert!(after.whole().lines().all(|line| line.trim_start().starts_with("- ")), "page text began a line");
     assert!(after.part(1, BUDGET).is_ok());
     after.find("a", BUDGET);
-    after.changes_since(&before, 10 * BUDGET);
+    after.changes_since(&before, &before.whole(), 10 * BUDGET);
     read_through(&Reading::of(&framed));
 }
 

@@ -107,11 +107,21 @@ impl<W: World> Tools<W> {
             _ => None,
         };
         let step = self.step(&made.name, call.as_ref().ok(), aim.as_ref().and_then(|aim| aim.as_ref().ok()));
-        self.chat.append(Record::Intent { call: made.id.clone(), step }).await?;
+        self.chat.push(Record::Intent { call: made.id.clone(), step });
 
-        let performed = match (call, aim.transpose()) {
-            (Ok(call), Ok(aim)) => self.dispatch(call, aim).await,
-            (Err(error), _) | (_, Err(error)) => Err(error),
+        // A look at a page that is open already changes nothing, so it need not wait for the disk.
+        let only_looks = matches!(call, Ok(Call::Observe(_) | Call::Extract(_) | Call::ReadPage(Page::Tab(_), _)));
+        let performing = async {
+            match (call, aim.transpose()) {
+                (Ok(call), Ok(aim)) => Ok(self.dispatch(call, aim).await),
+                (Err(error), _) | (_, Err(error)) => Ok(Err(error)),
+            }
+        };
+        let performed = if only_looks {
+            futures::try_join!(performing, self.chat.flush())?.0
+        } else {
+            self.chat.flush().await?;
+            performing.await?
         };
         if let Err(ToolError::Tab(TabError::DialogOpen { message })) = &performed {
             self.task.borrow_mut().dialog = Some(message.clone());

@@ -37,7 +37,8 @@ impl<W: World> Tools<W> {
             Excerpt::Find(words) => seen.snapshot.find(words, budget),
         };
         // Differences stay relative to the page as the model last saw it whole.
-        let base = self.task.borrow().seen.as_ref().filter(|last| last.is_same_as(&seen)).and_then(|last| last.base);
+        let base =
+            self.task.borrow().seen.as_ref().filter(|last| last.is_same_as(&seen)).and_then(|last| last.base.clone());
         Ok(self.tell(Seen { base, ..seen }, "", &body))
     }
 
@@ -47,7 +48,7 @@ impl<W: World> Tools<W> {
 
     /// The last snapshot again, if the fold has taken what the model had of it.
     pub fn show_after(&self, fold: &Fold) -> Option<Told> {
-        let is_folded = |seen: &mut Seen| seen.base.is_none_or(|base| base.at < fold.snapshots_before);
+        let is_folded = |seen: &mut Seen| seen.base.as_ref().is_none_or(|base| base.at < fold.snapshots_before);
         let seen = self.task.borrow_mut().seen.take_if(is_folded)?;
         Some(self.show(seen, "The page as you last saw it:", None))
     }
@@ -144,13 +145,15 @@ impl<W: World> Tools<W> {
         let budget = self.room.get().for_snapshot();
         let difference = last.filter(|last| last.tab == seen.tab).and_then(|last| {
             let base = last.base?;
-            let changes = seen.snapshot.changes_since(&last.snapshot, budget.checked_sub(base.tokens_since)?)?;
+            let changes =
+                seen.snapshot.changes_since(&last.snapshot, &base.told, budget.checked_sub(base.tokens_since)?)?;
             Some((Base { tokens_since: base.tokens_since + tokens::estimate(&changes), ..base }, changes))
         });
-        let (base, body) = difference.unwrap_or_else(|| {
-            let base = Base { at: self.chat.entries().len(), tokens_since: 0 };
+        let (mut base, body) = difference.unwrap_or_else(|| {
+            let base = Base { at: self.chat.entries().len(), tokens_since: 0, told: String::new() };
             (base, seen.snapshot.part(1, budget).unwrap_or_default())
         });
+        base.told += &body;
         seen.base = Some(base);
         self.tell(seen, lead, &body)
     }

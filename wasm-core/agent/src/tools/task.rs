@@ -36,11 +36,13 @@ pub struct Seen {
     pub base: Option<Base>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Base {
     /// No later than its index in the journal.
     pub at: usize,
     pub tokens_since: usize,
+    /// Its text, and that of the differences since.
+    pub told: String,
 }
 
 impl Task {

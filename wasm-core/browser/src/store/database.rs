@@ -44,6 +44,13 @@ impl Database {
         Ok(Self(result(&request).await?.unchecked_into()))
     }
 
+    /// The browser closes a connection when the user clears its data, or the disk fails.
+    pub fn is_open(&self) -> bool {
+        // A closed connection objects before the table is looked for. A real transaction would hold up the next.
+        let refusal = self.0.transaction_with_str("").err().unwrap_or_default();
+        api::field(&refusal, "name") != "InvalidStateError"
+    }
+
     pub fn read(&self) -> Result<Transaction, StoreError> {
         self.begin(IdbTransactionMode::Readonly)
     }
@@ -56,6 +63,8 @@ impl Database {
             return Err(failure(thrown));
         }
         let transaction = transaction.0;
+        // Otherwise the commit waits for every request's answer to come back.
+        api::invoke(&transaction, "commit", &Array::new()).ok();
         let ended = Promise::new(&mut |resolve, reject| {
             transaction.set_oncomplete(Some(&resolve));
             transaction.set_onabort(Some(&reject));

@@ -4,6 +4,7 @@
 
 mod database;
 mod lock;
+mod words;
 
 use std::{cell::RefCell, collections::BTreeMap};
 
@@ -29,6 +30,7 @@ const LONGEST_GAP: usize = 10_000;
 #[derive(Default)]
 pub struct BrowserStore {
     database: RefCell<Option<Database>>,
+    words: words::Words,
 }
 
 impl Store for BrowserStore {
@@ -77,9 +79,7 @@ impl Store for BrowserStore {
     }
 
     async fn search(&self, words: &[String]) -> Result<Vec<String>, StoreError> {
-        let rows = self.database().await?.read()?.rows(WORDS, &JsValue::UNDEFINED).await?;
-        let found = rows.into_iter().filter(|(_, said)| words.iter().all(|word| said.contains(word)));
-        Ok(found.filter_map(|(chat, _)| chat.as_string()).collect())
+        self.words.search(&self.database().await?, words).await
     }
 
     async fn delete(&self, chat: &str) -> Result<(), StoreError> {
@@ -137,8 +137,7 @@ impl Store for BrowserStore {
 
 impl BrowserStore {
     async fn database(&self) -> Result<Database, StoreError> {
-        // The browser closes a connection when the user clears its data, or the disk fails.
-        if let Some(database) = self.database.borrow().clone().filter(|database| database.read().is_ok()) {
+        if let Some(database) = self.database.borrow().clone().filter(Database::is_open) {
             return Ok(database);
         }
         let database = Database::open().await?;

@@ -1,4 +1,4 @@
-//! The capture format: fields that each end with U+001F, and then a full stop.
+//! The capture format: fields that each end with U+007F, and then a full stop.
 //!
 //! | Record | Fields |
 //! |---|---|
@@ -8,7 +8,8 @@
 //! | Text | `'`, flags, text |
 //! | End of an element | `>` |
 //!
-//! One string crosses from a page several times faster than an array of objects does.
+//! One string crosses from a page several times faster than an array of objects does. It crosses as JSON,
+//! in which U+007F is the one control character that is not written as six.
 
 use super::CaptureError;
 use crate::facts::Flags;
@@ -55,7 +56,7 @@ impl<'c> Records<'c> {
     /// The attributes of the element that has just been opened.
     pub fn attributes(&mut self) -> impl Iterator<Item = (&'c str, &'c str)> {
         std::iter::from_fn(|| {
-            self.0 = self.0.strip_prefix("@\x1f")?;
+            self.0 = self.0.strip_prefix("@\x7f")?;
             Some((self.field().ok()?, self.field().ok()?))
         })
     }
@@ -77,7 +78,7 @@ impl<'c> Records<'c> {
 
     fn field(&mut self) -> Result<&'c str, CaptureError> {
         // Most fields are a few bytes long, too short for a vectorised search to pay.
-        let end = self.0.bytes().position(|byte| byte == 0x1f).ok_or(CaptureError::Malformed)?;
+        let end = self.0.bytes().position(|byte| byte == 0x7f).ok_or(CaptureError::Malformed)?;
         let field = &self.0[..end];
         self.0 = &self.0[end + 1..];
         Ok(field)

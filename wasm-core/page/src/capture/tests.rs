@@ -14,7 +14,7 @@ const ON_SCREEN: u32 = Flags::ON_SCREEN.bits();
 
 /// `|` stands for the separator.
 fn frame(document: u32, records: &str) -> Result<Frame, CaptureError> {
-    Frame::decode(&format!("gannet1|{document}|https://shop.example/|Shop|{records}.").replace('|', "\x1f"))
+    Frame::decode(&format!("gannet1|{document}|https://shop.example/|Shop|{records}.").replace('|', "\x7f"))
 }
 
 fn page_with_frame(flags: u32) -> Frame {
@@ -69,7 +69,7 @@ fn damaged_captures_are_refused() {
         assert_eq!(frame(1, records).err(), Some(CaptureError::Malformed), "{records}");
     }
     assert_eq!(Frame::decode("").err(), Some(CaptureError::Malformed));
-    assert_eq!(Frame::decode("gannet2\x1f.").err(), Some(CaptureError::Version));
+    assert_eq!(Frame::decode("gannet2\x7f.").err(), Some(CaptureError::Version));
 }
 
 #[test]
@@ -116,7 +116,7 @@ proptest! {
         Reading::of(&document);
         let snapshot = Snapshot::new(&document, &mut Refs::default());
         prop_assert!(snapshot.whole().lines().all(|line| line.trim_start().starts_with("- ")));
-        prop_assert_eq!(snapshot.changes_since(&snapshot, 100), Some(String::new()));
+        prop_assert_eq!(snapshot.changes_since(&snapshot, "", 100), Some(String::new()));
 
         let start = &records[..records.floor_char_boundary(1 + cut % (records.len() - 1))];
         prop_assert!(frame(1, start).is_err());

@@ -11,14 +11,17 @@ use crate::tokens;
 
 /// Lines that are gone matter less than new ones, so only this many are written out.
 const MOST_GONE: usize = 8;
+/// If scrolling brings more lines than this that the reader has had already, only the first and last are repeated.
+const MOST_REPEATED: usize = 12;
 /// In tokens. A difference below this is small on any page.
 const ALWAYS_SMALL: usize = 150;
 
 impl Snapshot {
     /// What is new, changed or gone, and what scrolling has brought on screen. Empty if nothing is.
+    /// `told` is all that the reader has had of this page.
     ///
     /// `None` when this is another document, or the difference would take over half of `budget` or of the page.
-    pub fn changes_since(&self, earlier: &Self, budget: usize) -> Option<String> {
+    pub fn changes_since(&self, earlier: &Self, told: &str, budget: usize) -> Option<String> {
         if self.document != earlier.document {
             return None;
         }
@@ -30,9 +33,8 @@ impl Snapshot {
             let was_off_screen = sources[index].is_some_and(|source| !is_on_screen(&earlier.entries[source]));
             has_scrolled && was_off_screen && is_on_screen(&self.entries[index])
         };
-        let mut appeared = (0..self.entries.len()).filter(has_appeared).enumerate();
-        let fits = self.add_new(&mut sheet, earlier, &sources)
-            && appeared.all(|(nth, index)| sheet.add((nth == 0).then_some("Now on screen:"), index, Offer::Likely));
+        let appeared: Vec<usize> = (0..self.entries.len()).filter(has_appeared).collect();
+        let fits = self.add_new(&mut sheet, earlier, &sources) && self.add_appeared(&mut sheet, &appeared, told);
         let position = self.position().filter(|_| self.scrolled != earlier.scrolled).unwrap_or_default();
         if !(fits && sheet.add_text(&(self.gone(earlier, &sources) + &position))) {
             return None;
@@ -41,6 +43,21 @@ impl Snapshot {
         let changes = sheet.finish();
         let is_small = tokens::estimate(&changes) <= ALWAYS_SMALL || changes.len() * 2 <= self.whole().len();
         is_small.then_some(changes)
+    }
+
+    fn add_appeared(&self, sheet: &mut Sheet<'_>, appeared: &[usize], told: &str) -> bool {
+        let told: HashSet<&str> = told.lines().map(str::trim_start).collect();
+        let is_news = |&index: &usize| {
+            let mut line = String::new();
+            self.entries[index].line.write(0, Offer::Likely, &mut line);
+            [appeared.first(), appeared.last()].contains(&Some(&index)) || !told.contains(line.trim_end())
+        };
+        let news: Vec<usize> = appeared.iter().copied().filter(is_news).collect();
+        let (heading, lines) = match appeared.len() - news.len() {
+            ..=MOST_REPEATED => ("Now on screen:".to_owned(), appeared),
+            known => (format!("Now on screen, with {known} lines between these that were shown before:"), &news[..]),
+        };
+        lines.iter().enumerate().all(|(nth, &index)| sheet.add((nth == 0).then_some(&heading), index, Offer::Likely))
     }
 
     /// Says where each run of new lines is, unless it starts with a control that has only changed.

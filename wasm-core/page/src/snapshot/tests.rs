@@ -38,7 +38,7 @@ fn check(page: &str, expected: Expect) {
 fn changes(before: &str, after: &str) -> Option<String> {
     let mut refs = Refs::default();
     let before = live(before, &mut refs);
-    live(after, &mut refs).changes_since(&before, SNAPSHOT_TOKENS)
+    live(after, &mut refs).changes_since(&before, "", SNAPSHOT_TOKENS)
 }
 
 #[test]
@@ -237,6 +237,23 @@ fn scrolling_shows_what_came_on_screen() {
     "#]]
     .assert_eq(&changes(&before, &after).unwrap());
     assert_ne!(snapshot(&before).fingerprint(), snapshot(&after).fingerprint());
+}
+
+#[test]
+fn scrolling_does_not_repeat_much_that_was_told() {
+    let page = |top, place| {
+        let lines: String = (1..=20).map(|n| format!("<p {place}>Line {n}.</p>")).collect();
+        snapshot(&format!("<html #scroll='0 0 {top} 800'>{lines}"))
+    };
+    let (before, after) = (page(0, "data-place"), page(400, ""));
+    expect![[r#"
+        # Now on screen, with 17 lines between these that were shown before:
+        - text: Line 1.
+        - text: Line 7.
+        - text: Line 20.
+        # The page is scrolled 50%.
+    "#]]
+    .assert_eq(&after.changes_since(&before, &before.whole().replace("Line 7.", ""), 4000).unwrap());
 }
 
 #[test]
