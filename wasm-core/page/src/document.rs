@@ -103,21 +103,19 @@ impl<'d> Node<'d> {
     }
 
     pub fn attributes(self) -> impl Iterator<Item = (&'d Name, &'d str)> {
-        let range = match self.slot().content {
-            Content::Element { attributes, .. } => attributes.range(),
-            Content::Text(_) => 0..0,
-        };
-        let document = self.document;
-        document.attributes[range].iter().map(|(name, value)| (name, document.string(*value)))
+        self.stored_attributes().iter().map(move |(name, value)| (name, self.document.string(*value)))
     }
 
     pub fn attribute(self, wanted: &Name) -> Option<&'d str> {
-        self.attributes().find_map(|(name, value)| (name == wanted).then_some(value))
+        self.stored_attributes().iter().find(|(name, _)| name == wanted).map(|(_, value)| self.document.string(*value))
     }
 
     /// For attributes that [`name!`] does not know, such as `data-src`.
     pub fn attribute_named(self, wanted: &str) -> Option<&'d str> {
-        self.attributes().find_map(|(name, value)| (**name == *wanted).then_some(value))
+        self.stored_attributes()
+            .iter()
+            .find(|(name, _)| **name == *wanted)
+            .map(|(_, value)| self.document.string(*value))
     }
 
     pub fn classes(self) -> impl Iterator<Item = &'d str> {
@@ -143,6 +141,13 @@ impl<'d> Node<'d> {
 
     pub fn contains(self, other: Self) -> bool {
         (self.index()..self.end()).contains(&other.index())
+    }
+
+    fn stored_attributes(self) -> &'d [(Name, Span)] {
+        match self.slot().content {
+            Content::Element { attributes, .. } => &self.document.attributes[attributes.range()],
+            Content::Text(_) => &[],
+        }
     }
 
     fn slot(self) -> &'d Slot {

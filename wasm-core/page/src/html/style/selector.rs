@@ -47,6 +47,10 @@ const MAX_STEPS: usize = 16;
 impl<'s> Selector<'s> {
     /// Gives `None` for anything richer, such as `:hover`.
     pub fn parse(text: &'s str) -> Option<Self> {
+        // Most selectors that are too rich show it this way, and are spared the work below.
+        if text.bytes().take_while(|&byte| byte != b'[').any(|byte| byte == b':') {
+            return None;
+        }
         let mut steps = Vec::new();
         let mut rest = text.trim();
         while !rest.is_empty() && steps.len() < MAX_STEPS {

@@ -243,13 +243,14 @@ fn named(node: Node) -> Marks {
     // These tell of the element's subject or neighbours, as in "has-sidebar" and "tag-cookies".
     let is_aside = |name: &&str| {
         ["has-", "no-", "with-", "tag-", "category-"].iter().any(|start| name.starts_with(start))
-            || name.contains([':', '['])
+            || name.bytes().any(|byte| matches!(byte, b':' | b'['))
     };
     let mut marks = Marks::empty();
     for name in node.classes().take(16).chain(others.into_iter().flatten()).filter(|name| !is_aside(name)) {
         name_words(name, |word| marks |= meaning(word));
         if matches!(name, "ad" | "ads")
-            || ["ad-slot", "ad-banner", "ad-container", "ad-unit", "ad-wrap"].iter().any(|ad| name.contains(ad))
+            || (name.contains("ad-")
+                && ["ad-slot", "ad-banner", "ad-container", "ad-unit", "ad-wrap"].iter().any(|ad| name.contains(ad)))
         {
             marks |= Marks::ADVERT;
         }
