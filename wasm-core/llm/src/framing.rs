@@ -19,15 +19,13 @@ pub struct Framer {
 }
 
 impl Framer {
-    pub fn push(&mut self, bytes: &[u8]) -> Result<Vec<Value>, Failure> {
-        let mut events = Vec::new();
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            self.line.extend_from_slice(piece);
-            if piece.ends_with(b"\n") {
-                events.extend(self.end_line()?);
-            }
+    /// Takes a line with its line break, or a piece of one.
+    pub fn push(&mut self, piece: &[u8]) -> Result<Option<Value>, Failure> {
+        self.line.extend_from_slice(piece);
+        if self.line.len() + self.event.len() > LONGEST_EVENT {
+            return Err(Failure::Broken);
         }
-        if self.line.len() + self.event.len() > LONGEST_EVENT { Err(Failure::Broken) } else { Ok(events) }
+        if piece.ends_with(b"\n") { self.end_line() } else { Ok(None) }
     }
 
     /// The last event, if no line break followed it.

@@ -32,7 +32,11 @@ impl<T: Transport> Client<'_, T> {
         while !draft.closed
             && let Ok(Some(bytes)) = response.chunk().await
         {
-            framer.push(&bytes)?.into_iter().try_for_each(|event| read(event, &mut draft))?;
+            // What follows the end must not count just because it arrived with it.
+            let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+            while let Some(line) = lines.next().filter(|_| !draft.closed) {
+                framer.push(line)?.map_or(Ok(()), |event| read(event, &mut draft))?;
+            }
             draft.take_deltas().into_iter().for_each(&mut *on_delta);
         }
         framer.finish().map_or(Ok(()), |event| read(event, &mut draft))?;

@@ -34,7 +34,9 @@ proptest! {
 #[test]
 fn a_value_of_the_wrong_type_anywhere_in_a_stream_never_panics() {
     for (provider, fixture) in FIXTURES {
-        let events: Value = framing::Framer::default().push(fixture.as_bytes()).unwrap().into();
+        let mut framer = framing::Framer::default();
+        let events: Value =
+            fixture.split_inclusive('\n').filter_map(|line| framer.push(line.as_bytes()).unwrap()).collect();
         for (pointer, odd) in pointers(&events).iter().flat_map(|pointer| {
             [json!(null), json!(u64::MAX), json!("x"), json!([[]]), json!({})].map(|odd| (pointer, odd))
         }) {
