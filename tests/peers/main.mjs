@@ -45,5 +45,5 @@ for (const { work, unit, ours, beside, theirs, goal } of rows) {
 
 /** @param {number} value @param {string} unit */
 function amount(value, unit) {
-  return `${value.toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`;
+  return `${value.toLocaleString("en", { maximumSignificantDigits: unit === "controls" || unit === "words" ? 21 : 3 })} ${unit}`;
 }

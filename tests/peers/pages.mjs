@@ -18,20 +18,20 @@ const SEALED = "default-src 'self' data:; style-src 'self' 'unsafe-inline'; scri
 
 /**
  * @param {import("./rig.mjs").Rig} rig
- * @returns {Promise<{origin: string, pages: Page[], vec: Page}>} `pages` are all but `vec`.
+ * @returns {Promise<{origin: string, pages: Page[], vec: Page, blank: Page}>} `pages` are all but the other two.
  */
 export async function servePages(rig) {
   const saved = savedPages();
   const docs = folder(dirname(execFileSync("rustup", ["doc", "--path"], { encoding: "utf8" })));
   const origin = await rig.serve((request, response) => {
-    const html = saved.get(request.url ?? "");
+    const html = request.url === "/" ? "<p>Blank" : saved.get(request.url ?? "");
     response.setHeader("content-security-policy", SEALED);
     if (html) response.setHeader("content-type", TYPES[".html"] ?? "").end(html);
     else docs(request, response);
   });
   const paths = saved.size ? [...saved.keys()] : MODULES.split(" ").map((module) => `/std/${module}/index.html`);
   const pages = paths.map((path) => ({ name: path.slice(1, 22), url: origin + path }));
-  return { origin, pages, vec: { name: "Vec", url: origin + VEC } };
+  return { origin, pages, vec: { name: "Vec", url: origin + VEC }, blank: { name: "Blank", url: `${origin}/` } };
 }
 
 /** @param {string} root @returns {import("node:http").RequestListener} */

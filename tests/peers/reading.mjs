@@ -11,7 +11,7 @@ const CONVERT = "new TurndownService().turndown(new Readability(document.cloneNo
 
 /** @param {import("./rig.mjs").Rig} rig @returns {Promise<import("./measure.mjs").Row[]>} */
 export async function reading(rig) {
-  const { origin, pages, vec } = await servePages(rig);
+  const { origin, pages, vec, blank } = await servePages(rig);
   const gannet = await rig.gannet(origin);
   const tab = await (await rig.playwright()).newPage({ viewport: VIEWPORT });
   for (const [name, file] of Object.entries(LIBRARIES)) {
@@ -19,19 +19,20 @@ export async function reading(rig) {
   }
 
   const times = [];
-  for (const { name, url } of [...pages, vec]) {
+  for (const { name, url } of [...pages, vec, blank]) {
     await gannet("navigate", { url });
     await tab.goto(url);
     const time = await race({ ours: () => gannet("read_page"), theirs: () => tab.evaluate(CONVERT) }, { rounds: 5 });
     console.error(`${name}: ${Math.round(time.ours)} / ${Math.round(time.theirs)} ms`);
     times.push(time);
   }
-  return Object.entries({ "median page": times, "`Vec`": times.slice(-1) }).map(([which, some]) => ({
+  const groups = { "median page": times.slice(0, -1), "`Vec`": times.slice(-2, -1), "a page of one word": times.slice(-1) };
+  return Object.entries(groups).map(([which, some]) => ({
     work: `Reading a live tab, ${which}`,
     unit: "ms",
     ours: median(some.map(({ ours }) => ours)),
     beside: "Readability and Turndown",
     theirs: median(some.map(({ theirs }) => theirs)),
-    goal: 1,
+    goal: some[0] === times.at(-1) ? undefined : 1,
   }));
 }

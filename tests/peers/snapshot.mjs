@@ -60,7 +60,10 @@ export async function snapshot(rig) {
     const lost = sum(results.map((result) => result[unit].lost.length));
     return { work: "Snapshot, kept on all pages", unit, ours: theirs - lost, beside, theirs };
   };
-  return [...timesAndTokens, coverage("controls", beside), coverage("words", "`innerText`")];
+  const sizes = results.slice(0, -1).map(({ size }) => size);
+  const [own, theirs] = [sum(sizes.map(({ ours }) => ours)), sum(sizes.map(({ theirs }) => theirs))];
+  const together = { work: "Snapshot, all pages but `Vec`", unit: "tokens", ours: own, beside, theirs, goal: 1 / 2 };
+  return [...timesAndTokens, together, coverage("controls", beside), coverage("words", "`innerText`")];
 }
 
 /**

@@ -1,6 +1,6 @@
 //! The accessible name computation. Comments name the steps of AccName 1.2.
 
-use super::{Role, Semantics, filled, input_type, is_true, tidy};
+use super::{Role, Semantics, filled, input_type, is_invisible, is_true, tidy};
 use crate::{
     document::{Node, name},
     facts::Flags,
@@ -79,11 +79,11 @@ impl<'d> Naming<'_, 'd> {
                 .attribute(element.attribute_named("aria-placeholder").or(element.attribute_named("data-placeholder")));
     }
 
-    /// Whether the step found any words.
+    /// Whether the step found any words. An icon font's glyph or a no-break space is none.
     fn tries(&mut self, step: impl FnOnce(&mut Self)) -> bool {
         let start = self.text.len();
         step(self);
-        !self.text[start..].trim_ascii().is_empty()
+        self.text[start..].chars().any(|character| !character.is_whitespace() && !is_invisible(character))
     }
 
     /// 2B.

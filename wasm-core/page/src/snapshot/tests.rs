@@ -62,6 +62,17 @@ fn controls_show_their_names_states_and_values() {
 }
 
 #[test]
+fn a_control_that_shows_only_an_icon_is_named_by_its_title() {
+    check(
+        "<button title=Upvote>&nbsp;</button><a href=/ title=Home><i>\u{f015}</i></a>",
+        expect![[r#"
+            - button "Upvote" [ref=e1]
+            - link "Home" [ref=e2]
+        "#]],
+    );
+}
+
+#[test]
 fn a_card_is_named_by_its_first_words_and_keeps_its_controls() {
     check(
         "<div data-flags=CLICKABLE><img alt=Boats><h3>Harbour survey</h3><p>9 files</p><button>Share</button></div>
