@@ -42,6 +42,7 @@ impl Tethered {
         self.tether.wait().await
     }
 
+    #[cfg(unix)]
     pub fn has_exited(&mut self) -> bool {
         !matches!(self.tether.try_wait(), Ok(None))
     }

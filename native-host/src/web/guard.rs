@@ -45,7 +45,7 @@ pub trait Network: Send + Sync {
 impl Guard {
     pub fn new(listed: &LocalServers) -> Self {
         let own_ports = env::var("GANNET_BLOCKED_PORTS").unwrap_or_default();
-        let own_ports = own_ports.split(',').filter_map(|port| port.trim().parse().ok()).collect();
+        let own_ports = own_ports.split(',').filter_map(|port| port.trim().parse::<u16>().ok()).collect();
         Self { network: Arc::new(System), listed: listed.clone(), own_ports, led: false }
     }
 
