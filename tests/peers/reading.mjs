@@ -18,6 +18,7 @@ export async function reading(rig) {
     await tab.addInitScript(`${readFileSync(join(PEERS, file), "utf8")}; window.${name} = ${name}`);
   }
 
+  /** @type {{ours: number, theirs: number}[]} */
   const times = [];
   for (const { name, url } of [...pages, vec, blank]) {
     await gannet("navigate", { url });
