@@ -7,7 +7,7 @@ use axum::body::Body;
 use futures::{StreamExt, stream};
 use gannet_llm::Endpoint;
 use gannet_protocol::settings::{Connection, Settings};
-use gannet_tests::{Browser, Key, Kind, Provider, Site, View};
+use gannet_tests::{Browser, Key, Kind, Provider, Site, View, answered, export_of, exported_chat};
 use serde_json::{Value, json};
 
 const MESSAGES: usize = 1000;
@@ -35,7 +35,7 @@ async fn main() -> Result<()> {
     let sidebar = browser.open_sidebar().await?;
     sidebar.run(TIME_FRAMES).await?;
     sidebar.click("name=History").await?;
-    sidebar.choose_file(".toolbar [type=file]", "long.json", &long_chat().to_string()).await?;
+    sidebar.choose_file(".toolbar [type=file]", "long.json", &long_chat()).await?;
     sidebar.shows("Long chat").await?;
 
     let (mut empty, mut long) = (Vec::new(), Vec::new());
@@ -65,19 +65,10 @@ fn paced_answer() -> Body {
     }))
 }
 
-fn long_chat() -> Value {
+fn long_chat() -> String {
     let answer = "An answer with **emphasis**.\n\n- and a list\n- of two items";
-    let turn = |index| {
-        let reply = json!({"reply": {"text": answer}, "asked": 3 * index + 1});
-        [
-            json!({"message": {"text": format!("Question {index}")}}),
-            json!({"reply": reply}),
-            json!({"ended": "answered"}),
-        ]
-    };
-    let entries: Vec<_> = (0..MESSAGES / 2).flat_map(turn).map(|record| json!({"at": 0, "record": record})).collect();
-    let summary = json!({"id": "long", "version": 1, "title": "Long chat", "updated": 0});
-    json!({"gannet": 1, "chats": [{"summary": summary, "entries": entries, "blobs": {}}]})
+    let records = (0..MESSAGES / 2).flat_map(|index| answered(index, &format!("Question {index}"), answer));
+    export_of([exported_chat("Long chat", 0, records)])
 }
 
 async fn stream_an_answer(sidebar: &View<'_>) -> Result<Vec<f64>> {

@@ -4,6 +4,7 @@
 
 mod browser;
 mod command;
+mod export;
 mod model;
 mod process;
 mod running;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use browser::{Browser, Kind, Launch, View};
 pub use command::{Gannet, Ran};
+pub use export::{answered, export_of, exported_chat};
 pub use fantoccini::key::Key;
 pub use gannet_llm::Provider;
 pub use model::{Answer, Call, Format, Gate, Model, Request, Role, Turn};

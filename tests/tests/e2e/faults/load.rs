@@ -3,7 +3,10 @@
 use anyhow::{Context, Result};
 use axum::response::Html;
 use gannet_protocol::web::WebRequest;
-use gannet_tests::{Answer, Browser, Gannet, Gate, Kind, Model, Provider, Running, Site, in_both_browsers};
+use gannet_tests::{
+    Answer, Browser, Gannet, Gate, Kind, Model, Provider, Running, Site, answered, export_of, exported_chat,
+    in_both_browsers,
+};
 use serde_json::json;
 
 use super::{Tally, start_task};
@@ -125,20 +128,13 @@ async fn two_windows_each_run_a_task_of_their_own(kind: Kind) -> Result<()> {
 #[tokio::test]
 async fn one_chat_among_a_thousand_is_found_and_opened() -> Result<()> {
     let chat = |number: u64| {
-        let records = [
-            json!({"message": {"text": format!("Question {number}")}}),
-            json!({"reply": {"reply": {"text": format!("It lies at berth-{number}.")}, "asked": 1}}),
-            json!({"ended": "answered"}),
-        ];
-        let summary =
-            json!({"id": number.to_string(), "version": 1, "title": format!("Chat {number}"), "updated": number});
-        json!({"summary": summary, "entries": records.map(|record| json!({"at": number, "record": record})), "blobs": {}})
+        let records = answered(0, &format!("Question {number}"), &format!("It lies at berth-{number}."));
+        exported_chat(&format!("Chat {number}"), number, records)
     };
-    let export = json!({"gannet": 1, "chats": (1..=1000).map(chat).collect::<Vec<_>>()});
     let browser = Browser::start(Kind::Chromium).await?;
     let sidebar = browser.open_sidebar().await?;
     sidebar.click("name=History").await?;
-    choose_file(&sidebar, "chats.json", &export.to_string()).await?;
+    choose_file(&sidebar, "chats.json", &export_of((1..=1000).map(chat))).await?;
 
     let titles = "[...document.querySelectorAll('.chats .open span')].map((title) => title.innerText)";
     sidebar.until(&format!("{titles}.length == 50 && {titles}[0] == 'Chat 1000'")).await?;

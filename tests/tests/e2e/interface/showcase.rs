@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use base64::{Engine, prelude::BASE64_STANDARD};
-use gannet_tests::project;
+use gannet_tests::{export_of, exported_chat, project};
 use serde_json::{Value, json};
 
 const ANSWER: &str = "Two crossings leave before noon [1]. The fast boat costs more, but saves 75 minutes [2].
@@ -23,13 +23,11 @@ for boat in sorted(boats, key=fare)[:2]:
 pub fn export() -> Result<String> {
     let picture = BASE64_STANDARD.encode(std::fs::read(project("extension/icons/128.png"))?);
     let chat = |title: &str, records: Vec<Value>| {
-        json!({
-            "summary": {"id": title, "version": 1, "title": title, "updated": 1_790_000_000_000_u64},
-            "entries": records.into_iter().map(|record| json!({"at": 0, "record": record})).collect::<Vec<_>>(),
-            "blobs": {"1": {"media_type": "image/png", "base64": picture}},
-        })
+        let mut chat = exported_chat(title, 1_790_000_000_000, records);
+        chat["blobs"]["1"] = json!({"media_type": "image/png", "base64": picture});
+        chat
     };
-    Ok(json!({"gannet": 1, "chats": [chat("Morning ferries", research()), chat("Book a berth", task())]}).to_string())
+    Ok(export_of([chat("Morning ferries", research()), chat("Book a berth", task())]))
 }
 
 fn research() -> Vec<Value> {
