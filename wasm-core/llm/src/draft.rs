@@ -1,8 +1,6 @@
 //! A reply while it streams in. The formats fill it; it then settles into a [`Reply`].
 
-use std::{collections::HashSet, mem};
-
-use std::time::SystemTime;
+use std::{collections::HashSet, mem, time::SystemTime};
 
 use serde_json::{Map, Value};
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use gannet_markup::web_address;
 use gannet_page::{
     Reading,
     reader::{Hit, OutlineEntry, PART_TOKENS, Part},
 };
+use gannet_protocol::address::is_web;
 use leptos::{html, prelude::*};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
@@ -119,7 +119,7 @@ impl Reader {
 
     fn byline(self) -> AnyView {
         let reading = self.reading.get_value();
-        let link = reading.url.as_ref().and_then(|url| web_address(url.as_str())).map(|url| {
+        let link = reading.url.as_ref().filter(|url| is_web(url)).map(|url| {
             view! { <a href=url.to_string() target="_blank" rel="noreferrer">{wording::site(url.as_str())}</a> }
         });
         let day =
