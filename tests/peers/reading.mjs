@@ -27,13 +27,17 @@ export async function reading(rig) {
     console.error(`${name}: ${Math.round(time.ours)} / ${Math.round(time.theirs)} ms`);
     times.push(time);
   }
-  const groups = { "median page": times.slice(0, -1), "`Vec`": times.slice(-2, -1), "a page of one word": times.slice(-1) };
-  return Object.entries(groups).map(([which, some]) => ({
+  /** @param {string} which @param {typeof times} some */
+  const row = (which, some) => ({
     work: `Reading a live tab, ${which}`,
     unit: "ms",
     ours: median(some.map(({ ours }) => ours)),
     beside: "Readability and Turndown",
     theirs: median(some.map(({ theirs }) => theirs)),
-    goal: some[0] === times.at(-1) ? undefined : 1,
-  }));
+  });
+  return [
+    { ...row("median page", times.slice(0, -1)), goal: 1 },
+    { ...row("`Vec`", times.slice(-2, -1)), goal: 1 },
+    row("a page of one word", times.slice(-1)),
+  ];
 }
