@@ -8,6 +8,7 @@ mod gate;
 mod observing;
 mod pictures;
 mod reading;
+mod reporting;
 mod searching;
 mod secrets;
 mod step;

@@ -53,27 +53,9 @@ impl<W: World> Tools<W> {
         Some(self.show(seen, "The page as you last saw it:", None))
     }
 
-    /// Tells what came of an action, so that the model need not observe.
-    pub(super) async fn report(&self, reaction: Reaction) -> Performed {
-        let mut lead = "Done.".to_owned();
-        for tab in &reaction.opened {
-            lead = format!("A new tab opened, with id {}. It is now the task's current tab.", tab.id);
-            self.task.borrow_mut().turn_to(tab.clone());
-        }
-        let entered = self.enter_current_tab().await;
-        let (_, url) = entered.map_err(|then| ToolError::Afterwards { done: lead.clone(), then: Box::new(then) })?;
-        for remark in &reaction.remarks {
-            lead += &format!("\n{}", self.fence().inline(remark));
-        }
-        self.task.borrow_mut().dialog = reaction.dialog.as_ref().map(|dialog| dialog.message.clone());
-        let unseen = |text: String| super::outcome(Told { text, private_to: vec![site_of(&url)], ..Told::default() });
-        if let Some(dialog) = &reaction.dialog {
-            let message = self.fence().inline(tokens::clip(&dialog.message, 300));
-            return Ok(unseen(format!(
-                "{lead}\nA {} dialog is open: {message}\nAnswer it with `dialog`.",
-                dialog.kind
-            )));
-        }
+    /// What an action did to the page at `url`, after `lead`.
+    pub(super) async fn show_effect(&self, lead: &str, url: &Url) -> Performed {
+        let unseen = |text: String| super::outcome(Told { text, private_to: vec![site_of(url)], ..Told::default() });
         let seen = match self.capture().await {
             Ok(seen) => seen,
             // The action did happen, so this must not read as its failure.
@@ -83,7 +65,7 @@ impl<W: World> Tools<W> {
             }
             Err(error) => return Err(error),
         };
-        let (mut outcome, changed) = self.compare(seen, &lead);
+        let (mut outcome, changed) = self.compare(seen, lead);
         if !changed {
             outcome.told.text += &format!("\n{REFLECTION}");
         }

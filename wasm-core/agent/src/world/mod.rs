@@ -2,7 +2,10 @@
 
 #![expect(async_fn_in_trait, reason = "the futures run on one thread, and need not be Send")]
 
+mod action;
+mod reaction;
 mod tabs;
+mod target;
 
 use gannet_llm::{Blob, Transport};
 use gannet_protocol::{
@@ -13,7 +16,8 @@ use gannet_protocol::{
     settings::Settings,
     web::{WebError, WebProgress, WebReply, WebRequest, WebSettings},
 };
-pub use tabs::*;
+
+pub use self::{action::*, reaction::*, tabs::*, target::*};
 
 pub trait World: 'static {
     type Transport: Transport;

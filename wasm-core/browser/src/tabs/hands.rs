@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use gannet_agent::world::{Action, Direction, Reaction};
+use gannet_agent::world::{Action, Direction};
 use gannet_page::Handle;
 use gannet_protocol::{link::File, tab::TabError};
 use serde::Deserialize;
@@ -42,31 +42,6 @@ impl<'a> Hands<'a> {
         let tab = strip::get(session.tab).await?;
         let (attention, ()) = futures::join!(Attention::note(&tab), session.debugger.attach());
         Ok(Self { atlas, session, attention, expected: RefCell::default() })
-    }
-
-    /// The tabs that it opened are left in the session's news.
-    pub async fn act(&self, action: &Action) -> Result<Reaction, TabError> {
-        let session = self.session;
-        let outcome = if let Action::Dialog { accept, text } = action {
-            self.answer_dialog(*accept, text.as_deref()).await
-        } else {
-            session.hear_late_dialogs().await;
-            session.minding_dialogs(async { Ok(()) }).await?;
-            session.minding_dialogs(self.perform(action, &[])).await
-        };
-        match outcome {
-            Ok(()) | Err(TabError::DialogOpen { .. }) => {}
-            Err(_) if strip::get(session.tab).await.is_err() => session.remark("The tab closed."),
-            Err(error) => return Err(error),
-        }
-        let downloads = std::mem::take(&mut session.news.borrow_mut().downloads);
-        match downloads.iter().rfind(|name| !name.is_empty()) {
-            Some(name) => session.remark(format!("A download began: \"{name:.100}\".")),
-            None if downloads.is_empty() => {}
-            None => session.remark("A download began."),
-        }
-        let remarks = std::mem::take(&mut session.news.borrow_mut().remarks);
-        Ok(Reaction { opened: Vec::new(), dialog: session.dialogs.waiting(), remarks })
     }
 
     pub async fn perform(&self, action: &Action, answers: &[Answer]) -> Result<(), TabError> {

@@ -15,6 +15,7 @@ mod hands;
 mod keyboard;
 mod navigation;
 mod pointer;
+mod reaction;
 mod screenshot;
 mod script;
 mod session;
@@ -37,7 +38,6 @@ use self::{
     atlas::{Atlas, MayEnter, Survey},
     barrier::Barrier,
     clock::{Stopwatch, sleep},
-    hands::Hands,
     session::Session,
 };
 use crate::pdf;
@@ -124,21 +124,7 @@ impl Tabs for BrowserTabs {
     }
 
     async fn act(&self, tab: TabId, action: &Action) -> Result<Reaction, TabError> {
-        let session = self.begin_session(tab);
-        let hands = Hands::take(&self.atlas, &session).await?;
-        let mut reaction = hands.act(action).await?;
-        let opened = std::mem::take(&mut session.news.borrow_mut().opened);
-        for tab in opened {
-            hands.attention.take_back_from(tab).await;
-            match self.adopt(tab).await {
-                Err(TabError::Closed) => {
-                    self.release(tab).await;
-                    reaction.remarks.push("A tab opened and closed again, as it does for a download.".to_owned());
-                }
-                _ => reaction.opened.extend(self.get(tab).await),
-            }
-        }
-        Ok(reaction)
+        self.react_to(tab, action).await
     }
 
     async fn release(&self, tab: TabId) {
@@ -156,27 +142,6 @@ impl BrowserTabs {
 
     fn begin_session(&self, tab: TabId) -> Rc<Session> {
         self.sessions.borrow_mut().entry(tab).or_insert_with(|| Rc::new(Session::new(tab))).clone()
-    }
-
-    /// A tab in which the page does not load is closed again.
-    async fn load(&self, tab: TabId, url: &Url) -> Result<Tab, TabError> {
-        let error = match self.adopt(tab).await {
-            Ok(tab) => return Ok(tab),
-            Err(TabError::Closed) => refused("the address gave a file to download, and no page. Open another"),
-            Err(_) => TabError::NotLoaded { url: url.to_string() },
-        };
-        self.close(tab).await.ok();
-        Err(error)
-    }
-
-    /// Takes hold of a new tab, and waits for its page.
-    async fn adopt(&self, tab: TabId) -> Result<Tab, TabError> {
-        let session = self.begin_session(tab);
-        let hands = Hands::take(&self.atlas, &session).await?;
-        match session.minding_dialogs(hands.await_first_page()).await {
-            Ok(()) | Err(TabError::DialogOpen { .. }) => self.get(tab).await,
-            Err(error) => Err(error),
-        }
     }
 
     async fn minding_dialogs<T>(
