@@ -10,6 +10,7 @@ usage="usage: ./build.sh [COMMAND]
   test [FILTER...]  Run the lints and all tests, or only the tests that match
   lint              Run the lints
   bench [NAME...]   Run the benchmarks, or only the comparisons with the peers that are named
+  bench arena ...   Run tasks in whole web apps against your model: see docs/arena.md
   fuzz [SECONDS]    Fuzz each parser for that long [default: 120]
   dev [MODULE...]   Build dist/ unoptimised. WASM modules that are named are the only ones rebuilt
 
@@ -85,7 +86,7 @@ need_browsers() {
   local firefox=firefox-esr
   has $firefox || ! has firefox || firefox=firefox
   need_packages chromium chromium chromedriver chromium-driver $firefox firefox-esr \
-    Xvfb xvfb x11vnc x11vnc /usr/share/novnc novnc script bsdutils openssl openssl
+    Xvfb xvfb x11vnc x11vnc /usr/share/novnc novnc script bsdutils openssl openssl python3 python3
   need_tool geckodriver cargo install geckodriver --root "$tools"
 }
 
@@ -161,6 +162,12 @@ run_tests() {
 }
 
 bench() {
+  # It spends the user's tokens, so it runs only when named.
+  if [ "${1:-}" = arena ]; then
+    python3 -c 'import requests' 2>/dev/null || need_packages /usr/lib/python3/dist-packages/requests python3-requests
+    cargo bench --profile dev --bench arena -- "${@:2}"
+    return
+  fi
   need_node_modules .
   need_node_modules tests/peers
   [ -f "$(rustup doc --path)" ] || rustup component add rust-docs

@@ -41,6 +41,8 @@ struct Report {
     error: Option<String>,
     steps: Vec<TakenStep>,
     sources: Vec<Source>,
+    /// Requests that the model answered. One answer may hold several steps.
+    model_calls: u32,
     usage: Usage,
     /// Null where the model's price is unknown.
     cost_usd: Option<f64>,
@@ -190,6 +192,7 @@ impl Report {
     }
 
     fn spend(&mut self, usage: Usage, cost: Option<f64>) {
+        self.model_calls += 1;
         let Usage { input, cache_read, cache_write, output } = &mut self.usage;
         let more = [usage.input, usage.cache_read, usage.cache_write, usage.output];
         for (total, more) in [input, cache_read, cache_write, output].into_iter().zip(more) {

@@ -1,6 +1,7 @@
 //! End-to-end tests of what is in `dist/`. They are one binary, since each binary links slowly.
 
 mod acting;
+mod arena;
 mod commands;
 mod faults;
 mod harness;
