@@ -8,9 +8,15 @@
   const setOf = (list) => new Set(list.split(" "));
 
   const FOR_ACTING = setOf(
-    "alt contenteditable controls data-placeholder data-testid data-tooltip for href id label list max " +
-      "min multiple name open placeholder readonly required role scope size tabindex title type xlink:href xlink:title",
+    "alt colspan contenteditable controls for href id label list max min multiple name open placeholder readonly " +
+      "required role rowspan scope size tabindex title type xlink:href xlink:title",
   );
+  /** Those that name an element, tell it from its like, or hold its state. */
+  const TELLING_DATA =
+    /^data-(?:.*-)?(?:(?:test)?id|key|index|idx|action|route|tab|field|name|test|cy|qa|colou?r|state|title|tooltip|placeholder)$/;
+  /** An action that is no click is written `input->search#run`. */
+  const CLICK_ACTION = /^[\w#.:-]+$|\bclick->/;
+  const LONGEST_CLASSES = 200;
   /** Live state replaces these, or they would mislead about a page whose style is known. */
   const NEVER = setOf("checked d disabled hidden points selected srcdoc style value");
   const HANDLERS = setOf(
@@ -47,24 +53,31 @@
 
   /** @param {Setting} setting @param {Emit} emit */
   function describeForActing(setting, emit) {
-    const { element, tag } = setting;
+    const { element } = setting;
     let flags = flagsOfCursor(setting);
     let classes = "";
     for (const name of element.getAttributeNames()) {
       if (name === "class") classes = element.getAttribute(name) ?? "";
       else if (DROP_HANDLERS.has(name)) flags |= DROP_ZONE;
       else if (FOR_ACTING.has(name) || name.startsWith("aria-")) emit(name, attributeOf(element, name));
-      else if (HANDLERS.has(name)) flags |= CLICKABLE;
+      else if (TELLING_DATA.test(name)) {
+        const value = attributeOf(element, name);
+        if (name === "data-action" && CLICK_ACTION.test(value)) flags |= CLICKABLE;
+        emit(name, value);
+      } else if (HANDLERS.has(name)) flags |= CLICKABLE;
       else if (name === "draggable" && element.getAttribute(name) === "true") flags |= DRAGGABLE;
       else if (name === "inert") flags |= INERT;
       else if (name === "src") emit(name, URL.parse(attributeOf(element, name), document.baseURI)?.href ?? "");
     }
+    const isOn = gannet.drawn.switchState(setting, classes);
+    if (isOn !== undefined) emit("#switch", String(isOn));
     if (!classes) return flags;
     if (CLICKABLE_CLASS.test(classes)) flags |= CLICKABLE;
     if (DRAGGABLE_CLASS.test(classes)) flags |= DRAGGABLE;
     if (DROP_CLASS.test(classes)) flags |= DROP_ZONE;
-    // Classes are all there is to name an icon by.
-    if (flags || tag === "button" || tag === "a" || tag === "svg" || !element.hasChildNodes()) emit("class", classes);
+    // The first says what kind of thing it is, and the last what state it is in.
+    const isLong = classes.length > LONGEST_CLASSES;
+    emit("class", isLong ? `${classes.slice(0, LONGEST_CLASSES / 2)} ${classes.slice(-LONGEST_CLASSES / 2)}` : classes);
     return flags;
   }
 
@@ -82,15 +95,23 @@
     if (!style || !parent) return 0;
     const cursor = (setting.cursor = style.cursor);
     if (cursor === "auto") return 0;
-    if (cursor === inherited && (parent.names || parent.parent?.cursor === cursor || !isOneOfAKind(setting))) return 0;
+    if (cursor === inherited && (parent.names || parent.parent?.cursor === cursor || !isListed(setting, parent))) return 0;
     if (cursor === "pointer") return CLICKABLE;
     return DRAG_CURSOR.test(cursor) ? DRAGGABLE : 0;
   }
 
   /**
-   * A list may set the cursor once for all of its items.
-   * @param {Setting} setting
+   * A list may set the cursor once for all of its items. The badges and cells of a row are no list.
+   * @param {Setting} setting @param {Setting} parent
    */
+  function isListed(setting, parent) {
+    if (setting.tag === "li" || setting.tag === "tr") return true;
+    const isAlike = (/** @type {Element | null} */ end) => end?.classList[0] === setting.element.classList[0];
+    const isUniform = isAlike(parent.element.firstElementChild) && isAlike(parent.element.lastElementChild);
+    return isUniform && isOneOfAKind(setting) && !isOneOfAKind(parent);
+  }
+
+  /** @param {Setting} setting */
   function isOneOfAKind({ element, tag }) {
     if (tag === "li" || tag === "tr") return true;
     const sibling = element.nextElementSibling ?? element.previousElementSibling;

@@ -3,7 +3,8 @@
   if ("capture" in /** @type {object} */ (gannet)) return;
 
   const { UNRENDERED, INVISIBLE, COLLAPSED, CLICKABLE, DRAGGABLE, DROP_ZONE, FOCUSED, FOREMOST } = gannet.flags;
-  const { layout, paint } = gannet;
+  const { PREFORMATTED, ICON, DIALOG, EDITOR } = gannet.flags;
+  const { layout, paint, drawn } = gannet;
 
   /** @param {string} list */
   const setOf = (list) => new Set(list.split(" "));
@@ -57,6 +58,11 @@
     /** Whether the attributes of the latest element make it more than a box. */
     isAnnotated = false;
     hasDialog = false;
+    /**
+     * The editor that the walk is in, where white space may count.
+     * @type {Setting | undefined}
+     */
+    editor;
 
     /** @param {Purpose} purpose */
     constructor(purpose) {
@@ -68,9 +74,14 @@
       this.walk(document.documentElement, this.screen);
       if (this.acts) this.addWanted();
       for (const run of paint.unseen(this.runs, this.settings)) this.fields[run.at] = INVISIBLE;
-      for (const { at, flags } of this.hasDialog ? gannet.foremost(this.settings) : [])
-        this.fields[at] = flags | FOREMOST;
+      const foremost = this.acts ? gannet.foremost(this.settings, this.runs, this.hasDialog) : [];
+      foremost.forEach((setting, index) => this.addFlags(setting, index ? FOREMOST : FOREMOST | DIALOG));
       return this.fields;
+    }
+
+    /** @param {Setting} setting One that has been sent. @param {number} flags */
+    addFlags({ at }, flags) {
+      this.fields[at] = Number(this.fields[at]) | flags;
     }
 
     /** @param {Element} root @param {Setting} parent */
@@ -113,7 +124,15 @@
       this.fields[setting.at] = setting.flags | this.placeOf(setting);
       this.settings.push(setting);
       if (this.acts) this.prepareNames(setting);
+      if (this.acts && (this.isAnnotated || tag === "textarea")) this.noteEditor(setting);
       return setting;
+    }
+
+    /** @param {Setting} setting */
+    noteEditor(setting) {
+      const box = setting.tag === "textarea" ? drawn.editorAround(setting) : undefined;
+      if (box) this.addFlags(box, EDITOR | layout.placeOfBox(box));
+      this.editor ??= /** @type {HTMLElement} */ (setting.element).isContentEditable ? setting : box;
     }
 
     /** @param {Element} element @param {string} tag @param {Setting} parent */
@@ -179,6 +198,7 @@
       const isUnplacedLink =
         setting.tag === "a" && this.acts && setting.style && (this.runs.at(-1)?.at ?? 0) < setting.at;
       if (isUnplacedLink) this.fields[setting.at] = setting.flags | layout.placeOfBox(setting);
+      if (setting === this.editor) this.editor = undefined;
       this.fields.push(">");
     }
 
@@ -186,10 +206,12 @@
     text(node, setting) {
       const { data } = node;
       let flags = setting.flags & (UNRENDERED | INVISIBLE | COLLAPSED);
+      if (this.editor && setting.style?.whiteSpaceCollapse !== "collapse") flags |= PREFORMATTED;
       if (BLANK.test(data)) {
-        this.fields.push("'", flags, this.acts ? " " : data);
+        this.fields.push("'", flags, this.acts && !(flags & PREFORMATTED) ? " " : data);
         return;
       }
+      if (this.acts && setting.style && drawn.isLigature(data, setting.style, setting.element)) flags |= ICON;
       if (setting.style && !(flags & INVISIBLE)) {
         this.range.selectNodeContents(node);
         const box = this.range.getBoundingClientRect();
@@ -212,7 +234,8 @@
       if (content === "none" || generated.display === "none") return;
       const text = textOfContent(content, element);
       const gap = generated.display === "inline" ? "" : " ";
-      if (text) this.fields.push("'", INVISIBLE, asField(gap + text + gap));
+      const flags = drawn.isLigature(text, generated, element) ? INVISIBLE | ICON : INVISIBLE;
+      if (text) this.fields.push("'", flags, asField(gap + text + gap));
     }
 
     addWanted() {
@@ -236,7 +259,8 @@
     // The passwords must be known before the walk meets a copy of one.
     document.querySelectorAll("input[type=password]").forEach(gannet.isSecret);
     const header = ["gannet1", gannet.documentId, asField(location.href), asField(document.title)];
-    const records = document.documentElement ? new Capture(purpose).run() : [];
+    const run = () => (document.documentElement ? new Capture(purpose).run() : []);
+    const records = purpose === "act" ? gannet.hoverRules.unhiding(run) : run();
     return header.concat(records, ".").join(SEPARATOR).toWellFormed();
   };
 

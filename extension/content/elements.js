@@ -63,6 +63,10 @@
       INERT: 1 << 15,
       FOREMOST: 1 << 16,
       CONCEALED: 1 << 17,
+      ICON: 1 << 18,
+      ON_HOVER: 1 << 19,
+      DIALOG: 1 << 20,
+      EDITOR: 1 << 21,
     },
   };
   globalThis.gannet = /** @type {Gannet} */ (namespace);

@@ -29,9 +29,25 @@ interface Gannet {
   paint: {
     /** Those of the runs that have the colour of their background, or are painted over. */
     unseen(runs: Run[], settings: Setting[]): Run[];
+    /** A computed colour. */
+    parse(text: string): Colour;
   };
-  /** The elements that stay usable while a modal dialog is open. None when there is no such dialog. */
-  foremost(settings: Setting[]): Setting[];
+  /** The open modal dialog, then all else that stays usable beside it. None when there is no such dialog. */
+  foremost(settings: Setting[], runs: Run[], hasAriaDialog: boolean): Setting[];
+  hoverRules: {
+    /** Whether this hidden element shows when the pointer is over what holds it. */
+    reveals(element: Element): boolean;
+    /** Does the work while the pointer hides nothing. */
+    unhiding<T>(work: () => T): T;
+  };
+  drawn: {
+    /** Whether a switch that is made of boxes is on. Nothing for any other element. */
+    switchState(setting: Setting, classes: string): boolean | undefined;
+    /** The box in which a code editor draws the text that is typed into this unseen text area. */
+    editorAround(setting: Setting): Setting | undefined;
+    /** Whether an icon font draws this word as a picture. */
+    isLigature(text: string, style: CSSStyleDeclaration, element: Element): boolean;
+  };
   /** Passes on the attributes and the live state of an element, and returns the flags that they imply. */
   describe(setting: Setting, emit: (name: string, value: string) => void): number;
 
@@ -61,7 +77,11 @@ type FlagName =
   | "FILLED"
   | "INERT"
   | "FOREMOST"
-  | "CONCEALED";
+  | "CONCEALED"
+  | "ICON"
+  | "ON_HOVER"
+  | "DIALOG"
+  | "EDITOR";
 
 interface Edges {
   left: number;

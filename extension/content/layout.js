@@ -2,8 +2,8 @@
 (() => {
   if (gannet.layout) return;
 
-  const { UNRENDERED, INVISIBLE, BLOCK, PREFORMATTED, FIXED, COLLAPSED, BOXED, ON_SCREEN, ABOVE, CONCEALED } =
-    gannet.flags;
+  const { UNRENDERED, INVISIBLE, BLOCK, PREFORMATTED, FIXED, COLLAPSED, BOXED, ON_SCREEN, ABOVE } = gannet.flags;
+  const { CONCEALED, ON_HOVER } = gannet.flags;
 
   const FAINTEST_OPACITY = 0.1;
   const SMALLEST_FONT = 5;
@@ -59,7 +59,7 @@
   function enter(element, tag, parent) {
     const { purpose, inner, positioned, opacity, cursor, names } = parent;
     const style = parent.style && getComputedStyle(element);
-    const flags = parent.flags & (style ? COLLAPSED : COLLAPSED | UNRENDERED | INVISIBLE);
+    const flags = parent.flags & (style ? COLLAPSED | ON_HOVER : COLLAPSED | UNRENDERED | INVISIBLE);
     const setting = {
       element,
       tag,
@@ -85,8 +85,9 @@
     return setting;
   }
 
-  /** @param {Setting} setting */
+  /** @param {Setting} setting @returns {number} */
   function placeOfBox(setting) {
+    if (setting.flags & ON_HOVER && setting.parent) return placeOfBox(setting.parent) & ~INVISIBLE;
     return setting.flags & COLLAPSED ? 0 : placeOf(boxOf(setting), setting.outer, 1);
   }
 
@@ -111,6 +112,11 @@
     const { display } = style;
     const isInline = display === "inline" || display === "contents" || display === "math" || display.startsWith("ruby");
     if (!isInline && display !== "none") setting.flags |= display.startsWith("inline") ? BOXED : BLOCK;
+    if (setting.flags & ON_HOVER ? display !== "none" : awaitsHover(setting, style, display)) {
+      // It has no layout to judge its text by, so only the names of its controls will count.
+      setting.flags |= ON_HOVER | INVISIBLE;
+      return;
+    }
     const isSkipped = !isInline && style.contentVisibility === "hidden";
     if (isSkipped && setting.purpose === "read" && setting.element.getAttribute("hidden") === "until-found") {
       setting.flags |= COLLAPSED;
@@ -126,6 +132,13 @@
     }
     if (setting.opacity <= FAINTEST_OPACITY || setting.outer === SHUT) setting.flags |= INVISIBLE;
     if (style.visibility !== "visible") setting.flags |= INVISIBLE | CONCEALED;
+  }
+
+  /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {string} display */
+  function awaitsHover({ element, parent, purpose }, style, display) {
+    if (purpose !== "act" || !parent || parent.flags & INVISIBLE) return false;
+    const isHidden = display === "none" || Number(style.opacity) <= FAINTEST_OPACITY || style.visibility !== "visible";
+    return isHidden && gannet.hoverRules.reveals(element);
   }
 
   /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {boolean} isInline */

@@ -16,7 +16,7 @@
   /** @type {OffscreenCanvasRenderingContext2D | null | undefined} */
   let palette;
 
-  gannet.paint = { unseen: (runs, settings) => [...blendedIn(runs, settings), ...paintedOver(runs, settings)] };
+  gannet.paint = { parse, unseen: (runs, settings) => [...blendedIn(runs, settings), ...paintedOver(runs, settings)] };
 
   /** @param {Run[]} runs @param {Setting[]} settings */
   function blendedIn(runs, settings) {

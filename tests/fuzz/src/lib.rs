@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use gannet_markup::{Node, Tag};
 use gannet_page::{
-    Reading, Refs, Snapshot,
+    Reading, Recollection, Refs, Snapshot,
     capture::{Child, Frame, stitch},
 };
 use gannet_protocol::{
@@ -44,7 +44,10 @@ pub fn capture(bytes: &[u8]) {
     assert!(after.whole().lines().all(|line| line.trim_start().starts_with("- ")), "page text began a line");
     assert!(after.part(1, BUDGET).is_ok());
     after.find("a", BUDGET);
-    after.changes_since(&before, &before.whole(), 10 * BUDGET);
+    let mut recollection = Recollection::default();
+    for snapshot in [before, after] {
+        recollection.show_news(&snapshot.into(), 10 * BUDGET);
+    }
     read_through(&Reading::of(&framed));
 }
 

@@ -231,7 +231,7 @@ impl<W: World> Engine<W> {
             }
         };
         self.calling.replace(Some(tools.clone()));
-        let outcome = tools.perform(&call, tools.understand(&call)).await?;
+        let outcome = tools.perform_alone(&call).await?;
         if call.name == "done" {
             tools.release_tabs().await;
         }

@@ -59,6 +59,14 @@ bitflags::bitflags! {
         const FOREMOST = 1 << 16;
         /// Invisible through `visibility`, which unlike other tricks also keeps it out of names.
         const CONCEALED = 1 << 17;
+        /// A word that an icon font draws as a picture.
+        const ICON = 1 << 18;
+        /// Hidden until the pointer is over what holds it.
+        const ON_HOVER = 1 << 19;
+        /// The modal dialog itself, which may have no role that says so.
+        const DIALOG = 1 << 20;
+        /// A code editor's box, which draws what is typed into an unseen text area within it.
+        const EDITOR = 1 << 21;
     }
 }
 

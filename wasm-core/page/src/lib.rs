@@ -15,4 +15,4 @@ pub mod tokens;
 
 pub use document::Document;
 pub use reader::Reading;
-pub use snapshot::{Handle, Ref, Refs, Snapshot};
+pub use snapshot::{Handle, Locator, Recollection, Ref, Refs, Snapshot};

@@ -8,7 +8,7 @@ use std::{
     rc::Rc,
 };
 
-use futures::future::{AbortHandle, AbortRegistration, Abortable, try_join_all};
+use futures::future::{AbortHandle, AbortRegistration, Abortable};
 use gannet_llm::{Client, Delta, Endpoint, Failure, Message, Prompt, Reply, Stop, ToolCall};
 use gannet_protocol::{
     journal::{Ending, Mode, Record},
@@ -24,7 +24,7 @@ use crate::{
         fold::{self, Room},
         instructions,
     },
-    tools::{Call, ToolError, Tools},
+    tools::Tools,
     world::World,
 };
 
@@ -208,27 +208,9 @@ impl<W: World> Run<W> {
         self.world.emit(Event::Streamed { chat: self.chat.id.clone(), delta });
     }
 
-    /// Independent calls run side by side, and the others in order, until one fails or ends the task.
     async fn perform(&self, made: &[ToolCall]) -> Result<Option<Ending>, Problem> {
-        let calls: Vec<_> = made.iter().map(|made| (made, self.tools.understand(made))).collect();
-        let is_independent = |call: &Result<Call, ToolError>| call.as_ref().is_ok_and(Call::is_independent);
-        let mut has_failed = false;
-        for batch in calls.chunk_by(|(_, one), (_, next)| is_independent(one) && is_independent(next)) {
-            if self.wish.borrow().is_some() || self.has_unheard_message() {
-                break;
-            }
-            match batch {
-                [(made, call)] if !is_independent(call) => {
-                    let call = if has_failed && self.tools.is_task() { Err(ToolError::Skipped) } else { call.clone() };
-                    has_failed |= self.tools.perform(made, call.clone()).await?.error.is_some();
-                    if let Ok(Call::Done { answer, success }) = call {
-                        return Ok(Some(Ending::Done { answer, success }));
-                    }
-                }
-                _ => drop(try_join_all(batch.iter().map(|(made, call)| self.tools.perform(made, call.clone()))).await?),
-            }
-        }
-        Ok(None)
+        let is_called_off = || self.wish.borrow().is_some() || self.has_unheard_message();
+        Ok(self.tools.perform_all(made, is_called_off).await?)
     }
 
     fn has_unheard_message(&self) -> bool {

@@ -8,7 +8,7 @@ use gannet_protocol::{
     web::WebError,
 };
 
-use super::call::BadCall;
+use super::{batch::Halt, call::BadCall};
 use crate::{fence::Fence, policy::Refusal};
 
 #[derive(Debug, Clone, thiserror::Error)]
@@ -29,7 +29,7 @@ pub enum ToolError {
     Strayed { site: String, why: Refusal },
     #[error("{then}. The action itself was carried out, so do not repeat it. {done}")]
     Afterwards { done: String, then: Box<Self> },
-    #[error("{0} is not in any snapshot of this run (stale ref). Observe the page again")]
+    #[error("{0} is not on the page now, or more than one element could be meant (stale ref). Use a newer ref")]
     UnknownRef(Ref),
     #[error("{0}")]
     NoSuchPart(String),
@@ -51,8 +51,8 @@ pub enum ToolError {
     TooManyImages(usize),
     #[error("the text has not appeared. Observe the page, or wait longer")]
     NeverAppeared,
-    #[error("not run, because an earlier call of this turn failed. Make it again if it is still needed")]
-    Skipped,
+    #[error(transparent)]
+    Halted(#[from] Halt),
     #[error("the host's reply does not fit the request. Run `gannet doctor`")]
     Garbled,
 }

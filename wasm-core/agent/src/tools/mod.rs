@@ -1,6 +1,7 @@
 //! Performs the model's calls: records the intent, asks the policy, acts, and records the outcome.
 
 mod acting;
+mod batch;
 mod call;
 mod catalogue;
 mod error;
@@ -8,6 +9,7 @@ mod gate;
 mod observing;
 mod pictures;
 mod reading;
+mod redraws;
 mod reporting;
 mod searching;
 mod secrets;
@@ -19,6 +21,7 @@ use std::{
     rc::Rc,
 };
 
+use batch::Batch;
 pub use call::{BadCall, Call, Excerpt, Page};
 pub use catalogue::Offer;
 pub use error::ToolError;
@@ -54,6 +57,8 @@ pub struct Tools<W: World> {
     pub room: Cell<Room>,
     offer: Offer,
     task: RefCell<task::Task>,
+    shown: RefCell<observing::Shown>,
+    batch: RefCell<Batch>,
     shelf: reading::Shelf,
     saved_images: Cell<usize>,
     /// The last call, and how many times in a row it was made.
@@ -85,6 +90,8 @@ impl<W: World> Tools<W> {
             chat,
             offer,
             task: RefCell::default(),
+            shown: RefCell::default(),
+            batch: RefCell::default(),
             saved_images: Cell::new(0),
             repeated: RefCell::default(),
         }
@@ -94,17 +101,17 @@ impl<W: World> Tools<W> {
         self.offer.task
     }
 
-    pub fn understand(&self, call: &ToolCall) -> Result<Call, ToolError> {
+    fn understand(&self, call: &ToolCall) -> Result<Call, ToolError> {
         let offered: Vec<&str> = self.specs.iter().map(|spec| spec.name.as_str()).collect();
         Ok(Call::parse(&call.name, &call.arguments, &offered)?)
     }
 
     /// Only a journal that cannot be written is an error here. Any other failure is an outcome.
-    pub async fn perform(&self, made: &ToolCall, call: Result<Call, ToolError>) -> Result<Outcome, StoreError> {
+    async fn perform(&self, made: &ToolCall, call: Result<Call, ToolError>) -> Result<Outcome, StoreError> {
         let started = self.world.now();
         let is_repeated = self.count_repeat(made) >= REPEATS;
         let aim = match &call {
-            Ok(Call::Input { element, input, .. }) => Some(self.aim(*element, input).await),
+            Ok(Call::Input { element, input, .. }) => Some(self.aim_afresh(*element, input).await),
             _ => None,
         };
         let step = self.step(&made.name, call.as_ref().ok(), aim.as_ref().and_then(|aim| aim.as_ref().ok()));
@@ -133,6 +140,9 @@ impl<W: World> Tools<W> {
             error: Some(error.to_string()),
             ..Outcome::default()
         });
+        if outcome.error.is_some() {
+            self.add_unshown(&mut outcome.told);
+        }
         self.task.borrow().secrets.hide_in_outcome(&mut outcome);
         if is_repeated {
             outcome.told.text += &format!("\n{REPEATED}");
@@ -150,7 +160,9 @@ impl<W: World> Tools<W> {
             Call::SaveImage(url) => self.save_image(url).await,
             Call::Observe(excerpt) => self.observe(&excerpt).await.map(outcome),
             Call::Navigate(destination) => self.navigate(destination).await,
-            Call::Input { input, flagged, .. } => self.input(aim.ok_or(ToolError::NoTab)?, input, flagged).await,
+            Call::Input { element, input, flagged } => {
+                self.input_through_redraws(element, aim.ok_or(ToolError::NoTab)?, input, flagged).await
+            }
             Call::Dialog { accept, text } => self.answer_dialog(accept, text).await,
             Call::Tab(call) => self.manage_tabs(call).await,
             Call::Wait { text, limit } => self.wait(text, limit).await,

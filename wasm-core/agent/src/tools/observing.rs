@@ -1,73 +1,110 @@
 //! Shows the model the task's page: whole, or as what an action changed.
 
-use std::time::Duration;
+use std::{rc::Rc, time::Duration};
 
-use gannet_page::{Snapshot, tokens};
+use gannet_page::{Recollection, Snapshot, tokens};
 use gannet_protocol::{
     journal::{Fold, Outcome, PageState, Told},
-    tab::{Tab, TabError},
+    tab::{Tab, TabError, TabId},
 };
 use url::Url;
 
-use super::{
-    Performed, ToolError, Tools,
-    call::Excerpt,
-    task::{Base, Seen},
-};
+use super::{Performed, ToolError, Tools, batch::Halt, call::Excerpt};
 use crate::{
     policy::{Refusal, site_of},
     world::{Action, Reaction, Tabs, World},
 };
 
-const REFLECTION: &str = "[reflection] Nothing changed: not the address, the title, the content or any control. \
-    The action may have had no effect, so consider another element or another way.";
+const NOTHING_CHANGED: &str = "[reflection] Nothing changed: not the address, the title, the content or any control.";
+const TRY_ANOTHER_WAY: &str = "The action may have had no effect, so consider another element or another way.";
+const LOOK_AT_CANVAS: &str = "Only `look` shows what is drawn on a canvas.";
 
 /// How often a page may move on while it is being captured.
 const ATTEMPTS: usize = 3;
+
+/// The page at one moment.
+#[derive(Clone)]
+pub struct Seen {
+    pub tab: TabId,
+    pub state: PageState,
+    pub snapshot: Rc<Snapshot>,
+    sites: Vec<String>,
+}
+
+/// What the model has been shown of the task's pages, and still has.
+#[derive(Default)]
+pub struct Shown {
+    pub recollection: Recollection,
+    /// No later than the index in the journal of the last page that it was shown.
+    at: usize,
+    /// The latest capture has changes that it has not been shown.
+    pub is_behind: bool,
+    /// There has been an action since the page was last checked for a late reaction.
+    pub may_say_more: bool,
+}
 
 impl<W: World> Tools<W> {
     pub(super) async fn observe(&self, excerpt: &Excerpt) -> Result<Told, ToolError> {
         let seen = self.capture().await?;
         let budget = self.room.get().for_snapshot();
         let body = match excerpt {
-            Excerpt::Part(1) => return Ok(self.show(seen, "", None)),
+            Excerpt::Part(1) => return Ok(self.show_whole(seen, "")),
             Excerpt::Part(part) => {
                 seen.snapshot.part(*part, budget).map_err(|error| ToolError::NoSuchPart(error.to_string()))?
             }
             Excerpt::Find(words) => seen.snapshot.find(words, budget),
         };
-        // Differences stay relative to the page as the model last saw it whole.
-        let base =
-            self.task.borrow().seen.as_ref().filter(|last| last.is_same_as(&seen)).and_then(|last| last.base.clone());
-        Ok(self.tell(Seen { base, ..seen }, "", &body))
+        Ok(self.tell(seen, "", &body))
     }
 
     pub async fn show_afresh(&self, lead: &str) -> Result<Told, ToolError> {
-        Ok(self.show(self.capture().await?, lead, None))
+        Ok(self.show_whole(self.capture().await?, lead))
     }
 
     /// The last snapshot again, if the fold has taken what the model had of it.
     pub fn show_after(&self, fold: &Fold) -> Option<Told> {
-        let is_folded = |seen: &mut Seen| seen.base.as_ref().is_none_or(|base| base.at < fold.snapshots_before);
-        let seen = self.task.borrow_mut().seen.take_if(is_folded)?;
-        Some(self.show(seen, "The page as you last saw it:", None))
+        let Shown { recollection, at, is_behind, may_say_more } = self.shown.take();
+        self.shown.borrow_mut().may_say_more = may_say_more;
+        let seen = self.task.borrow().seen.clone()?;
+        let told = self.show_whole(seen, "The page as you last saw it:");
+        let has_it_still = recollection.is_self_contained() && at >= fold.snapshots_before && !is_behind;
+        if has_it_still {
+            self.shown.borrow_mut().at = at;
+        }
+        (!has_it_still).then_some(told)
+    }
+
+    /// What the model has yet to see of the latest capture, because its batch was cut short.
+    pub(super) fn show_unshown(&self) -> Option<Told> {
+        let seen = self.task.borrow().seen.clone().filter(|_| self.shown.borrow().is_behind)?;
+        Some(self.show_news(seen, "The page now:"))
+    }
+
+    pub(super) fn add_unshown(&self, told: &mut Told) {
+        if let Some(page) = self.show_unshown() {
+            let after_error = |page: String| format!("{}\n{page}", told.text);
+            *told = Told { folded: page.folded.map(after_error), text: after_error(page.text), ..page };
+        }
     }
 
     /// What an action did to the page at `url`, after `lead`.
     pub(super) async fn show_effect(&self, lead: &str, url: &Url) -> Performed {
-        let unseen = |text: String| super::outcome(Told { text, private_to: vec![site_of(url)], ..Told::default() });
         let seen = match self.capture().await {
             Ok(seen) => seen,
             // The action did happen, so this must not read as its failure.
             Err(ToolError::Tab(error)) => {
+                self.batch.borrow_mut().halt(Halt::NewPage);
                 let why = ToolError::Tab(error).told(self.fence());
-                return Ok(unseen(format!("{lead}\nThe page could not be observed afterwards. {why}")));
+                let text = format!("{lead}\nThe page could not be observed afterwards. {why}");
+                return Ok(super::outcome(Told { text, private_to: vec![site_of(url)], ..Told::default() }));
             }
             Err(error) => return Err(error),
         };
-        let (mut outcome, changed) = self.compare(seen, lead);
-        if !changed {
-            outcome.told.text += &format!("\n{REFLECTION}");
+        let is_same = self.task.borrow().seen.as_ref().is_some_and(|last| last.is_same_as(&seen));
+        let advice = if seen.snapshot.has_canvas() { LOOK_AT_CANVAS } else { TRY_ANOTHER_WAY };
+        let mut outcome = self.compare(seen, lead);
+        if is_same {
+            outcome.told.text += &format!("\n{NOTHING_CHANGED} {advice}");
         }
         Ok(outcome)
     }
@@ -78,9 +115,9 @@ impl<W: World> Tools<W> {
             let seen = self.capture().await?;
             let left = Duration::from_millis(deadline.saturating_sub(self.world.now()));
             match &text {
-                Some(text) if seen.snapshot.contains_text(text) => return Ok(self.compare(seen, "It has appeared.").0),
+                Some(text) if seen.snapshot.contains_text(text) => return Ok(self.compare(seen, "It has appeared.")),
                 Some(_) if left.is_zero() => return Err(ToolError::NeverAppeared),
-                None if left.is_zero() => return Ok(self.compare(seen, "Waited.").0),
+                None if left.is_zero() => return Ok(self.compare(seen, "Waited.")),
                 _ => {}
             }
             let reaction = self.world.tabs().act(seen.tab, &Action::AwaitChange(left)).await?;
@@ -100,7 +137,7 @@ impl<W: World> Tools<W> {
         }
     }
 
-    async fn capture(&self) -> Result<Seen, ToolError> {
+    pub(super) async fn capture(&self) -> Result<Seen, ToolError> {
         for _ in 0..ATTEMPTS {
             let (tab, url) = self.enter_current_tab().await?;
             let admission = self.gate.admission(&url);
@@ -109,34 +146,39 @@ impl<W: World> Tools<W> {
             let snapshot = Snapshot::new(&document, &mut self.task.borrow_mut().refs);
             let title = document.live.as_ref().map_or(tab.title, |live| live.title.clone());
             let state = PageState { url: url.to_string(), title, size: snapshot.size() };
-            return Ok(Seen { tab: tab.id, state, snapshot, sites: admission.sites(), base: None });
+            return Ok(Seen { tab: tab.id, state, snapshot: Rc::new(snapshot), sites: admission.sites() });
         }
         Err(TabError::Unresponsive.into())
     }
 
-    /// The outcome that shows a new capture, and whether it differs from the last.
-    fn compare(&self, seen: Seen, lead: &str) -> (Outcome, bool) {
+    /// The outcome that shows a new capture, unless a later call of the batch will.
+    fn compare(&self, seen: Seen, lead: &str) -> Outcome {
         let last = self.task.borrow_mut().seen.take();
-        let changed = last.as_ref().is_none_or(|last| !last.is_same_as(&seen));
         let change = (last.as_ref().map(|last| last.state.clone()).unwrap_or_default(), seen.state.clone());
-        (Outcome { told: self.show(seen, lead, last), change: Some(change), ..Outcome::default() }, changed)
+        let has_new_dialog = self.shown.borrow().recollection.has_new_dialog(&seen.snapshot);
+        let goes_on = self.batch.borrow_mut().goes_on_after(last.as_ref(), &seen, has_new_dialog);
+        let told = if goes_on {
+            let private_to = seen.sites.clone();
+            (self.task.borrow_mut().seen, self.shown.borrow_mut().is_behind) = (Some(seen), true);
+            Told { text: lead.to_owned(), private_to, ..Told::default() }
+        } else {
+            self.show_news(seen, lead)
+        };
+        Outcome { told, change: Some(change), ..Outcome::default() }
     }
 
-    /// Shows only the difference from `last`, while differences add up to less than a snapshot.
-    fn show(&self, mut seen: Seen, lead: &str, last: Option<Seen>) -> Told {
-        let budget = self.room.get().for_snapshot();
-        let difference = last.filter(|last| last.tab == seen.tab).and_then(|last| {
-            let base = last.base?;
-            let changes =
-                seen.snapshot.changes_since(&last.snapshot, &base.told, budget.checked_sub(base.tokens_since)?)?;
-            Some((Base { tokens_since: base.tokens_since + tokens::estimate(&changes), ..base }, changes))
-        });
-        let (mut base, body) = difference.unwrap_or_else(|| {
-            let base = Base { at: self.chat.entries().len(), tokens_since: 0, told: String::new() };
-            (base, seen.snapshot.part(1, budget).unwrap_or_default())
-        });
-        base.told += &body;
-        seen.base = Some(base);
+    fn show_whole(&self, seen: Seen, lead: &str) -> Told {
+        self.show(seen, lead, Recollection::show_whole)
+    }
+
+    fn show_news(&self, seen: Seen, lead: &str) -> Told {
+        self.show(seen, lead, Recollection::show_news)
+    }
+
+    fn show(&self, seen: Seen, lead: &str, print: fn(&mut Recollection, &Rc<Snapshot>, usize) -> String) -> Told {
+        let mut shown = self.shown.borrow_mut();
+        (shown.at, shown.is_behind) = (self.chat.entries().len(), false);
+        let body = print(&mut shown.recollection, &seen.snapshot, self.room.get().for_snapshot());
         self.tell(seen, lead, &body)
     }
 
@@ -158,7 +200,7 @@ impl<W: World> Tools<W> {
 }
 
 impl Seen {
-    fn is_same_as(&self, other: &Self) -> bool {
+    pub fn is_same_as(&self, other: &Self) -> bool {
         self.tab == other.tab
             && self.state == other.state
             && self.snapshot.fingerprint() == other.snapshot.fingerprint()

@@ -1,13 +1,19 @@
 //! A task's tabs, and what the model has seen of them.
 
-use gannet_page::{Refs, Snapshot};
+use gannet_page::Refs;
 use gannet_protocol::{
-    journal::{PageState, Place, Told},
+    journal::{Place, Told},
     tab::{Tab, TabError, TabId},
 };
 use url::Url;
 
-use super::{Performed, ToolError, Tools, call::TabCall, observing::caption, outcome, saying, secrets::Secrets};
+use super::{
+    Performed, ToolError, Tools,
+    call::TabCall,
+    observing::{Seen, caption},
+    outcome, saying,
+    secrets::Secrets,
+};
 use crate::{
     policy::{check_web, site_of},
     world::{Reaction, Store, Tabs, World},
@@ -18,31 +24,13 @@ pub struct Task {
     /// The current one is last.
     tabs: Vec<Tab>,
     pub refs: Refs,
+    /// The latest capture, which the model may not have been shown yet.
     pub seen: Option<Seen>,
     /// What the page's open dialog asks.
     pub dialog: Option<String>,
     /// The user has just allowed the step that a dialog may ask about again.
     pub just_committed: bool,
     pub secrets: Secrets,
-}
-
-/// The page as the model last heard of it.
-pub struct Seen {
-    pub tab: TabId,
-    pub state: PageState,
-    pub snapshot: Snapshot,
-    pub sites: Vec<String>,
-    /// The whole snapshot that later differences build on, while the model has one.
-    pub base: Option<Base>,
-}
-
-#[derive(Clone)]
-pub struct Base {
-    /// No later than its index in the journal.
-    pub at: usize,
-    pub tokens_since: usize,
-    /// Its text, and that of the differences since.
-    pub told: String,
 }
 
 impl Task {

@@ -168,7 +168,7 @@ impl<'d> Naming<'_, 'd> {
         let is_concealed = !path.with_hidden && element.facts().flags.contains(Flags::CONCEALED);
         for child in element.children() {
             match child.text() {
-                Some(text) if !is_concealed => {
+                Some(text) if !is_concealed && !child.facts().flags.contains(Flags::ICON) => {
                     self.run_of_text(text, child.facts().flags | element.facts().flags & Flags::UNRENDERED)
                 }
                 Some(_) => {}

@@ -28,9 +28,11 @@ macro_rules! scripts {
 scripts!(
     "content/elements.js",
     "content/secrets.js",
+    "content/hover-rules.js",
     "content/layout.js",
     "content/paint.js",
     "content/modal.js",
+    "content/drawn.js",
     "content/attributes.js",
     "content/capture.js"
 );

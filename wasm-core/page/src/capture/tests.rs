@@ -8,7 +8,7 @@ use proptest::{
 };
 
 use super::*;
-use crate::{Reading, Refs, Snapshot};
+use crate::{Reading, Recollection, Refs, Snapshot};
 
 const ON_SCREEN: u32 = Flags::ON_SCREEN.bits();
 
@@ -90,9 +90,9 @@ fn the_script_and_the_decoder_agree_on_the_flags() {
 
 /// Well formed once its elements are closed, but with any flags and any references.
 fn record() -> impl Strategy<Value = String> {
-    let tags = "html a button input select option label table tr td li h1 iframe img svg dialog summary p";
-    let attributes = "id for href role type value aria-labelledby aria-label #scroll tabindex contenteditable class";
-    let values = "x|checkbox|file|row|textbox|listbox|none|0 0 0 0|-1 NaN 1e99 2||é";
+    let tags = "html a button input select textarea div option label table tr td li h1 iframe img svg dialog summary p";
+    let attributes = "id for href role type value aria-labelledby aria-label #scroll tabindex contenteditable class colspan rowspan #switch title";
+    let values = "x|checkbox|file|row|textbox|listbox|none|dropdown|0 0 0 0|-1 NaN 1e99 2||é";
     let word = |list: &'static str, gap| select(list.split(gap).collect::<Vec<_>>());
     let flags = || (any::<u32>(), any::<u32>(), any::<u32>()).prop_map(|(a, b, c)| a & b & c);
     let attribute = (word(attributes, ' '), word(values, '|')).prop_map(|(name, value)| format!("@|{name}|{value}|"));
@@ -116,7 +116,9 @@ proptest! {
         Reading::of(&document);
         let snapshot = Snapshot::new(&document, &mut Refs::default());
         prop_assert!(snapshot.whole().lines().all(|line| line.trim_start().starts_with("- ")));
-        prop_assert_eq!(snapshot.changes_since(&snapshot, "", 100), Some(String::new()));
+        let (snapshot, mut recollection) = (snapshot.into(), Recollection::default());
+        recollection.show_whole(&snapshot, 1000);
+        prop_assert_eq!(recollection.show_news(&snapshot, 1000), "");
 
         let start = &records[..records.floor_char_boundary(1 + cut % (records.len() - 1))];
         prop_assert!(frame(1, start).is_err());

@@ -4,29 +4,43 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     Entry, Ref, Snapshot,
-    line::{Line, Offer, Place, push_defused},
-    sheet::Sheet,
+    line::{Detail, Line, Marks, Place, push_defused},
+    sheet::{Print, Sheet},
 };
 use crate::tokens;
 
 /// Lines that are gone matter less than new ones, so only this many are written out.
-const MOST_GONE: usize = 8;
+const MOST_GONE: usize = 6;
 /// If scrolling brings more lines than this that the reader has had already, only the first and last are repeated.
 const MOST_REPEATED: usize = 12;
+const SHORTEST_TOOLBAR: usize = 5;
 /// In tokens. A difference below this is small on any page.
 const ALWAYS_SMALL: usize = 150;
 
+/// Whether the reader has been shown a line.
+pub type IsKnown<'a> = &'a dyn Fn(&Line) -> bool;
+
+impl Print {
+    pub fn is_small(&self) -> bool {
+        tokens::estimate(&self.text) <= ALWAYS_SMALL
+    }
+}
+
 impl Snapshot {
     /// What is new, changed or gone, and what scrolling has brought on screen. Empty if nothing is.
-    /// `told` is all that the reader has had of this page.
     ///
-    /// `None` when this is another document, or the difference would take over half of `budget` or of the page.
-    pub fn changes_since(&self, earlier: &Self, told: &str, budget: usize) -> Option<String> {
-        if self.document != earlier.document {
+    /// `None` for another document or dialog, or if it would take over half of `budget` or leave too much unsaid.
+    pub(super) fn changes_since(&self, earlier: &Self, is_known: IsKnown<'_>, budget: usize) -> Option<Print> {
+        if (self.document, &self.dialog) != (earlier.document, &earlier.dialog) {
             return None;
         }
         let sources = align(&earlier.entries, &self.entries);
-        let mut sheet = Sheet::new(&self.entries, budget / 2);
+        let gone = self.gone(earlier, &sources);
+        // The reader could not tell which of the old lines are left.
+        if gone.len() > 2 * MOST_GONE && !is_one_stretch(&gone) {
+            return None;
+        }
+        let mut sheet = Sheet::sparse(&self.entries, budget / 2);
         let is_on_screen = |entry: &Entry| entry.line.place == Place::OnScreen;
         let has_scrolled = self.scrolling != earlier.scrolling;
         let has_appeared = |&index: &usize| {
@@ -34,94 +48,138 @@ impl Snapshot {
             has_scrolled && was_off_screen && is_on_screen(&self.entries[index])
         };
         let appeared: Vec<usize> = (0..self.entries.len()).filter(has_appeared).collect();
-        let fits = self.add_new(&mut sheet, earlier, &sources) && self.add_appeared(&mut sheet, &appeared, told);
         let position = self.position().filter(|_| self.scrolled != earlier.scrolled).unwrap_or_default();
-        if !(fits && sheet.add_text(&(self.gone(earlier, &sources) + &position))) {
-            return None;
-        }
-
-        let changes = sheet.finish();
-        let is_small = tokens::estimate(&changes) <= ALWAYS_SMALL || changes.len() * 2 <= self.whole().len();
-        is_small.then_some(changes)
+        let fits = self.add_new(&mut sheet, earlier, &sources)
+            && self.add_appeared(&mut sheet, &appeared, is_known)
+            && sheet.add_text(&(earlier.list_as_gone(&gone) + &position));
+        fits.then(|| sheet.finish())
     }
 
-    fn add_appeared(&self, sheet: &mut Sheet<'_>, appeared: &[usize], told: &str) -> bool {
-        let told: HashSet<&str> = told.lines().map(str::trim_start).collect();
+    /// For each line, whether the reader has had it and it stands where it did.
+    pub(super) fn unchanged_since(&self, earlier: &Self, is_known: IsKnown<'_>) -> Vec<bool> {
+        let sources = align(&earlier.entries, &self.entries);
+        self.lines().zip(sources).map(|(line, source)| source.is_some() && is_known(line)).collect()
+    }
+
+    fn add_appeared(&self, sheet: &mut Sheet<'_>, appeared: &[usize], is_known: IsKnown<'_>) -> bool {
         let is_news = |&index: &usize| {
-            let mut line = String::new();
-            self.entries[index].line.write(0, Offer::Likely, &mut line);
-            [appeared.first(), appeared.last()].contains(&Some(&index)) || !told.contains(line.trim_end())
+            [appeared.first(), appeared.last()].contains(&Some(&index)) || !is_known(&self.entries[index].line)
         };
         let news: Vec<usize> = appeared.iter().copied().filter(is_news).collect();
         let (heading, lines) = match appeared.len() - news.len() {
             ..=MOST_REPEATED => ("Now on screen:".to_owned(), appeared),
             known => (format!("Now on screen, with {known} lines between these that were shown before:"), &news[..]),
         };
-        lines.iter().enumerate().all(|(nth, &index)| sheet.add((nth == 0).then_some(&heading), index, Offer::Likely))
+        lines.iter().enumerate().all(|(nth, &index)| sheet.add((nth == 0).then_some(&heading), index))
     }
 
     /// Says where each run of new lines is, unless it starts with a control that has only changed.
     fn add_new(&self, sheet: &mut Sheet<'_>, earlier: &Self, sources: &[Option<usize>]) -> bool {
         let before: HashMap<Ref, &Line> = earlier.lines().filter_map(|line| Some((line.target?, line))).collect();
+        let toolbars = self.new_toolbars(sources);
         let mut heading = Some("# New or changed:\n".to_owned());
-        let is_new =
-            |(index, entry): &(usize, &Entry)| sources[*index].is_none() && entry.line.place != Place::Unlisted;
-        self.entries.iter().enumerate().filter(is_new).all(|(index, entry)| {
-            let Entry { line, parent, .. } = entry;
+        self.listed().filter(|&index| sources[index].is_none()).all(|index| {
+            let Entry { line, parent, depth } = &self.entries[index];
             let old = line.target.and_then(|target| before.get(&target));
             let has_only_changed = old.is_some_and(|old| content(old) != content(line) || old.states != line.states);
-            let previous = index.checked_sub(1).filter(|&at| sources[at].is_some() && Some(at) != *parent);
-            let anchor = previous.filter(|_| !has_only_changed).map_or("", |at| self.entries[at].line.words());
+            let follows_old = index.checked_sub(1).is_some_and(|at| sources[at].is_some() && Some(at) != *parent);
+            let previous = self.entries[..index].iter().rfind(|entry| entry.depth <= *depth);
+            let anchor = previous.filter(|_| follows_old && !has_only_changed).map_or("", |entry| caption(&entry.line));
             let mut lead = heading.take().unwrap_or_default();
             if !anchor.is_empty() {
                 lead.push_str("# After ");
                 push_defused(&mut lead, tokens::clip(anchor, 10));
                 lead.push_str(":\n");
             }
-            sheet.add_text(&lead) && sheet.add(None, index, Offer::Likely)
+            sheet.add_text(&lead)
+                && match toolbars.contains(&index) {
+                    _ if has_only_changed => sheet.add_alone(index, Detail::Usual),
+                    true => sheet.add_packed(index),
+                    false => sheet.add(None, index),
+                }
         })
     }
 
-    /// Written without their refs, which are of no more use.
-    fn gone(&self, earlier: &Self, sources: &[Option<usize>]) -> String {
-        let kept: HashSet<usize> = sources.iter().flatten().copied().collect();
-        let targets: HashSet<Ref> = self.lines().filter_map(|line| line.target).collect();
-        let moved: HashSet<_> =
-            self.lines().zip(sources).filter(|(_, source)| source.is_none()).map(|(line, _)| content(line)).collect();
-        let is_gone = |(index, line): &(usize, &Line)| {
-            let lives_on = kept.contains(index) || line.target.is_some_and(|target| targets.contains(&target));
-            !lives_on
-                && !moved.contains(&content(line))
-                && line.place != Place::Unlisted
-                && (line.target.is_some() || !line.words().is_empty())
+    /// The new buttons that stand in a long row, as those do that a selection brings up.
+    fn new_toolbars(&self, sources: &[Option<usize>]) -> HashSet<usize> {
+        let is_button = |&index: &usize| {
+            let line = &self.entries[index].line;
+            let is_leaf = self.entries.get(index + 1).is_none_or(|next| next.parent != Some(index));
+            sources[index].is_none() && line.role == "button" && line.target.is_some() && is_leaf
         };
-        let gone: Vec<&Line> = earlier.lines().enumerate().filter(is_gone).map(|(_, line)| line).collect();
-        let mut text = String::from(if gone.is_empty() { "" } else { "# Gone:\n" });
-        for line in gone.iter().take(MOST_GONE) {
-            let brief = |text| tokens::clip(text, 20).to_owned();
-            Line { name: brief(&line.name), text: brief(&line.text), ..Line::new(line.role, line.place) }.write(
-                0,
-                Offer::Nothing,
-                &mut text,
-            );
+        let buttons: Vec<usize> = self.listed().filter(is_button).collect();
+        let rows =
+            buttons.chunk_by(|&one, &next| one + 1 == next && self.entries[one].parent == self.entries[next].parent);
+        rows.filter(|row| row.len() >= SHORTEST_TOOLBAR).flatten().copied().collect()
+    }
+
+    /// The lines of `earlier` that have left, but not those that left with their parent.
+    fn gone(&self, earlier: &Self, sources: &[Option<usize>]) -> Vec<(usize, usize)> {
+        let kept: HashSet<usize> = sources.iter().flatten().copied().collect();
+        let listed = || self.lines().zip(sources).filter(|(line, _)| line.is_listed());
+        let targets: HashSet<Ref> = listed().filter_map(|(line, _)| line.target).collect();
+        let moved: HashSet<_> =
+            listed().filter(|(_, source)| source.is_none()).map(|(line, _)| content(line)).collect();
+        let mut has_left = vec![false; earlier.entries.len()];
+        let mut gone = Vec::new();
+        let mut stretch = 0;
+        for index in earlier.listed() {
+            let Entry { line, parent, .. } = &earlier.entries[index];
+            let lives_on = match line.target {
+                Some(target) => targets.contains(&target),
+                None => kept.contains(&index) || moved.contains(&content(line)),
+            };
+            stretch += usize::from(lives_on);
+            let has_parent_left = parent.is_some_and(|parent| has_left[parent]);
+            has_left[index] = !lives_on && (has_parent_left || !caption(line).is_empty());
+            gone.extend((has_left[index] && !has_parent_left).then_some((index, stretch)));
         }
-        if gone.len() > MOST_GONE {
-            text.push_str(&format!("# … and {} more lines.\n", gone.len() - MOST_GONE));
+        gone
+    }
+
+    /// Written without their refs, which are of no more use.
+    fn list_as_gone(&self, gone: &[(usize, usize)]) -> String {
+        let mut text = String::from(if gone.is_empty() { "" } else { "# Gone:\n" });
+        let write = |&(index, _): &(usize, usize), text: &mut String| {
+            let Line { role, name, hint, text: words, place, .. } = &self.entries[index].line;
+            let brief = |text| tokens::clip(text, 16).to_owned();
+            let line = Line { name: brief(name), hint: hint.clone(), text: brief(words), ..Line::new(role, *place) };
+            line.write(0, Detail::Least, text);
+        };
+        match gone {
+            [first, between @ .., last] if gone.len() > MOST_GONE && is_one_stretch(gone) => {
+                write(first, &mut text);
+                text.push_str(&format!("# … the {} lines between …\n", between.len()));
+                write(last, &mut text);
+            }
+            _ => gone.iter().for_each(|line| write(line, &mut text)),
         }
         text
     }
 }
 
+/// Whether no line is left between those that are gone. Each comes with the number of its stretch.
+fn is_one_stretch(gone: &[(usize, usize)]) -> bool {
+    gone.windows(2).all(|pair| pair[0].1 == pair[1].1)
+}
+
+/// A few words to know a line by, if it has any.
+pub fn caption(line: &Line) -> &str {
+    if line.name.is_empty() && !line.hint.is_empty() { &line.hint } else { line.words() }
+}
+
 fn content(line: &Line) -> (&str, &str, &str) {
-    (if line.is_text() { "" } else { line.role }, &line.name, &line.text)
+    (line.role, &line.name, &line.text)
 }
 
 /// For each new line, the old line that it repeats. Lines that have moved count as new.
 fn align(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
     fn key<'e>(entries: &'e [Entry], entry: &'e Entry) -> impl Eq + std::hash::Hash + 'e {
         let Entry { line, parent, .. } = entry;
-        let element = line.target.or(line.spares.first().map(|spare| spare.target).filter(|_| line.words().is_empty()));
-        (content(line), &line.states, element, parent.and_then(|parent| entries[parent].line.target))
+        // A row that is offered for clicks is another row once its ref is.
+        let is_pointed_at = line.words().is_empty() || line.marks.contains(Marks::OFFERED);
+        let element = line.target.or(line.spares.first().map(|spare| spare.target).filter(|_| is_pointed_at));
+        (content(line), &line.states, element, line.is_listed(), parent.and_then(|parent| entries[parent].line.target))
     }
     let same = |(a, b): &(&Entry, &Entry)| key(old, a) == key(new, b);
     let start = old.iter().zip(new).take_while(same).count();

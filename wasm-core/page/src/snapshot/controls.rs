@@ -3,20 +3,36 @@
 use std::fmt::Write;
 
 use super::{
+    imitation,
     line::{Line, Place},
     prune::Branch,
     run,
 };
 use crate::{
     aria::{Role, filled, input_type, is_invisible, is_true, tidy},
-    document::{Node, name},
-    facts::{Flags, Handle},
+    document::{Name, Node, name},
+    facts::Flags,
 };
 
 /// The capture's attribute for a box that scrolls: the offset and the range across, then down.
 pub const SCROLL: &str = "#scroll";
 
 const LISTED_OPTIONS: usize = 30;
+const CONDITIONS: [&str; 13] = [
+    "unread",
+    "starred",
+    "flagged",
+    "marked",
+    "pinned",
+    "done",
+    "completed",
+    "resolved",
+    "locked",
+    "skipped",
+    "overdue",
+    "online",
+    "offline",
+];
 
 /// As they are written on its line.
 pub fn states(element: Node<'_>, role: Role) -> String {
@@ -24,29 +40,34 @@ pub fn states(element: Node<'_>, role: Role) -> String {
     let has = |attribute| element.attribute(&attribute).is_some();
     let says = |attribute| is_true(element, &attribute);
     // Widgets without ARIA keep their state in a class.
-    let says_or_looks = |attribute, words: &[&str]| match element.attribute(&attribute) {
-        Some(_) => says(attribute),
-        None => {
-            !element.is(&name!("input"))
-                && element.classes().any(|class| words.contains(&class.trim_start_matches("is-")))
-        }
+    let looks = |words: &[&str]| {
+        let mut signs = imitation::class_endings(element).chain(element.attribute_named("data-state"));
+        !element.is(&name!("input")) && signs.any(|word| words.contains(&word))
     };
+    let says_or_looks =
+        |attribute: Name, words: &[&str]| if has(attribute.clone()) { says(attribute) } else { looks(words) };
     let is_mixed = |attribute| element.attribute(&attribute) == Some("mixed");
     let details = element.parent().filter(|_| element.is(&name!("summary")));
     let is_open = details.map(|details| details.attribute(&name!("open")).is_some());
     let is_open = is_open.or(element.attribute(&name!("aria-expanded")).map(|value| value == "true"));
     let is_native = element.is(&name!("input"));
-    let is_checked = if is_native { has(name!("checked")) } else { says_or_looks(name!("aria-checked"), &["checked"]) };
+    let is_checked = match element.attribute_named(imitation::SWITCH) {
+        Some(is_on) => is_on == "true",
+        None if is_native => has(name!("checked")),
+        None if role.is_checkable() => says_or_looks(name!("aria-checked"), &["checked", "on", "active", "selected"]),
+        None => says_or_looks(name!("aria-checked"), &["checked"]),
+    };
     let is_current = filled(element, &name!("aria-current")).is_some_and(|value| value != "false");
     let marks = [
         ("checked=mixed", is_mixed(name!("aria-checked"))),
         ("checked", is_checked && !is_mixed(name!("aria-checked"))),
-        ("pressed", says(name!("aria-pressed"))),
-        ("selected", says_or_looks(name!("aria-selected"), &["selected", "active"])),
+        ("unchecked", role == Role::Switch && !is_checked),
+        ("pressed", role != Role::Switch && says(name!("aria-pressed"))),
+        ("selected", !role.is_checkable() && says_or_looks(name!("aria-selected"), &["selected", "active"])),
         ("current", is_current),
         ("expanded", is_open == Some(true)),
         ("collapsed", is_open == Some(false)),
-        ("disabled", has(name!("disabled")) || says(name!("aria-disabled"))),
+        ("disabled", has(name!("disabled")) || says_or_looks(name!("aria-disabled"), &["disabled"])),
         ("readonly", has(name!("readonly")) || says(name!("aria-readonly"))),
         ("required", has(name!("required")) || says(name!("aria-required"))),
         ("invalid", says(name!("aria-invalid"))),
@@ -58,11 +79,17 @@ pub fn states(element: Node<'_>, role: Role) -> String {
         ("filled", flags.contains(Flags::FILLED)),
     ];
     let mut states = String::new();
-    marks.iter().filter(|(_, holds)| *holds).for_each(|(mark, _)| states.extend([" [", mark, "]"]));
+    let marks = marks.iter().filter(|(_, holds)| *holds).map(|(mark, _)| *mark);
+    marks.chain(conditions(element).take(2)).for_each(|mark| states.extend([" [", mark, "]"]));
     for (key, value) in settings(element, role) {
         let _ = write!(states, " [{key}={value}]");
     }
     states
+}
+
+/// What the classes of a row or an icon say of it, and a person sees by its weight or colour.
+pub fn conditions(element: Node<'_>) -> impl Iterator<Item = &'static str> {
+    imitation::class_endings(element).filter_map(|word| CONDITIONS.iter().find(|known| **known == word).copied())
 }
 
 /// How far a box is scrolled, in percent: downwards, or across if it scrolls only that way.
@@ -98,14 +125,13 @@ pub fn options(select: Node<'_>, place: Place) -> Vec<Branch> {
     if !rest.is_empty() {
         let _ = write!(first, " | … and {} more, which `find` and `select` reach", rest.len());
     }
-    let line =
-        |text: &str, place| Branch::leaf(Line::<Handle> { text: text.to_owned(), ..Line::new("options", place) });
+    let line = |text: &str, place| Branch::leaf(Line { text: text.to_owned(), ..Line::new("options", place) });
     let rest = rest.iter().flat_map(|label| run::chunks(label)).map(|label| line(label, Place::Unlisted));
     run::chunks(&first).map(|text| line(text, place)).chain(rest).collect()
 }
 
 /// With its spaces as they are, since the model may have to copy or edit it.
-fn verbatim(value: &str) -> String {
+pub fn verbatim(value: &str) -> String {
     let plain = |character: char| if character.is_whitespace() { ' ' } else { character };
     value.replace('\n', "\\n").chars().filter(|character| !is_invisible(*character)).map(plain).collect()
 }

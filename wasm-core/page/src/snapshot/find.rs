@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     Entry, Snapshot,
-    line::{Line, Offer},
+    line::{Detail, Line, Place},
     sheet::Sheet,
 };
 use crate::matching::{Query, fold};
@@ -13,8 +13,10 @@ const MOST_MATCHES: usize = 40;
 /// The best matches come with this many lines from each side: a label with its field, a name with its button.
 const NEIGHBOURS: usize = 3;
 const MATCHES_WITH_NEIGHBOURS: usize = 5;
-/// In tokens, for the line that counts the matches.
-const CLOSING_LINE: usize = 24;
+const MATCHES_WITH_CONTROLS: usize = 20;
+const ROW_CONTROLS: usize = 10;
+/// In tokens, for the lines that count the matches, and say where they are.
+const CLOSING_LINE: usize = 40;
 
 impl Snapshot {
     /// The lines that hold the words, in document order. Plain text that matches is given a ref.
@@ -32,11 +34,14 @@ impl Snapshot {
                 None if count > 1 => count = count * 2 / 3,
                 None => {
                     let mut sheet = Sheet::new(&self.entries, budget);
-                    sheet.squeeze_in(matches[0], Offer::Everything);
-                    break sheet.finish();
+                    sheet.squeeze_in(matches[0], Detail::Most);
+                    break sheet.finish().text;
                 }
             }
         };
+        if matches[..count].iter().any(|&index| self.entries[index].line.place == Place::Covered) {
+            text.push_str("# What is not in the dialog is covered by it.\n");
+        }
         if !is_exact {
             text.push_str("# No line has all of the words; these have some.\n");
         } else if count < matches.len() {
@@ -47,8 +52,10 @@ impl Snapshot {
 
     /// Best first, and whether they hold every word.
     fn matches(&self, words: &str, query: &Query) -> (Vec<usize>, bool) {
-        let texts: Vec<String> =
-            self.lines().map(|line| format!("{} {} {} {}", line.name, line.text, line.states, role_of(line))).collect();
+        let texts: Vec<String> = self
+            .lines()
+            .map(|line| format!("{} {} {} {} {}", line.name, line.text, line.states, line.hint, role_of(line)))
+            .collect();
         let phrase = fold(words);
         // Such as "×" or "+".
         if phrase.is_empty() {
@@ -66,20 +73,30 @@ impl Snapshot {
         let around =
             |&index: &usize| index.saturating_sub(NEIGHBOURS)..(index + NEIGHBOURS + 1).min(self.entries.len());
         let neighbours = matches.iter().take(if is_exact { MATCHES_WITH_NEIGHBOURS } else { 0 }).flat_map(around);
-        let chosen: BTreeSet<usize> = matches.iter().copied().chain(neighbours).collect();
+        // A row is looked for to use its controls.
+        let controls = |&row: &usize| {
+            let is_own = move |&index: &usize| self.entries[index].parent == Some(row);
+            (row + 1..self.entries.len()).take(ROW_CONTROLS).take_while(is_own)
+        };
+        let controls = matches.iter().take(MATCHES_WITH_CONTROLS).flat_map(controls);
+        let chosen: BTreeSet<usize> = matches.iter().copied().chain(neighbours).chain(controls).collect();
         let mut sheet = Sheet::new(&self.entries, budget);
         for index in chosen {
             let entry = &self.entries[index];
             let is_match = matches.contains(&index);
-            let pieces = if is_match { pieces(entry, query) } else { String::new() };
-            let is_offered = is_match && pieces.is_empty() && !self.has_control_named(entry.line.words());
-            if !(sheet.add(None, index, if is_offered { Offer::Everything } else { Offer::Likely })
-                && sheet.add_text(&pieces))
-            {
+            let is_label = entry.line.target.is_none() && self.has_control_named(entry.line.words());
+            let has_ref = entry.line.reference().is_some() || is_label;
+            let pieces = if is_match && !has_ref { pieces(entry, query) } else { String::new() };
+            let is_offered = is_match && pieces.is_empty() && !is_label;
+            let fits = match is_match {
+                true => sheet.add_alone(index, if is_offered { Detail::Most } else { Detail::Usual }),
+                false => sheet.add(None, index),
+            };
+            if !(fits && sheet.add_text(&pieces)) {
                 return None;
             }
         }
-        Some(sheet.finish())
+        Some(sheet.finish().text)
     }
 
     fn has_control_named(&self, name: &str) -> bool {
@@ -93,7 +110,7 @@ fn pieces(entry: &Entry, query: &Query) -> String {
     for spare in entry.line.spares.iter().filter(|spare| query.matches(&spare.text)).take(MATCHES_WITH_NEIGHBOURS) {
         let piece =
             Line { name: spare.text.clone(), target: Some(spare.target), ..Line::new("generic", entry.line.place) };
-        piece.write(entry.depth + 1, Offer::Nothing, &mut pieces);
+        piece.write(entry.depth + 1, Detail::Least, &mut pieces);
     }
     pieces
 }

@@ -1,80 +1,88 @@
 //! Clues to the purpose of a control that has no name.
 
-use super::line::LABEL_LENGTH;
+use super::{controls, icons};
 use crate::{
-    aria::{filled, tidy},
+    aria::filled,
     document::{Node, name},
     facts::Flags,
 };
 
 /// What icons that do something are called.
-const ACTIONS: &str = "add back cancel clear close collapse copy delete dismiss download edit expand favorite filter \
+const ACTIONS: &str = "add archive back cancel clear close collapse copy delete dismiss download edit expand favorite filter \
                        forward like menu minus more next pause pencil play plus prev previous refresh remove reply \
                        repost retweet save search send settings share sort star toggle trash upload";
 const DIRECTIONS: &str = "up down left right";
 /// Words of class names and addresses that say nothing about purpose.
 const FILLER: &str = "btn button com fa far fas glyphicon html http https icon icons images img js lucide mdi org php png \
                       solid svg ui www";
+const COLOURS: &str = "red orange yellow green blue purple pink grey gray";
 
-/// An empty element with a tooltip, or with a class that names an action, such as `<i class="icon-trash">`.
-pub fn is_action_icon(element: Node<'_>) -> bool {
-    let is_empty = element.end() == element.index() + 1 || element.is(&name!("svg"));
-    let is_seen = !element.facts().flags.contains(Flags::INVISIBLE);
-    let has_tooltip = || filled(element, &name!("title")).is_some() && !element.is(&name!("img"));
-    is_empty && is_seen && (has_tooltip() || element.classes().flat_map(words).any(is_action))
+/// A picture with a tooltip, or with a class that names an action, such as `<i class="icon-trash">`.
+///
+/// In a row, most such pictures only tell something of it, so their words must name an action.
+pub fn is_action_icon(element: Node<'_>, is_in_row: bool) -> bool {
+    let is_named_action = |tooltip: String| !is_in_row || words(&tooltip).next().is_some_and(is_action);
+    let has_tooltip = || !element.is(&name!("img")) && icons::tooltip(element).is_some_and(is_named_action);
+    let says_action = || element.classes().chain(ligature(element)).flat_map(words).any(is_action);
+    is_icon(element) && (has_tooltip() || says_action())
+}
+
+/// A picture that tells something by its tooltip or its state, such as a paper clip or a green dot.
+pub fn is_sign(element: Node<'_>) -> bool {
+    is_icon(element) && !element.is(&name!("img")) && sign(element).is_some()
+}
+
+pub fn sign(element: Node<'_>) -> Option<String> {
+    icons::tooltip(element).or_else(|| controls::conditions(element).next().map(str::to_owned))
 }
 
 /// A few words from the markup of the element and its icon, joined by hyphens.
-pub fn hint(element: Node<'_>) -> Option<String> {
+pub fn hint(element: Node<'_>, glyph: &str) -> Option<String> {
     let nodes = || std::iter::once(element).chain(element.descendants().take(8));
     let values = |names: &'static [&str]| {
         nodes().flat_map(move |node| names.iter().filter_map(move |name| node.attribute_named(name)))
     };
     let addresses =
         values(&["href", "xlink:href", "src"]).filter(|address| !address.starts_with("data:")).map(last_segment);
-    let mut clues = values(&["data-tooltip", "name", "data-testid"]).chain(addresses).chain(values(&["id"]));
+    let mut clues =
+        values(&["data-color", "data-action", "name", "data-testid"]).chain(addresses).chain(values(&["id"]));
     let actions = values(&["class", "id"]).flat_map(words).filter(|word| is_action(word) || is_among(word, DIRECTIONS));
     let icons = nodes().flat_map(Node::classes).filter(|class| class.contains("icon") || class.starts_with("fa-"));
     let field_name = filled(element, &name!("name")).or(filled(element, &name!("id")));
     let field_name = field_name.filter(|_| matches!(element.tag_name(), "input" | "select" | "textarea"));
-    join(field_name.into_iter().flat_map(words))
+    join(field_name.into_iter().chain(ligature(element)).flat_map(words))
         .or_else(|| join(actions))
         .or_else(|| clues.find_map(|clue| join(words(clue))))
+        .or_else(|| icons::meaning(glyph).map(str::to_owned))
         .or_else(|| join(icons.flat_map(words)))
-        .or_else(|| join(filled(element, &name!("class")).into_iter().flat_map(words)))
+        .or_else(|| join(element.classes().take(1).flat_map(words)))
 }
 
-/// The text that a person would take for the label of a field, though no markup says so.
-///
-/// A checkbox's follows it. Another field's comes before it, and is the only one in a box that they share.
-pub fn nearby_label(field: Node<'_>, is_checkable: bool) -> Option<String> {
-    const REACH: usize = 12;
-    let document = field.document();
-    let is_control = |node: &Node| matches!(node.tag_name(), "input" | "select" | "textarea" | "button" | "a");
-    let is_words = |node: &Node| node.text().is_some_and(|text| text.contains(char::is_alphanumeric));
-    let is_stop = |node: &Node| is_control(node) || is_words(node);
-    let nearest = if is_checkable {
-        (field.end()..document.node_count()).take(REACH).map(|index| document.node(index)).find(is_stop)
-    } else {
-        (0..field.index()).rev().take(REACH).map(|index| document.node(index)).find(is_stop)
-    };
-    let nearest = nearest.filter(|node| !node.facts().flags.intersects(Flags::INVISIBLE | Flags::UNRENDERED))?;
-    let text = tidy(nearest.text()?);
-    let shared = field.ancestors().take(3).find(|ancestor| ancestor.contains(nearest))?;
-    let is_only_field = || shared.descendants().filter(|node| node.is(&name!("input"))).nth(1).is_none();
-    let is_marked = text.ends_with(':') || nearest.parent().is_some_and(|parent| parent.is(&name!("label")));
-    let has_own_field = |node: Node| node.children().any(|child| child.is(&name!("input")));
-    let mut own_boxes = nearest.ancestors().take_while(|ancestor| !ancestor.contains(field));
-    let is_taken =
-        own_boxes.any(|node| is_control(&node) || has_own_field(node) || node.attribute(&name!("for")).is_some());
-    let is_label = text.len() <= LABEL_LENGTH && !text.ends_with('.') && !is_taken;
-    (is_label && (is_marked || shared.end() - shared.index() <= 2 * REACH && is_only_field())).then_some(text)
+/// The colour that an icon's classes give it, which may be all that tells a red flag from a green one.
+pub fn colour(element: Node<'_>) -> Option<&str> {
+    let nodes = std::iter::once(element).chain(element.descendants().take(8));
+    nodes.flat_map(super::imitation::class_endings).find(|word| is_among(word, COLOURS))
+}
+
+/// Empty, a drawing, or a box around one.
+fn is_icon(element: Node<'_>) -> bool {
+    let flags = element.facts().flags;
+    let is_drawing = |node: Node| node.is(&name!("svg")) || node.facts().flags.contains(Flags::ICON);
+    let is_blank = |node: Node| node.text().is_some_and(|text| text.trim().is_empty());
+    let is_seen = !flags.contains(Flags::INVISIBLE) || flags.contains(Flags::ON_HOVER);
+    is_seen && (is_drawing(element) || element.children().all(|child| is_drawing(child) || is_blank(child)))
+}
+
+fn ligature(element: Node<'_>) -> Option<&str> {
+    element.descendants().take(8).find(|node| node.facts().flags.contains(Flags::ICON))?.text()
 }
 
 fn join<'w>(words: impl Iterator<Item = &'w str>) -> Option<String> {
     let mut kept = Vec::new();
     for word in words.filter(|word| (2..=20).contains(&word.len()) && !is_among(word, FILLER)) {
-        if kept.len() < 3 && !kept.contains(&word) {
+        // A number that follows is the row's, not the control's.
+        let is_serial = !kept.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+        if kept.len() < 3 && !kept.contains(&word) && !is_serial {
             kept.push(word);
         }
     }

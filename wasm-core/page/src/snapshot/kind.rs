@@ -28,6 +28,10 @@ pub enum Kind {
     Group,
     /// A list item or a row, worth a line when it holds several things together.
     Item,
+    /// One of several boxes alike, which is such an item to the eye.
+    Repeated,
+    /// Of a table row that is short enough for one line.
+    Cell,
 }
 
 /// What an element lies within.
@@ -41,7 +45,12 @@ pub struct Within {
     pub row: bool,
     /// A label whose text is already the name of its control.
     pub label: bool,
-    pub paragraph: bool,
+    /// One of several boxes alike, or what has a ref as a row.
+    pub item: bool,
+    /// A list item, a table row, or something that takes clicks.
+    pub pointed_at: bool,
+    /// A paragraph, or a badge of two words.
+    pub line: bool,
 }
 
 impl Kind {
@@ -58,6 +67,8 @@ impl Kind {
             _ if matches!(tag, "canvas" | "video" | "audio" | "embed") => Self::Surface,
             _ if is_region(role) => Self::Region,
             _ if tag != "body" && !within.editor && seems_clickable(element, role, within) => Self::Clickable,
+            _ if within.row && role.is_cell() => Self::Cell,
+            _ if hints::is_sign(element) => Self::Picture,
             Role::Img | Role::GraphicsDocument | Role::GraphicsSymbol | Role::ProgressBar | Role::Meter => {
                 Self::Picture
             }
@@ -77,6 +88,13 @@ impl Kind {
 
 pub fn is_editable(element: Node<'_>) -> bool {
     element.attribute(&name!("contenteditable")).is_some_and(|value| matches!(value, "" | "true" | "plaintext-only"))
+}
+
+/// Whether two boxes are made alike, as the rows of a list are.
+pub fn are_alike(one: Node<'_>, other: Node<'_>) -> bool {
+    let shape = |node: Node<'_>| node.children().find_map(Node::tag).cloned();
+    let kind = one.classes().next();
+    one.tag() == other.tag() && kind == other.classes().next() && (kind.is_some() || shape(one) == shape(other))
 }
 
 /// Pages hide these inputs and draw their own.
@@ -102,7 +120,7 @@ fn seems_clickable(element: Node<'_>, role: Role, within: Within) -> bool {
         || [name!("aria-selected"), name!("aria-expanded"), name!("aria-haspopup"), name!("aria-sort")]
             .into_iter()
             .any(has_state)
-        || (!within.command && !within.label && hints::is_action_icon(element))
+        || (!within.command && !within.label && hints::is_action_icon(element, within.item))
         || (element.is(&name!("a")) && !within.command && element.classes().next().is_some())
 }
 

@@ -1,40 +1,51 @@
 //! The snapshot view: a page as an accessibility tree with refs.
 //!
 //! It is built, pruned and then printed. [`kind`] says what each element is to someone who acts on the
-//! page, [`tree`] walks the document, and [`prune`] drops whatever repeats itself or says nothing.
+//! page, [`tree`] walks the document, [`prune`] and [`rows`] drop whatever repeats itself or says nothing, and
+//! [`numbering`] gives each element the ref that it had before.
 
 mod changes;
 mod controls;
 mod describe;
+mod editors;
 mod find;
 mod hints;
+mod icons;
+mod imitation;
 mod kind;
+mod labels;
 mod line;
+mod locator;
+mod numbering;
 mod parts;
 mod prune;
+mod recollection;
 mod refs;
+mod rows;
 mod run;
 mod sheet;
 mod sight;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-use std::{
-    collections::HashSet,
-    hash::{DefaultHasher, Hash, Hasher},
-};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use url::Url;
 
 use self::{
-    line::{Line, Offer, Place, Spare},
-    prune::Branch,
+    line::{Line, Spare},
+    sheet::Sheet,
 };
 pub use self::{
+    locator::Locator,
     parts::NoSuchPart,
-    refs::{NotARef, Ref, Refs},
+    recollection::Recollection,
+    refs::{NotARef, Ref, Refs, Unlocated},
 };
 pub use crate::facts::Handle;
-use crate::{Document, aria::tidy};
+use crate::{Document, aria::tidy, facts::Flags};
 
 /// The most that one observation takes, when the model's context has room.
 pub const SNAPSHOT_TOKENS: usize = 4000;
@@ -42,9 +53,12 @@ pub const SNAPSHOT_TOKENS: usize = 4000;
 /// What a person can see of a page and do with it, at one moment.
 #[derive(Debug, Clone)]
 pub struct Snapshot {
-    /// In document order.
+    /// In document order, but with a modal dialog first.
     entries: Vec<Entry>,
     document: Option<u32>,
+    url: Option<Url>,
+    /// The name of the modal dialog that covers the page, if one does.
+    dialog: Option<String>,
     /// How far down the page itself is scrolled, in percent, if it scrolls.
     scrolled: Option<u32>,
     /// A hash of every scroll offset.
@@ -66,9 +80,14 @@ impl Snapshot {
             .nodes()
             .filter_map(|node| node.attribute_named(controls::SCROLL))
             .for_each(|at| at.hash(&mut scrolling));
+        let entries = numbering::number(document, tree::build(document), refs);
+        let is_modal = document.nodes().any(|node| node.facts().flags.contains(Flags::DIALOG));
+        let dialog = entries.iter().find(|entry| is_modal && entry.line.role.ends_with("dialog"));
         Self {
-            entries: number(tree::build(document), refs),
+            dialog: dialog.map(|entry| entry.line.name.clone()),
+            entries,
             document: root.and_then(|root| root.facts().handle).map(|handle| handle.document),
+            url: document.url.clone(),
             scrolled: root.and_then(controls::scrolled),
             scrolling: scrolling.finish(),
         }
@@ -76,11 +95,11 @@ impl Snapshot {
 
     /// Every line in document order, whatever its size.
     pub fn whole(&self) -> String {
-        let mut whole = String::new();
-        for entry in self.entries.iter().filter(|entry| entry.line.place != Place::Unlisted) {
-            entry.line.write(entry.depth, Offer::Likely, &mut whole);
+        let mut sheet = Sheet::new(&self.entries, usize::MAX);
+        for index in self.listed() {
+            sheet.add(None, index);
         }
-        whole
+        sheet.finish().text
     }
 
     /// The characters of its names and text.
@@ -98,9 +117,20 @@ impl Snapshot {
         hasher.finish()
     }
 
+    /// Whether both are of one document, which no page load has replaced.
+    pub fn shares_document_with(&self, other: &Self) -> bool {
+        self.document == other.document
+    }
+
+    /// Whether the page has a drawing, which can change while no line does.
+    pub fn has_canvas(&self) -> bool {
+        self.lines().any(|line| line.role == "canvas")
+    }
+
     /// The words on the line that has this ref, if there are any.
     pub fn name_of(&self, reference: Ref) -> Option<&str> {
-        let name = self.lines().find(|line| line.target == Some(reference)).map(|line| &*line.name);
+        let line = self.lines().find(|line| line.target == Some(reference));
+        let name = line.map(|line| if line.name.is_empty() && line.role == "row" { &line.text } else { &*line.name });
         let mut spares = self.lines().flat_map(|line| line.spares.iter().map(move |spare| (line, spare)));
         let text = || spares.find(|(_, spare)| spare.target == reference).map(|(line, spare)| spare.words(line));
         name.or_else(text).filter(|words| !words.is_empty())
@@ -108,8 +138,9 @@ impl Snapshot {
 
     /// Whether a person could read this on the page, whatever its case, spacing and line breaks.
     pub fn contains_text(&self, text: &str) -> bool {
-        let squeezed = |text: &str| text.chars().filter(|c| *c != ' ').flat_map(char::to_lowercase).collect::<String>();
-        let listed = self.lines().filter(|line| line.place != Place::Unlisted);
+        let squeezed =
+            |text: &str| text.chars().filter(|c| !" |".contains(*c)).flat_map(char::to_lowercase).collect::<String>();
+        let listed = self.lines().filter(|line| line.is_listed());
         let page: String = listed.flat_map(|line| [squeezed(&line.name), squeezed(&line.text)]).collect();
         page.contains(&squeezed(&tidy(text)))
     }
@@ -117,32 +148,14 @@ impl Snapshot {
     fn lines(&self) -> impl Iterator<Item = &Line> {
         self.entries.iter().map(|entry| &entry.line)
     }
+
+    fn listed(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.entries.len()).filter(|&index| self.entries[index].line.is_listed())
+    }
 }
 
-impl Spare<Ref> {
-    /// A spare without text stands for its whole line.
-    fn words<'l>(&'l self, line: &'l Line) -> &'l str {
+impl<R> Spare<R> {
+    fn words<'l>(&'l self, line: &'l Line<R>) -> &'l str {
         if self.text.is_empty() { line.words() } else { &self.text }
     }
-}
-
-/// Flattens the tree and gives out refs: to controls first, so that theirs are the short ones.
-fn number(tree: Vec<Branch>, refs: &mut Refs) -> Vec<Entry> {
-    let mut flat = Vec::new();
-    let mut pending: Vec<_> = tree.into_iter().rev().map(|branch| (branch, None, 0)).collect();
-    while let Some((Branch { line, children }, parent, depth)) = pending.pop() {
-        pending.extend(children.into_iter().rev().map(|child| (child, Some(flat.len()), depth + 1)));
-        flat.push((line.target.map(|handle| refs.of(handle)), line, parent, depth));
-    }
-    // A label beside a control must not be mistaken for the control.
-    let names: HashSet<&str> =
-        flat.iter().filter(|(target, ..)| target.is_some()).map(|(_, line, ..)| &*line.name).collect();
-    let echoes: Vec<bool> = flat.iter().map(|(_, line, ..)| line.is_text() && names.contains(&*line.text)).collect();
-    let entries = flat.into_iter().zip(echoes).map(|((target, line, parent, depth), is_echo)| {
-        let Line { role, name, states, focused, text, spares, place, .. } = line;
-        let role = if is_echo { line::PARAGRAPH } else { role };
-        let spares = spares.into_iter().map(|Spare { text, target }| Spare { text, target: refs.of(target) }).collect();
-        Entry { line: Line { role, name, states, focused, target, text, spares, place }, parent, depth }
-    });
-    entries.collect()
 }

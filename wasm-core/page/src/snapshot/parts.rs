@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use super::{
     Snapshot,
-    line::{Offer, Place, push_defused},
-    sheet::Sheet,
+    changes::caption,
+    line::{Detail, Marks, Place, push_defused},
+    sheet::{Print, Sheet},
 };
 use crate::tokens;
 
@@ -18,6 +19,8 @@ pub struct NoSuchPart {
 
 struct Part<'s> {
     sheet: Sheet<'s>,
+    /// Its entries, in the order of their writing.
+    order: Vec<usize>,
     /// What the list of parts calls it: its highest heading, or else its first words.
     title: &'s str,
     /// The states of that heading, which sort as its level does.
@@ -25,28 +28,70 @@ struct Part<'s> {
 }
 
 const NO_HEADING: &str = "~";
-/// In tokens, for the line that says which part this is.
-const CLOSING_LINE: usize = 36;
+/// In tokens, for the lines that say which part this is, and what covers the page.
+const CLOSING_LINES: usize = 56;
+/// So many known lines in a row are worth leaving out.
+const SHORTEST_OMISSION: usize = 6;
 
 impl Snapshot {
     /// The part with this number, counted from 1, in at most `budget` tokens.
     pub fn part(&self, number: usize, budget: usize) -> Result<String, NoSuchPart> {
+        self.print_part(number, budget, &[]).map(|print| print.text)
+    }
+
+    /// The first part, without long stretches of the entries that are marked as known.
+    pub(super) fn first_part(&self, budget: usize, known: &[bool]) -> Print {
+        self.print_part(1, budget, known).unwrap_or_default()
+    }
+
+    fn print_part(&self, number: usize, budget: usize, known: &[bool]) -> Result<Print, NoSuchPart> {
         let contents_budget = budget / 16;
-        let mut parts = self.parts(budget.saturating_sub(contents_budget + CLOSING_LINE));
+        let room = budget.saturating_sub(contents_budget + CLOSING_LINES);
+        let mut parts = self.parts(room);
         let count = parts.len();
         if !(1..=count).contains(&number) {
             return Err(NoSuchPart { asked: number, parts: count });
         }
         let contents = if number == 1 { contents(&parts, contents_budget) } else { String::new() };
-        let mut text = parts.swap_remove(number - 1).sheet.finish();
+        let part = parts.swap_remove(number - 1);
+        let abridged = known.contains(&true).then(|| self.abridge(&part.order, known, room)).flatten();
+        let mut print = abridged.unwrap_or(part.sheet).finish();
+        let text = &mut print.text;
         if self.entries.is_empty() {
             text.push_str("# The page shows nothing.\n");
         }
-        text.extend(self.position());
+        match self.dialog {
+            Some(_) => text.push_str("# The dialog covers the page.\n"),
+            None => text.extend(self.position()),
+        }
         if count > 1 {
             let _ = writeln!(text, "# Part {number} of {count}; `part` and `find` reach the rest.{contents}");
         }
-        Ok(text)
+        Ok(print)
+    }
+
+    /// `None` if it does not fit.
+    fn abridge(&self, order: &[usize], known: &[bool], budget: usize) -> Option<Sheet<'_>> {
+        let mut sheet = Sheet::new(&self.entries, budget);
+        let mut place = Place::OnScreen;
+        let line = |index: usize| &self.entries[index].line;
+        for stretch in order.chunk_by(|&one, &next| known[one] == known[next] && line(one).place == line(next).place) {
+            let mut worded = stretch.iter().map(|&index| caption(line(index))).filter(|words| !words.is_empty());
+            if let (Some(first), Some(last)) = (worded.next(), worded.next_back())
+                && known[stretch[0]]
+                && stretch.len() >= SHORTEST_OMISSION
+            {
+                let mut note = String::from("# As before: ");
+                push_defused(&mut note, &[first, last].map(|words| tokens::clip(words, 8)).join(" … "));
+                sheet.add_text(&(note + "\n")).then_some(())?;
+                continue;
+            }
+            for &index in stretch {
+                let has_moved = std::mem::replace(&mut place, line(index).place) != line(index).place;
+                sheet.add(heading(place).filter(|_| has_moved), index).then_some(())?;
+            }
+        }
+        Some(sheet)
     }
 
     pub(super) fn position(&self) -> Option<String> {
@@ -54,8 +99,12 @@ impl Snapshot {
     }
 
     fn parts(&self, budget: usize) -> Vec<Part<'_>> {
-        let mut order: Vec<usize> = (0..self.entries.len()).collect();
-        order.retain(|&index| self.entries[index].line.place != Place::Unlisted);
+        // In a long list, the rows on the screen show what each row offers on hover.
+        let is_implied = |&index: &usize| {
+            let line = &self.entries[index].line;
+            line.marks.contains(Marks::PACKED | Marks::ON_HOVER) && line.place != Place::OnScreen
+        };
+        let mut order: Vec<usize> = self.listed().filter(|index| !is_implied(index)).collect();
         // What follows the main text on the screen matters more than the rest of a long sidebar.
         let on_screen = order.iter().copied().filter(|&index| self.entries[index].line.place == Place::OnScreen);
         let main_text = on_screen.rev().max_by_key(|&index| self.entries[index].line.text.len()).unwrap_or(0);
@@ -63,20 +112,22 @@ impl Snapshot {
             let place = self.entries[index].line.place;
             (place, place == Place::Below && index < main_text)
         });
-        let blank = || Part { sheet: Sheet::new(&self.entries, budget), title: "", level: NO_HEADING };
+        let blank =
+            || Part { sheet: Sheet::new(&self.entries, budget), order: Vec::new(), title: "", level: NO_HEADING };
         let (mut parts, mut part) = (Vec::new(), blank());
         let mut place = Place::OnScreen;
         for index in order {
             let line = &self.entries[index].line;
             let has_moved = std::mem::replace(&mut place, line.place) != line.place;
-            if !part.sheet.add(heading(place).filter(|_| has_moved), index, Offer::Likely) {
+            if !part.sheet.add(heading(place).filter(|_| has_moved), index) {
                 if !part.sheet.is_empty() {
                     parts.push(std::mem::replace(&mut part, blank()));
                 }
-                if !part.sheet.add(heading(place), index, Offer::Likely) {
-                    part.sheet.squeeze_in(index, Offer::Likely);
+                if !part.sheet.add(heading(place), index) {
+                    part.sheet.squeeze_in(index, Detail::Usual);
                 }
             }
+            part.order.push(index);
             let mut lineage = std::iter::once(line).chain(self.entries[index].parent.map(|at| &self.entries[at].line));
             let level = lineage.find(|line| line.role == "heading").map_or(NO_HEADING, |heading| &heading.states);
             if !line.words().is_empty() && (part.title.is_empty() || level < part.level) {
@@ -90,7 +141,7 @@ impl Snapshot {
 
 fn heading(place: Place) -> Option<&'static str> {
     match place {
-        Place::OnScreen | Place::Unlisted => None,
+        Place::OnScreen | Place::Unlisted | Place::Covered => None,
         Place::Below => Some("Off screen, further on:"),
         Place::Above => Some("Off screen, above:"),
     }

@@ -1,21 +1,21 @@
 //! Decides what is left of an element's line and its children, so that nothing is said twice.
 
 use super::{
+    icons,
     kind::Kind,
-    line::{Line, Place},
+    line::{GAP, Line, Marks, Place, TEXT, is_label},
 };
-use crate::facts::Handle;
 
 /// In bytes. A card's worth of content is better read as lines than as a name.
 pub const LONGEST_NAME: usize = 200;
 
 pub struct Branch {
-    pub line: Line<Handle>,
+    pub line: Line<usize>,
     pub children: Vec<Branch>,
 }
 
 impl Branch {
-    pub fn leaf(line: Line<Handle>) -> Self {
+    pub fn leaf(line: Line<usize>) -> Self {
         Self { line, children: Vec::new() }
     }
 
@@ -27,11 +27,18 @@ impl Branch {
         }
         match kind {
             Kind::Command => self.name_command(has_aria_name),
-            Kind::Field | Kind::Surface => drop(self.absorb_only_text()),
-            Kind::Frame | Kind::Plain => {}
+            Kind::Field => {
+                self.children.retain(|child| !(child.is_passive() && icons::is_caret(child.line.words())));
+                if self.absorb_only_text() && self.line.role == "combobox" {
+                    self.line.text = icons::words_of(&self.line.text).to_owned();
+                }
+            }
+            Kind::Surface => drop(self.absorb_only_text()),
+            Kind::Frame | Kind::Plain | Kind::Cell => {}
             Kind::Clickable => return self.name_clickable(),
             Kind::Heading => return self.name_heading(),
-            Kind::Item => return self.absorb_only_text() || self.children.len() > 1 || self.is_row(),
+            Kind::Item => return self.name_item(),
+            Kind::Repeated => return self.name_repeated(),
             Kind::Picture => return !self.line.words().is_empty(),
             Kind::Region | Kind::Group => return self.name_region(kind),
         }
@@ -56,20 +63,70 @@ impl Branch {
             if line.name == self.line.name && line.target.is_some() && line.states.is_empty() && children.is_empty());
         if let Some(twin) = self.children.pop_if(|_| is_twin) {
             self.line.target = twin.line.target;
-            self.line.focused |= twin.line.focused;
+            self.line.marks |= twin.line.marks & Marks::FOCUSED;
         }
     }
 
     /// A wrapper around one control adds nothing to it.
     fn name_clickable(&mut self) -> bool {
-        if self.line.name.is_empty() {
+        self.drop_echoes();
+        if self.line.text.is_empty() && !self.gather() && self.line.name.is_empty() {
             self.take_name();
-        } else {
-            self.drop_echoes();
         }
+        self.absorb_title();
         let only_wraps = !self.children.is_empty() && self.children.iter().all(|child| child.line.target.is_some());
         let is_redundant = only_wraps && (self.children.len() == 1 || self.children.iter().all(Self::is_doubtful));
-        !(is_redundant && self.line.name.is_empty() && self.line.states.is_empty())
+        !(is_redundant && self.line.words().is_empty() && self.line.states.is_empty())
+    }
+
+    /// A row's title often has a pointer of its own. A click on that reaches both.
+    fn absorb_title(&mut self) {
+        let is_named = |child: &Self| !child.line.name.is_empty() && !child.line.marks.contains(Marks::ON_HOVER);
+        let is_title = |Self { line, children }: &Self| {
+            line.role == "generic"
+                && line.target.is_some()
+                && line.states.is_empty()
+                && line.text.is_empty()
+                && children.is_empty()
+        };
+        let first = self.children.iter().position(is_named).filter(|&at| is_title(&self.children[at]));
+        if let Some(at) =
+            first.filter(|_| self.line.name.is_empty() && !self.line.text.is_empty() && self.line.role != "row")
+        {
+            let title = self.children.remove(at).line;
+            (self.line.name, self.line.target) = (title.name, title.target);
+        }
+    }
+
+    fn name_item(&mut self) -> bool {
+        let is_lone_text = self.line.text.is_empty() && self.absorb_only_text();
+        let has_text = self.children.iter().any(Self::is_passive);
+        let is_gathered = self.line.role != "article" && self.line.text.is_empty() && has_text && self.gather();
+        let is_row = self.is_row();
+        let could_act = if is_lone_text { is_label(&self.line.text) } else { is_gathered || is_row };
+        self.line.marks.set(Marks::OFFERED, could_act);
+        is_lone_text || is_gathered || is_row || self.children.len() > 1
+    }
+
+    /// With no controls it is a line of text. With some, it says whose they are.
+    fn name_repeated(&mut self) -> bool {
+        let controls = self.children.iter().filter(|child| !child.is_passive()).count();
+        let has_heading = self.children.iter().any(|child| child.line.role == "heading");
+        let is_picture = self.children.iter().all(|child| child.line.role == "img");
+        let wraps_group =
+            self.children.iter().any(|child| child.line.role == self.line.role) && self.children.len() == 1;
+        if (controls == 0 && has_heading) || is_picture || wraps_group || self.children.len() == 1 && controls == 1 {
+            return false;
+        }
+        if !self.gather() {
+            return false;
+        }
+        if controls == 0 {
+            let words = [std::mem::take(&mut self.line.name), std::mem::take(&mut self.line.text)];
+            self.line.text = words.into_iter().filter(|words| !words.is_empty()).collect::<Vec<_>>().join(GAP);
+            self.line.role = TEXT;
+        }
+        controls > 0 || !self.line.text.is_empty()
     }
 
     fn name_heading(&mut self) -> bool {
@@ -89,8 +146,16 @@ impl Branch {
     }
 
     fn name_region(&mut self, kind: Kind) -> bool {
-        // A legend or a caption is both the name and the first line.
-        if self.children.first().is_some_and(|first| first.line.is_text() && first.line.text == self.line.name) {
+        // A legend, a caption or a dialog's title is both the name and the first line.
+        let is_dialog = self.line.role.ends_with("dialog");
+        let is_title = |first: &Self| first.line.role == "heading" && first.is_passive();
+        if is_dialog && self.line.name.is_empty() && self.children.first().is_some_and(is_title) {
+            self.line.name.clone_from(&self.children[0].line.name);
+        }
+        let repeats_name = |first: &Self| {
+            (first.line.is_text() || is_dialog && is_title(first)) && first.line.words() == self.line.name
+        };
+        if self.children.first().is_some_and(repeats_name) {
             self.children.remove(0);
         }
         if self.line.target.is_some() {
@@ -98,7 +163,7 @@ impl Branch {
             return true;
         }
         let is_layout = self.line.role == "table" && !self.children.iter().any(Self::is_row);
-        kind == Kind::Region && !is_layout && (self.absorb_only_text() || !self.children.is_empty())
+        is_dialog || kind == Kind::Region && !is_layout && (self.absorb_only_text() || !self.children.is_empty())
     }
 
     /// Makes the first text the name, or else the name of the first picture.
@@ -107,7 +172,10 @@ impl Branch {
             self.children.iter().take(3).take_while(|child| child.is_passive() || child.line.words().is_empty());
         let candidates =
             || leading.clone().enumerate().filter(|(_, child)| child.is_passive() && !child.line.words().is_empty());
-        let text = candidates().find(|(_, child)| child.line.role != "img").or_else(|| candidates().next());
+        let is_words = |child: &Self| child.line.role != "img" && child.line.words().contains(char::is_alphanumeric);
+        let text = candidates()
+            .find(|(_, child)| is_words(child) && !icons::are_initials(child.line.words()))
+            .or_else(|| candidates().next());
         if let Some((position, _)) = text {
             let Line { name, text, .. } = self.children.remove(position).line;
             self.line.name = if name.is_empty() { text } else { name };
@@ -115,7 +183,7 @@ impl Branch {
     }
 
     fn drop_echoes(&mut self) {
-        if self.children.is_empty() {
+        if self.children.is_empty() || self.line.name.is_empty() {
             return;
         }
         let squeezed =
@@ -140,7 +208,7 @@ impl Branch {
     }
 
     /// Text, a heading or a picture.
-    fn is_passive(&self) -> bool {
+    pub fn is_passive(&self) -> bool {
         self.line.target.is_none() && self.children.is_empty()
     }
 

@@ -1,13 +1,13 @@
 //! Gathers text that belongs on one line.
 
 use super::{
-    line::{LABEL_LENGTH, Line, PARAGRAPH, Place, Spare, TEXT},
+    icons,
+    line::{LABEL_LENGTH, Line, Marks, Place, Spare, TEXT},
     prune::Branch,
 };
 use crate::{
     aria::tidy,
     document::{Node, name},
-    facts::Handle,
     tokens,
 };
 
@@ -17,64 +17,63 @@ const LINE_TOKENS: usize = 200;
 #[derive(Default)]
 pub struct Run {
     text: String,
-    /// Where the text of each element starts.
-    pieces: Vec<(usize, Handle)>,
+    /// Where the text of each element starts, and that element.
+    pieces: Vec<(usize, usize)>,
     place: Option<Place>,
-    is_prose: bool,
-    /// Table cells that have ended since the last text.
-    cells: usize,
+    /// It began right after a link, in the same line of the page.
+    follows_link: bool,
 }
 
 impl Run {
-    pub fn push(&mut self, node: Node<'_>, text: &str, is_prose: bool) {
-        if text.trim().is_empty() {
+    pub fn push(&mut self, node: Node<'_>, text: &str) {
+        let words = text.trim();
+        if words.is_empty() {
             return self.space();
         }
-        let cells = std::mem::take(&mut self.cells);
-        if self.place.is_some() {
-            self.text.extend(std::iter::repeat_n(" | ", cells));
-        }
         let holder = node.ancestors().find(|element| !element.is(&name!("slot")));
-        if let Some(handle) = holder.and_then(|element| element.facts().handle)
-            && self.pieces.last().is_none_or(|(_, last)| *last != handle)
+        if let Some(holder) = holder.filter(|holder| self.pieces.last().is_none_or(|(_, last)| *last != holder.index()))
         {
-            self.pieces.push((self.text.len(), handle));
+            self.pieces.push((self.text.len(), holder.index()));
         }
         let place = Place::of(node.facts().flags);
         self.place = Some(self.place.map_or(place, |earlier| earlier.min(place)));
-        self.is_prose = is_prose || !holder.is_some_and(has_one_text);
         // Or 10⁶ would read as 106.
         let is_power = holder.is_some_and(|holder| holder.is(&name!("sup"))) && text.starts_with(char::is_numeric);
         self.text.extend((is_power && self.text.ends_with(char::is_numeric)).then_some('^'));
-        self.text.push_str(text);
+        let is_alone = |holder: &Node| holder.end() - holder.index() == 2;
+        let tooltip = holder.filter(|it| is_alone(it) && words.len() <= 12).and_then(icons::tooltip);
+        let explains = |tooltip: &String| icons::is_glyph(&tidy(words)) || icons::are_initials_of(words, tooltip);
+        match tooltip.filter(explains) {
+            Some(tooltip) => self.text.extend([" ", &tooltip, " "]),
+            None => self.text.push_str(text),
+        }
     }
 
     pub fn space(&mut self) {
         self.text.push(' ');
     }
 
-    pub fn end_cell(&mut self) {
-        self.cells += 1;
-    }
-
-    /// Ends the line.
-    pub fn flush(&mut self, out: &mut Vec<Branch>) {
+    /// Ends the line. `at_link` says that on the page the line goes on, into a link or out of one.
+    pub fn flush(&mut self, at_link: bool, out: &mut Vec<Branch>) {
+        let continues = |start: char| start.is_lowercase() || ".,;:)".contains(start);
+        let follows_link = std::mem::replace(&mut self.follows_link, at_link);
+        let flows = (at_link && self.text.contains(char::is_alphabetic))
+            || (follows_link && self.text.trim_start().starts_with(continues));
         if let Some(place) = self.place.take() {
-            let role = if self.is_prose { PARAGRAPH } else { TEXT };
+            let marks = if flows { Marks::FLOWS } else { Marks::empty() };
             let mut spares = self.spares();
             for chunk in chunks(&tidy(&self.text)) {
                 let first = spares.first().map(|spare| Spare { text: String::new(), target: spare.target });
                 let spares = std::mem::replace(&mut spares, Vec::from_iter(first));
-                out.push(Branch::leaf(Line { text: chunk.to_owned(), spares, ..Line::new(role, place) }));
+                out.push(Branch::leaf(Line { text: chunk.to_owned(), spares, marks, ..Line::new(TEXT, place) }));
             }
         }
         self.text.clear();
         self.pieces.clear();
-        self.cells = 0;
     }
 
     /// The first stands for the whole line. If there are several elements, each short one follows.
-    fn spares(&self) -> Vec<Spare<Handle>> {
+    fn spares(&self) -> Vec<Spare<usize>> {
         let whole = self.pieces.first().map(|&(_, target)| Spare { text: String::new(), target });
         let ends = self.pieces.iter().skip(1).map(|(start, _)| *start).chain([self.text.len()]);
         let pieces = self
@@ -82,18 +81,10 @@ impl Run {
             .iter()
             .zip(ends)
             .filter(|((start, _), end)| self.pieces.len() > 1 && end - start <= LABEL_LENGTH);
-        let piece = |(&(start, target), end): (&(usize, Handle), usize)| Spare {
-            text: tidy(self.text[start..end].trim_end_matches([' ', '|'])),
-            target,
-        };
-        whole.into_iter().chain(pieces.map(piece)).collect()
+        let piece =
+            |(&(start, target), end): (&(usize, usize), usize)| Spare { text: tidy(&self.text[start..end]), target };
+        whole.into_iter().chain(pieces.map(piece).filter(|piece| !piece.text.is_empty())).collect()
     }
-}
-
-/// Otherwise a click on the element could land on other words.
-fn has_one_text(element: Node<'_>) -> bool {
-    let texts = element.descendants().filter(|node| node.text().is_some_and(|text| !text.trim().is_empty()));
-    element.end() - element.index() <= 16 && texts.count() == 1
 }
 
 /// Splits text into lines, between words where there are any.

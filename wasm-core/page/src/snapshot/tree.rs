@@ -3,12 +3,16 @@
 use std::collections::HashSet;
 
 use super::{
-    describe,
-    kind::{Kind, Within, is_editable, is_restyled},
-    line::Place,
+    controls,
+    describe::{self, Names},
+    editors, imitation,
+    kind::{Kind, Within, are_alike, is_editable, is_restyled},
+    line::{Marks, Place},
     prune::{self, Branch},
+    rows,
     run::Run,
-    sight::{HIDDEN, is_any_seen, is_shown, usable},
+    sight::{self, Access, HIDDEN, is_any_seen, is_shown},
+    tables::Tables,
 };
 use crate::{
     aria::{Role, Semantics, input_type},
@@ -16,35 +20,31 @@ use crate::{
     facts::Flags,
 };
 
+/// A modal dialog comes first, and the page that it covers last.
 pub fn build(document: &Document) -> Vec<Branch> {
-    let mut walk = Walk {
-        semantics: Semantics::new(document),
-        usable: usable(document),
-        open: Vec::new(),
-        branches: Vec::new(),
-        run: Run::default(),
-        stand_ins: HashSet::new(),
-        depth: 0,
-    };
-    let mut index = 1;
-    while index < document.node_count() {
-        walk.close_until(index);
-        let node = document.node(index);
-        index = if walk.visit(node) { index + 1 } else { node.end() };
+    let access = sight::access(document);
+    let mut tree = Walk::over(document, &access, Access::Free);
+    if document.nodes().any(|node| node.facts().flags.contains(Flags::DIALOG)) {
+        tree.sort_by_key(|branch| !branch.line.role.ends_with("dialog"));
     }
-    walk.close_until(index);
-    walk.run.flush(&mut walk.branches);
-    walk.branches
+    if access.contains(&Access::Covered) {
+        let mut covered = Walk::over(document, &access, Access::Covered);
+        covered.iter_mut().for_each(cover);
+        tree.append(&mut covered);
+    }
+    tree
 }
 
-/// Deeper lines become siblings, which bounds both the indentation and the recursion of dropping a tree.
+/// Deeper lines become siblings, which bounds both the indentation and the recursion over a tree.
 const MAX_DEPTH: usize = 16;
 /// In nodes. A larger row is page layout, not data.
 const MAX_ROW: usize = 300;
 
-struct Walk<'d> {
-    semantics: Semantics<'d>,
-    usable: Vec<bool>,
+struct Walk<'d, 'a> {
+    names: Names<'d>,
+    access: &'a [Access],
+    /// Only the nodes that have this access get lines.
+    wanted: Access,
     open: Vec<Open<'d>>,
     /// The finished children of all the open elements, outermost first.
     branches: Vec<Branch>,
@@ -62,28 +62,50 @@ struct Open<'d> {
     /// What its children are within.
     within: Within,
     first_child: usize,
+    /// The latest of its child elements, and how many in a row have been like that one.
+    last_child: Option<(Node<'d>, usize)>,
+    /// For a table row, the column of each cell so far, and where that cell's lines end.
+    cells: Vec<(usize, usize)>,
 }
 
-impl<'d> Walk<'d> {
+impl<'d, 'a> Walk<'d, 'a> {
+    fn over(document: &'d Document, access: &'a [Access], wanted: Access) -> Vec<Branch> {
+        let names = Names { semantics: Semantics::new(document), tables: Tables::default() };
+        let (open, branches, run, stand_ins) = Default::default();
+        let mut walk = Self { names, access, wanted, open, branches, run, stand_ins, depth: 0 };
+        let mut index = 1;
+        while index < document.node_count() {
+            walk.close_until(index);
+            let node = document.node(index);
+            index = if walk.visit(node) { index + 1 } else { node.end() };
+        }
+        walk.close_until(index);
+        walk.run.flush(false, &mut walk.branches);
+        drop_labels(&mut walk.branches, Role::Generic);
+        rows::compare(&mut walk.branches);
+        walk.branches
+    }
+
     /// Returns whether to go on into the node.
     fn visit(&mut self, node: Node<'d>) -> bool {
         let flags = node.facts().flags;
         let within = self.within();
-        if !self.usable[node.index()] {
+        if self.access[node.index()] != self.wanted {
             return true;
         }
         if let Some(text) = node.text() {
             if !flags.intersects(HIDDEN) && !within.label {
-                self.run.push(node, text, within.paragraph);
+                self.run.push(node, if flags.contains(Flags::ICON) { " " } else { text });
             }
             return false;
         }
-        if is_restyled(node) && flags.intersects(HIDDEN) {
+        if is_restyled(node) && !is_shown(node) {
             self.hidden_input(node);
             return false;
         }
         if flags.intersects(Flags::UNRENDERED | Flags::COLLAPSED)
             || matches!(node.tag_name(), "head" | "title" | "desc")
+            || self.stand_ins.contains(&node.index())
         {
             return false;
         }
@@ -92,79 +114,134 @@ impl<'d> Walk<'d> {
     }
 
     fn enter(&mut self, element: Node<'d>, outer: Within) {
-        let role = self.semantics.role(element);
-        let control = element.is(&name!("label")).then(|| self.semantics.control_of(element)).flatten();
+        let semantics = &self.names.semantics;
+        let declared = semantics.role(element);
+        let imitated = imitation::role(element, declared).filter(|_| !outer.button && !outer.label);
+        let role = imitated.unwrap_or(declared);
+        let control = element.is(&name!("label")).then(|| semantics.control_of(element)).flatten();
         let control = control.filter(|control| is_restyled(*control) || is_shown(*control));
+        let is_repeated = self.note_child(element);
         let kind = match Kind::of(element, role, outer) {
+            _ if role == Role::Dialog => Kind::Region,
             Kind::Clickable if control.is_some() || outer.label => Kind::Plain,
+            Kind::Plain if is_repeated && role == Role::Generic && could_be_item(element, outer) => Kind::Repeated,
             kind => kind,
         };
-        self.separate(element, role, kind, outer);
+        self.separate(element, kind, outer);
         if let Some(control) = control.filter(|control| !is_shown(*control) && is_any_seen(element)) {
-            self.stand_in(control, element);
+            self.stand_in(control, element, None);
         }
+        let is_code = element.facts().flags.contains(Flags::EDITOR);
+        if let Some(input) = element.descendants().find(|node| node.is(&name!("textarea"))).filter(|_| is_code) {
+            self.stand_in(input, element, editors::exact_text(element));
+        }
+        let is_row = role == Role::Row && is_data_row(element);
+        if is_row {
+            self.names.tables.enter_row(&self.names.semantics, element);
+        }
+        let is_labelled = control.is_some_and(|control| is_named_by(control, element));
         let within = Within {
-            button: outer.button || matches!(role, Role::Button | Role::Link),
+            button: outer.button
+                || matches!(role, Role::Button | Role::Link)
+                || imitated.is_some_and(|it| it != Role::Dialog),
             command: outer.command || kind == Kind::Command,
-            editor: outer.editor || is_editable(element),
-            row: if role == Role::Row { is_data_row(element) } else { outer.row },
-            label: !kind.is_acted_on() && (outer.label || control.is_some_and(|control| is_named_by(control, element))),
-            paragraph: outer.paragraph || role == Role::Paragraph || element.is(&name!("pre")),
+            editor: outer.editor || is_editable(element) || is_code,
+            row: if role == Role::Row { is_row } else { outer.row },
+            label: is_code || !kind.is_acted_on() && (outer.label || is_labelled),
+            item: outer.item || matches!(kind, Kind::Item | Kind::Repeated | Kind::Clickable),
+            pointed_at: outer.pointed_at || matches!(kind, Kind::Item | Kind::Clickable),
+            line: outer.line
+                || role == Role::Paragraph
+                || element.is(&name!("pre"))
+                || (outer.item && kind != Kind::Clickable && is_badge(element)),
         };
         let within = if kind == Kind::Frame { Within::default() } else { within };
         self.depth += usize::from(kind != Kind::Plain);
-        self.open.push(Open { element, role, kind, within, first_child: self.branches.len() });
+        let first_child = self.branches.len();
+        self.open.push(Open { element, role, kind, within, first_child, last_child: None, cells: Vec::new() });
+    }
+
+    /// Returns whether the element is like the one before or after it.
+    fn note_child(&mut self, element: Node<'d>) -> bool {
+        let Some(parent) = self.open.last_mut() else { return false };
+        let before = parent.last_child.filter(|(last, _)| are_alike(*last, element)).map_or(0, |(_, count)| count);
+        parent.last_child = Some((element, before + 1));
+        before > 0 || likes_after(element).next().is_some()
     }
 
     fn close_until(&mut self, index: usize) {
-        while let Some(Open { element, role, kind, first_child, .. }) =
-            self.open.pop_if(|open| open.element.end() <= index)
-        {
-            let outer = self.within();
-            self.separate(element, role, kind, outer);
-            if outer.row && role.is_cell() && kind == Kind::Plain {
-                self.run.end_cell();
-            }
+        while let Some(open) = self.open.pop_if(|open| open.element.end() <= index) {
+            let (element, kind) = (open.element, open.kind);
+            self.separate(element, kind, self.within());
             if kind != Kind::Plain {
                 self.depth -= 1;
-                let children = self.branches.split_off(first_child);
-                self.finish(element, role, kind, children);
+            }
+            if !matches!(kind, Kind::Plain | Kind::Cell) {
+                self.finish(open);
+            }
+            if let Some(column) = self.names.tables.column_of(element)
+                && let Some(row) = self.open.iter_mut().rfind(|open| open.role == Role::Row)
+            {
+                row.cells.push((column, self.branches.len()));
             }
         }
     }
 
     /// Breaks the text at the start or the end of an element.
-    fn separate(&mut self, element: Node<'d>, role: Role, kind: Kind, outer: Within) {
+    fn separate(&mut self, element: Node<'d>, kind: Kind, outer: Within) {
         let flags = element.facts().flags;
-        let is_block = flags.contains(Flags::BLOCK) || matches!(element.tag_name(), "br" | "text") || role.is_cell();
+        let is_block = flags.contains(Flags::BLOCK) || matches!(element.tag_name(), "br" | "text" | "td" | "th");
         // Animated headings put each letter in a box.
         let is_letter =
             || element.descendants().take(2).any(|node| node.text().is_some_and(|text| text.chars().count() == 1));
-        if kind != Kind::Plain || (is_block && !outer.row) {
-            self.run.flush(&mut self.branches);
+        let is_in_line = outer.row || (outer.line && outer.item);
+        if kind != Kind::Plain || (is_block && !is_in_line) {
+            let is_link = kind.is_acted_on() && !is_block && element.is(&name!("a"));
+            self.run.flush(is_link, &mut self.branches);
         } else if is_block || (flags.contains(Flags::BOXED) && !is_letter()) {
             self.run.space();
         }
     }
 
-    fn finish(&mut self, element: Node<'d>, role: Role, kind: Kind, mut children: Vec<Branch>) {
-        if children.is_empty() && !is_shown(element) {
-            return;
-        }
+    fn finish(&mut self, Open { element, role, kind, first_child, cells, .. }: Open<'d>) {
+        let mut children = self.branches.split_off(first_child.min(self.branches.len()));
+        let flags = element.facts().flags;
+        let is_waiting = flags.contains(Flags::ON_HOVER) && !kind.is_acted_on();
         // What shows through a concealed element is not that element.
-        if element.facts().flags.contains(Flags::CONCEALED) {
+        if flags.contains(Flags::CONCEALED) || is_waiting || (children.is_empty() && !is_shown(element)) {
             return self.branches.append(&mut children);
         }
-        let mut branch = describe::branch(&self.semantics, element, role, kind);
-        branch.children.append(&mut children);
-        let siblings = self.open.last().map_or(0, |parent| parent.first_child)..self.branches.len();
-        if kind == Kind::Field && !siblings.is_empty() {
-            self.branches.pop_if(|label| label.line.is_text() && label.line.text == branch.line.name);
+        let value =
+            is_editable(element).then(|| editors::exact_text(element)).flatten().filter(|_| kind == Kind::Field);
+        children.retain(|_| value.is_none());
+        let mut branch = self.names.branch(element, role, kind, value.as_deref().map(controls::verbatim));
+        let place = children.iter().map(|child| child.line.place).min();
+        if cells.is_empty() {
+            if kind != Kind::Clickable {
+                drop_labels(&mut children, role);
+            }
+            branch.children.append(&mut children);
+        } else {
+            let (mut rest, mut start) = (children.into_iter(), first_child);
+            let cell = |(column, end): (usize, usize)| {
+                let count = end.saturating_sub(std::mem::replace(&mut start, end));
+                (column, rest.by_ref().take(count).collect())
+            };
+            branch.line.place = branch.line.place.min(place.unwrap_or(branch.line.place));
+            branch.gather_cells(cells.into_iter().map(cell).collect());
+            branch.children.extend(rest);
         }
         if !branch.settle(kind, describe::has_aria_name(element)) {
             return self.branches.append(&mut branch.children);
         }
-        describe::add_hint(&mut branch, element, kind);
+        describe::explain_icon(&mut branch, element, kind);
+        if kind == Kind::Repeated {
+            let likes = self.open.last().and_then(|parent| parent.last_child).map_or(1, |(_, count)| count);
+            let is_list = likes + likes_after(element).take(2).count() >= 3 && !self.within().pointed_at;
+            branch.line.marks.set(Marks::OFFERED, is_list && branch.is_like_a_record());
+        } else if element.children().any(|cell| cell.is(&name!("th"))) {
+            branch.line.marks -= Marks::OFFERED;
+        }
         let lifted = if self.depth >= MAX_DEPTH { std::mem::take(&mut branch.children) } else { Vec::new() };
         self.branches.push(branch);
         self.branches.extend(lifted);
@@ -174,18 +251,21 @@ impl<'d> Walk<'d> {
     fn hidden_input(&mut self, input: Node<'d>) {
         let flags = input.facts().flags;
         let is_laid_out = !flags.intersects(Flags::UNRENDERED | Flags::CONCEALED | Flags::COLLAPSED);
-        let has_label = self.semantics.labels_of(input).iter().any(|label| is_any_seen(*label));
+        let has_label = self.names.semantics.labels_of(input).iter().any(|label| is_any_seen(*label));
         let parent = input.parent().filter(|parent| is_shown(*parent) && parent.index() > 0);
         if let Some(parent) = parent.filter(|_| !has_label && (is_laid_out || input_type(input) == "file")) {
-            self.stand_in(input, parent);
+            self.stand_in(input, parent, None);
         }
     }
 
-    fn stand_in(&mut self, input: Node<'d>, substitute: Node<'d>) {
+    /// Gives a hidden input a line where its substitute is. That of a code editor has the editor's text.
+    fn stand_in(&mut self, input: Node<'d>, substitute: Node<'d>, text: Option<String>) {
         if self.stand_ins.insert(input.index()) {
-            self.run.flush(&mut self.branches);
-            let mut branch = describe::branch(&self.semantics, input, self.semantics.role(input), Kind::Command);
-            describe::add_hint(&mut branch, input, Kind::Command);
+            self.run.flush(false, &mut self.branches);
+            let kind = if text.is_some() { Kind::Field } else { Kind::Command };
+            let role = self.names.semantics.role(input);
+            let mut branch = self.names.branch(input, role, kind, text.as_deref().map(controls::verbatim));
+            describe::explain_icon(&mut branch, input, kind);
             let measured = [input, substitute].into_iter().chain(substitute.descendants().take(20));
             branch.line.place = measured.map(|node| Place::of(node.facts().flags)).min().unwrap_or(Place::Below);
             self.branches.push(branch);
@@ -197,6 +277,52 @@ impl<'d> Walk<'d> {
     }
 }
 
+fn cover(branch: &mut Branch) {
+    branch.line.place = Place::Covered;
+    branch.children.iter_mut().for_each(cover);
+}
+
+/// Drops the texts that are the names of the controls near them. A list item keeps its own, which may take clicks.
+fn drop_labels(siblings: &mut Vec<Branch>, parent: Role) {
+    const NEAR: usize = 2;
+    let labels = |text: &Branch, control: &Branch| {
+        let is_box = matches!(control.line.role, "checkbox" | "radio" | "switch");
+        let takes_label = (is_box && parent != Role::ListItem) || (!is_box && control.is_field());
+        takes_label
+            && text.line.is_text()
+            && text.line.text.trim_end_matches([' ', '*']) == control.line.name.trim_end_matches([' ', '*'])
+    };
+    let is_label = |index: usize| {
+        let near = &siblings[index.saturating_sub(NEAR)..siblings.len().min(index + NEAR + 1)];
+        near.iter().any(|control| labels(&siblings[index], control))
+    };
+    let mut is_label = (0..siblings.len()).map(is_label).collect::<Vec<_>>().into_iter();
+    siblings.retain(|_| is_label.next() != Some(true));
+}
+
+/// The siblings that follow an element, for as long as they are like it.
+fn likes_after(element: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let end = element.parent().map_or(0, Node::end);
+    let next = move |node: &Node<'_>| (node.end() < end).then(|| element.document().node(node.end()));
+    std::iter::successors(next(&element), next)
+        .filter(|node| node.tag().is_some())
+        .take_while(move |it| are_alike(element, *it))
+}
+
+fn could_be_item(element: Node<'_>, outer: Within) -> bool {
+    let is_block = element.facts().flags.contains(Flags::BLOCK) && !element.is(&name!("label"));
+    let is_in_one_piece = outer.button || outer.editor || outer.row || outer.label || outer.line;
+    is_block && !is_in_one_piece && (2..=MAX_ROW).contains(&(element.end() - element.index()))
+}
+
+/// Two words in a box each, such as `priority` and `low`.
+fn is_badge(element: Node<'_>) -> bool {
+    let is_word = |part: Node| part.children().all(|child| child.text().is_some_and(|text| !text.trim().contains(' ')));
+    let mut parts = element.children().filter(|part| part.tag().is_some() && is_word(*part));
+    element.end() - element.index() == 5
+        && parts.next().zip(parts.next()).is_some_and(|(one, next)| !are_alike(one, next))
+}
+
 /// Whether all of the label's text is in the control's name.
 fn is_named_by(control: Node<'_>, label: Node<'_>) -> bool {
     let own_text = label.descendants().filter(|node| !control.contains(*node)).filter_map(Node::text);
@@ -204,6 +330,6 @@ fn is_named_by(control: Node<'_>, label: Node<'_>) -> bool {
 }
 
 fn is_data_row(row: Node<'_>) -> bool {
-    let is_layout = |node: Node| matches!(node.tag_name(), "table" | "h1" | "h2" | "h3" | "ul" | "form");
+    let is_layout = |node: Node| matches!(node.tag_name(), "table" | "h1" | "h2" | "h3" | "form");
     row.end() - row.index() <= MAX_ROW && !row.descendants().any(is_layout)
 }

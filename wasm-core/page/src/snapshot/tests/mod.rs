@@ -1,5 +1,9 @@
 //! Pruning and printing, on parsed pages that are dressed as live ones. The end-to-end tests cover the capture.
 
+mod apps;
+mod changes;
+mod redraws;
+
 use expect_test::{Expect, expect};
 use proptest::{
     collection::vec,
@@ -10,16 +14,29 @@ use proptest::{
 use super::*;
 use crate::{facts::Flags, html, tokens};
 
-/// `data-flags` adds flags, and `data-place` replaces `ON_SCREEN` for a subtree. `data-n` fixes an element's id.
+/// `data-flags` adds flags, and `data-place` replaces `ON_SCREEN` for a subtree. `data-n` fixes an element's id,
+/// `data-hover` hides a subtree until it is pointed at, and the class `icon-font` is such a font.
 fn live(page: &str, refs: &mut Refs) -> Snapshot {
+    drawn(page, 0, refs)
+}
+
+/// The same, with nodes that no other `drawing` of the page has, but for those with `data-n`.
+fn drawn(page: &str, drawing: u32, refs: &mut Refs) -> Snapshot {
     let mut document = html::parse(page, None);
     for index in 0..document.node_count() {
         let node = document.node(index);
         let flags = |names: &str| names.split_whitespace().filter_map(Flags::from_name).collect::<Flags>();
         let place = std::iter::once(node).chain(node.ancestors()).find_map(|node| node.attribute_named("data-place"));
         let place = place.map_or(Flags::ON_SCREEN, flags);
-        let own = flags(node.attribute_named("data-flags").unwrap_or_default());
-        let element = node.attribute_named("data-n").map_or(index as u32, |n| 9000 + n.parse::<u32>().unwrap());
+        let mut own = flags(node.attribute_named("data-flags").unwrap_or_default());
+        let is_glyph = node.parent().is_some_and(|parent| parent.classes().any(|class| class == "icon-font"));
+        own.set(Flags::ICON, is_glyph);
+        if node.ancestors().chain([node]).any(|around| around.attribute_named("data-hover").is_some()) {
+            own |= Flags::ON_HOVER | Flags::INVISIBLE;
+        }
+        let element = node
+            .attribute_named("data-n")
+            .map_or(index as u32 + drawing * 10_000, |n| 9000 + n.parse::<u32>().unwrap());
         let handle = node.tag().map(|_| Handle { document: 1, element });
         let facts = document.facts_mut(index);
         (facts.flags, facts.handle) = (facts.flags | place | own, handle);
@@ -33,12 +50,6 @@ fn snapshot(page: &str) -> Snapshot {
 
 fn check(page: &str, expected: Expect) {
     expected.assert_eq(&snapshot(page).whole());
-}
-
-fn changes(before: &str, after: &str) -> Option<String> {
-    let mut refs = Refs::default();
-    let before = live(before, &mut refs);
-    live(after, &mut refs).changes_since(&before, "", SNAPSHOT_TOKENS)
 }
 
 #[test]
@@ -78,9 +89,7 @@ fn a_card_is_named_by_its_first_words_and_keeps_its_controls() {
         "<div data-flags=CLICKABLE><img alt=Boats><h3>Harbour survey</h3><p>9 files</p><button>Share</button></div>
         <div data-flags=CLICKABLE><a href=/orchard>Orchard survey</a></div>",
         expect![[r#"
-            - generic "Harbour survey" [ref=e1]
-              - img "Boats"
-              - text: 9 files
+            - generic "Harbour survey" [ref=e1]: Boats | 9 files
               - button "Share" [ref=e2]
             - link "Orchard survey" [ref=e3]
         "#]],
@@ -97,7 +106,6 @@ fn controls_without_a_name_get_the_nearest_clue() {
             - link [hint=basket] [ref=e2]
             - textbox "Town" [ref=e3]
             - checkbox "Buy milk" [ref=e4]
-            - text: Buy milk
             - textbox [hint=coupon] [ref=e5]
         "#]],
     );
@@ -130,9 +138,8 @@ fn a_table_row_is_one_line_unless_it_has_controls() {
         expect![[r#"
             - table
               - row: Route | Note | Fare
-              - row: North | | 410
-              - row
-                - text: South | Daily
+              - row [ref=e2]: North | | 410
+              - row [ref=e4]: South | Daily | [Book]
                 - button "Book" [ref=e1]
         "#]],
     );
@@ -162,7 +169,7 @@ fn hidden_text_makes_only_a_short_name() {
 #[test]
 fn only_a_modal_dialog_and_what_lies_over_it_are_shown() {
     check(
-        "<div data-flags=INERT><button>Erase</button><dialog open data-flags=FOREMOST><button>Stay</button></dialog></div>
+        "<div data-flags=INERT><button>Erase</button><dialog open data-flags='FOREMOST DIALOG'><button>Stay</button></dialog></div>
         <p>Behind</p><div role=alert data-flags=FOREMOST>Saved</div>",
         expect![[r#"
             - dialog
@@ -209,68 +216,6 @@ fn find_reaches_the_end_of_a_long_list_of_options() {
     assert!(!page.whole().contains("1987"));
     let found = page.find("1987", 500);
     assert!(found.starts_with("- combobox \"Year\" [ref=e1]") && found.contains("1987"), "{found}");
-}
-
-#[test]
-fn changes_are_what_is_new_changed_or_gone() {
-    let before = "<h1>Jobs</h1><input type=checkbox data-n=1 title=Milk><p>2 left.</p><button data-n=2>Undo</button>";
-    let after = "<h1>Jobs</h1><input type=checkbox data-n=1 title=Milk checked><p>1 left.</p>";
-    expect![[r##"
-        # New or changed:
-        - checkbox "Milk" [checked] [ref=e1]
-        - text: 1 left.
-        # Gone:
-        - text: 2 left.
-        - button "Undo"
-    "##]]
-    .assert_eq(&changes(before, after).unwrap());
-}
-
-#[test]
-fn a_line_that_moves_is_a_change() {
-    let list = |order: [u32; 3]| order.map(|n| format!("<button data-n={n}>Job {n}</button>")).concat();
-    expect![[r##"
-        # New or changed:
-        # After Job 3:
-        - button "Job 1" [ref=e1]
-    "##]]
-    .assert_eq(&changes(&list([1, 2, 3]), &list([2, 3, 1])).unwrap());
-}
-
-#[test]
-fn scrolling_shows_what_came_on_screen() {
-    let page = |top, first, second| format!("<html #scroll='0 0 {top} 800'><p {first}>One.</p><p {second}>Two.</p>");
-    let (before, after) = (page(0, "", "data-place"), page(400, "data-place=ABOVE", ""));
-    expect![[r#"
-        # Now on screen:
-        - text: Two.
-        # The page is scrolled 50%.
-    "#]]
-    .assert_eq(&changes(&before, &after).unwrap());
-    assert_ne!(snapshot(&before).fingerprint(), snapshot(&after).fingerprint());
-}
-
-#[test]
-fn scrolling_does_not_repeat_much_that_was_told() {
-    let page = |top, place| {
-        let lines: String = (1..=20).map(|n| format!("<p {place}>Line {n}.</p>")).collect();
-        snapshot(&format!("<html #scroll='0 0 {top} 800'>{lines}"))
-    };
-    let (before, after) = (page(0, "data-place"), page(400, ""));
-    expect![[r#"
-        # Now on screen, with 17 lines between these that were shown before:
-        - text: Line 1.
-        - text: Line 7.
-        - text: Line 20.
-        # The page is scrolled 50%.
-    "#]]
-    .assert_eq(&after.changes_since(&before, &before.whole().replace("Line 7.", ""), 4000).unwrap());
-}
-
-#[test]
-fn a_page_that_has_mostly_changed_has_no_small_difference() {
-    let page = |word: &str| (0..60).map(|n| format!("<p>The {word} number {n}.</p>")).collect::<String>();
-    assert_eq!(changes(&page("boat"), &page("train")), None);
 }
 
 #[test]
