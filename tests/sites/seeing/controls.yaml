@@ -9,15 +9,13 @@
 - button "Help" [ref=e8]
 - checkbox "Gift wrap" [checked] [ref=e9]
 - checkbox "Buy milk" [ref=e10]
-- text: Buy milk
 - button [type=file] [hint=photo] [ref=e11]
 - generic "Fix the gate" [draggable] [ref=e12]
 - generic [droppable] [ref=e13]
 - generic "Log" [scrolled=0%] [ref=e14]: Started.
 - textbox "Reply" [ref=e15]: Dear Ann,
 - generic [hint=north] [ref=e16]
-- textbox "Born" [ref=e17]
-  - placeholder: DD/MM/YYYY
+- textbox "Born" [placeholder="DD/MM/YYYY"] [ref=e17]
 - generic "10^6 litres" [selected] [ref=e18]
 - generic "Earlier" [ref=e19]
 - canvas "Signature" [ref=e20]

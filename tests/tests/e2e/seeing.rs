@@ -21,6 +21,7 @@ async fn pages_are_seen_as_a_person_sees_them(kind: Kind) -> Result<()> {
     secrets_never_leave_the_page(&Page::open(&browser, &site.url("/secrets.html")).await?).await?;
     every_kind_of_control_has_a_ref(&Page::open(&browser, &site.url("/controls.html")).await?).await?;
     a_dialog_is_modal_once_it_has_a_backdrop(&Page::open(&browser, &site.url("/modal.html")).await?).await?;
+    what_an_app_draws_is_seen_for_what_it_is(&Page::open(&browser, &site.url("/app.html")).await?).await?;
     names_and_roles_follow_the_web_platform_tests(&browser).await
 }
 
@@ -56,6 +57,24 @@ async fn a_dialog_is_modal_once_it_has_a_backdrop(page: &Page<'_>) -> Result<()>
     let modal = "- dialog\n  - button \"Agree\" [ref=e1]\n- menu\n  - menuitem \"Later\" [ref=e2]\n";
     assert_eq!(page.snapshot().await?, modal);
     assert!(page.reading().await?.contains("The story goes on."));
+    Ok(())
+}
+
+async fn what_an_app_draws_is_seen_for_what_it_is(page: &Page<'_>) -> Result<()> {
+    let app = fs::read_to_string(project("tests/sites/seeing/app.yaml"))?;
+    assert_eq!(page.snapshot().await?, app);
+
+    let (shade, panel) =
+        ("position: fixed; inset: 0; background: #0006", "position: fixed; top: 40%; background: white");
+    let content = "<h3>Rename</h3><button>Keep</button>";
+    let nested = format!("<div style='{shade}'><div style='background: white'>{content}</div></div>");
+    let side_by_side = format!("<div style='{shade}'></div><div style='{panel}'>{content}</div>");
+    let stacked = format!("{}{side_by_side}", nested.replace("Rename", "Earlier"));
+    for modal in [nested, side_by_side, stacked] {
+        page.0.run(&format!("change({})", json!(format!("<div id=layer>{modal}</div>")))).await?;
+        assert_eq!(page.snapshot().await?, "- dialog \"Rename\"\n  - button \"Keep\" [ref=e1]\n", "{modal}");
+        page.0.run("layer.remove()").await?;
+    }
     Ok(())
 }
 

@@ -75,7 +75,9 @@ impl Snapshot {
         let mut sheet = Sheet::new(&self.entries, budget);
         let mut place = Place::OnScreen;
         let line = |index: usize| &self.entries[index].line;
-        for stretch in order.chunk_by(|&one, &next| known[one] == known[next] && line(one).place == line(next).place) {
+        let is_by_place = order.is_sorted_by_key(|&index| line(index).place);
+        let place_of = |index: usize| if is_by_place { line(index).place } else { Place::OnScreen };
+        for stretch in order.chunk_by(|&one, &next| known[one] == known[next] && place_of(one) == place_of(next)) {
             let mut worded = stretch.iter().map(|&index| caption(line(index))).filter(|words| !words.is_empty());
             if let (Some(first), Some(last)) = (worded.next(), worded.next_back())
                 && known[stretch[0]]
@@ -87,7 +89,7 @@ impl Snapshot {
                 continue;
             }
             for &index in stretch {
-                let has_moved = std::mem::replace(&mut place, line(index).place) != line(index).place;
+                let has_moved = std::mem::replace(&mut place, place_of(index)) != place;
                 sheet.add(heading(place).filter(|_| has_moved), index).then_some(())?;
             }
         }
@@ -98,6 +100,17 @@ impl Snapshot {
         self.scrolled.map(|percent| format!("# The page is scrolled {percent}%.\n"))
     }
 
+    /// An app's panes each end at the edge of the screen. If all of them fit, cutting them there only scatters them.
+    fn in_document_order(&self, order: &[usize], budget: usize) -> Option<Part<'_>> {
+        let places = || order.iter().map(|&index| self.entries[index].line.place);
+        if places().is_sorted() || places().any(|place| place == Place::Above) {
+            return None;
+        }
+        let mut sheet = Sheet::new(&self.entries, budget);
+        let fits = order.iter().all(|&index| sheet.add(None, index));
+        fits.then(|| Part { sheet, order: order.to_vec(), title: "", level: NO_HEADING })
+    }
+
     fn parts(&self, budget: usize) -> Vec<Part<'_>> {
         // In a long list, the rows on the screen show what each row offers on hover.
         let is_implied = |&index: &usize| {
@@ -105,6 +118,9 @@ impl Snapshot {
             line.marks.contains(Marks::PACKED | Marks::ON_HOVER) && line.place != Place::OnScreen
         };
         let mut order: Vec<usize> = self.listed().filter(|index| !is_implied(index)).collect();
+        if let Some(part) = self.in_document_order(&order, budget) {
+            return vec![part];
+        }
         // What follows the main text on the screen matters more than the rest of a long sidebar.
         let on_screen = order.iter().copied().filter(|&index| self.entries[index].line.place == Place::OnScreen);
         let main_text = on_screen.rev().max_by_key(|&index| self.entries[index].line.text.len()).unwrap_or(0);

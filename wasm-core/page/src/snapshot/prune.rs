@@ -119,7 +119,7 @@ impl Branch {
             return false;
         }
         if !self.gather() {
-            return false;
+            return controls > 1 && self.take_heading();
         }
         if controls == 0 {
             let words = [std::mem::take(&mut self.line.name), std::mem::take(&mut self.line.text)];

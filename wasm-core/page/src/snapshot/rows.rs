@@ -66,6 +66,18 @@ impl Branch {
         true
     }
 
+    /// Names a box that is too full for one line by the words that head it, as those of a board's column do.
+    pub fn take_heading(&mut self) -> bool {
+        let is_title = |first: &Self| first.line.is_text() && is_label(&first.line.text) && first.line.marks.is_empty();
+        let has_title = self.children.first().is_some_and(is_title);
+        if has_title {
+            let title = self.children.remove(0).line;
+            self.adopt_spares(&title, true);
+            self.line.name = title.text;
+        }
+        has_title
+    }
+
     /// Makes a line of a table's cells, each given with its column. A control stands in its cell as `[its name]`.
     pub fn gather_cells(&mut self, cells: Vec<(usize, Vec<Self>)>) {
         let has_text = cells.iter().flat_map(|(_, content)| content).any(Self::is_passive);

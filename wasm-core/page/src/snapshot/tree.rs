@@ -312,7 +312,8 @@ fn likes_after(element: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 fn could_be_item(element: Node<'_>, outer: Within) -> bool {
     let is_block = element.facts().flags.contains(Flags::BLOCK) && !element.is(&name!("label"));
     let is_in_one_piece = outer.button || outer.editor || outer.row || outer.label || outer.line;
-    is_block && !is_in_one_piece && (2..=MAX_ROW).contains(&(element.end() - element.index()))
+    let size = element.end() - element.index();
+    is_block && !is_in_one_piece && size >= 2 && (size <= MAX_ROW || element.classes().next().is_some())
 }
 
 /// Two words in a box each, such as `priority` and `low`.

@@ -1,0 +1,16 @@
+- generic "Ann" [ref=e1]: Work | Boats | 4 May
+  - button "Archive" [on-hover] [ref=e2]
+- generic "Bo" [ref=e3]: 5 May
+  - button "Archive" [on-hover] [ref=e4]
+- text: Tides
+- button "Share" [on-hover] [ref=e5]
+- complementary
+  - text: Rope
+  - button "Pin" [on-hover] [ref=e6]
+- switch "Wi-Fi" [checked] [ref=e7]
+- switch "Sound" [unchecked] [ref=e8]
+- switch "Light" [checked] [ref=e9]
+- link "My Wallet" [ref=e10]
+- button [hint=expand-more] [ref=e11]
+- textbox "Rules" [ref=e12]: pump:\n  start:  6
+- text: Sign up
