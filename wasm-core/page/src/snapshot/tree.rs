@@ -132,7 +132,7 @@ impl<'d, 'a> Walk<'d, 'a> {
             self.stand_in(control, element, None);
         }
         let is_code = element.facts().flags.contains(Flags::EDITOR);
-        if let Some(input) = element.descendants().find(|node| node.is(&name!("textarea"))).filter(|_| is_code) {
+        if is_code && let Some(input) = element.descendants().find(|node| node.is(&name!("textarea"))) {
             self.stand_in(input, element, editors::exact_text(element));
         }
         let is_row = role == Role::Row && is_data_row(element);
