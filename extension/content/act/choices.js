@@ -3,63 +3,207 @@
 /* exported Choices */
 
 const Choices = (() => {
-  const OPTIONS = "[role=option], [role=menuitemradio], [role=radio], [role=treeitem], input[type=radio]";
-  const OPENERS = "[role=combobox], [aria-haspopup]:not([aria-haspopup=false]), input[readonly]";
+  /** What a search offers in place of a match. */
+  const NO_MATCH = /^\W*(no|nothing|create|add|new|нет|ничего|создать|добавить)(?!\p{L})/iu;
+
+  /**
+   * What is known of the drawn list that is being worked.
+   * @typedef {object} Work
+   * @property {HTMLElement[]} roots
+   * @property {boolean} floats
+   * @property {boolean} wasClicked
+   * @property {Set<string>} [unfiltered] The labels that it had before any search.
+   * @property {string[]} waysTried
+   * @property {[number, string]} [found]
+   */
+
+  /** @returns {Work} */
+  const begin = () => ({ roots: [], floats: false, wasClicked: false, waysTried: [] });
+  let work = begin();
 
   /** @param {HTMLElement} element */
   function selectOf(element) {
     const named = element instanceof HTMLLabelElement ? element.control : element;
-    return named?.closest("select") ?? undefined;
+    const [only, other] = Tree.all(element, Tree.CONTROLS).filter(Tree.isShown);
+    return named?.closest("select") ?? (only instanceof HTMLSelectElement && !other ? only : undefined);
+  }
+
+  /** @param {HTMLOptionElement} option */
+  function describe(option) {
+    const { label, value, selected: isSelected } = option;
+    return { element: gannet.idOf(option), label, value, isSelected, isDisabled: Tree.isDisabled(option) };
+  }
+
+  /** @param {HTMLElement[]} roots */
+  function rowsIn(roots) {
+    /** @type {Set<Element>} */
+    const around = new Set(roots.flatMap((root) => Tree.lineage(root).slice(1)));
+    return Rows.of([...new Set(roots.flatMap(Appeared.within))], (each) => around.has(each));
   }
 
   /**
-   * Where the options of a list are: in it, in what it says that it controls, or else anywhere.
+   * Whether the element is itself a list of plain rows, which a click in its middle would choose from.
    * @param {HTMLElement} element
-   * @param {boolean} opened
    */
-  function drawnOptions(element, opened) {
-    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-    const ids = `${element.getAttribute("aria-controls")} ${element.getAttribute("aria-owns")}`.split(" ");
-    for (const place of [element, ...ids.map((id) => root.getElementById(id))]) {
-      const options = place ? Tree.all(place, OPTIONS).filter(Tree.isShown) : [];
-      if (options.length) return options;
-    }
-    return opened ? Tree.all(document, "[role=option], [role=menuitemradio]").filter(Tree.isShown) : [];
+  function isPlainList(element) {
+    const rows = rowsIn([element]).filter(Rows.looksClickable);
+    const areTwoOptions = (/** @type {Element} */ one, /** @type {Element} */ other) =>
+      Rows.areAlike(one, other) &&
+      (one.matches("button, a, label") || one.getBoundingClientRect().bottom <= other.getBoundingClientRect().top + 1);
+    const isOpener = element.matches("[role=combobox], [aria-haspopup]") || getComputedStyle(element).cursor === "pointer";
+    return !isOpener && rows.slice(1).some(({ cell }, index) => areTwoOptions(rows[index]?.cell ?? element, cell));
   }
 
-  /** @param {HTMLElement} option */
-  function describe(option) {
-    const native = option instanceof HTMLOptionElement ? option : undefined;
-    const written = () => Tree.textOf(Tree.labelsOf(option)[0] ?? option);
-    return {
-      element: gannet.idOf(option),
-      label: native?.label ?? (option.getAttribute("aria-label") || written()),
-      value: native?.value ?? "",
-      isDisabled: Tree.isDisabled(option),
-      isSelected: option.matches(":checked, [aria-selected=true], [aria-checked=true]"),
-    };
+  /**
+   * Looks for a list that is open already, and says whether it is sure to be the element's.
+   * @param {HTMLElement} element
+   */
+  function findOpen(element) {
+    const sure = Popups.declared(element) ?? (isPlainList(element) ? { roots: [element], floats: false } : undefined);
+    Object.assign(work, sure ?? Popups.beside(element));
+    if (sure || !work.roots.length) return sure !== undefined;
+    const isBehindBackdrop = Target.sight(gannet.idOf(element), null, "press", null).is === "covered";
+    return isBehindBackdrop || element.matches("[aria-expanded=true]");
+  }
+
+  /**
+   * Looks again after a click, a search or a scroll, and says whether the list has shut.
+   * @param {HTMLElement | undefined} element
+   */
+  function findAgain(element) {
+    const known = work.roots.filter((root) => Appeared.within(root).length);
+    const fresh = work.wasClicked ? Popups.appeared(element) : undefined;
+    if (fresh?.roots.length && (fresh.floats || !known.length)) Object.assign(work, { roots: fresh.roots, floats: fresh.floats });
+    else if (!known.length && fresh?.hasShrunk && !work.unfiltered) return true;
+    else if (!known.length && element) findOpen(element);
+    return false;
+  }
+
+  const isOpen = () => work.floats && rowsIn(work.roots).length > 0;
+
+  /**
+   * A list that has been redrawn is still open.
+   * @param {HTMLElement | undefined} element
+   */
+  function followRedraw(element) {
+    if (!work.floats || work.roots.some((root) => root.isConnected) || !element) return;
+    const labels = work.unfiltered ?? new Set();
+    const again = Popups.declared(element) ?? (work.wasClicked ? Popups.appeared(element) : Popups.beside(element));
+    if (again?.floats && rowsIn(again.roots).some((row) => labels.has(Rows.describe(row).label))) work.roots = again.roots;
+  }
+
+  /** A press that the page hears as one outside the list, and that works no control. @param {HTMLElement} place */
+  function pressOutside(place) {
+    const options = { bubbles: true, cancelable: true, composed: true, view: window };
+    for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+      place.dispatchEvent(new PointerEvent(type, { ...options, pointerType: "mouse" }));
+    }
   }
 
   return {
     /**
      * A `List` in Rust.
      * @param {number} id
-     * @param {boolean} opened Whether it has just been opened, so that any options on the page are its own.
+     * @param {boolean} again Whether this goes on from an earlier look.
      */
-    list(id, opened) {
-      const element = gannet.element(id)?.isConnected || !opened ? Tree.get(id) : document.body;
-      const select = selectOf(element);
+    list(id, again) {
+      if (!again) work = begin();
+      const element = Heirs.findChanged(id);
+      if (!element && !again) throw new Refusal();
+      const select = element && selectOf(element);
       if (select) {
         const options = [...select.options].filter(({ hidden }) => !hidden).map(describe);
         return { native: gannet.idOf(select), isMultiple: select.multiple, options };
       }
-      const isOpen = opened || element.matches("[aria-expanded=true]");
+      if (again && findAgain(element)) return { hasShut: true };
+      const isSure = again || (element !== undefined && findOpen(element));
+      const rows = rowsIn(work.roots);
+      const search = Popups.searchBox(element, work.roots);
+      const query = search ? Fields.contentOf(search) : "";
+      const isEcho = (/** @type {Choice} */ { label }) =>
+        query && work.unfiltered?.has(label) === false && label !== query && (NO_MATCH.test(label) && !NO_MATCH.test(query) || /["“«']/.test(label[label.indexOf(query) - 1] ?? ""));
+      const options = rows.map(Rows.describe).filter((option) => !isEcho(option));
+      if (isSure) work.unfiltered ??= new Set(options.map(({ label }) => label));
+      const takesSeveral = (/** @type {{ element: Element }} */ row) => row.element.closest("[aria-multiselectable=true]");
       return {
-        isMultiple: element.matches("[aria-multiselectable=true]"),
-        options: drawnOptions(element, isOpen).map(describe),
-        opens: !isOpen && element.matches(OPENERS),
-        filters: Fields.takesText(element) && !element.matches("[readonly]"),
+        options,
+        isOpen: isSure,
+        isMultiple: rows.some((row) => Rows.hasBox(row) || takesSeveral(row)),
+        search: search && { element: gannet.idOf(search), text: query.toWellFormed() },
       };
+    },
+
+    /**
+     * Returns what to click.
+     * @param {number} id
+     */
+    beforeOpening(id) {
+      work = { ...begin(), wasClicked: true };
+      Appeared.mark();
+      return Heirs.find(id) ? id : gannet.idOf(Heirs.findChanged(id) ?? Tree.present(id));
+    },
+
+    /**
+     * @param {number} id
+     * @param {string} label
+     */
+    noteFound(id, label) {
+      work.found = [id, label];
+    },
+
+    found: () => work.found,
+
+    /** @param {number} id */
+    isOffered(id) {
+      const entry = gannet.element(id);
+      return entry !== undefined && Appeared.isDrawn(entry);
+    },
+
+    /**
+     * An `Afterwards` in Rust.
+     * @param {number} id
+     */
+    afterwards(id) {
+      const element = Heirs.findChanged(id);
+      followRedraw(element);
+      const rows = isOpen() ? rowsIn(work.roots) : [];
+      const isTickable = (/** @type {(typeof rows)[0]} */ row) => Rows.hasBox(row) || row.element.matches("[aria-multiselectable=true] *");
+      const waitsForButton = work.roots.some((root) => root.querySelector("button:not([role]), [type=submit]"));
+      const field = element && Fields.takesText(element) ? element : undefined;
+      // A hidden field may stand for the box that shows the value.
+      const face = field && !Appeared.isDrawn(field) ? field.parentElement : element;
+      const pieces = face && !work.roots.includes(face) ? Appeared.within(face) : [];
+      const own = pieces.filter((piece) => !work.roots.some((root) => root.contains(piece))).map(Appeared.wordsOf);
+      const shows = (field && Fields.contentOf(field)) || own.filter((words) => /[\p{L}\p{N}]/u.test(words)).join(" ");
+      return {
+        shows: element && gannet.isSecret(element) ? "" : shows.slice(0, 80).toWellFormed(),
+        isOpen: rows.length > 0,
+        mayClose: rows.length > 0 && rows.every(isTickable) && !waitsForButton,
+      };
+    },
+
+    /**
+     * A `WayOut` in Rust, while the list is open. Escape comes last, since it may also close the dialog around it.
+     * @param {number} id
+     */
+    wayOut(id) {
+      const element = Heirs.findChanged(id);
+      followRedraw(element);
+      if (!element || !isOpen()) return null;
+      const isFirst = (/** @type {string} */ way) => !work.waysTried.includes(way) && work.waysTried.push(way) > 0;
+      const [opener, panel] = [gannet.idOf(element), Popups.panelAround(element)];
+      const isBeside = work.roots.every((root) => !Tree.holds(element, root));
+      const toggles = () => !Fields.takesText(element) && isBeside && Target.sight(opener, null, "press", null).is === "clear";
+      if (isFirst("click") && work.wasClicked && toggles()) return { is: "click", element: opener };
+      if (isFirst("outside")) {
+        Focus.around(() => Tree.holds(element, Tree.focused()) && Tree.focused()?.blur());
+        pressOutside(panel ?? document.body);
+        return { is: "tried" };
+      }
+      const hearsEscape = !panel || element.matches("[aria-expanded]") || work.roots.some((root) => Tree.holds(root, Tree.focused()));
+      if (!isFirst("escape") || !hearsEscape) return null;
+      if (Tree.focused() === document.body) Focus.give(element);
+      return Tree.focused()?.matches(Tree.FRAMES) ? null : { is: "escape" };
     },
 
     /**
@@ -68,10 +212,11 @@ const Choices = (() => {
      * @param {number[]} chosen
      */
     choose(id, chosen) {
+      const indexes = chosen.map((option) => /** @type {HTMLOptionElement} */ (Tree.get(option)).index);
+      // Leaving the last field may redraw this one.
+      Focus.give(Tree.get(id));
       const select = /** @type {HTMLSelectElement} */ (Tree.get(id));
-      const options = chosen.map(Tree.get);
-      Focus.give(select);
-      for (const option of select.options) option.selected = options.includes(option);
+      for (const option of select.options) option.selected = indexes.includes(option.index);
       Fields.changed(select);
     },
 
@@ -89,12 +234,18 @@ const Choices = (() => {
     },
 
     /**
-     * Scrolls on through a list that draws only the options in view, and says whether there was more.
+     * Scrolls through a list that draws only the options in view, and says whether there was more.
      * @param {number} id Its last option.
+     * @param {boolean} fromTop
      */
-    more(id) {
-      const scroller = Scrolling.scrollerAround(Tree.get(id), "down");
-      return scroller !== undefined && Scrolling.by(scroller, "down", 0.9);
+    more(id, fromTop) {
+      const last = Tree.get(id);
+      const scroller = Scrolling.scrollerAround(last, "down");
+      if (!scroller || !work.roots.some((root) => Tree.holds(root, scroller) || root.parentElement === scroller && work.floats)) return false;
+      if (fromTop && Scrolling.by(scroller, "top", 1)) return true;
+      // Where all is drawn already, only the end can bring more.
+      const below = last.getBoundingClientRect().bottom - scroller.getBoundingClientRect().bottom;
+      return Scrolling.by(scroller, "down", Math.max(0.9, below / scroller.clientHeight));
     },
   };
 })();

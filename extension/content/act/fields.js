@@ -7,12 +7,12 @@ const Fields = (() => {
   const PICKED = ["date", "time", "datetime-local", "month", "week", "color", "range"];
   const CANDIDATES = "input, textarea, [contenteditable]:not([contenteditable=false])";
 
-  /** @type {{ first: HTMLElement, current: HTMLElement, before: string } | undefined} */
+  /** @type {{ id: number, first: HTMLElement, current: HTMLElement, before: string } | undefined} */
   let typing;
 
   /** @param {HTMLElement} field */
   const contentOf = (field) =>
-    field.isContentEditable ? field.innerText : /** @type {HTMLInputElement} */ (field).value;
+    field.isContentEditable ? field.innerText : /** @type {HTMLInputElement} */ (field).value ?? "";
 
   /** @param {HTMLElement} field */
   function selectAll(field) {
@@ -38,6 +38,7 @@ const Fields = (() => {
     /** @param {HTMLElement} element */
     takesText: (element) =>
       element.isContentEditable ||
+      Boolean(element.editContext) ||
       element instanceof HTMLTextAreaElement ||
       (element instanceof HTMLInputElement && TYPED.includes(element.type)),
 
@@ -53,6 +54,8 @@ const Fields = (() => {
       const isField = (/** @type {HTMLElement} */ each) => Fields.takesText(each) || Fields.takesValue(each);
       const named = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
       if (isField(named)) return named;
+      const hidden = Editors.fieldOf(element);
+      if (hidden && (!element.contains(hidden) || Tree.holds(Editors.boxOf(hidden)?.parentElement ?? hidden, element))) return hidden;
       const inner = Tree.all(element, CANDIDATES).filter((each) => isField(each) && Tree.isShown(each));
       const isOneCode = inner.every((each) => /** @type {HTMLInputElement} */ (each).maxLength === 1);
       return inner.length === 1 || isOneCode ? inner[0] : undefined;
@@ -72,7 +75,7 @@ const Fields = (() => {
         return Fields.takesValue(field) ? { is: "picked", ...found, kind: field.type } : { is: "typed", ...found };
       }
       if (element.matches("select")) return { is: "list" };
-      if (element.matches("[role=slider], [role=spinbutton]")) return { is: "stepped" };
+      if (Sliders.within(element)) return { is: "stepped" };
       return { is: element.matches("[role=textbox], [role=searchbox], [role=combobox]") ? "opener" : "none" };
     },
 
@@ -81,7 +84,7 @@ const Fields = (() => {
      * @param {number | null} id The field. The one in focus is taken if a click has just put that in its place.
      */
     begin(id) {
-      const [wanted, focused] = [id === null ? undefined : gannet.element(id), Tree.focused()];
+      const [wanted, focused] = [id === null ? undefined : Heirs.find(id), Tree.focused()];
       const stays = wanted instanceof HTMLElement && wanted.isConnected && Tree.isShown(wanted);
       const field = stays ? wanted : focused;
       if (!field || !Fields.takesText(field)) throw new Refusal("the element takes no text. Choose a text field");
@@ -92,7 +95,9 @@ const Fields = (() => {
         throw new Refusal("the field does not take the focus. Observe the page for what is in the way");
       }
       const first = taker === host ? field : taker;
-      typing = { first, current: taker, before: contentOf(first) };
+      typing = { id: gannet.idOf(first), first, current: taker, before: contentOf(first) };
+      Heirs.remember(typing.id);
+      if (Editors.holdsCode(first)) return { shape: "code", maxLength: -1, isEmpty: false };
       selectAll(first);
       const { maxLength = -1 } = /** @type {Partial<HTMLInputElement>} */ (first);
       const shape = first.isContentEditable ? "editor" : first.matches("input") ? "line" : "area";
@@ -111,16 +116,23 @@ const Fields = (() => {
     },
 
     /**
-     * Follows the focus to where the next key will go, and says whether that is a field.
+     * Follows the focus to where the next key will go, and says what is there: a `Caret` in Rust.
      * @param {boolean} trusted
      */
     follow(trusted) {
+      if (!typing) return "lost";
+      const heir = typing.current === typing.first && !typing.first.isConnected && Heirs.find(typing.id);
+      if (heir && Tree.focused() === document.body) Focus.give(heir);
       const field = Tree.focused();
-      if (!typing || !field || !Fields.hasFocus(trusted)) return false;
-      // A field that the page has drawn anew is still the same one, and keeps what has been typed.
+      if (!field || !Fields.hasFocus(trusted)) return "lost";
+      if (field === heir) {
+        typing.first = typing.current = field;
+        selectAll(field);
+        return "redrawn";
+      }
       if (field !== typing.current && typing.current.isConnected) selectAll(field);
       typing.current = field;
-      return true;
+      return "inField";
     },
 
     /**
@@ -142,10 +154,12 @@ const Fields = (() => {
      * @param {string} value
      */
     pick(id, value) {
-      const field = /** @type {HTMLInputElement} */ (Tree.get(id));
+      let field = /** @type {HTMLInputElement} */ (Tree.get(id));
       const trial = Object.assign(document.createElement("input"), { type: field.type, value });
       if (value && !trial.value) return null;
+      // Leaving the last field may redraw this one.
       Focus.give(field);
+      if (!field.isConnected) Focus.give((field = /** @type {HTMLInputElement} */ (Tree.get(id))));
       field.value = value;
       changed(field);
       return { isExact: field.value === value || field.valueAsNumber === Number(value), isValid: field.validity.valid };
@@ -163,14 +177,21 @@ const Fields = (() => {
     },
 
     /**
-     * Where a slider or spin button that the page draws stands.
-     * @param {number} id
+     * Gives a field the focus back, with the caret after its text.
+     * @param {HTMLElement} field
      */
-    level(id) {
-      const level = parseFloat(Tree.get(id).getAttribute("aria-valuenow") ?? "");
-      return Number.isFinite(level) ? level : null;
+    resume(field) {
+      Focus.give(field);
+      if (field.isContentEditable) {
+        selectAll(field);
+        if (getSelection()?.rangeCount) getSelection()?.collapseToEnd();
+        return;
+      }
+      const input = /** @type {HTMLInputElement} */ (field);
+      if (input.selectionStart !== null) input.setSelectionRange(input.value.length, input.value.length);
     },
 
+    contentOf,
     changed,
   };
 })();

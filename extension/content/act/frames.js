@@ -61,6 +61,17 @@ const Frames = (() => {
     focused: () => gannet.idOf(Tree.focused() ?? document.documentElement),
 
     /**
+     * Where a point of this viewport lies in a frame's.
+     * @param {HTMLElement} frame
+     * @param {Point} point
+     * @returns {Point}
+     */
+    inward(frame, { x, y }) {
+      const [origin, unit] = [Frames.outward(frame, { x: 0, y: 0 }), Frames.outward(frame, { x: 1, y: 1 })];
+      return { x: (x - origin.x) / (unit.x - origin.x), y: (y - origin.y) / (unit.y - origin.y) };
+    },
+
+    /**
      * Where a point of a frame's viewport lies in this one.
      * @param {HTMLElement} frame
      * @param {Point} point

@@ -7,7 +7,7 @@
 const Hover = (() => {
   const MARKER = "data-gannet-hover";
   /** Menus are shown with these. Rules that only recolour are left alone. */
-  const REVEALING = /display|visibility|opacity|height|width|transform|translate|scale|clip|left|top|\{/;
+  const REVEALING = /display|visibility|opacity|height|width|transform|translate|scale|clip|pointer-events|right|bottom|left|top|\{/;
 
   /** @type {Map<CSSStyleRule, string>} The selector that each changed rule had. */
   const originals = new Map();

@@ -33,6 +33,16 @@ const Inspect = (() => {
   }
 
   /**
+   * A control that shows only under the pointer is judged by the words that it will have then.
+   * @param {HTMLElement} element
+   */
+  function wordsOn(element) {
+    if (element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return Tree.textOf(element);
+    const pieces = [element, ...element.querySelectorAll("*")].slice(0, 50);
+    return pieces.filter((each) => !each.matches("script, style, textarea")).map(Appeared.wordsOf).join(" ").trim();
+  }
+
+  /**
    * Both what is written on it and what it is named, since either may be the one that says "Pay".
    * @param {HTMLElement} element
    */
@@ -40,15 +50,15 @@ const Inspect = (() => {
     const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
     const namers = (element.getAttribute("aria-labelledby") ?? "").split(" ").map((id) => root.getElementById(id));
     const isButton = element instanceof HTMLInputElement && BUTTON_TYPES.includes(element.type);
-    const written = isButton ? element.value : element.isContentEditable ? "" : Tree.textOf(element);
+    const written = isButton ? element.value : element.isContentEditable ? "" : wordsOn(element);
     const named = [
       element.getAttribute("aria-label"),
       ...[...namers, ...Tree.labelsOf(element)].map((namer) => namer && Tree.textOf(namer)),
     ].find(Boolean);
     const hinted = ["placeholder", "title", "alt"].map((name) => element.getAttribute(name)).find(Boolean);
-    const pictured = element.querySelector("img[alt]")?.getAttribute("alt");
+    const pictured = element.querySelector("img[alt], [aria-label], [title], svg title");
     const both = named && written && !named.includes(written) ? `${written} (${named})` : named || written;
-    return (both || hinted || pictured || "").slice(0, 160).toWellFormed();
+    return (both || hinted || (pictured && Appeared.wordsOf(pictured)) || "").slice(0, 160).toWellFormed();
   }
 
   /** @param {HTMLInputElement} field An input, a select or a text area. */
@@ -96,7 +106,7 @@ const Inspect = (() => {
      * @param {number} id
      */
     describe(id) {
-      const element = Tree.get(id);
+      const element = Tree.present(id);
       const isPage = (element === document.body || element === document.documentElement) && !element.isContentEditable;
       const [control, field] = [isPage ? undefined : controlOf(element), Fields.within(element)];
       return { ...(control && summarise(control)), field: field && field !== control ? summarise(field) : null };

@@ -48,7 +48,7 @@ const Keys = (() => {
   }
 
   /**
-   * Rich editors take line breaks best as pasted text. Returns whether this one did. The clipboard is not touched.
+   * Returns whether the editor took the text as pasted. The clipboard is not touched.
    * @param {string} text
    */
   function offerAsPaste(text) {
@@ -155,14 +155,31 @@ const Keys = (() => {
      * @param {Key[]} held
      */
     async press(key, held) {
-      for (const modifier of held) send("keydown", modifier);
+      Keys.hold(held, true);
       let allowed = true;
       Focus.around(() => (allowed = send("keydown", key) && (!key.text || send("keypress", key))));
       if (allowed && key.key === "Tab") Focus.advance(key.shiftKey ? -1 : 1);
       else if (allowed) Focus.around(() => takeEffect(key));
       await undefined;
       Focus.around(() => send("keyup", key));
-      for (const modifier of held.toReversed()) send("keyup", modifier);
+      Keys.hold(held, false);
+    },
+
+    /**
+     * @param {Key[]} modifiers
+     * @param {boolean} down
+     */
+    hold(modifiers, down) {
+      for (const key of down ? modifiers : modifiers.toReversed()) send(down ? "keydown" : "keyup", key);
+    },
+
+    /**
+     * Enters text in a way that no editor indents, completes or corrects.
+     * @param {string} text
+     */
+    async paste(text) {
+      const takesPaste = target().isContentEditable || Editors.holdsCode(target());
+      if (!takesPaste || !offerAsPaste(text)) await Keys.insert(text);
     },
 
     /**
@@ -171,7 +188,6 @@ const Keys = (() => {
      */
     async insert(text) {
       if (!target().isContentEditable) return edit("insertText", text);
-      if (text.includes("\n") && offerAsPaste(text)) return;
       for (const [index, line] of text.split("\n").entries()) {
         // Editors take a new paragraph for Enter, which in some sends the message.
         if (index) edit("insertLineBreak");

@@ -5,7 +5,13 @@
 const Mouse = (() => {
   /** How far a held pointer moves before a drag begins. */
   const DRAG_THRESHOLD = 4;
+  /** Each button's number, and its part in `buttons`. */
+  const BUTTONS = { left: [0, 1], middle: [1, 4], right: [2, 2] };
+  /** @type {Click} */
+  const PLAIN = { button: "left", count: 1, held: [] };
 
+  /** The click under way. Its `count` is that of the presses so far. */
+  let manner = PLAIN;
   let at = { x: 0, y: 0 };
   let movement = { movementX: 0, movementY: 0 };
   /** @type {HTMLElement[]} What the pointer is over, innermost first. */
@@ -20,10 +26,13 @@ const Mouse = (() => {
   /** @param {string} type */
   function details(type) {
     const spreads = !/^(pointer|mouse)(enter|leave)$/.test(type);
+    const { altKey, ctrlKey, metaKey, shiftKey } = manner.held.at(-1) ?? {};
+    const [button, buttons] = BUTTONS[manner.button];
     return {
+      ...{ altKey, ctrlKey, metaKey, shiftKey, button: /down|up|click|menu/.test(type) ? button : 0 },
       ...{ bubbles: spreads, cancelable: spreads, composed: spreads, view: window, ...movement },
       ...{ clientX: at.x, clientY: at.y, screenX: screenX + at.x, screenY: screenY + at.y },
-      ...{ buttons: press ? 1 : 0, detail: /^(mousedown|mouseup|click)$/.test(type) ? 1 : 0 },
+      ...{ buttons: press ? buttons : 0, detail: /^mouse(down|up)|click$/.test(type) ? manner.count : 0 },
     };
   }
 
@@ -34,7 +43,7 @@ const Mouse = (() => {
    * @param {Element | null} [relatedTarget]
    */
   function pointerEvent(target, type, relatedTarget) {
-    const button = /down|up|click/.test(type) ? 0 : -1;
+    const button = /down|up|click|menu/.test(type) ? details(type).button : -1;
     const pointer = { pointerId: 1, pointerType: "mouse", isPrimary: true, pressure: press ? 0.5 : 0, button };
     return target.dispatchEvent(new PointerEvent(type, { ...details(type), ...pointer, relatedTarget }));
   }
@@ -100,6 +109,18 @@ const Mouse = (() => {
     return slider;
   }
 
+  /** Two clicks select a word, and three a paragraph. @param {HTMLElement} target */
+  function selectText(target) {
+    if (manner.count < 2 || manner.button !== "left") return;
+    if (target.matches("input, textarea")) return void (manner.count > 2 && /** @type {HTMLInputElement} */ (target).select());
+    const [caret, selection] = [document.caretPositionFromPoint(at.x, at.y), getSelection()];
+    if (!caret || !target.contains(caret.offsetNode) || getComputedStyle(target).userSelect === "none") return;
+    if (manner.count > 2) return selection?.selectAllChildren(target);
+    const words = new Intl.Segmenter(undefined, { granularity: "word" }).segment(caret.offsetNode.nodeValue ?? "");
+    const word = words.containing(caret.offset);
+    if (word) selection?.setBaseAndExtent(caret.offsetNode, word.index, caret.offsetNode, word.index + word.segment.length);
+  }
+
   const under = () => (captor?.isConnected ? captor : (Tree.at(at) ?? document.documentElement));
 
   return {
@@ -118,15 +139,19 @@ const Mouse = (() => {
 
     async down() {
       const target = under();
-      const current = { target, from: at, muted: false, native: true };
+      const current = { target, from: at, muted: false, native: manner.button === "left" };
       press = current;
       cross(target);
       current.muted = !pointerEvent(target, "pointerdown");
       // Frameworks draw in microtasks, which run between real events.
       await undefined;
-      current.native = current.muted || mouseEvent(target, "mousedown");
-      if (current.native && !current.muted) Focus.press(target);
+      const isAllowed = current.muted || mouseEvent(target, "mousedown");
+      current.native &&= isAllowed;
+      if (isAllowed && !current.muted) Focus.press(target);
+      if (isAllowed) selectText(target);
       slide();
+      await undefined;
+      if (manner.button === "right") pointerEvent(under(), "contextmenu");
     },
 
     async up() {
@@ -144,20 +169,34 @@ const Mouse = (() => {
       await undefined;
       const pressed = released?.target.isConnected ? released.target : target;
       const shared = Tree.lineage(target).find((each) => Tree.holds(each, pressed));
-      if (shared && !Tree.closest(shared, ":disabled:not(fieldset)")) Focus.around(() => pointerEvent(shared, "click"));
+      if (!shared || Tree.closest(shared, ":disabled:not(fieldset)")) return;
+      Focus.around(() => pointerEvent(shared, manner.button === "left" ? "click" : "auxclick"));
+      await undefined;
+      if (manner.button !== "left" || manner.count !== 2) return;
+      Focus.around(() => mouseEvent(shared.isConnected ? shared : under(), "dblclick"));
     },
 
     /**
      * Aims and presses in one go, so that not even a moving element gets away.
      * @param {number} id
+     * @param {Point | null} offset
+     * @param {Click} click
+     * @returns {Promise<Press>}
      */
-    async click(id) {
-      const sight = Target.sight(id, null, "press");
-      if (sight.is !== "clear") return "missed";
+    async click(id, offset, click) {
+      const sight = Target.sight(id, null, "press", offset);
+      if (sight.is !== "clear") return { landing: "missed" };
       if (sight.x !== at.x || sight.y !== at.y) Mouse.move({ x: sight.x, y: sight.y });
-      await Mouse.down();
-      await Mouse.up();
-      return "hit";
+      Guard.begin(id, offset, click);
+      Keys.hold(click.held, true);
+      for (let count = 1; count <= click.count; count++) {
+        manner = { ...click, count };
+        await Mouse.down();
+        await Mouse.up();
+      }
+      manner = PLAIN;
+      Keys.hold(click.held, false);
+      return Guard.end();
     },
 
     /**

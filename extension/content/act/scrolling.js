@@ -131,6 +131,23 @@ const Scrolling = (() => {
     },
 
     /**
+     * Brings a point of an element, which may be far larger than the screen, to the middle of each area around it.
+     * @param {HTMLElement} element
+     * @param {Point} offset
+     */
+    revealPoint(element, offset) {
+      if (window !== window.top) Scrolling.reveal(element, "nearest");
+      const areas = Tree.lineage(element).filter((each) => each !== element && each !== page());
+      for (const area of [...areas.filter((each) => scrolls(each, "down") || scrolls(each, "right")), page()]) {
+        const box = area === page() ? new DOMRect(0, 0, innerWidth, innerHeight) : area.getBoundingClientRect();
+        const { x, y } = Points.on(element, offset);
+        const left = x > box.left && x < box.left + area.clientWidth ? 0 : x - box.left - box.width / 2;
+        area.scrollBy({ left, top: y - box.top - box.height / 2, behavior: "instant" });
+        announce(area);
+      }
+    },
+
+    /**
      * @param {HTMLElement} element
      * @param {ScrollLogicalPosition} block
      */

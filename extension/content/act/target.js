@@ -1,16 +1,13 @@
-// Where to point at an element, and proof that the pointer reached it.
+// Where to point at an element.
 
 /* exported Target */
 
 const Target = (() => {
   /** Fractions of a box's width and height, from its middle outwards. */
   const SAMPLES = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) => ({ x, y })));
-  const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 
   /** @type {Point | undefined} Where the browser last told this document that the pointer is. */
   let pointer;
-  /** @type {{ stop: AbortController, landing: Landing } | undefined} */
-  let guard;
 
   /**
    * The wrapper that a page draws in place of a field, or over it: small, and with no other control.
@@ -35,7 +32,10 @@ const Target = (() => {
   function surfacesOf(element) {
     const inert = getComputedStyle(element).pointerEvents === "none";
     const around = inert ? Tree.closest(Tree.parentOf(element), `${Tree.CONTROLS}, label`) : undefined;
-    return [element, ...Tree.labelsOf(element), skinOf(element), around].filter((each) => each !== undefined);
+    // Sliders with two thumbs are two inputs, one over the other, of which only the thumbs take the pointer.
+    const track = inert && element.matches("input[type=range]") ? Tree.lineage(element).slice(1, 3) : [];
+    const standIns = [Editors.boxOf(element), skinOf(element), around, ...track];
+    return [element, ...Tree.labelsOf(element), ...standIns].filter((each) => each !== undefined);
   }
 
   /**
@@ -109,19 +109,33 @@ const Target = (() => {
   /**
    * @param {HTMLElement} element
    * @param {Intent} intent
+   * @param {Point | null} offset
    * @returns {Sight}
    */
-  function look(element, intent) {
+  function look(element, intent, offset) {
     const surfaces = surfacesOf(element);
     const boxes = surfaces.flatMap(boxesOf);
-    if (!boxes.length) return { is: "hidden" };
-    const points = boxes.slice(0, 12).flatMap(pointsOn);
+    if (!boxes.length && !offset) return { is: "hidden" };
+    const points = offset ? [Points.on(element, offset)] : boxes.slice(0, 12).flatMap(pointsOn);
     const worthy = (/** @type {number} */ wanted) => points.find((each) => worth(surfaces, Tree.at(each)) === wanted);
-    const point = intent === "drop" ? points.find((each) => liesUnder(element, each)) : (worthy(2) ?? worthy(1));
+    const pressable = () => (offset ? points.find((each) => Points.serves(element, Tree.at(each))) : (worthy(2) ?? worthy(1)));
+    const point = intent === "drop" ? points.find((each) => liesUnder(element, each)) : pressable();
     if (!point) return obstacle(element, points[0] ? Tree.at(points[0]) : null);
     if (intent === "press" && Tree.isDisabled(element)) return { is: "disabled" };
     const isMoving = Watch.timeLeft(Tree.lineage(element).flatMap((each) => each.getAnimations())) > 0;
     return { is: "clear", ...point, isMoving };
+  }
+
+  /**
+   * Whether it waits outside a box that clips it and cannot be scrolled.
+   * @param {HTMLElement} element
+   */
+  function isSlidAway(element) {
+    const own = element.getBoundingClientRect();
+    const clip = Tree.lineage(element).slice(1, 4).find((each) => getComputedStyle(each).overflow !== "visible");
+    if (!clip || clip.matches("html, body") || /auto|scroll/.test(getComputedStyle(clip).overflow)) return false;
+    const { left, top, right, bottom } = clip.getBoundingClientRect();
+    return own.left >= right - 1 || own.right <= left + 1 || own.top >= bottom - 1 || own.bottom <= top + 1;
   }
 
   /**
@@ -144,15 +158,17 @@ const Target = (() => {
      * @param {number} id
      * @param {ScrollLogicalPosition | null} scroll Where on the screen to bring the element first.
      * @param {Intent} intent
+     * @param {Point | null} offset
      * @returns {Sight}
      */
-    sight(id, scroll, intent) {
+    sight(id, scroll, intent, offset) {
       const element = Tree.get(id);
-      if (scroll) {
+      if (scroll && offset) Scrolling.revealPoint(element, offset);
+      else if (scroll) {
         const shown = surfacesOf(element).find((each) => boxesOf(each).some(({ right }) => right + scrollX > 0));
         Scrolling.reveal(shown ?? element, scroll);
       }
-      return look(element, intent);
+      return look(element, intent, offset);
     },
 
     /**
@@ -175,30 +191,29 @@ const Target = (() => {
     isPointerAt: ({ x, y }) => pointer !== undefined && Math.hypot(pointer.x - x, pointer.y - y) <= 4,
 
     /**
-     * Swallows the next press if something else has slipped under the pointer by then.
+     * Whether a press on `hit` works the element.
+     * @param {HTMLElement} element
+     * @param {HTMLElement | null} hit
+     * @param {Point | null} offset
+     * @returns {boolean}
+     */
+    serves: (element, hit, offset) => (offset ? Points.serves(element, hit) : worth(surfacesOf(element), hit) > 0),
+
+    /**
+     * For an element that is not drawn, the nearest one around it that is. The pointer there may bring it up.
      * @param {number} id
      */
-    guard(id) {
-      const surfaces = surfacesOf(Tree.get(id));
-      guard?.stop.abort();
-      const current = (guard = { stop: new AbortController(), landing: /** @type {Landing} */ ("unseen") });
-      const check = (/** @type {Event} */ event) => {
-        const { clientX: x, clientY: y } = /** @type {MouseEvent} */ (event);
-        if (current.landing === "unseen") current.landing = worth(surfaces, Tree.at({ x, y })) ? "hit" : "missed";
-        if (current.landing === "hit") return current.stop.abort();
-        event.preventDefault();
-        event.stopImmediatePropagation();
-      };
-      for (const type of PRESS_EVENTS) {
-        window.addEventListener(type, check, { capture: true, signal: current.stop.signal });
-      }
+    drawnHolder(id) {
+      const isDrawn = (/** @type {HTMLElement} */ each) =>
+        Appeared.isDrawn(each) && getComputedStyle(each).pointerEvents !== "none" && !isSlidAway(each);
+      const element = Tree.get(id);
+      const holder = Tree.lineage(element).find(isDrawn);
+      if (!holder || holder.matches("html, body") || surfacesOf(element).some(isDrawn)) return null;
+      return gannet.idOf(holder);
     },
 
-    /** Ends the guard, and says how the press landed. */
-    landing() {
-      guard?.stop.abort();
-      return guard?.landing ?? "unseen";
-    },
+    /** Ends the guard of a click that was cut short. */
+    landing: () => Guard.end(),
 
     /**
      * Outlines the element for a moment. An animation changes no DOM, catches no click and ends by itself.

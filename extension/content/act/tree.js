@@ -16,8 +16,18 @@ const Tree = {
   CONTROLS: `a[href], button, input:not([type=hidden]), select, textarea, summary, [role=button], [role=link],
     [role=checkbox], [role=switch], [role=menuitem]`,
 
-  /** @param {number} id */
-  get(id) {
+  /**
+   * The element of the action under way, which the page may have redrawn.
+   * @param {number} id
+   * @returns {HTMLElement}
+   */
+  get: (id) => Heirs.find(id) ?? Tree.present(id),
+
+  /**
+   * The very element that a snapshot showed.
+   * @param {number} id
+   */
+  present(id) {
     const element = gannet.element(id);
     if (!element?.isConnected) throw new Refusal();
     return /** @type {HTMLElement} */ (element);
@@ -119,6 +129,20 @@ const Tree = {
    * @returns {HTMLElement[]}
    */
   labelsOf: (element) => [...(/** @type {HTMLInputElement} */ (element).labels ?? [])],
+
+  /**
+   * Runs once the page has had its say about an event, unless it has cancelled it.
+   * @param {Event} event
+   * @param {() => void} run
+   */
+  lastly(event, run) {
+    for (const stop of event.composedPath()) {
+      const check = (/** @type {Event} */ seen) => {
+        if (seen === event && (event.cancelBubble || stop === window) && !event.defaultPrevented) run();
+      };
+      stop.addEventListener(event.type, check, { once: true });
+    }
+  },
 
   /**
    * @param {Element} element

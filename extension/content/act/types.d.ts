@@ -19,6 +19,27 @@ type Intent = "press" | "hover" | "drop";
 
 type Landing = "hit" | "missed" | "unseen";
 
+interface Press {
+  landing: Landing;
+  link?: string;
+  lacksMenu?: boolean;
+}
+
+interface Click {
+  button: "left" | "middle" | "right";
+  count: number;
+  held: Key[];
+}
+
+interface Choice {
+  element: number;
+  label: string;
+  value?: string;
+  parts?: string[];
+  isDisabled: boolean;
+  isSelected: boolean;
+}
+
 type Sight =
   | ({ is: "clear"; isMoving: boolean } & Point)
   | { is: "covered"; tag: string; words: string }
@@ -51,6 +72,10 @@ interface Happening {
 
 declare namespace chrome.runtime {
   const getFrameId: ((frame: Element) => number) | undefined;
+}
+
+interface HTMLElement {
+  editContext?: object | null;
 }
 
 interface NavigateEvent extends Event {

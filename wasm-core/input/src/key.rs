@@ -120,6 +120,10 @@ impl Key {
         Some(Self { key, code, key_code, text, ..Self::default() })
     }
 
+    fn modifier(name: &str) -> Option<Self> {
+        Self::named(name).filter(|key| MODIFIERS.contains(&key.key.as_str()))
+    }
+
     fn holding(mut self, held: &[Key]) -> Self {
         let [shift, ctrl, alt, meta] = MODIFIERS.map(|name| held.iter().any(|modifier| modifier.key == name));
         let is_shortcut = ctrl || alt || meta;
@@ -147,17 +151,32 @@ impl FromStr for Chord {
         let mut held = Vec::new();
         let mut rest = written;
         while let Some((name, after)) = rest.split_once('+').filter(|(_, after)| !after.is_empty()) {
-            let modifier = Key::named(name.trim()).filter(|key| MODIFIERS.contains(&key.key.as_str()));
-            held.push(modifier.ok_or(KeyError::Unknown)?);
+            held.push(Key::modifier(name.trim()).ok_or(KeyError::Unknown)?);
             rest = after;
         }
         let key = Key::named(rest.trim()).or_else(|| Key::named(rest)).ok_or(KeyError::Unknown)?.holding(&held);
         if (key.code == "KeyV" && (key.ctrl_key || key.meta_key)) || (key.code == "Insert" && key.shift_key) {
             return Err(KeyError::Paste);
         }
-        let held = (0..held.len()).map(|index| held[index].clone().holding(&held[..=index])).collect();
-        Ok(Self { held, key })
+        Ok(Self { held: one_after_another(&held), key })
     }
+}
+
+/// The keys that are held during a click. Models write `Control+Shift`, `ctrl, shift` and `["Control"]`.
+pub fn modifiers(written: &str) -> Option<Vec<Key>> {
+    let names = written.split(|character: char| !character.is_alphanumeric());
+    let mut held = Vec::new();
+    for name in names.filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case("none")) {
+        let key = Key::modifier(name)?;
+        if !held.contains(&key) {
+            held.push(key);
+        }
+    }
+    Some(one_after_another(&held))
+}
+
+fn one_after_another(held: &[Key]) -> Vec<Key> {
+    (0..held.len()).map(|index| held[index].clone().holding(&held[..=index])).collect()
 }
 
 #[cfg(test)]

@@ -3,4 +3,6 @@
 pub mod activity;
 pub mod key;
 pub mod list;
+pub mod mouse;
 pub mod picked;
+pub mod slider;

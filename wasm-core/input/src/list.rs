@@ -1,5 +1,7 @@
 //! Finds the option that a model means.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 
 /// A `<select>`, or a list that the page draws.
@@ -10,10 +12,18 @@ pub struct List {
     pub native: Option<u32>,
     pub is_multiple: bool,
     pub options: Vec<Choice>,
-    /// A click would show its options.
-    pub opens: bool,
-    /// Typing narrows its options.
-    pub filters: bool,
+    /// The options are known to be this list's own, so nothing need be clicked to see them.
+    pub is_open: bool,
+    /// The click that was to open it has closed it.
+    pub has_shut: bool,
+    pub search: Option<SearchBox>,
+}
+
+/// A field that narrows a list's options.
+#[derive(Debug, Clone, Deserialize)]
+pub struct SearchBox {
+    pub element: u32,
+    pub text: String,
 }
 
 #[derive(Debug, Default, Clone, Deserialize)]
@@ -22,13 +32,15 @@ pub struct Choice {
     pub element: u32,
     pub label: String,
     pub value: String,
+    /// The pieces of a drawn option's label, such as an icon's word, a name and a count.
+    pub parts: Vec<String>,
     pub is_disabled: bool,
     pub is_selected: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ChoiceError {
-    #[error("the list shows no options. Click it, and then the option")]
+    #[error("no options appeared, so the element may not be a list. Observe the page")]
     Empty,
     #[error("there is no such option. Choose from: {0}")]
     Missing(String),
@@ -41,14 +53,25 @@ pub enum ChoiceError {
 const MOST_LISTED: usize = 30;
 
 impl List {
-    /// The option with this very label or value.
+    /// The option with this very label or value, or the only one that has it as a piece of its label.
     pub fn exactly(&self, wanted: &str) -> Option<&Choice> {
         let tests: [&dyn Fn(&Choice) -> bool; 3] = [
             &|option| option.label.trim() == wanted.trim(),
             &|option| fold(&option.label) == fold(wanted),
             &|option| !wanted.is_empty() && option.value == wanted,
         ];
-        tests.iter().find_map(|test| self.options.iter().filter(|option| test(option)).min_by_key(|o| o.is_disabled))
+        let whole =
+            |test: &&dyn Fn(&Choice) -> bool| self.options.iter().filter(|o| test(o)).min_by_key(|o| o.is_disabled);
+        tests.iter().find_map(whole).or_else(|| {
+            let mut named = self.options.iter().filter(|o| o.parts.iter().any(|part| fold(part) == fold(wanted)));
+            named.next().filter(|_| named.next().is_none())
+        })
+    }
+
+    /// Adds the options of another screen of the same list.
+    pub fn extend(&mut self, screen: &Self) {
+        let known: HashSet<_> = self.options.iter().map(|option| option.label.clone()).collect();
+        self.options.extend(screen.options.iter().filter(|option| !known.contains(&option.label)).cloned());
     }
 
     /// The option with this label or value, or else the only one whose label has these words.
@@ -111,6 +134,7 @@ mod tests {
             element,
             label: label.trim_start_matches(['!', '*']).to_owned(),
             value: format!("v{element}"),
+            parts: label.split(" / ").map(str::to_owned).collect(),
             is_disabled: label.starts_with('!'),
             is_selected: label.starts_with('*'),
         };
@@ -137,6 +161,12 @@ mod tests {
             find(&["Red wine", "Red tea", "Milk"], "red"),
             Err("several options match. Choose from: \"Red wine\", \"Red tea\"".into())
         );
+    }
+
+    #[test]
+    fn a_whole_piece_of_one_label_wins_over_words_of_another() {
+        assert_eq!(find(&["Work trips / 3", "Work / 12"], "work"), Ok(1));
+        assert!(find(&["Ann / Admin", "Bo / Admin"], "Admin").unwrap_err().starts_with("several"));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 //!
 //! A step is `tool | target | text`, with what its result must contain after `=>`. A target is a name as
 //! the snapshot writes it: `button "Save"`. `shows | text` and `hides | text` check the results so far.
+//! A fourth part is JSON with more arguments: `click | "Map" | | {"x": 5, "y": 9}`.
 
 use std::{
     sync::mpsc::{Receiver, Sender, channel},
@@ -10,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use gannet_tests::{Answer, Gannet, Kind, Model, Provider, Request};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 pub struct Puppet {
     calls: Sender<Answer>,
@@ -78,13 +79,18 @@ impl Puppet {
     fn step(&mut self, step: &str) -> Result<()> {
         let (step, expected) = step.split_once(" => ").unwrap_or((step, ""));
         let mut parts = step.split('|').map(|part| part.trim().replace("\\n", "\n"));
-        let [tool, target, text] = [(); 3].map(|()| parts.next().unwrap_or_default());
+        let [tool, target, text, more] = [(); 4].map(|()| parts.next().unwrap_or_default());
         if tool == "shows" || tool == "hides" {
             let heard = self.heard.join("\n");
             ensure!(heard.contains(&target) == (tool == "shows"), "the results were:\n{heard}");
             return Ok(());
         }
-        let arguments = self.arguments(&tool, &target, &text)?;
+        let mut arguments = self.arguments(&tool, &target, &text)?;
+        if !more.is_empty() {
+            for (name, value) in serde_json::from_str::<Map<String, Value>>(&more)? {
+                arguments[name] = value;
+            }
+        }
         let result = self.call(&tool, arguments)?;
         let words = expected.strip_prefix("Error: ");
         let is_right = result.starts_with("Error") == words.is_some() && result.contains(words.unwrap_or(expected));
@@ -98,7 +104,8 @@ impl Puppet {
             "wait" => return Ok(json!({ "text": target })),
             "dialog" if text.is_empty() => return Ok(json!({ "accept": target == "accept" })),
             "dialog" => return Ok(json!({ "accept": target == "accept", "text": text })),
-            "click" | "hover" => json!({}),
+            "click" | "hover" | "look" | "tab" => json!({}),
+            "drag" if text.is_empty() => json!({}),
             "type" => json!({ "text": text }),
             "select" => json!({ "option": text }),
             "press" => json!({ "key": text }),

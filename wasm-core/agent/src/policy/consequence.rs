@@ -58,6 +58,11 @@ pub fn committing_control(target: &Target, gesture: Gesture) -> Option<&str> {
     }
 }
 
+/// Whether dropping something on it deletes that.
+pub fn swallows(target: &Target) -> bool {
+    is_short(&target.label) && has_phrase(&target.label, DESTROYING)
+}
+
 /// The form that the gesture submits.
 pub fn submitted_form(target: &Target, gesture: Gesture) -> Option<&Form> {
     let submits = match target.kind {

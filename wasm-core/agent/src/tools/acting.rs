@@ -1,13 +1,16 @@
 //! Actions in the task's tab, each put to the policy as the effects that it would have.
 
+mod aiming;
+mod choosing;
+
 use gannet_input::key::{Chord, Key};
-use gannet_page::{Handle, Ref};
 use gannet_protocol::{
     link::File,
     tab::{TabError, TabId},
 };
 use url::Url;
 
+pub use self::aiming::Aim;
 use super::{
     Performed, ToolError, Tools,
     call::{Destination, Input},
@@ -19,63 +22,30 @@ use crate::{
         consequence::{self, Gesture},
         site_of,
     },
-    world::{Action, Form, Tabs, Target, TargetKind, World},
+    world::{Action, Form, Spot, Tabs, Target, TargetKind, World},
 };
 
-/// What an input is aimed at.
-pub struct Aim {
-    tab: TabId,
-    element: Option<Handle>,
-    pub target: Target,
-}
-
 impl<W: World> Tools<W> {
-    /// Inspects without a card: nothing of it reaches the model before `input` has asked the policy.
-    pub(super) async fn aim(&self, element: Option<Ref>, input: &Input) -> Result<Aim, ToolError> {
-        let tab = self.current_tab().await?;
-        let element = element.map(|element| self.handle(element)).transpose()?;
-        let mut target = match (element, input) {
-            (None, Input::Scroll(_)) => Target::default(),
-            _ => match self.world.tabs().inspect(tab.id, element).await {
-                Ok(target) => target,
-                // The error may quote the page.
-                Err(error) => return self.enter_current_tab().await.and(Err(error.into())),
-            },
-        };
-        if let (Input::Type { .. }, Some(field)) = (input, target.field.take()) {
-            target = Target { frame_url: target.frame_url, ..*field };
-        }
-        target.frame_url = target.frame_url.or_else(|| Url::parse(&tab.url).ok());
-        Ok(Aim { tab: tab.id, element, target })
-    }
-
     pub(super) async fn input(&self, aim: Aim, input: Input, flagged: bool) -> Performed {
-        let Aim { tab, element, target } = aim;
+        let target = &aim.target;
         self.enter_current_tab().await?;
-        let page = target.frame_url.as_ref().ok_or(Refusal::NotWeb)?;
-        self.gate.enter(page).await?;
-        if let Some(frame) = target.leads_to.as_ref().filter(|_| target.kind == TargetKind::Frame)
-            && !self.gate.may_use(frame)
-        {
-            self.gate.enter(frame).await?;
-            return self.show_afresh("The frame is now shown.").await.map(outcome);
+        for target in [target].into_iter().chain(aim.end.as_ref().map(|(_, end)| end)) {
+            self.gate.enter(target.frame_url.as_ref().ok_or(Refusal::NotWeb)?).await?;
+            if let Some(frame) = target.leads_to.as_ref().filter(|_| target.kind == TargetKind::Frame)
+                && !self.gate.may_use(frame)
+            {
+                self.gate.enter(frame).await?;
+                return self.show_afresh("The frame is now shown.").await.map(outcome);
+            }
         }
+        let bin = aim.end.as_ref().map(|(_, end)| end).filter(|end| consequence::swallows(end));
+        let suspect = bin.or(flagged.then_some(target)).map(|target| target.label.as_str());
+        self.clear(target, &input, suspect).await?;
 
-        if let Some(text) = written_by(&input) {
-            self.clear_writing(page, &target, text).await?;
+        match self.action(input, &aim).await? {
+            Action::Select { element, option } => self.select(aim.tab, element, option).await,
+            action => self.act(aim.tab, &action).await,
         }
-        let gesture = gesture_of(&input, &target);
-        self.clear_departure(page, &target, gesture, &input).await?;
-        let guessed = consequence::committing_control(&target, gesture);
-        let control = guessed.or(flagged.then_some(target.label.as_str()));
-        if let Some(control) = control {
-            let fields = target.form.as_ref().map(|form| fields_of(form, &target, &input)).unwrap_or_default();
-            self.gate.pass(Effect::Commit { page, control, fields: &fields }).await?;
-        }
-        self.task.borrow_mut().just_committed = control.is_some();
-
-        let action = self.action(input, element, &target).await?;
-        self.act(tab, &action).await
     }
 
     pub(super) async fn navigate(&self, destination: Destination) -> Performed {
@@ -111,6 +81,23 @@ impl<W: World> Tools<W> {
         self.shelf.forget_tabs();
         let reaction = self.world.tabs().act(tab, action).await?;
         self.report(reaction).await
+    }
+
+    /// Puts all that the input would do to the policy. `suspect` names a control that commits whatever it looks like.
+    async fn clear(&self, target: &Target, input: &Input, suspect: Option<&str>) -> Result<(), ToolError> {
+        let page = target.frame_url.as_ref().ok_or(Refusal::NotWeb)?;
+        if let Some(text) = written_by(input) {
+            self.clear_writing(page, target, text).await?;
+        }
+        let gesture = gesture_of(input, target);
+        self.clear_departure(page, target, gesture, input).await?;
+        let control = consequence::committing_control(target, gesture).or(suspect);
+        if let Some(control) = control {
+            let fields = target.form.as_ref().map(|form| fields_of(form, target, input)).unwrap_or_default();
+            self.gate.pass(Effect::Commit { page, control, fields: &fields }).await?;
+        }
+        self.task.borrow_mut().just_committed = control.is_some();
+        Ok(())
     }
 
     async fn clear_writing(&self, page: &Url, target: &Target, text: &str) -> Result<(), ToolError> {
@@ -149,27 +136,24 @@ impl<W: World> Tools<W> {
         }
     }
 
-    async fn action(&self, input: Input, element: Option<Handle>, target: &Target) -> Result<Action, ToolError> {
-        let is_file_input = target.kind == TargetKind::FileInput;
-        Ok(match (input, element) {
+    async fn action(&self, input: Input, aim: &Aim) -> Result<Action, ToolError> {
+        let is_file_input = aim.target.kind == TargetKind::FileInput;
+        let element = aim.spot.map(|spot| spot.element);
+        Ok(match (input, aim.spot) {
             (Input::Press(key), _) => Action::Press { element, key },
             (Input::Scroll(direction), _) => Action::Scroll { element, direction },
             (_, None) => return Err(TabError::Stale.into()),
-            (Input::Click, _) if is_file_input => return Err(ToolError::FileInput),
-            (Input::Click, Some(element)) => Action::Click(element),
-            (Input::Hover, Some(element)) => Action::Hover(element),
-            (Input::Type { text, .. }, Some(element)) if is_file_input => {
+            (Input::Click { .. } | Input::Select(_), _) if is_file_input => return Err(ToolError::FileInput),
+            (Input::Click { click, .. }, Some(spot)) => Action::Click(spot, click),
+            (Input::Hover { .. }, Some(spot)) => Action::Hover(spot),
+            (Input::Type { text, .. }, Some(Spot { element, .. })) if is_file_input => {
                 let files: Vec<File> = futures::future::try_join_all(text.lines().map(|name| self.file(name))).await?;
                 Action::Upload { element, files }
             }
-            (Input::Type { text, submit }, Some(element)) => Action::Type { element, text, submit },
-            (Input::Select(option), Some(element)) => Action::Select { element, option },
-            (Input::Drag(to), Some(element)) => Action::Drag { element, to: self.handle(to)? },
+            (Input::Type { text, submit }, Some(Spot { element, .. })) => Action::Type { element, text, submit },
+            (Input::Select(option), Some(Spot { element, .. })) => Action::Select { element, option },
+            (Input::Drag { .. }, Some(from)) => Action::Drag { from, to: aim.end.as_ref().ok_or(TabError::Stale)?.0 },
         })
-    }
-
-    fn handle(&self, element: Ref) -> Result<Handle, ToolError> {
-        self.task.borrow().refs.handle(element).ok_or(ToolError::UnknownRef(element))
     }
 }
 
@@ -188,8 +172,8 @@ fn written_by(input: &Input) -> Option<&str> {
 fn gesture_of(input: &Input, target: &Target) -> Gesture {
     let is_text = matches!(target.kind, TargetKind::Field | TargetKind::Editor | TargetKind::Secret);
     match input {
-        // A drag that ends where it began is a click.
-        Input::Click | Input::Drag(_) => Gesture::Click,
+        // A drag that ends where it began is a click, and so is the opening of a list. A page hears every button.
+        Input::Click { .. } | Input::Drag { .. } | Input::Select(_) => Gesture::Click,
         Input::Type { submit: true, .. } => Gesture::Enter,
         Input::Press(chord) => match key_of(chord).unwrap_or_default().key.as_str() {
             "Enter" => Gesture::Enter,

@@ -1,15 +1,17 @@
-//! A model's call, understood. Small models are loose with types, so `"2"` will do for `2`.
+//! A model's call, understood.
 
-use std::{str::FromStr, time::Duration};
+mod arguments;
 
+use std::time::Duration;
+
+use gannet_input::mouse::{Click, Point};
 use gannet_page::Ref;
-use gannet_protocol::{address, tab::TabId};
+use gannet_protocol::tab::TabId;
 use serde_json::{Map, Value};
 use url::Url;
 
+use self::arguments::{Address, Argument, Arguments};
 use crate::world::Direction;
-
-const LONGEST_WAIT: f64 = 60.0;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Call {
@@ -46,15 +48,29 @@ pub enum Call {
     },
 }
 
+/// `at` is measured from the call's element, or else in the last picture.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Input {
-    Click,
-    Hover,
-    Type { text: String, submit: bool },
+    Click {
+        at: Option<Point>,
+        click: Click,
+    },
+    Hover {
+        at: Option<Point>,
+    },
+    Type {
+        text: String,
+        submit: bool,
+    },
     Select(String),
     Press(String),
     Scroll(Direction),
-    Drag(Ref),
+    /// `to_at` is measured from `to`, or else as `at` is.
+    Drag {
+        at: Option<Point>,
+        to: Option<Ref>,
+        to_at: Option<Point>,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -95,6 +111,18 @@ pub enum BadCall {
     NotAnObject,
     #[error("`{name}` must be {expected}. Call again with it")]
     Argument { name: &'static str, expected: &'static str },
+    #[error("this tool has no argument `{name}`, so nothing was done. Its arguments are: {known}")]
+    Stray { name: String, known: String },
+}
+
+impl Input {
+    /// Where it begins, if that is a point.
+    pub fn point(&self) -> Option<Point> {
+        match self {
+            Self::Click { at, .. } | Self::Hover { at } | Self::Drag { at, .. } => *at,
+            Self::Type { .. } | Self::Select(_) | Self::Press(_) | Self::Scroll(_) => None,
+        }
+    }
 }
 
 impl Call {
@@ -110,6 +138,7 @@ impl Call {
             Value::Null => &none,
             _ => return Err(BadCall::NotAnObject),
         });
+        given.check_names(name)?;
         let input = |element: Option<Ref>, input: Input| -> Result<Self, BadCall> {
             Ok(Self::Input { element, input, flagged: given.optional("consequential")?.unwrap_or(false) })
         };
@@ -121,8 +150,14 @@ impl Call {
             "save_image" => Self::SaveImage(given.required::<Address>("url")?.0),
             "observe" => Self::Observe(given.excerpt()?),
             "navigate" => Self::Navigate(given.destination()?),
-            "click" => on_element(Input::Click)?,
-            "hover" => on_element(Input::Hover)?,
+            "click" => {
+                let (element, at) = given.place(["ref", "x", "y"])?;
+                input(element, Input::Click { at, click: given.click()? })?
+            }
+            "hover" => {
+                let (element, at) = given.place(["ref", "x", "y"])?;
+                input(element, Input::Hover { at })?
+            }
             "type" => {
                 // Empty text clears the field, and spaces count.
                 let text = given.raw("text").ok_or(String::expected_as("text"))?;
@@ -134,7 +169,11 @@ impl Call {
                 input(given.optional("ref")?, Input::Press(key))?
             }
             "scroll" => input(given.optional("ref")?, Input::Scroll(given.required("direction")?))?,
-            "drag" => on_element(Input::Drag(given.required("to")?))?,
+            "drag" => {
+                let (element, at) = given.place(["ref", "x", "y"])?;
+                let (to, to_at) = given.place(["to", "to_x", "to_y"])?;
+                input(element, Input::Drag { at, to, to_at })?
+            }
             "dialog" => Self::Dialog { accept: given.required("accept")?, text: given.optional("text")? },
             "tab" => Self::Tab(given.tab_call()?),
             "wait" => given.wait()?,
@@ -158,108 +197,6 @@ impl Call {
     }
 }
 
-struct Arguments<'a>(&'a Map<String, Value>);
-
-impl Arguments<'_> {
-    fn raw(&self, name: &str) -> Option<String> {
-        match self.0.get(name)? {
-            Value::Null => None,
-            Value::String(text) => Some(text.clone()),
-            other => Some(other.to_string()),
-        }
-    }
-
-    fn optional<T: Argument>(&self, name: &'static str) -> Result<Option<T>, BadCall> {
-        let text = self.raw(name).filter(|text| !text.trim().is_empty());
-        text.map(|text| T::read(text.trim()).ok_or(T::expected_as(name))).transpose()
-    }
-
-    fn required<T: Argument>(&self, name: &'static str) -> Result<T, BadCall> {
-        self.optional(name)?.ok_or(T::expected_as(name))
-    }
-
-    fn page(&self) -> Result<Page, BadCall> {
-        // Some models fill every optional number with 0.
-        let tab = self.optional("tab")?.filter(|&tab| tab != 0);
-        Ok(match (self.optional("file")?, tab) {
-            (Some(file), _) => Page::File(file),
-            (None, Some(tab)) => Page::Tab(Some(tab)),
-            (None, None) => self.optional("url")?.map_or(Page::Tab(None), |Address(url)| Page::Url(url)),
-        })
-    }
-
-    fn excerpt(&self) -> Result<Excerpt, BadCall> {
-        let part = self.optional("part")?.unwrap_or(1_usize).max(1);
-        Ok(self.optional("find")?.map_or(Excerpt::Part(part), Excerpt::Find))
-    }
-
-    fn destination(&self) -> Result<Destination, BadCall> {
-        Ok(match self.required::<String>("url")?.to_lowercase().as_str() {
-            "back" => Destination::Back,
-            "forward" => Destination::Forward,
-            "reload" => Destination::Reload,
-            _ => Destination::Url(self.required::<Address>("url")?.0),
-        })
-    }
-
-    fn tab_call(&self) -> Result<TabCall, BadCall> {
-        Ok(match self.required::<String>("action")?.to_lowercase().as_str() {
-            "list" => TabCall::List,
-            "open" => TabCall::Open(self.required::<Address>("url")?.0),
-            "switch" => TabCall::Switch(self.required("id")?),
-            "close" => TabCall::Close(self.optional("id")?),
-            _ => return Err(BadCall::Argument { name: "action", expected: "list, open, switch or close" }),
-        })
-    }
-
-    fn wait(&self) -> Result<Call, BadCall> {
-        let text: Option<String> = self.optional("text")?;
-        let usual = if text.is_some() { 10.0 } else { 2.0 };
-        let seconds = self.optional("seconds")?.filter(|&seconds: &f64| seconds > 0.0).unwrap_or(usual);
-        Ok(Call::Wait { text, limit: Duration::from_secs_f64(seconds.min(LONGEST_WAIT)) })
-    }
-}
-
-trait Argument: Sized {
-    const EXPECTED: &'static str;
-
-    fn read(text: &str) -> Option<Self>;
-
-    fn expected_as(name: &'static str) -> BadCall {
-        BadCall::Argument { name, expected: Self::EXPECTED }
-    }
-}
-
-macro_rules! arguments {
-    ($($kind:ty: $expected:literal, $read:expr;)*) => {$(
-        impl Argument for $kind {
-            const EXPECTED: &'static str = $expected;
-
-            fn read(text: &str) -> Option<Self> {
-                $read(text)
-            }
-        }
-    )*};
-}
-
-arguments! {
-    String: "text", parsed;
-    bool: "true or false", |text: &str| parsed(&text.to_lowercase());
-    usize: "a whole number", |text: &str| parsed(text.trim_end_matches(".0"));
-    TabId: "a tab's id", |text: &str| parsed(text.trim_end_matches(".0"));
-    f64: "a number", parsed;
-    Ref: "a ref from the snapshot, such as e7", parsed;
-    Address: "a whole address, such as https://example.com/page", |text| address::typed(text).map(Address);
-    Direction: "up, down, left, right, top or bottom",
-        |text: &str| serde_json::from_value(text.to_lowercase().into()).ok();
-}
-
-struct Address(Url);
-
-fn parsed<T: FromStr>(text: &str) -> Option<T> {
-    text.parse().ok()
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -278,6 +215,40 @@ mod tests {
         let input = Input::Type { text: "42".into(), submit: true };
         let call = parse("type", json!({"ref": "e7", "text": 42, "submit": "True"}));
         assert_eq!(call, Ok(Call::Input { element: Some(Ref(7)), input, flagged: false }));
+    }
+
+    fn click(arguments: Value) -> Result<(Option<Ref>, Option<Point>, Click), String> {
+        match Call::parse("click", &arguments, &["click"]).map_err(|error| error.to_string())? {
+            Call::Input { element, input: Input::Click { at, click }, .. } => Ok((element, at, click)),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn a_click_has_a_count_a_button_keys_and_a_point() {
+        let given = json!({"x": "12px", "y": 3.5, "count": "2", "button": "Right", "modifiers": ["ctrl", "Shift"]});
+        let (element, at, Click { count, button, held }) = click(given).unwrap();
+        assert_eq!((element, at, count, button.bit()), (None, Some(Point { x: 12.0, y: 3.5 }), 2, 2));
+        assert!(held.len() == 2 && held[1].ctrl_key && held[1].shift_key);
+
+        let filled = json!({"ref": "e1", "x": 0, "y": 0, "count": 0, "button": "", "modifiers": [], "force": null});
+        assert_eq!(click(filled), Ok((Some(Ref(1)), None, Click::default())));
+    }
+
+    #[test]
+    fn a_click_that_cannot_be_made_as_written_is_not_made() {
+        for (arguments, named) in [
+            (json!({}), "`ref` must"),
+            (json!({"ref": "e1", "x": 4}), "`y` must"),
+            (json!({"x": "NaN", "y": 1}), "`x` must"),
+            (json!({"ref": "e1", "count": 258}), "`count` must"),
+            (json!({"ref": "e1", "modifiers": "Control+K"}), "`modifiers` must"),
+            (json!({"ref": "e1", "double": true}), "no argument `double`"),
+            (json!({"ref": "e1", "double": true}), "count"),
+        ] {
+            let error = click(arguments).unwrap_err();
+            assert!(error.contains(named), "{error}");
+        }
     }
 
     #[test]

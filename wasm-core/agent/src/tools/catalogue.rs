@@ -25,7 +25,7 @@ impl Offer {
             tools.push(tool("web_search", "Search the web.", [text("query", "")]));
         }
         if has_pages {
-            let file = self.attachments.then(|| text("file?", "An attached file's name, instead"));
+            let file = (self.attachments || self.task).then(|| text("file?", "An attached or downloaded file's name"));
             let parameters = page().chain(file).chain(paging());
             tools.push(tool("read_page", "Read a page or PDF as Markdown. Part 1 has the outline.", parameters));
         }
@@ -42,35 +42,54 @@ impl Offer {
     }
 }
 
+/// The names of all the arguments that a tool can have.
+pub fn parameters_of(tool: &str) -> Vec<String> {
+    let tools = Offer { task: true, web: true, vision: true, attachments: true }.tools();
+    let properties = tools.iter().find(|spec| spec.name == tool).and_then(|it| it.parameters["properties"].as_object());
+    properties.into_iter().flat_map(Map::keys).cloned().collect()
+}
+
 fn task_tools() -> [ToolSpec; 16] {
     let element = || text("ref", "");
     let commits = || flag("consequential?", "True if this pays, sends, publishes or deletes");
+    let number = |name| of_type("number", name, "");
+    let place = || [text("ref?", ""), number("x?"), number("y?")].into_iter();
+    let manner = [
+        of_type("integer", "count?", ""),
+        one_of("button?", &["left", "right", "middle"]),
+        text("modifiers?", "Such as Control+Shift"),
+        commits(),
+    ];
     let directions = ["up", "down", "left", "right", "top", "bottom"];
     [
         tool("observe", "A fresh snapshot of the current tab. `find` gives plain text a ref too.", paging()),
         tool("navigate", "Go to an address.", [text("url", "Or back, forward, reload")]),
-        tool("click", "Click an element. On another site's frame, asks into it.", [element(), commits()]),
-        tool("hover", "Move the pointer over an element.", [element()]),
+        tool(
+            "click",
+            "Click. x, y are pixels from ref's top left, or with no ref in the last picture. On another site's frame, asks into it.",
+            place().chain(manner),
+        ),
+        tool("hover", "Move the pointer.", place()),
         tool(
             "type",
-            "Replace a field's value. Dates are YYYY-MM-DD. For a file input, give attached files' names, one a line.",
+            "Replace a field's, editor's or slider's value. Dates are YYYY-MM-DD. For a file input, give attached files' names, one a line.",
             [element(), text("text", ""), flag("submit?", "Then press Enter"), commits()],
         ),
-        tool("select", "Choose an option of a list.", [element(), text("option", "Its label")]),
+        tool("select", "Open any dropdown or menu, and choose from it.", [element(), text("option", "Its label")]),
         tool("press", "Press a key.", [text("key", "Such as Enter or Control+A"), text("ref?", ""), commits()]),
         tool("scroll", "Scroll the page, or the area at ref.", [one_of("direction", &directions), text("ref?", "")]),
-        tool("drag", "Drag an element onto another.", [element(), text("to", "A ref")]),
+        tool(
+            "drag",
+            "Drag. to_x, to_y are measured from `to`, or else as x, y are.",
+            place().chain([text("to?", "A ref"), number("to_x?"), number("to_y?")]),
+        ),
         tool("dialog", "Answer the page's confirm or prompt.", [flag("accept", ""), text("text?", "")]),
         tool(
             "tab",
             "Manage this task's tabs.",
             [one_of("action", &["list", "open", "switch", "close"]), of_type("integer", "id?", ""), text("url?", "")],
         ),
-        tool(
-            "wait",
-            "Wait for text to appear, or for a change.",
-            [text("text?", ""), of_type("number", "seconds?", "")],
-        ),
+        tool("wait", "Wait for text to appear, or for a change.", [text("text?", ""), number("seconds?")]),
         tool("extract", "The current tab's passages and tables that match, as Markdown.", [text("query", "")]),
         tool("note", "Add to your scratchpad, which outlasts old results. Be brief.", [text("text", "")]),
         tool(

@@ -1,5 +1,6 @@
 //! A call in the words that the timeline shows.
 
+use gannet_input::mouse::{Button, Click, Point};
 use gannet_page::Ref;
 use gannet_protocol::journal::Step;
 
@@ -33,13 +34,14 @@ impl<W: World> Tools<W> {
                 // A field that could not be inspected may be a secret one.
                 let is_secret = aim.is_none_or(|aim| aim.target.kind == TargetKind::Secret);
                 let detail = match input {
-                    Input::Click | Input::Hover => String::new(),
+                    Input::Click { click, .. } => name_click(click),
+                    Input::Hover { .. } => String::new(),
                     Input::Type { .. } if is_secret => HIDDEN.to_owned(),
                     Input::Type { text, .. } | Input::Select(text) | Input::Press(text) => text.clone(),
                     Input::Scroll(direction) => format!("{direction:?}").to_lowercase(),
-                    Input::Drag(to) => self.name_element(*to),
+                    Input::Drag { to, to_at, .. } => self.name_place(*to, *to_at),
                 };
-                (element.map(|element| self.name_element(element)).unwrap_or_default(), detail)
+                (self.name_place(*element, input.point()), detail)
             }
             Call::Dialog { accept, text } => {
                 (text.clone().unwrap_or_default(), if *accept { "accept" } else { "dismiss" }.to_owned())
@@ -61,11 +63,28 @@ impl<W: World> Tools<W> {
         }
     }
 
+    fn name_place(&self, element: Option<Ref>, point: Option<Point>) -> String {
+        let point = point.map(|Point { x, y }| format!("({x:.0}, {y:.0})"));
+        element.map(|element| self.name_element(element)).into_iter().chain(point).collect::<Vec<_>>().join(" ")
+    }
+
     fn name_element(&self, element: Ref) -> String {
         let task = self.task.borrow();
         let name = task.seen.as_ref().and_then(|seen| seen.snapshot.name_of(element));
         name.filter(|name| !name.is_empty()).map_or_else(|| element.to_string(), str::to_owned)
     }
+}
+
+/// Such as `Control+Shift+double`, and nothing for a plain click.
+fn name_click(Click { button, count, held }: &Click) -> String {
+    let manner = match (button, count) {
+        (Button::Right, _) => "right",
+        (Button::Middle, _) => "middle",
+        (Button::Left, 2) => "double",
+        (Button::Left, 3) => "triple",
+        (Button::Left, _) => "",
+    };
+    held.iter().map(|key| key.key.as_str()).chain([manner]).collect::<Vec<_>>().join("+")
 }
 
 fn name_excerpt(excerpt: &Excerpt) -> String {

@@ -1,5 +1,6 @@
 //! The user's browser. It decides nothing: the policy has been asked before any of this is called.
 
+use gannet_input::mouse::Point;
 use gannet_llm::Blob;
 use gannet_page::{Document, Handle, Reading};
 use gannet_protocol::{
@@ -8,7 +9,13 @@ use gannet_protocol::{
 };
 use url::Url;
 
-use super::{Action, Reaction, Target};
+use super::{Action, ListEntry, Origin, Reaction, Spot, Target};
+
+pub struct Screenshot {
+    pub picture: Blob,
+    pub width: u32,
+    pub height: u32,
+}
 
 pub trait Tabs {
     /// The active tab of this window first. Gannet's own pages are left out.
@@ -25,12 +32,16 @@ pub trait Tabs {
     /// The reader's view of the same, or of the PDF that the tab shows.
     async fn read(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Reading, TabError>;
     /// One screen, with secret fields, and the frames that `may_enter` refuses, masked.
-    async fn screenshot(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Blob, TabError>;
+    async fn screenshot(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Screenshot, TabError>;
     /// Reads a PDF or a text file that the user attached.
     async fn read_file(&self, file: &File) -> Result<Reading, TabError>;
 
     /// What the policy needs to know about an element, or about the one that has the focus.
     async fn inspect(&self, tab: TabId, element: Option<Handle>) -> Result<Target, TabError>;
+    /// The element that is really at a point, in whichever frame that is. It may scroll the point into view.
+    async fn locate(&self, tab: TabId, origin: Origin, point: Point) -> Result<Spot, TabError>;
+    /// The entry that `Action::Select` has just found in a drawn list, and left for the policy to judge.
+    async fn entry_found(&self, tab: TabId, list: Handle) -> Option<ListEntry>;
     /// Acts, then waits for the page's reaction.
     async fn act(&self, tab: TabId, action: &Action) -> Result<Reaction, TabError>;
     /// The task is over: detaches the debugger, and undoes all that was put into the page.

@@ -1,3 +1,4 @@
+use gannet_agent::world::Action;
 use gannet_llm::Price;
 use gannet_page::tokens;
 use gannet_protocol::journal::{Answer, Card, Ending, Limit, Mode, Record};
@@ -120,6 +121,59 @@ fn a_note_too_long_for_the_context_is_cut_and_costs_no_other() {
 fn a_drag_that_would_be_a_click_is_judged_as_one() {
     let sidebar = run([call("drag", json!({"ref": "e3", "to": "e3"}))]);
     assert!(matches!(sidebar.card(), Card::Consequence { .. }));
+}
+
+fn asks_about(sidebar: &Sidebar, label: &str) -> bool {
+    matches!(sidebar.card(), Card::Consequence { control, .. } if control == label)
+}
+
+#[test]
+fn every_kind_of_click_is_judged_as_a_click() {
+    for more in [json!({"count": 2}), json!({"button": "middle"}), json!({"modifiers": "Shift"})] {
+        let mut arguments = more;
+        arguments["ref"] = "e3".into();
+        assert!(asks_about(&run([call("click", arguments)]), "Pay now"));
+    }
+}
+
+#[test]
+fn a_point_is_judged_by_what_lies_at_it_and_not_by_its_ref() {
+    assert!(asks_about(&run([call("click", json!({"ref": "e2", "x": 3, "y": 1}))]), "Pay now"));
+    assert!(asks_about(&run([call("drag", json!({"ref": "e2", "to_x": 5, "to_y": 1}))]), "Delete"));
+    for (tool, arguments) in
+        [("click", json!({"ref": "e2", "x": 6, "y": 1})), ("drag", json!({"ref": "e2", "to_x": 6, "to_y": 1}))]
+    {
+        let sidebar = run([call(tool, arguments), done()]);
+        assert!(matches!(sidebar.card(), Card::Site { site, .. } if site == "bank.com"));
+        sidebar.answer(Answer::ThisChat);
+        assert!(sidebar.outside.tabs.actions.borrow().is_empty());
+    }
+}
+
+#[test]
+fn a_point_with_no_ref_needs_a_picture_of_the_tab() {
+    let point = || call("click", json!({"x": 3, "y": 1}));
+    let sidebar = Sidebar::with_model([point(), call("look", json!({})), point()]);
+    sidebar.change(|settings| settings.connections[0].endpoint.overrides.vision = Some(true));
+    sidebar.send(Mode::Task, "Go");
+    assert!(sidebar.news(1).contains("`look` at the tab"), "{}", sidebar.news(1));
+    sidebar.answer(Answer::Once);
+    assert!(asks_about(&sidebar, "Pay now"));
+}
+
+#[test]
+fn a_menu_entry_raises_the_card_that_clicking_it_would_and_a_denial_closes_the_menu() {
+    let select = |element, option| run([call("select", json!({"ref": element, "option": option})), done()]);
+    let actions = |sidebar: &Sidebar| sidebar.outside.tabs.actions.borrow().clone();
+    assert!(matches!(actions(&select("e2", "Next"))[..], [Action::Select { .. }, Action::Choose { .. }]));
+
+    let sidebar = select("e2", "Delete");
+    assert!(asks_about(&sidebar, "Delete"));
+    sidebar.answer(Answer::Deny);
+    assert!(matches!(actions(&sidebar)[..], [Action::Select { .. }, Action::CloseList(_)]));
+
+    let sidebar = select("e3", "Next");
+    assert!(asks_about(&sidebar, "Pay now") && actions(&sidebar).is_empty());
 }
 
 #[test]

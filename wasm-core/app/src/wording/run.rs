@@ -27,7 +27,7 @@ pub fn step(Step { tool, subject, detail }: &Step) -> String {
             "reload" => t!("step_reload"),
             _ => t!("step_navigate", subject),
         },
-        "click" => t!("step_click", subject),
+        "click" => click(subject, detail),
         "hover" => t!("step_hover", subject),
         "type" => t!("step_type", detail, subject),
         "select" => t!("step_select", detail, subject),
@@ -49,6 +49,19 @@ pub fn step(Step { tool, subject, detail }: &Step) -> String {
         "done" => t!("step_done"),
         _ => format!("{tool} {either}"),
     }
+}
+
+/// `detail` is the keys that were held and then the manner, as in `Control+double`.
+fn click(subject: &str, detail: &str) -> String {
+    let (keys, manner) = detail.rsplit_once('+').unwrap_or(("", detail));
+    let click = match manner {
+        "double" => t!("step_click_double", subject),
+        "triple" => t!("step_click_triple", subject),
+        "right" => t!("step_click_right", subject),
+        "middle" => t!("step_click_middle", subject),
+        _ => t!("step_click", subject),
+    };
+    if keys.is_empty() { click } else { t!("step_holding", click, keys) }
 }
 
 fn scroll(direction: &str) -> String {

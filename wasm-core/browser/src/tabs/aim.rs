@@ -1,16 +1,12 @@
 //! Before input: brings an element into view, and waits until it can be reached.
 
+use gannet_agent::world::Spot;
+use gannet_input::mouse::Point;
 use gannet_page::Handle;
 use gannet_protocol::tab::TabError;
 use serde::{Deserialize, Serialize};
 
 use super::{clock::Stopwatch, hands::Hands, refused};
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Point {
-    pub x: f64,
-    pub y: f64,
-}
 
 /// A point at which nothing is in the way of an element.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -22,7 +18,7 @@ pub struct Aim {
     pub is_moving: bool,
 }
 
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Intent {
     Press,
@@ -43,20 +39,36 @@ enum Sight {
 /// Where on the screen to try the element, in turn: a bar may be stuck to either edge. Each scroll is
 /// followed by a plain look, since a parent frame scrolls a moment later.
 const SCROLLS: [Option<&str>; 8] = [None, Some("center"), None, Some("end"), None, Some("start"), None, Some("center")];
+/// Enough for a menu within a menu, and for a scroll that takes the element from under the pointer.
+const MOST_HOVERS: usize = 5;
+const HOVER_MS: u32 = 40;
 const RETRY_MS: u32 = 25;
 const PATIENCE_MS: u32 = 2500;
 const DISABLED_PATIENCE_MS: u32 = 5000;
 
 impl Hands<'_> {
-    pub async fn aim(&self, element: Handle, intent: Intent) -> Result<Aim, TabError> {
+    pub async fn aim(&self, spot: Spot, intent: Intent) -> Result<Aim, TabError> {
+        self.await_sight(spot, intent, if intent == Intent::Drop { 0 } else { MOST_HOVERS }).await
+    }
+
+    /// Where the spot is, if it can be reached just as the page stands.
+    pub async fn glance(&self, spot: Spot, intent: Intent) -> Result<Option<Aim>, TabError> {
+        Ok(self.look(spot, None, intent).await?.ok())
+    }
+
+    async fn await_sight(&self, spot: Spot, intent: Intent, mut hovers: usize) -> Result<Aim, TabError> {
         let waited = Stopwatch::start();
         let mut scrolls = SCROLLS.into_iter();
         let mut scroll = scrolls.next().flatten();
         loop {
-            let obstacle = match self.look(element, scroll, intent).await? {
+            let obstacle = match self.look(spot, scroll, intent).await? {
                 Ok(aim) => return Ok(aim),
                 Err(obstacle) => obstacle,
             };
+            if hovers > 0 && self.hover_around(spot.element).await? {
+                (hovers, scroll) = (hovers - 1, None);
+                continue;
+            }
             let (patience, next) = match obstacle {
                 Sight::Disabled => (DISABLED_PATIENCE_MS, None),
                 Sight::Hidden => (PATIENCE_MS, None),
@@ -73,15 +85,26 @@ impl Hands<'_> {
         }
     }
 
+    /// Moves the pointer over what holds an element that is not drawn, since many show only then.
+    async fn hover_around(&self, element: Handle) -> Result<bool, TabError> {
+        let frame = self.frame_of(element)?;
+        let Some(holder) = frame.call("Target.drawnHolder", [element.element]).await? else { return Ok(false) };
+        let holder = Spot::from(Handle { element: holder, ..element });
+        let aim = Box::pin(self.await_sight(holder, Intent::Hover, 0)).await?;
+        self.mouse(frame).move_to(aim, false).await?;
+        self.pause(HOVER_MS).await;
+        Ok(true)
+    }
+
     /// Looks at the element, and then through each frame that it is in.
     async fn look(
         &self,
-        element: Handle,
+        Spot { element, offset }: Spot,
         scroll: Option<&str>,
         intent: Intent,
     ) -> Result<Result<Aim, Sight>, TabError> {
         let mut place = self.atlas.place(self.session.tab, element.document)?;
-        let mut aim = match place.frame.call("Target.sight", (element.element, scroll, intent)).await? {
+        let mut aim = match place.frame.call("Target.sight", (element.element, scroll, intent, offset)).await? {
             Sight::Clear { x, y, is_moving } => Aim { inner: Point { x, y }, outer: Point { x, y }, is_moving },
             obstacle => return Ok(Err(obstacle)),
         };
@@ -93,6 +116,18 @@ impl Hands<'_> {
             }
         }
         Ok(Ok(aim))
+    }
+}
+
+impl Aim {
+    pub fn shifted(self, x: f64, y: f64) -> Self {
+        let shift = |point: Point| Point { x: point.x + x, y: point.y + y };
+        Self { inner: shift(self.inner), outer: shift(self.outer), ..self }
+    }
+
+    pub fn towards(self, end: Self, share: f64) -> Self {
+        let between = |a: Point, b: Point| Point { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
+        Self { inner: between(self.inner, end.inner), outer: between(self.outer, end.outer), ..self }
     }
 }
 

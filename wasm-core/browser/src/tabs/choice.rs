@@ -1,18 +1,49 @@
 //! Choosing from a `<select>`, or from a list that the page draws.
 
-use gannet_input::list::{List, labels};
+use gannet_agent::world::ListEntry;
+use gannet_input::list::{Choice, ChoiceError, List, labels};
 use gannet_page::Handle;
-use gannet_protocol::tab::TabError;
+use gannet_protocol::tab::{TabError, TabId};
+use serde::Deserialize;
 
-use super::{hands::Hands, refused};
+use super::{atlas::Atlas, hands::Hands, keyboard::chord, refused, script::NO_ARGUMENTS};
+
+/// A drawn list after an entry was clicked.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Afterwards {
+    /// The words on what opens it.
+    shows: String,
+    is_open: bool,
+    /// It stays open only so that more can be ticked.
+    may_close: bool,
+}
+
+/// The next thing to try in closing a list.
+#[derive(Deserialize)]
+#[serde(tag = "is", rename_all = "camelCase")]
+enum WayOut {
+    Click {
+        element: u32,
+    },
+    Escape,
+    /// The script has tried something itself.
+    Tried,
+}
 
 /// How many screens of a list that draws only what is in view are searched.
 const MOST_SCREENS: usize = 60;
 
+pub async fn entry_found(atlas: &Atlas, tab: TabId, list: Handle) -> Result<Option<ListEntry>, TabError> {
+    let found: Option<(u32, String)> =
+        atlas.place(tab, list.document)?.frame.call("Choices.found", NO_ARGUMENTS).await?;
+    Ok(found.map(|(element, label)| ListEntry { element: Handle { element, ..list }, label }))
+}
+
 impl Hands<'_> {
-    /// The `select` tool.
+    /// The `select` tool. In a drawn list it stops short of the click, which the policy has yet to allow.
     pub async fn select(&self, element: Handle, wanted: &str) -> Result<(), TabError> {
-        let mut list = self.list(element, false).await?;
+        let list = self.list(element, false).await?;
         if let Some(select) = list.native {
             let chosen = list.selection(wanted).map_err(refused)?;
             self.choose(Handle { element: select, ..element }, chosen.iter().map(|it| it.element)).await?;
@@ -23,24 +54,59 @@ impl Hands<'_> {
             }
             return Ok(());
         }
-        if list.options.is_empty() && !list.opens && !list.filters {
-            return Err(refused("the element is not a list. Click it, and then the option"));
-        }
-        if list.options.is_empty() {
-            self.click(element).await?;
-            list = self.list_once_settled(element).await?;
-        }
-        if list.exactly(wanted).is_none() && list.filters {
-            self.replace_text(self.frame_of(element)?, Some(element.element), wanted).await?;
-            list = self.list_once_settled(element).await?;
-        }
-        let list = self.scroll_to(element, list, wanted).await?;
-        let option = list.find(wanted).map_err(refused)?;
-        if option.is_selected && list.is_multiple {
+        let (option, is_multiple) = self.find_option(element, list, wanted).await?;
+        if option.is_selected && is_multiple {
             self.session.remark("That option was selected already. A click would unselect it.");
+            self.close_list(element).await;
             return Ok(());
         }
-        self.click(Handle { element: option.element, ..element }).await
+        self.frame_of(element)?.run("Choices.noteFound", (option.element, option.label)).await
+    }
+
+    pub async fn choose_entry(&self, list: Handle, entry: &ListEntry) -> Result<(), TabError> {
+        let frame = self.frame_of(list)?;
+        let mut element = entry.element;
+        // A list may close while a card is up, and has closed if this is a repeat for a dialog's sake.
+        if !frame.call::<bool>("Choices.isOffered", [element.element]).await? {
+            let (option, _) = self.find_option(list, self.list(list, false).await?, &entry.label).await?;
+            if option.label != entry.label {
+                return Err(TabError::Stale);
+            }
+            element.element = option.element;
+        }
+        self.remember(element).await?;
+        self.click(element).await?;
+        self.settle().await?;
+        let chose = format!("Chose \"{:.80}\".", entry.label);
+        // The entry may have led to another page.
+        let Ok(mut after) = frame.call::<Afterwards>("Choices.afterwards", [list.element]).await else {
+            self.session.remark(chose);
+            return Ok(());
+        };
+        if after.may_close {
+            self.close_list(list).await;
+            after = frame.call("Choices.afterwards", [list.element]).await.unwrap_or(after);
+        }
+        let shows = if after.shows.is_empty() { String::new() } else { format!(" It now shows \"{}\".", after.shows) };
+        self.session.remark(format!("{chose}{shows}{}", if after.is_open { " The list is still open." } else { "" }));
+        Ok(())
+    }
+
+    /// A list that will not close is no failure: the next snapshot shows it.
+    pub async fn close_list(&self, list: Handle) {
+        let closing = async {
+            let frame = self.frame_of(list)?;
+            while let Some(way) = frame.call("Choices.wayOut", [list.element]).await? {
+                match way {
+                    WayOut::Click { element } => self.click(Handle { element, ..list }).await?,
+                    WayOut::Escape => self.press(frame, &chord("Escape")?).await?,
+                    WayOut::Tried => {}
+                }
+                self.settle().await?;
+            }
+            Ok::<_, TabError>(())
+        };
+        closing.await.ok();
     }
 
     /// A click on an `<option>`. Where several can be chosen, it turns this one on or off.
@@ -69,13 +135,68 @@ impl Hands<'_> {
         self.frame_of(select)?.run("Choices.choose", (select.element, options.collect::<Vec<_>>())).await
     }
 
-    async fn scroll_to(&self, element: Handle, mut list: List, wanted: &str) -> Result<List, TabError> {
-        for _ in 0..MOST_SCREENS {
+    /// Opens, filters and scrolls a drawn list until it shows the option. Also says whether it takes several.
+    async fn find_option(&self, element: Handle, mut list: List, wanted: &str) -> Result<(Choice, bool), TabError> {
+        let frame = self.frame_of(element)?;
+        if !list.is_open && list.exactly(wanted).is_none() {
+            list = self.open(element).await?;
+            if list.has_shut {
+                list = self.open(element).await?;
+            }
+        }
+        let search = list.search.clone().filter(|_| list.exactly(wanted).is_none());
+        if let Some(search) = &search {
+            frame.run("Heirs.remember", [search.element]).await?;
+            // The page's search may be stricter than ours, and an error should list every option.
+            for query in [wanted, ""] {
+                self.replace_text(frame, Some(search.element), query).await?;
+                list = self.list_once_settled(element).await?;
+                if !matches!(list.find(wanted), Err(ChoiceError::Empty | ChoiceError::Missing(_))) {
+                    break;
+                }
+            }
+        }
+        let mut seen = List::default();
+        list = self.scroll_to(element, list, wanted, &mut seen).await?;
+        if let Some(passed) = seen.find(wanted).ok().filter(|it| list.exactly(&it.label).is_none()) {
+            list = self.scroll_to(element, list, &passed.label, &mut List::default()).await?;
+        }
+        let error = match seen.find(wanted).and_then(|it| list.find(&it.label)) {
+            Ok(option) => return Ok((option.clone(), list.is_multiple)),
+            Err(error) => error,
+        };
+        if let Some(search) = search {
+            self.replace_text(frame, Some(search.element), &search.text).await.ok();
+        }
+        self.close_list(element).await;
+        Err(refused(error))
+    }
+
+    async fn open(&self, element: Handle) -> Result<List, TabError> {
+        let trigger = self.frame_of(element)?.call("Choices.beforeOpening", [element.element]).await?;
+        self.click(Handle { element: trigger, ..element }).await?;
+        self.list_once_settled(element).await.map_err(|error| match error {
+            TabError::Stale => refused("the element is not a list: a click on it led to another page. Observe that"),
+            other => other,
+        })
+    }
+
+    /// Goes through the list from its top until the option is drawn, and adds all that it passes to `seen`.
+    async fn scroll_to(
+        &self,
+        element: Handle,
+        mut list: List,
+        wanted: &str,
+        seen: &mut List,
+    ) -> Result<List, TabError> {
+        seen.extend(&list);
+        for screen in 0..MOST_SCREENS {
             let Some(last) = list.options.last().filter(|_| list.exactly(wanted).is_none()) else { break };
-            if self.frame_of(element)?.call("Choices.more", [last.element]).await != Ok(true) {
+            if self.frame_of(element)?.call("Choices.more", (last.element, screen == 0)).await != Ok(true) {
                 break;
             }
             list = self.list_once_settled(element).await?;
+            seen.extend(&list);
         }
         Ok(list)
     }

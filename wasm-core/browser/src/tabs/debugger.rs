@@ -89,7 +89,7 @@ impl Debugger {
 
     pub async fn call<T: DeserializeOwned>(&self, method: &str, parameters: Value) -> Result<T, TabError> {
         let command = api::call("debugger.sendCommand", (json!({ "tabId": self.tab }), method, parameters));
-        let reply = within(TIME_LIMIT_MS, command).await.ok_or(TabError::Unresponsive)?;
+        let reply = Box::pin(within(TIME_LIMIT_MS, command)).await.ok_or(TabError::Unresponsive)?;
         reply.map_err(|error| refused(format!("the browser broke off the input ({error}). Observe the page")))
     }
 
@@ -105,9 +105,13 @@ impl Debugger {
     }
 }
 
-fn key_event(key: &Key, down: bool) -> Value {
+/// The modifiers that are down with this key, as the debugger writes them.
+pub fn modifier_bits(key: &Key) -> u8 {
     let flags = [key.alt_key, key.ctrl_key, key.meta_key, key.shift_key];
-    let modifiers: u8 = (0..).zip(flags).map(|(bit, held)| u8::from(held) << bit).sum();
+    (0..).zip(flags).map(|(bit, held)| u8::from(held) << bit).sum()
+}
+
+pub fn key_event(key: &Key, down: bool) -> Value {
     // On macOS these come from the menu bar, which the debugger's keys never reach.
     let command = match key.key.as_str() {
         _ if !down || !(key.ctrl_key || key.meta_key) => None,
@@ -121,7 +125,7 @@ fn key_event(key: &Key, down: bool) -> Value {
         "code": key.code,
         "windowsVirtualKeyCode": key.key_code,
         "text": if down { key.text.as_str() } else { "" },
-        "modifiers": modifiers,
+        "modifiers": modifier_bits(key),
         "commands": command.as_slice(),
     })
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use gannet_agent::world::{Action, Direction};
+use gannet_agent::world::{Action, Direction, Spot};
 use gannet_page::Handle;
 use gannet_protocol::{link::File, tab::TabError};
 use serde::Deserialize;
@@ -44,7 +44,12 @@ impl<'a> Hands<'a> {
         Ok(Self { atlas, session, attention, expected: RefCell::default() })
     }
 
-    pub async fn perform(&self, action: &Action, answers: &[Answer]) -> Result<(), TabError> {
+    /// Boxed, since the future is large and each wrapper around it would hold it twice.
+    pub fn perform(&self, action: &Action, answers: &[Answer]) -> impl Future<Output = Result<(), TabError>> {
+        Box::pin(self.carry_out(action, answers))
+    }
+
+    async fn carry_out(&self, action: &Action, answers: &[Answer]) -> Result<(), TabError> {
         if !matches!(action, Action::AwaitChange(_)) {
             self.session
                 .news
@@ -52,19 +57,27 @@ impl<'a> Hands<'a> {
             self.session.dialogs.begin(action, answers);
             self.watch(subject_of(action), Some(answers)).await?;
         }
+        // A list that `Select` has opened is remembered already, and may have been redrawn since.
+        if let Some(subject) =
+            subject_of(action).filter(|_| !matches!(action, Action::Choose { .. } | Action::CloseList(_)))
+        {
+            self.remember(subject).await?;
+        }
         match action {
             Action::Go(url) => self.go(Move::To(url)).await?,
             Action::Back => self.go(Move::Back).await?,
             Action::Forward => self.go(Move::Forward).await?,
             Action::Reload => self.go(Move::Reload).await?,
-            Action::Click(element) => self.activate(*element).await?,
-            Action::Hover(element) => self.hover(*element).await?,
+            Action::Click(spot, click) => self.activate(*spot, click).await?,
+            Action::Hover(spot) => self.hover(*spot).await?,
             Action::Type { element, text, submit } => self.fill(*element, text, *submit).await?,
             Action::Upload { element, files } => self.upload(*element, files).await?,
             Action::Select { element, option } => self.select(*element, option).await?,
+            Action::Choose { list, entry } => self.choose_entry(*list, entry).await?,
+            Action::CloseList(list) => self.close_list(*list).await,
             Action::Press { element, key } => self.press_on(*element, key).await?,
             Action::Scroll { element, direction } => self.scroll(*element, *direction).await?,
-            Action::Drag { element, to } => self.drag(*element, *to).await?,
+            Action::Drag { from, to } => self.drag(*from, *to).await?,
             Action::AwaitChange(patience) => return self.await_change(*patience).await,
             Action::Dialog { .. } => {}
         }
@@ -73,6 +86,11 @@ impl<'a> Hands<'a> {
 
     pub fn frame_of(&self, element: Handle) -> Result<Frame, TabError> {
         Ok(self.atlas.place(self.session.tab, element.document)?.frame)
+    }
+
+    /// Lets the action go on with the element's heir, if the page redraws it meanwhile.
+    pub async fn remember(&self, element: Handle) -> Result<(), TabError> {
+        self.frame_of(element)?.run("Heirs.remember", [element.element]).await
     }
 
     async fn upload(&self, element: Handle, files: &[File]) -> Result<(), TabError> {
@@ -109,12 +127,14 @@ impl<'a> Hands<'a> {
 
 fn subject_of(action: &Action) -> Option<Handle> {
     match action {
-        Action::Click(element)
-        | Action::Hover(element)
+        Action::Click(Spot { element, .. }, _)
+        | Action::Hover(Spot { element, .. })
         | Action::Type { element, .. }
         | Action::Upload { element, .. }
         | Action::Select { element, .. }
-        | Action::Drag { element, .. } => Some(*element),
+        | Action::Choose { list: element, .. }
+        | Action::CloseList(element)
+        | Action::Drag { from: Spot { element, .. }, .. } => Some(*element),
         Action::Press { element, .. } | Action::Scroll { element, .. } => *element,
         Action::Go(_)
         | Action::Back

@@ -11,22 +11,27 @@ mod choice;
 pub mod clock;
 mod debugger;
 mod dialog;
+mod drag;
 mod hands;
 mod keyboard;
+mod mouse;
 mod navigation;
 mod pointer;
+mod points;
 mod reaction;
 mod screenshot;
 mod script;
 mod session;
 mod settle;
+mod slider;
 mod strip;
+mod typing;
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use gannet_agent::world::{Action, Reaction, Tabs, Target, TargetKind};
-use gannet_llm::Blob;
+use gannet_agent::world::{Action, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs, Target, TargetKind};
+use gannet_input::mouse::Point;
 use gannet_page::{Document, Handle, Reading, capture::Purpose};
 use gannet_protocol::{
     link::File,
@@ -91,7 +96,7 @@ impl Tabs for BrowserTabs {
         }
     }
 
-    async fn screenshot(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Blob, TabError> {
+    async fn screenshot(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Screenshot, TabError> {
         let session = self.session_of(tab);
         let debugger = session.as_deref().and_then(Session::trusted);
         Ok(self.view(tab, may_enter, async |survey| screenshot::take(survey, debugger).await).await?)
@@ -123,8 +128,16 @@ impl Tabs for BrowserTabs {
         }
     }
 
+    async fn locate(&self, tab: TabId, origin: Origin, point: Point) -> Result<Spot, TabError> {
+        self.minding_dialogs(tab, points::locate(&self.atlas, tab, origin, point)).await
+    }
+
+    async fn entry_found(&self, tab: TabId, list: Handle) -> Option<ListEntry> {
+        self.minding_dialogs(tab, choice::entry_found(&self.atlas, tab, list)).await.ok().flatten()
+    }
+
     async fn act(&self, tab: TabId, action: &Action) -> Result<Reaction, TabError> {
-        self.react_to(tab, action).await
+        Box::pin(self.react_to(tab, action)).await
     }
 
     async fn release(&self, tab: TabId) {

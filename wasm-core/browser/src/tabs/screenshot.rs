@@ -1,7 +1,9 @@
 //! One screen of a tab, with secret fields and unvisited frames painted over.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use futures::future::{FutureExt, LocalBoxFuture};
+use futures::future::{FutureExt, LocalBoxFuture, join_all};
+use gannet_agent::world::Screenshot;
+use gannet_input::mouse::Point;
 use gannet_llm::Blob;
 use gannet_protocol::tab::TabError;
 use js_sys::Uint8Array;
@@ -10,8 +12,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use super::{
-    aim::Point,
-    atlas::Survey,
+    atlas::{FRAME_LIMIT_MS, Survey},
     clock::{sleep, within},
     debugger::Debugger,
     script::NO_ARGUMENTS,
@@ -56,14 +57,18 @@ struct Shot {
     data: String,
 }
 
-pub async fn take(survey: &Survey, debugger: Option<&Debugger>) -> Result<Blob, TabError> {
+pub async fn take(survey: &Survey, debugger: Option<&Debugger>) -> Result<Screenshot, TabError> {
     for _ in 0..ATTEMPTS {
         let before = masks(survey).await?;
         let picture = within(TIME_LIMIT_MS, shoot(survey, debugger)).await.ok_or(TabError::Unresponsive)??;
         // What has moved meanwhile could be anywhere in the picture.
         if masks(survey).await? == before {
             let painted = paint(&picture, &before).await;
-            return painted.map_err(|error| unreadable(&format!("the picture could not be made ({error})")));
+            let shot = painted.map_err(|error| unreadable(&format!("the picture could not be made ({error})")))?;
+            let entered = survey.places().into_iter().filter(|place| place.is_entered);
+            let notes = entered.map(|place| place.frame.run("Points.notePicture", [shot.width]));
+            within(FRAME_LIMIT_MS, join_all(notes)).await;
+            return Ok(shot);
         }
         sleep(QUOTA_PAUSE_MS).await;
     }
@@ -125,7 +130,7 @@ async fn shoot(survey: &Survey, debugger: Option<&Debugger>) -> Result<String, T
     Ok(address.split_once(',').unwrap_or_default().1.to_owned())
 }
 
-async fn paint(png: &str, masks: &Masks) -> Result<Blob, ApiError> {
+async fn paint(png: &str, masks: &Masks) -> Result<Screenshot, ApiError> {
     let bytes = BASE64_STANDARD.decode(png).map_err(|error| ApiError(error.to_string()))?;
     let file = web_sys::Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&Uint8Array::from(&bytes[..])))?;
     let picture: Picture = create_image_bitmap(&file).await?.unchecked_into();
@@ -141,7 +146,9 @@ async fn paint(png: &str, masks: &Masks) -> Result<Blob, ApiError> {
     }
     let jpeg = canvas.convert_to_blob(api::to_js(&json!({ "type": "image/jpeg", "quality": 0.8 }))?).await?;
     let bytes = api::settled(jpeg.unchecked_into::<web_sys::Blob>().array_buffer().into()).await?;
-    Ok(Blob { media_type: "image/jpeg".to_owned(), base64: BASE64_STANDARD.encode(Uint8Array::new(&bytes).to_vec()) })
+    let base64 = BASE64_STANDARD.encode(Uint8Array::new(&bytes).to_vec());
+    let picture = Blob { media_type: "image/jpeg".to_owned(), base64 };
+    Ok(Screenshot { picture, width: width as u32, height: height as u32 })
 }
 
 fn unreadable(cause: &str) -> TabError {

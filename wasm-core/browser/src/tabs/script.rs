@@ -23,17 +23,26 @@ pub const NO_ARGUMENTS: [u8; 0] = [];
 
 const TIME_LIMIT_MS: u32 = 20_000;
 const HOOKS: [&str; 2] = ["/content/hooks/work.js", "/content/hooks/questions.js"];
-const SCRIPTS: [&str; 17] = [
+const SCRIPTS: &[&str] = &[
     "tree",
     "hooks",
     "frames",
+    "heirs",
     "target",
+    "guard",
+    "points",
+    "appeared",
     "inspect",
     "hover",
     "focus",
     "mouse",
     "keyboard",
     "fields",
+    "editors",
+    "edits",
+    "sliders",
+    "rows",
+    "popups",
     "choices",
     "files",
     "scrolling",
@@ -70,7 +79,8 @@ impl Frame {
                 }
             }
         };
-        within(TIME_LIMIT_MS, exchange).await.unwrap_or(Err(TabError::Unresponsive))
+        // Every action awaits many of these, and an unoptimised build copies a future onto the stack at each.
+        Box::pin(within(TIME_LIMIT_MS, exchange)).await.unwrap_or(Err(TabError::Unresponsive))
     }
 
     /// Calls a function that returns nothing.

@@ -2,7 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use gannet_agent::world::{Action, Reaction, Tabs, Target, TargetKind};
+use gannet_agent::world::{Action, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs, Target, TargetKind};
+use gannet_input::mouse::Point;
 use gannet_llm::Blob;
 use gannet_page::{
     Document, Handle, Reading,
@@ -24,6 +25,9 @@ const CONTROLS: [(&str, TargetKind); 4] = [
     ("Pay now", TargetKind::Other),
     ("PIN", TargetKind::Secret),
 ];
+
+/// Elements 5 and 6, which only a point or a menu reaches.
+const UNLISTED: [(&str, TargetKind); 2] = [("Delete", TargetKind::Other), ("", TargetKind::Frame)];
 
 pub struct Browser {
     pub tabs: RefCell<Vec<Tab>>,
@@ -103,8 +107,12 @@ impl Tabs for Browser {
         Ok(Reading::from_markdown(&text, self.get(id).await?.url.parse().ok()))
     }
 
-    async fn screenshot(&self, _: TabId, _: &dyn Fn(&Url) -> bool) -> Result<Blob, TabError> {
-        Ok(Blob { media_type: "image/png".into(), base64: "U0NSRUVO".into() })
+    async fn screenshot(&self, _: TabId, _: &dyn Fn(&Url) -> bool) -> Result<Screenshot, TabError> {
+        Ok(Screenshot {
+            picture: Blob { media_type: "image/png".into(), base64: "U0NSRUVO".into() },
+            width: 800,
+            height: 600,
+        })
     }
 
     async fn read_file(&self, file: &File) -> Result<Reading, TabError> {
@@ -112,14 +120,31 @@ impl Tabs for Browser {
     }
 
     async fn inspect(&self, _: TabId, element: Option<Handle>) -> Result<Target, TabError> {
-        let (label, kind) = element.map_or(("", TargetKind::Other), |handle| CONTROLS[handle.element as usize - 1]);
-        Ok(Target { label: label.into(), kind, ..Target::default() })
+        let (label, kind) = element.map_or(("", TargetKind::Other), |handle| {
+            CONTROLS.into_iter().chain(UNLISTED).nth(handle.element as usize - 1).unwrap()
+        });
+        let leads_to = (kind == TargetKind::Frame).then(|| "https://bank.com/".parse().unwrap());
+        Ok(Target { label: label.into(), kind, leads_to, ..Target::default() })
+    }
+
+    /// Whatever it is measured from, a point's `x` is the number of the element at it.
+    async fn locate(&self, tab: TabId, _: Origin, point: Point) -> Result<Spot, TabError> {
+        Ok(Spot { element: Handle { document: tab as u32, element: point.x as u32 }, offset: Some(point) })
+    }
+
+    /// Every control opens a menu of them all.
+    async fn entry_found(&self, _: TabId, list: Handle) -> Option<ListEntry> {
+        let Some(Action::Select { option, .. }) = self.actions.borrow().last().cloned() else { return None };
+        let (element, _) = (1..).zip(CONTROLS.into_iter().chain(UNLISTED)).find(|(_, (label, _))| *label == option)?;
+        Some(ListEntry { element: Handle { element, ..list }, label: option })
     }
 
     async fn act(&self, id: TabId, action: &Action) -> Result<Reaction, TabError> {
         self.actions.borrow_mut().push(action.clone());
         match action {
-            Action::Click(Handle { element: 1, .. }) => self.screen.update(|screen| screen + 1),
+            Action::Click(Spot { element: Handle { element: 1, .. }, .. }, _) => {
+                self.screen.update(|screen| screen + 1)
+            }
             Action::Type { text, .. } => drop(self.echo.replace(format!("You typed {text}"))),
             Action::Go(url) => {
                 self.tabs.borrow_mut().iter_mut().filter(|tab| tab.id == id).for_each(|tab| tab.url = url.to_string());

@@ -1,0 +1,35 @@
+//! `select`. What a drawn list holds is known only once it is open, so its entry is judged then, as a click.
+
+use gannet_input::mouse::Click;
+use gannet_page::Handle;
+use gannet_protocol::tab::TabId;
+
+use crate::{
+    tools::{Performed, ToolError, Tools, call::Input},
+    world::{Action, Tabs, World},
+};
+
+impl<W: World> Tools<W> {
+    pub(super) async fn select(&self, tab: TabId, list: Handle, option: String) -> Performed {
+        let tabs = self.world.tabs();
+        self.shelf.forget_tabs();
+        let opening = tabs.act(tab, &Action::Select { element: list, option }).await?;
+        let is_interrupted = opening.dialog.is_some() || !opening.opened.is_empty();
+        let entry = if is_interrupted { None } else { tabs.entry_found(tab, list).await };
+        let Some(entry) = entry else { return self.report(opening).await };
+
+        if let Err(error) = self.clear_entry(entry.element).await {
+            tabs.act(tab, &Action::CloseList(list)).await.ok();
+            return Err(error);
+        }
+        let mut reaction = tabs.act(tab, &Action::Choose { list, entry }).await?;
+        reaction.remarks.splice(..0, opening.remarks);
+        self.report(reaction).await
+    }
+
+    async fn clear_entry(&self, entry: Handle) -> Result<(), ToolError> {
+        let (tab, _) = self.enter_current_tab().await?;
+        let target = self.inspect(&tab, Some(entry)).await?;
+        self.clear(&target, &Input::Click { at: None, click: Click::default() }, None).await
+    }
+}
