@@ -3,6 +3,9 @@
 /* exported Choices */
 
 const Choices = (() => {
+  const ACTS = `[type=submit], [type=reset], [type=checkbox], [type=radio], [role=checkbox], [role=switch],
+    a[href]:not([href=""], [href^="#"], [href^="javascript:"])`;
+  const OPENS = "[aria-haspopup], [aria-expanded], [role=combobox], [role=button]";
   /** What a search offers in place of a match. */
   const NO_MATCH = /^\W*(no|nothing|create|add|new|нет|ничего|создать|добавить)(?!\p{L})/iu;
 
@@ -138,9 +141,13 @@ const Choices = (() => {
      * @param {number} id
      */
     beforeOpening(id) {
+      const element = Heirs.findChanged(id) ?? Tree.present(id);
+      if (element.matches(ACTS) && !element.matches(OPENS)) {
+        throw new Refusal("the element is not a list, and a click on it would act. Use `click` if that is meant");
+      }
       work = { ...begin(), wasClicked: true };
       Appeared.mark();
-      return Heirs.find(id) ? id : gannet.idOf(Heirs.findChanged(id) ?? Tree.present(id));
+      return Heirs.find(id) ? id : gannet.idOf(element);
     },
 
     /**

@@ -40,7 +40,7 @@ pub struct Choice {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ChoiceError {
-    #[error("no options appeared, so the element may not be a list. Observe the page")]
+    #[error("the element was clicked and no options appeared: it is not a list, or an empty one. Observe the page")]
     Empty,
     #[error("there is no such option. Choose from: {0}")]
     Missing(String),
