@@ -1,4 +1,4 @@
-// Code editors, which draw their text themselves and take input through a field that cannot be seen.
+// Rich editors, and code editors, which draw their text themselves and take input through a hidden field.
 
 /* exported Editors */
 
@@ -38,13 +38,30 @@ const Editors = (() => {
      */
     fieldOf(element) {
       const isLines = getComputedStyle(element).cursor === "text";
-      for (const place of Tree.lineage(element).slice(0, isLines ? 7 : 1)) {
+      for (const place of Tree.lineage(element).slice(0, isLines ? 12 : 1)) {
         const fields = Tree.all(place, "textarea:read-write, [role=textbox]").filter((each) => Tree.isShown(each) && catchesInput(each));
         const [only, other] = fields;
         const box = only && Editors.boxOf(only);
         if (only) return !other && (place === element || (box && Tree.holds(box, element))) ? only : undefined;
       }
       return undefined;
+    },
+
+    /**
+     * Some rich editors take any run of line breaks in pasted text for one.
+     * @param {HTMLElement} field
+     * @param {string} text
+     */
+    hasDroppedBlankLines(field, text) {
+      const lines = text.split("\n");
+      const paragraphs = field.isContentEditable ? [...field.children].map(({ textContent }) => textContent) : [];
+      return lines.includes("") && paragraphs.length > 0 && paragraphs.join("\n") === lines.filter(Boolean).join("\n");
+    },
+
+    /** @param {string} text */
+    asParagraphs(text) {
+      const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+      return escaped.split("\n").map((line) => `<p style="white-space: pre-wrap">${line}</p>`).join("");
     },
 
     selectAllKey: () => (navigator.platform.startsWith("Mac") ? "Meta+a" : "Control+a"),

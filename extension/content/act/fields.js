@@ -192,6 +192,7 @@ const Fields = (() => {
     },
 
     contentOf,
+    selectAll,
     changed,
   };
 })();

@@ -90,6 +90,13 @@ const Inspect = (() => {
   }
 
   /** @param {HTMLElement} element */
+  function looksLikeList(element) {
+    const names = [element, element.parentElement].map((each) => each?.getAttribute("class")).join(" ");
+    const hasArrow = /[▾▼▿⌄]/.test(element.textContent?.slice(-40) ?? "");
+    return hasArrow || element.matches("[aria-haspopup], [aria-expanded]") || /dropdown|select(?!ed)|picker|combo/i.test(names);
+  }
+
+  /** @param {HTMLElement} element */
   function summarise(element) {
     const href = Tree.closest(element, "a[href], area[href]")?.getAttribute("href");
     return {
@@ -97,6 +104,7 @@ const Inspect = (() => {
       kind: kindOf(element),
       leadsTo: typeof href === "string" ? URL.parse(href, document.baseURI)?.href : null,
       form: formOf(element),
+      looksLikeList: looksLikeList(element),
     };
   }
 

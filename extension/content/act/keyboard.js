@@ -50,12 +50,14 @@ const Keys = (() => {
   /**
    * Returns whether the editor took the text as pasted. The clipboard is not touched.
    * @param {string} text
+   * @param {string} [html]
    */
-  function offerAsPaste(text) {
+  function offerAsPaste(text, html) {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
+    if (html) clipboardData.setData("text/html", html);
     // Firefox has names of its own for the same.
-    const content = { clipboardData, dataType: "text/plain", data: text };
+    const content = { clipboardData, dataType: html ? "text/html" : "text/plain", data: html ?? text };
     const paste = new ClipboardEvent("paste", { ...content, bubbles: true, cancelable: true, composed: true });
     return !target().dispatchEvent(paste);
   }
@@ -178,8 +180,13 @@ const Keys = (() => {
      * @param {string} text
      */
     async paste(text) {
-      const takesPaste = target().isContentEditable || Editors.holdsCode(target());
-      if (!takesPaste || !offerAsPaste(text)) await Keys.insert(text);
+      const field = target();
+      const takesPaste = field.isContentEditable || Editors.holdsCode(field);
+      if (!takesPaste || !offerAsPaste(text)) return Keys.insert(text);
+      await undefined;
+      if (!Editors.hasDroppedBlankLines(field, text)) return;
+      Fields.selectAll(field);
+      offerAsPaste(text, Editors.asParagraphs(text));
     },
 
     /**

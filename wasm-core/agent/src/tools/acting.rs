@@ -38,6 +38,9 @@ impl<W: World> Tools<W> {
                 return self.show_afresh("The frame is now shown.").await.map(outcome);
             }
         }
+        if matches!(input, Input::Select(_)) {
+            choosing::check_opener(target)?;
+        }
         let bin = aim.end.as_ref().map(|(_, end)| end).filter(|end| consequence::swallows(end));
         let suspect = bin.or(flagged.then_some(target)).map(|target| target.label.as_str());
         self.clear(target, &input, suspect).await?;

@@ -13,6 +13,8 @@ pub struct Target {
     /// Where the link that it is in leads, or what the frame that it is shows.
     pub leads_to: Option<Url>,
     pub form: Option<Form>,
+    /// It shows a sign of opening a list, so its words may be only the list's value.
+    pub looks_like_list: bool,
     /// The field inside it that typing would reach, if it is not one itself.
     pub field: Option<Box<Target>>,
 }

@@ -173,7 +173,7 @@ fn a_menu_entry_raises_the_card_that_clicking_it_would_and_a_denial_closes_the_m
     assert!(matches!(actions(&sidebar)[..], [Action::Select { .. }, Action::CloseList(_)]));
 
     let sidebar = select("e3", "Next");
-    assert!(asks_about(&sidebar, "Pay now") && actions(&sidebar).is_empty());
+    assert!(sidebar.news(1).contains("not a list") && actions(&sidebar).is_empty());
 }
 
 #[test]

@@ -2,12 +2,22 @@
 
 use gannet_input::mouse::Click;
 use gannet_page::Handle;
-use gannet_protocol::tab::TabId;
+use gannet_protocol::tab::{TabError, TabId};
 
 use crate::{
+    policy::consequence::{self, Gesture},
     tools::{Performed, ToolError, Tools, call::Input},
-    world::{Action, Tabs, World},
+    world::{Action, Tabs, Target, World},
 };
+
+/// Opening a list is a click, and `select` on a "Pay" button is a mistake that no card should be spent on.
+pub fn check_opener(target: &Target) -> Result<(), TabError> {
+    if target.looks_like_list || consequence::committing_control(target, Gesture::Click).is_none() {
+        return Ok(());
+    }
+    let reason = "the element is not a list, and a click on it would act. Use `click` if that is meant";
+    Err(TabError::Refused { reason: reason.to_owned() })
+}
 
 impl<W: World> Tools<W> {
     pub(super) async fn select(&self, tab: TabId, list: Handle, option: String) -> Performed {
