@@ -9,7 +9,7 @@
   };
   const scripts = { Page, Frames, Target, Inspect, Mouse, Focus, Keys, Fields, Choices, Files, Scrolling, Watch };
   /** @type {Record<string, any>} */
-  const callable = { ...scripts, Heirs, Guard, Points, Editors, Edits, Sliders, Hooks, StandIns, Masks };
+  const callable = { ...scripts, Heirs, Guard, Points, Editors, Edits, Sliders, Hooks, StandIns, Downloads, Masks };
 
   /** @param {Call} call */
   async function answer({ script, method, args, document: expected }) {

@@ -18,6 +18,7 @@ const StandIns = (() => {
   let lastAsked = -Infinity;
   let begun = -Infinity;
   let leavingAgreed = false;
+  let justDownloaded = "";
 
   const standsIn = () => synthetic && !userHasIt;
   const isActing = () => (synthetic ? !userHasIt : performance.now() - lastAsked < 2000);
@@ -60,9 +61,24 @@ const StandIns = (() => {
     }
   }
 
+  /** @param {string} url */
+  const isMadeHere = (url) => /^(blob|data):/.test(url);
+
   /** @param {Element} element */
   const targetOf = (element) =>
     element.getAttribute("target") ?? document.querySelector("base[target]")?.getAttribute("target") ?? "";
+
+  /**
+   * A click on the link and the navigation that follows both tell of it.
+   * @param {string} url
+   * @param {string} name
+   */
+  function noteDownload(url, name) {
+    if (url === justDownloaded || !/^(https?|blob|data):/.test(url)) return;
+    justDownloaded = url;
+    setTimeout(() => (justDownloaded = ""));
+    note({ is: "download", url: Downloads.hold(url), name: name.slice(0, 200).toWellFormed() });
+  }
 
   /** @param {Event} event */
   function onClick(event) {
@@ -73,6 +89,7 @@ const StandIns = (() => {
       return chooseFile(first);
     }
     const link = /** @type {HTMLAnchorElement | undefined} */ (Tree.closest(first, "a[href], area[href]"));
+    if (link?.hasAttribute("download") && isMadeHere(link.href)) lastly(event, () => noteDownload(link.href, link.download));
     if (!link || !namesNewWindow(targetOf(link)) || link.hasAttribute("download") || !/^http/.test(link.href)) return;
     lastly(event, () => {
       if (synthetic || !event.isTrusted) event.preventDefault();
@@ -98,7 +115,8 @@ const StandIns = (() => {
 
   /** @param {NavigateEvent} event */
   function onNavigate(event) {
-    if (event.downloadRequest !== null) return note({ is: "download", name: event.downloadRequest });
+    const { url } = event.destination;
+    if (event.downloadRequest !== null || Downloads.isSaved(url)) return noteDownload(url, event.downloadRequest ?? "");
     if (event.destination.sameDocument || !event.cancelable || !standsIn()) return;
     if (!StandIns.mayLeave()) event.preventDefault();
   }
@@ -111,10 +129,21 @@ const StandIns = (() => {
     if (leavingAgreed && standsIn()) event.stopImmediatePropagation();
   }
 
+  /**
+   * @param {string} address
+   * @param {string} features
+   */
+  function openWindow(address, features) {
+    const open = (/** @type {string} */ url, link = /** @type {string | null} */ (null)) =>
+      note({ is: "blockedWindow", url, link });
+    if (/\bno(opener|referrer)\b/i.test(features) || !Windows.offerPopup(address, open)) open(address);
+  }
+
   /** @type {Parameters<typeof Hooks.serve>[0]} */
-  function onQuestion(question, [first = "", second = ""], target) {
+  function onQuestion(question, [first = "", second = "", third = ""], target) {
     const element = target instanceof Element ? /** @type {HTMLElement} */ (target) : undefined;
     if (question === "chooser" && isActing() && element instanceof HTMLInputElement) return chooseFile(element) ?? true;
+    if (question === "download" && isMadeHere(first)) return noteDownload(first, second);
     if (question === "open" && !synthetic && isActing() && namesNewWindow(second)) note({ is: "window" });
     if (!standsIn()) return undefined;
     switch (question) {
@@ -124,7 +153,7 @@ const StandIns = (() => {
       case "prompt":
         return answerTo(question, first, second)?.text ?? null;
       case "open":
-        return namesNewWindow(second) ? (note({ is: "blockedWindow", url: first }) ?? true) : undefined;
+        return namesNewWindow(second) ? (openWindow(first, third) ?? true) : undefined;
       case "capture":
       case "uncapture":
         return Mouse.capture(question === "capture" ? element : undefined) || undefined;
@@ -147,6 +176,7 @@ const StandIns = (() => {
         window.addEventListener(type, (event) => (userHasIt ||= event.isTrusted), options);
       }
       Hooks.serve(onQuestion, signal);
+      Downloads.listen(signal);
     },
 
     /**
@@ -156,7 +186,10 @@ const StandIns = (() => {
      */
     begin(isSynthetic, ready, element) {
       [synthetic, userHasIt, lastAsked] = [isSynthetic, false, performance.now()];
-      if (ready) [answers, subject, happenings, leavingAgreed, begun] = [ready, element, [], false, lastAsked];
+      if (!ready) return;
+      // A file that came after the last action had settled is still news.
+      happenings = happenings.filter(({ is }) => is === "download");
+      [answers, subject, leavingAgreed, begun] = [ready, element, false, lastAsked];
     },
 
     /** What has happened since the last call. */

@@ -78,8 +78,11 @@ interface HTMLElement {
   editContext?: object | null;
 }
 
+/** Firefox's way to let a page call a content script's function. */
+declare function exportFunction(call: Function, scope: object): () => unknown;
+
 interface NavigateEvent extends Event {
-  destination: { sameDocument: boolean };
+  destination: { sameDocument: boolean; url: string };
   downloadRequest: string | null;
 }
 

@@ -4,6 +4,7 @@
 (() => {
   /** @type {(() => void)[]} */
   const restorers = [];
+  const createObjectURL = URL.createObjectURL.bind(URL);
 
   /**
    * @param {EventTarget} target
@@ -38,11 +39,17 @@
    * Pages open an empty window first and give it an address later, so this one takes an address too.
    * @param {unknown} address
    * @param {unknown} target
+   * @param {unknown} features
    */
-  function openWindow(address, target) {
+  function openWindow(address, target, features) {
     const go = (/** @type {unknown} */ to) =>
-      ask(window, "open", to ? URL.parse(String(to), document.baseURI) : "about:blank", target || "_blank");
-    if (!go(address)) return undefined;
+      ask(window, "open", to ? URL.parse(String(to), document.baseURI) : "about:blank", target || "_blank", features);
+    let linked;
+    const take = (/** @type {Event} */ event) => (linked = /** @type {CustomEvent} */ (event).detail);
+    window.addEventListener("gannet:window", take);
+    const isStoodIn = go(address);
+    window.removeEventListener("gannet:window", take);
+    if (linked || !isStoodIn) return linked;
     const place = Object.defineProperty({ assign: go, replace: go }, "href", { set: go });
     const stub = { closed: false, focus() {}, close() {}, postMessage() {} };
     return Object.defineProperty(stub, "location", { get: () => place, set: go });
@@ -61,6 +68,28 @@
     return answer;
   }
 
+  /**
+   * Not every browser tells the document of a click on a link that is outside it.
+   * @param {HTMLElement} link
+   */
+  function announceDownload(link) {
+    if (link instanceof HTMLAnchorElement && !link.isConnected && link.hasAttribute("download")) {
+      ask(window, "download", link.href, link.download);
+    }
+    return undefined;
+  }
+
+  /**
+   * Its address will not do for reading it: the page may revoke that, or forbid fetching it.
+   * @param {unknown} blob
+   */
+  function shareBlob(blob) {
+    if (!(blob instanceof Blob)) return undefined;
+    const url = createObjectURL(blob);
+    window.dispatchEvent(new CustomEvent("gannet:blob", { detail: [url, blob] }));
+    return url;
+  }
+
   for (const kind of ["alert", "confirm", "prompt"]) {
     replace(window, kind, (_, [message, suggestion]) => {
       // What the page does once it has its answer is part of the action.
@@ -68,8 +97,9 @@
       return ask(window, kind, message, suggestion);
     });
   }
-  replace(window, "open", (_, [address, target]) => openWindow(address, target));
-  replace(HTMLElement.prototype, "click", openChooser);
+  replace(window, "open", (_, [address, target, features]) => openWindow(address, target, features));
+  replace(HTMLElement.prototype, "click", (element) => announceDownload(element) ?? openChooser(element));
+  replace(URL, "createObjectURL", (_, [blob]) => shareBlob(blob));
   replace(HTMLInputElement.prototype, "showPicker", openChooser);
   replace(Element.prototype, "setPointerCapture", (element) => ask(element, "capture"));
   replace(Element.prototype, "releasePointerCapture", (element) => ask(element, "uncapture"));

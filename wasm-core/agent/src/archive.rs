@@ -107,7 +107,10 @@ fn kept_by(record: &Record) -> Vec<&Stored> {
     match record {
         Record::Message(message) => message.files.iter().collect(),
         Record::Briefing(told) => told.pictures.iter().collect(),
-        Record::Outcome(outcome) => outcome.told.pictures.iter().chain(&outcome.picture).collect(),
+        Record::Outcome(outcome) => {
+            let downloads = outcome.told.downloads.iter().filter_map(|download| download.held());
+            outcome.told.pictures.iter().chain(&outcome.picture).chain(downloads).collect()
+        }
         _ => Vec::new(),
     }
 }

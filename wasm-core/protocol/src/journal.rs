@@ -7,7 +7,7 @@ use gannet_llm::Reply;
 use gannet_page::Reading;
 use serde::{Deserialize, Serialize};
 
-use crate::{problem::Problem, tab::Tab};
+use crate::{download::Download, problem::Problem, tab::Tab};
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -130,6 +130,9 @@ pub struct Told {
     pub sources: Vec<Source>,
     /// Where the task stood afterwards, for resuming. Only a snapshot has one.
     pub place: Option<Place>,
+    /// The files that the action downloaded.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub downloads: Vec<Download>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod chunk;
+pub mod download;
 pub mod host;
 pub mod journal;
 pub mod link;

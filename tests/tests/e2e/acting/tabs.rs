@@ -1,15 +1,21 @@
 //! What a task does with tabs as a whole: new ones, pictures, PDFs and pages that do not load.
 
+mod downloads;
+mod popups;
+mod sign_in;
+mod stuck;
+
 use anyhow::{Context, Result, ensure};
 use axum::{
     http::{StatusCode, header},
     response::{Html, IntoResponse, Redirect, Response},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
-use gannet_tests::{Kind, Site, Visit, in_both_browsers};
+use gannet_tests::{Browser, Kind, Model, Provider, Site, View, Visit, in_both_browsers};
 use serde_json::json;
 
 use super::puppet::{self, Puppet};
+use crate::interface::send;
 
 in_both_browsers!(a_new_tab_is_pictured_and_its_pdf_is_read);
 
@@ -44,6 +50,19 @@ async fn a_new_tab_is_pictured_and_its_pdf_is_read(kind: Kind) -> Result<()> {
         puppet.play(&format!("navigate | {endless} => Error: could not be loaded"))
     })
     .await
+}
+
+/// Starts a task in the sidebar, on a page of `a.test` that is titled "Home". `b.test` needs a card.
+async fn start_in_sidebar<'b>(browser: &'b Browser, model: &Model, site: &Site) -> Result<View<'b>> {
+    let mut settings = model.settings(Provider::Anthropic);
+    settings.web.local_servers.add(&format!("b.test:{}", site.port()))?;
+    browser.configure(&settings).await?;
+    browser.open(&site.url_at("a.test", "/")).await?;
+    let sidebar = browser.open_sidebar().await?;
+    sidebar.click("name=Do a task").await?;
+    sidebar.shows("Home").await?;
+    send(&sidebar, "Do the chore").await?;
+    Ok(sidebar)
 }
 
 fn secret_fields_are_masked(puppet: &mut Puppet) -> Result<()> {

@@ -3,6 +3,7 @@
 use gannet_llm::Failure;
 use gannet_page::Ref;
 use gannet_protocol::{
+    download::Missing,
     problem::{Problem, StoreError},
     tab::TabError,
     web::WebError,
@@ -43,6 +44,10 @@ pub enum ToolError {
     UsersTab,
     #[error("no attached file has that name. Ask the user to attach it")]
     NoSuchFile,
+    #[error("no attached or downloaded file has that name. Give it exactly as you were told it")]
+    NoSuchDownload,
+    #[error("that download cannot be read: {0}")]
+    Download(#[from] Missing),
     #[error("that chooses a file. Use `type` on it, with an attached file's name")]
     FileInput,
     #[error("web access is off for this model. The user can switch it on under Models")]

@@ -119,12 +119,14 @@ impl<W: World> Tools<W> {
 
         // A look at a page that is open already changes nothing, so it need not wait for the disk.
         let only_looks = matches!(call, Ok(Call::Observe(_) | Call::Extract(_) | Call::ReadPage(Page::Tab(_), _)));
-        let performing = async {
+        let is_bound = Self::is_bound_to_tab(&call);
+        let work = async {
             match (call, aim.transpose()) {
-                (Ok(call), Ok(aim)) => Ok(self.dispatch(call, aim).await),
-                (Err(error), _) | (_, Err(error)) => Ok(Err(error)),
+                (Ok(call), Ok(aim)) => self.dispatch(call, aim).await,
+                (Err(error), _) | (_, Err(error)) => Err(error),
             }
         };
+        let performing = async { Ok(self.minding_closed_tabs(is_bound, Box::pin(work)).await) };
         let performed = if only_looks {
             futures::try_join!(performing, self.chat.flush())?.0
         } else {

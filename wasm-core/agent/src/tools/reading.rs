@@ -1,11 +1,14 @@
-//! Reads pages, tabs and attached files, each once for an answer.
+//! Reads pages, tabs and files, each once for an answer.
+
+mod downloads;
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
 use futures::lock::Mutex;
 use gannet_page::{Reading, tokens};
 use gannet_protocol::{
-    journal::{Record, Source, Told},
+    download::Download,
+    journal::{Record, Source, Stored, Told},
     link::File,
     tab::{Tab, TabError},
     web::{WebReply, WebRequest},
@@ -29,6 +32,8 @@ pub struct Shelf {
     /// Locked while loading, so that two parts asked for together share one load.
     pages: RefCell<HashMap<Page, Slot>>,
     sources: RefCell<Vec<Source>>,
+    /// Those of this answer. A call that fails afterwards does not get them into the journal.
+    downloads: RefCell<Vec<Download>>,
 }
 
 type Slot = Rc<Mutex<Option<Rc<Loaded>>>>;
@@ -41,7 +46,7 @@ pub struct Loaded {
 impl Shelf {
     pub fn new(records: &Records) -> Self {
         let sources = records.iter().filter_map(Record::told).flat_map(|told| &told.sources);
-        Self { pages: RefCell::default(), sources: RefCell::new(sources.cloned().collect()) }
+        Self { sources: RefCell::new(sources.cloned().collect()), ..Self::default() }
     }
 
     /// One address keeps one number.
@@ -85,6 +90,9 @@ impl<W: World> Tools<W> {
         let loaded = match page {
             Page::Url(url) => self.fetch(url).await?,
             Page::Tab(id) => self.read_tab(self.known_tab(id)?).await?,
+            Page::File(name) if self.attachment(&name).is_none() => {
+                self.read_download(self.download(&name).ok_or(ToolError::NoSuchDownload)?).await?
+            }
             Page::File(name) => {
                 let mut reading = self.world.tabs().read_file(&self.file(&name).await?).await?;
                 reading.title = name;
@@ -117,12 +125,16 @@ impl<W: World> Tools<W> {
         })
     }
 
-    pub(super) async fn file(&self, name: &str) -> Result<File, ToolError> {
-        let stored = self.chat.read(|records| {
+    fn attachment(&self, name: &str) -> Option<Stored> {
+        self.chat.read(|records| {
             let mut files = records.messages().rev().flat_map(|message| &message.files);
             files.find(|file| file.name.eq_ignore_ascii_case(name.trim())).cloned()
-        });
-        let stored = stored.ok_or(ToolError::NoSuchFile)?;
+        })
+    }
+
+    /// An attached file. A download is never one, so that no site's file can be uploaded to another.
+    pub(super) async fn file(&self, name: &str) -> Result<File, ToolError> {
+        let stored = self.attachment(name).ok_or(ToolError::NoSuchFile)?;
         Ok(File { content: self.chat.blob(&stored).await?, name: stored.name })
     }
 

@@ -1,9 +1,9 @@
 //! Tells what came of an action, so that the model need not observe.
 
 use gannet_page::tokens;
-use gannet_protocol::journal::Told;
+use gannet_protocol::{journal::Told, tab::TabError};
 
-use super::{Performed, ToolError, Tools};
+use super::{Performed, ToolError, Tools, outcome};
 use crate::{
     policy::site_of,
     world::{Reaction, World},
@@ -11,18 +11,58 @@ use crate::{
 
 impl<W: World> Tools<W> {
     pub(super) async fn report(&self, reaction: Reaction) -> Performed {
-        let mut lead = "Done.".to_owned();
-        for tab in &reaction.opened {
-            lead = format!("A new tab opened, with id {}. It is now the task's current tab.", tab.id);
-            self.task.borrow_mut().turn_to(tab.clone());
+        // Boxed, as its state would otherwise be part of every call's, and the stack in WASM is small.
+        Box::pin(self.report_as("Done.", reaction)).await
+    }
+
+    pub(super) async fn report_as(&self, lead: &str, mut reaction: Reaction) -> Performed {
+        let mut lead = self.follow_tabs(&reaction).unwrap_or_else(|| lead.to_owned());
+        if let Some((news, there)) = self.settle_after_return().await {
+            lead += &format!("\n{}", self.follow_tabs(&there).unwrap_or(news));
+            reaction.dialog = there.dialog;
+            reaction.remarks.extend(there.remarks);
+            reaction.downloads.extend(there.downloads);
         }
-        let entered = self.enter_current_tab().await;
-        let (_, url) = entered.map_err(|then| ToolError::Afterwards { done: lead.clone(), then: Box::new(then) })?;
+        let mut downloads = Vec::new();
+        for download in std::mem::take(&mut reaction.downloads) {
+            let (download, news) = self.keep_download(download).await;
+            lead += &format!("\n{news}");
+            downloads.push(download);
+        }
+        let mut outcome = self.show_reaction(lead, reaction).await?;
+        let sites = downloads.iter().filter(|download| self.gate.may_use(&download.from));
+        outcome.told.private_to.extend(sites.map(|download| site_of(&download.from)));
+        outcome.told.downloads = downloads;
+        Ok(outcome)
+    }
+
+    /// Turns to the tab that the reaction leads to, and says so.
+    fn follow_tabs(&self, reaction: &Reaction) -> Option<String> {
+        let mut news = None;
+        if let Some(tab) = &reaction.replacement {
+            self.task.borrow_mut().replace_current(tab.clone());
+            news = Some(format!("Done. The page did not answer, so its tab was replaced by one with id {}.", tab.id));
+        }
+        for tab in &reaction.opened {
+            self.task.borrow_mut().turn_to(tab.clone());
+            news = Some(format!("A new tab opened, with id {}. It is now the task's current tab.", tab.id));
+        }
+        news
+    }
+
+    async fn show_reaction(&self, mut lead: String, reaction: Reaction) -> Performed {
+        let url = match self.enter_current_tab().await {
+            Ok((_, url)) => url,
+            Err(ToolError::Tab(TabError::Closed) | ToolError::NoTab) => {
+                return Ok(super::saying(&format!("{lead}\nThe tab has closed. `navigate` opens another.")));
+            }
+            Err(then) => return Err(ToolError::Afterwards { done: lead, then: Box::new(then) }),
+        };
         for remark in &reaction.remarks {
             lead += &format!("\n{}", self.fence().inline(remark));
         }
         self.task.borrow_mut().dialog = reaction.dialog.as_ref().map(|dialog| dialog.message.clone());
-        let unseen = |text: String| super::outcome(Told { text, private_to: vec![site_of(&url)], ..Told::default() });
+        let unseen = |text: String| outcome(Told { text, private_to: vec![site_of(&url)], ..Told::default() });
         if let Some(dialog) = &reaction.dialog {
             let message = self.fence().inline(tokens::clip(&dialog.message, 300));
             return Ok(unseen(format!(

@@ -1,5 +1,7 @@
 //! A task's tabs, and what the model has seen of them.
 
+mod closing;
+
 use gannet_page::Refs;
 use gannet_protocol::{
     journal::{Place, Told},
@@ -31,6 +33,8 @@ pub struct Task {
     /// The user has just allowed the step that a dialog may ask about again.
     pub just_committed: bool,
     pub secrets: Secrets,
+    /// The current tab has closed, and the model has yet to hear that another is current.
+    has_returned: bool,
 }
 
 impl Task {
@@ -41,6 +45,11 @@ impl Task {
     pub fn turn_to(&mut self, tab: Tab) {
         self.forget(tab.id);
         self.tabs.push(tab);
+    }
+
+    pub fn replace_current(&mut self, tab: Tab) {
+        self.tabs.pop();
+        self.turn_to(tab);
     }
 
     fn forget(&mut self, id: TabId) {
@@ -94,16 +103,21 @@ impl<W: World> Tools<W> {
         }
     }
 
-    /// The current tab as it is now.
+    /// The current tab as it is now. Once that has closed, the one before it is current again.
     pub(super) async fn current_tab(&self) -> Result<Tab, ToolError> {
-        let id = self.task.borrow().tabs.last().ok_or(ToolError::NoTab)?.id;
-        let tab = self.world.tabs().get(id).await;
-        match &tab {
-            Ok(tab) => self.task.borrow_mut().turn_to(tab.clone()),
-            Err(TabError::Closed) => self.task.borrow_mut().forget(id),
-            Err(_) => {}
+        loop {
+            let id = self.task.borrow().tabs.last().ok_or(ToolError::NoTab)?.id;
+            match self.world.tabs().get(id).await {
+                Err(TabError::Closed) => self.world.tabs().release(id).await,
+                tab => return Ok(tab.inspect(|tab| self.task.borrow_mut().turn_to(tab.clone()))?),
+            }
+            let mut task = self.task.borrow_mut();
+            task.forget(id);
+            task.has_returned = !task.tabs.is_empty();
+            if !task.has_returned {
+                return Err(TabError::Closed.into());
+            }
         }
-        Ok(tab?)
     }
 
     /// A tab that the model may name, as it was last heard of: the task's own, or an attached one.

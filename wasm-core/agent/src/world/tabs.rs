@@ -4,6 +4,7 @@ use gannet_input::mouse::Point;
 use gannet_llm::Blob;
 use gannet_page::{Document, Handle, Reading};
 use gannet_protocol::{
+    download::Missing,
     link::File,
     tab::{Tab, TabError, TabId},
 };
@@ -33,8 +34,10 @@ pub trait Tabs {
     async fn read(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Reading, TabError>;
     /// One screen, with secret fields, and the frames that `may_enter` refuses, masked.
     async fn screenshot(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Screenshot, TabError>;
-    /// Reads a PDF or a text file that the user attached.
+    /// Reads a PDF or a text file that the user attached, or that a task downloaded.
     async fn read_file(&self, file: &File) -> Result<Reading, TabError>;
+    /// Asks again, as the user, for a file that the browser has downloaded. Follows no redirect.
+    async fn fetch_file(&self, url: &Url) -> Result<Blob, Missing>;
 
     /// What the policy needs to know about an element, or about the one that has the focus.
     async fn inspect(&self, tab: TabId, element: Option<Handle>) -> Result<Target, TabError>;

@@ -3,6 +3,7 @@
 use gannet_page::{Reading, reader::MAX_PDF_BYTES};
 use gannet_protocol::{
     address::is_web,
+    download::Head,
     tab::{TabError, TabId},
 };
 use js_sys::Uint8Array;
@@ -34,7 +35,7 @@ struct FrameState {
 }
 
 /// A request with the user's cookies, which is broken off when this is dropped.
-struct Download {
+pub struct Fetched {
     response: Response,
     _abort: Abort,
 }
@@ -62,7 +63,7 @@ impl Barrier {
             return Self::Failure(url);
         }
         // Firefox shuts extensions out of its PDF viewer and its error pages alike.
-        match Download::start(&url).await {
+        match Fetched::start(&url, "force-cache").await {
             Some(download) if download.is_pdf() => Self::Pdf(url),
             None if is_firefox_error_page(tab).await => Self::Failure(url),
             _ => Self::Other(TabError::Restricted),
@@ -73,9 +74,9 @@ impl Barrier {
     pub async fn read(self) -> Result<Reading, TabError> {
         let Self::Pdf(url) = self else { return Err(self.into()) };
         let failure = |cause: &str| TabError::Unreadable { reason: format!("{cause}. Save it, and attach the file") };
-        let download = Download::start(&url).await.filter(|download| download.response.ok());
+        let download = Fetched::start(&url, "force-cache").await.filter(Fetched::is_ok);
         let download = download.ok_or_else(|| failure("the site does not give out the PDF a second time"))?;
-        match within(BODY_LIMIT_MS, download.bytes()).await {
+        match within(BODY_LIMIT_MS, download.bytes(MAX_PDF_BYTES)).await {
             Some(Ok(Some(bytes))) => pdf::read(bytes, download.content_type().as_deref(), Some(url)).await,
             Some(Ok(None)) => Err(TabError::Unreadable {
                 reason: format!("the PDF is larger than {} MB. Read a shorter file", MAX_PDF_BYTES >> 20),
@@ -97,16 +98,27 @@ impl From<Barrier> for TabError {
     }
 }
 
-impl Download {
-    async fn start(url: &Url) -> Option<Self> {
+impl Fetched {
+    /// `cache` is as `fetch` takes it.
+    pub async fn start(url: &Url, cache: &str) -> Option<Self> {
         let abort = Abort(AbortController::new().ok()?);
-        // The tab's address is the end of its redirects. A new one could lead to a site that is not allowed.
-        let options = json!({ "credentials": "include", "redirect": "error", "cache": "force-cache" });
+        // The address is the end of its redirects. A new one could lead to a site that is not allowed.
+        let options = json!({ "credentials": "include", "redirect": "error", "cache": cache });
         let options: RequestInit = api::to_js(&options).ok()?.unchecked_into();
         options.set_signal(Some(&abort.0.signal()));
         let request = gloo::utils::window().fetch_with_str_and_init(url.as_str(), &options);
         let response = within(HEAD_LIMIT_MS, api::settled(request.into())).await?.ok()?;
         Some(Self { response: response.unchecked_into(), _abort: abort })
+    }
+
+    pub fn is_ok(&self) -> bool {
+        self.response.ok()
+    }
+
+    pub fn head(&self) -> Head {
+        let header = |name| (name, self.response.headers().get(name).ok().flatten().unwrap_or_default());
+        let headers = ["content-type", "content-disposition", "content-length"].map(header);
+        Head::of(headers.iter().map(|(name, value)| (*name, value.as_str())))
     }
 
     fn content_type(&self) -> Option<String> {
@@ -118,11 +130,11 @@ impl Download {
     }
 
     /// `None` for a file over the limit.
-    async fn bytes(&self) -> Result<Option<Vec<u8>>, ApiError> {
+    pub async fn bytes(&self, limit: usize) -> Result<Option<Vec<u8>>, ApiError> {
         let mut bytes = Vec::new();
         let Some(body) = self.response.body() else { return Ok(Some(bytes)) };
         let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
-        while bytes.len() <= MAX_PDF_BYTES {
+        while bytes.len() <= limit {
             match api::field(&api::settled(reader.read().into()).await?, "value").dyn_into::<Uint8Array>() {
                 Ok(chunk) => bytes.extend(chunk.to_vec()),
                 Err(_) => return Ok(Some(bytes)),

@@ -32,8 +32,10 @@ use std::{cell::RefCell, collections::HashMap, rc::Rc};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use gannet_agent::world::{Action, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs, Target, TargetKind};
 use gannet_input::mouse::Point;
+use gannet_llm::Blob;
 use gannet_page::{Document, Handle, Reading, capture::Purpose};
 use gannet_protocol::{
+    download::Missing,
     link::File,
     tab::{Tab, TabError, TabId},
 };
@@ -109,6 +111,10 @@ impl Tabs for BrowserTabs {
         pdf::read(bytes, Some(&file.content.media_type), None).await
     }
 
+    async fn fetch_file(&self, url: &Url) -> Result<Blob, Missing> {
+        reaction::download::fetch(url).await
+    }
+
     async fn inspect(&self, tab: TabId, element: Option<Handle>) -> Result<Target, TabError> {
         let inspection = async {
             let element = match element {
@@ -174,6 +180,7 @@ impl BrowserTabs {
         may_enter: MayEnter<'_>,
         look: impl AsyncFn(&Survey) -> Result<T, TabError>,
     ) -> Result<T, Barrier> {
+        reaction::sign_in::check(tab).await.map_err(Barrier::Other)?;
         let waited = Stopwatch::start();
         loop {
             let attempt = async {

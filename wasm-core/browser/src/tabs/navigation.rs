@@ -2,13 +2,13 @@
 
 use gannet_protocol::tab::TabError;
 use serde::de::IgnoredAny;
-use serde_json::json;
 use url::Url;
 
 use super::{
     barrier::Barrier,
     clock::{Stopwatch, sleep},
     hands::Hands,
+    reaction::{sign_in, traffic},
     refused,
     script::{Frame, NO_ARGUMENTS},
     strip,
@@ -27,6 +27,8 @@ const POLL_MS: u32 = 15;
 const ARRIVAL_PATIENCE_MS: u32 = 30_000;
 /// The browser's events and a tab's status do not come in step.
 const EVENT_LAG_MS: u32 = 300;
+/// A new tab that has been answered with no web page, and is blank still, shows nothing.
+const FILE_PATIENCE_MS: u32 = 1000;
 /// How long a navigation may take to show that it has begun.
 const START_PATIENCE_MS: u32 = 2000;
 
@@ -44,7 +46,7 @@ impl Hands<'_> {
             _ => refused("this tab's history has no page there. Navigate to an address"),
         };
         let asked = match (destination, top) {
-            (Move::To(url), _) => api::call::<IgnoredAny>("tabs.update", (tab, json!({ "url": url }))).await.is_ok(),
+            (Move::To(url), _) => strip::send(tab, url).await,
             (Move::Reload, _) => strip::reload(tab).await,
             // The browser's own buttons skip the pages that had no real input.
             (Move::Back, Some(top)) => top.run("Page.travel", [-1]).await.is_ok(),
@@ -67,7 +69,15 @@ impl Hands<'_> {
         let waited = Stopwatch::start();
         loop {
             let tab = strip::get(self.session.tab).await?;
-            if !tab.is_blank() || (!tab.is_loading() && waited.elapsed() > START_PATIENCE_MS) {
+            let has_file = traffic::has_answer(tab.id, |it| it.is_file() && it.came.elapsed() > FILE_PATIENCE_MS);
+            if tab.is_blank() && has_file {
+                // Chromium closes such a tab by itself.
+                strip::close(tab.id).await.ok();
+                return Err(TabError::Closed);
+            }
+            if !tab.is_blank()
+                || (!tab.is_loading() && waited.elapsed() > START_PATIENCE_MS && !self.session.downloads.any(tab.id))
+            {
                 break;
             }
             if waited.elapsed() > ARRIVAL_PATIENCE_MS {
@@ -103,6 +113,9 @@ impl Hands<'_> {
     /// Fails if what arrived is the browser's error page.
     pub async fn check_arrival(&self) -> Result<(), TabError> {
         let tab = self.session.tab;
+        if sign_in::is_wanted(tab).await {
+            return Ok(());
+        }
         match Frame::top(tab).call::<u16>("Watch.httpStatus", NO_ARGUMENTS).await {
             Ok(status @ 400..) => self.session.remark(format!("The server answered with HTTP status {status}.")),
             Err(TabError::Restricted) if matches!(Barrier::of(tab).await, Barrier::Failure(_)) => {
@@ -120,11 +133,10 @@ impl Hands<'_> {
 
     async fn explain_no_arrival(&self) -> Result<(), TabError> {
         self.check_arrival().await?;
-        let news = self.session.news.borrow();
-        let is_unexplained = news.downloads.is_empty() && !news.moved_within_page;
-        drop(news);
-        if is_unexplained {
-            self.session.remark("No new page came: the address gave a file to download, or an empty answer.");
+        let session = self.session;
+        let is_explained = session.downloads.any(session.tab) || traffic::has_challenge(session.tab);
+        if !is_explained && !session.news.borrow().moved_within_page {
+            session.remark("No new page came: the address gave a file to download, or an empty answer.");
         }
         Ok(())
     }

@@ -46,6 +46,8 @@ const SCRIPTS: &[&str] = &[
     "choices",
     "files",
     "scrolling",
+    "downloads",
+    "windows",
     "stand-ins",
     "watch",
     "masks",

@@ -1,7 +1,11 @@
 //! A task's hold on one tab, from its first action until it lets go: the debugger, and what the
 //! browser has reported meanwhile.
 
-use std::{cell::RefCell, collections::HashSet, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    collections::HashSet,
+    rc::Rc,
+};
 
 use futures::future::join_all;
 use gannet_protocol::tab::TabId;
@@ -13,6 +17,7 @@ use super::{
     clock::{Stopwatch, within},
     debugger::Debugger,
     dialog::Dialogs,
+    reaction::{download::Downloads, sign_in, traffic},
     script::{Frame, FrameId, NO_ARGUMENTS},
 };
 use crate::api::{self, Listener};
@@ -22,6 +27,11 @@ pub struct Session {
     pub debugger: Debugger,
     pub news: Rc<RefCell<News>>,
     pub dialogs: Rc<Dialogs>,
+    pub downloads: Rc<Downloads>,
+    /// The debugger pauses at each document, for `Tee`.
+    pub is_teed: Cell<bool>,
+    /// The last action opened a tab, which may answer this one and close.
+    pub has_popup: Cell<bool>,
     /// The documents that have our hooks in them.
     pub watched: RefCell<Vec<Frame>>,
     _listeners: Vec<Listener>,
@@ -37,8 +47,6 @@ pub struct News {
     pub moved_within_page: bool,
     pub loading_frames: HashSet<FrameId>,
     pub opened: Vec<TabId>,
-    /// The names of the files, where they are known.
-    pub downloads: Vec<String>,
     /// The data of a drag that the debugger has taken over from the system.
     pub drag: Option<Value>,
     /// What the model will be told.
@@ -70,6 +78,8 @@ impl Session {
     pub fn new(tab: TabId) -> Self {
         let news = Rc::<RefCell<News>>::default();
         let dialogs = Rc::<Dialogs>::default();
+        let downloads = Rc::<Downloads>::default();
+        traffic::follow(tab, None);
         let on_navigation = |event: &'static str| {
             let news = news.clone();
             Listener::new(api::lookup(&format!("webNavigation.{event}")), move |details, _, _| {
@@ -79,16 +89,19 @@ impl Session {
             })
         };
         let on_debugger = Listener::new(api::lookup("debugger.onEvent"), {
-            let (news, dialogs) = (news.clone(), dialogs.clone());
+            let (news, dialogs, downloads) = (news.clone(), dialogs.clone(), downloads.clone());
             move |source, method, details| {
                 if let Some(method) = method.as_string().filter(|_| api::field(&source, "tabId") == tab) {
                     news.borrow_mut().hear_debugger(&method, &details);
+                    downloads.hear_debugger(tab, &method, &details);
                     dialogs.hear_debugger(&method, details);
                 }
             }
         });
         let listeners = NAVIGATION_EVENTS.into_iter().map(on_navigation).chain([on_debugger]).collect();
-        Self { tab, debugger: Debugger::new(tab), news, dialogs, watched: RefCell::default(), _listeners: listeners }
+        let (is_teed, has_popup, watched) = Default::default();
+        let debugger = Debugger::new(tab);
+        Self { tab, debugger, news, dialogs, downloads, is_teed, has_popup, watched, _listeners: listeners }
     }
 
     /// The debugger, where input can be trusted.
@@ -107,12 +120,14 @@ impl Session {
         let unhook = self.watched.take().into_iter().map(|frame| frame.run("Watch.end", NO_ARGUMENTS));
         within(RELEASE_LIMIT_MS, join_all(unhook)).await;
         self.debugger.detach().await;
+        sign_in::leave_to_user(self.tab).await;
     }
 }
 
 impl News {
     fn hear_navigation(&mut self, tab: TabId, event: &str, navigation: &Navigation) {
         if navigation.source_tab_id == Some(tab) && event == "onCreatedNavigationTarget" {
+            traffic::follow(navigation.tab_id, Some(tab));
             return self.opened.push(navigation.tab_id);
         }
         match (event, navigation.frame_id) {
@@ -128,10 +143,8 @@ impl News {
     }
 
     fn hear_debugger(&mut self, method: &str, details: &JsValue) {
-        match method {
-            "Page.downloadWillBegin" => self.downloads.extend(api::field(details, "suggestedFilename").as_string()),
-            "Input.dragIntercepted" => self.drag = api::from_js(api::field(details, "data")).ok(),
-            _ => {}
+        if method == "Input.dragIntercepted" {
+            self.drag = api::from_js(api::field(details, "data")).ok();
         }
     }
 }

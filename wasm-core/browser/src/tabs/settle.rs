@@ -15,6 +15,7 @@ use super::{
     clock::{Stopwatch, sleep, within},
     dialog::{Answer, Question},
     hands::Hands,
+    reaction::{download::Named, popup, sign_in, traffic},
     script::{Frame, NO_ARGUMENTS},
     session::Session,
     strip,
@@ -44,8 +45,12 @@ enum Happening {
     Dialog(Question),
     Leaving,
     Window,
-    BlockedWindow { url: String },
-    Download { name: String },
+    /// With a `link`, the page has been given a stand-in for the window.
+    BlockedWindow {
+        url: String,
+        link: Option<String>,
+    },
+    Download(Named),
     FileChooser,
 }
 
@@ -55,6 +60,7 @@ const FRAME_LOAD_PATIENCE_MS: u32 = 3000;
 const TOTAL_PATIENCE_MS: u32 = 60_000;
 /// A change just before the watch began, or in a shadow tree, is not seen, so the caller gets to look again.
 const CHANGE_SLICE_MS: u32 = 1000;
+const RETURN_PATIENCE_MS: u32 = 1100;
 const MOST_WATCHED_FRAMES: usize = 12;
 const MOST_NEW_TABS: usize = 3;
 
@@ -88,7 +94,7 @@ impl Hands<'_> {
         strip::warm_up(self.session.tab);
         let verdict = loop {
             if self.await_arrival().await? {
-                self.watch_new_page().await;
+                self.watch_new_page().await?;
                 (waited, has_arrived) = (Stopwatch::start(), true);
             }
             let elapsed = waited.elapsed();
@@ -126,6 +132,17 @@ impl Hands<'_> {
         Ok(())
     }
 
+    /// Waits for the page to take in that its pop-up has closed. Many look for that only once a second.
+    pub async fn await_return(&self) -> Result<(), TabError> {
+        let waited = Stopwatch::start();
+        while waited.elapsed() < RETURN_PATIENCE_MS && self.session.news.borrow().under_way.is_none() {
+            self.session.tell_watched("Hooks.tell", ["cause"]).await;
+            self.poll().await;
+            sleep(50).await;
+        }
+        self.settle().await
+    }
+
     /// Lets time pass in the page, even a hidden one, in the middle of an action.
     pub async fn pause(&self, milliseconds: u32) {
         sleep(milliseconds).await;
@@ -143,16 +160,24 @@ impl Hands<'_> {
         Ok(())
     }
 
-    async fn watch_new_page(&self) {
+    async fn watch_new_page(&self) -> Result<(), TabError> {
         self.session.watched.take();
         strip::warm_up(self.session.tab);
         self.expected.borrow_mut().navigation = None;
         futures::join!(self.session.debugger.keep_drawn(), self.session.debugger.attach());
-        let Ok(top) = identify(Frame::top(self.session.tab), None).await else { return };
+        if sign_in::is_wanted(self.session.tab).await {
+            return Ok(());
+        }
+        let top = match identify(Frame::top(self.session.tab), None).await {
+            Ok(top) => top,
+            Err(TabError::Unresponsive) => return Err(TabError::Unresponsive),
+            Err(_) => return Ok(()),
+        };
         if self.begin(top.frame, json!({ "answers": [], "element": null, "isNew": true })).await.is_ok() {
             top.frame.run("Hooks.tell", ["cause"]).await.ok();
             self.session.watched.borrow_mut().push(top.frame);
         }
+        Ok(())
     }
 
     /// Asks each document how it is doing, and attends to what has happened in it.
@@ -192,16 +217,16 @@ impl Hands<'_> {
             Happening::Leaving if frame.is_top() => self.expected.borrow_mut().navigation = Some(Stopwatch::start()),
             Happening::Leaving => {}
             Happening::Window => self.expected.borrow_mut().window = Some(Stopwatch::start()),
-            Happening::BlockedWindow { url } => {
-                let url = Url::parse(&url).ok().filter(is_web);
+            Happening::BlockedWindow { url, link } => {
                 let has_room = session.news.borrow().opened.len() < MOST_NEW_TABS;
-                if let Some(url) = url.filter(|_| has_room)
-                    && let Ok(tab) = strip::create(&url, false).await
-                {
-                    session.news.borrow_mut().opened.push(tab);
-                }
+                let tab = match (Url::parse(&url).ok().filter(|url| has_room && is_web(url)), link) {
+                    (Some(url), Some(link)) => Box::pin(popup::open(frame, link, &url)).await,
+                    (Some(url), None) => strip::create(&url, false).await.ok(),
+                    (None, _) => None,
+                };
+                session.news.borrow_mut().opened.extend(tab.inspect(|&tab| traffic::follow(tab, Some(session.tab))));
             }
-            Happening::Download { name } => session.news.borrow_mut().downloads.push(name),
+            Happening::Download(named) => Box::pin(self.hear_download(frame, named)).await,
             Happening::FileChooser => session
                 .remark("This asks for a file. `type` into it the name of a file that the user attached to the task."),
         }
@@ -213,6 +238,7 @@ impl Hands<'_> {
         news.under_way.is_some()
             || news.has_arrived
             || is_fresh(expected.navigation)
+            || self.session.downloads.awaits_answer(self.session.tab)
             || (is_fresh(expected.window) && news.opened.is_empty())
             || (!news.loading_frames.is_empty() && elapsed < FRAME_LOAD_PATIENCE_MS)
     }
@@ -231,6 +257,12 @@ impl Session {
                 self.hear_declined(question);
             }
         }
+    }
+
+    /// Whatever the page starts until it is next watched may be its answer to the pop-up.
+    pub async fn await_popup(&self) {
+        self.has_popup.set(true);
+        self.tell_watched("Hooks.tell", ["cause"]).await;
     }
 
     async fn tell_watched(&self, function: &str, arguments: impl serde::Serialize + Copy) {

@@ -5,6 +5,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 use url::Url;
 
+use super::reaction::traffic;
 use crate::api;
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -12,12 +13,14 @@ use crate::api;
 pub struct TabState {
     pub id: TabId,
     pub window_id: i32,
+    pub index: i32,
     pub url: String,
     pub pending_url: Option<String>,
     pub title: String,
     pub fav_icon_url: Option<String>,
     pub status: String,
     pub active: bool,
+    pub pinned: bool,
     pub discarded: bool,
 }
 
@@ -47,8 +50,14 @@ pub async fn list() -> Vec<Tab> {
 }
 
 pub async fn create(url: &Url, in_front: bool) -> Result<TabId, TabError> {
+    traffic::listen();
     let created = api::call::<TabState>("tabs.create", [json!({ "url": url, "active": in_front })]).await;
     created.map(|tab| tab.id).map_err(|_| TabError::NotLoaded { url: url.to_string() })
+}
+
+/// Sends a tab to an address, and says whether the browser agreed to.
+pub async fn send(tab: TabId, url: &Url) -> bool {
+    api::call::<IgnoredAny>("tabs.update", (tab, json!({ "url": url }))).await.is_ok()
 }
 
 async fn activate(tab: TabId) -> Result<(), TabError> {

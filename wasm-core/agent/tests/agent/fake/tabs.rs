@@ -11,6 +11,7 @@ use gannet_page::{
     facts::{Facts, Flags, Live},
 };
 use gannet_protocol::{
+    download::Missing,
     link::File,
     tab::{Tab, TabError, TabId},
 };
@@ -117,6 +118,10 @@ impl Tabs for Browser {
 
     async fn read_file(&self, file: &File) -> Result<Reading, TabError> {
         Ok(Reading::from_markdown(&format!("The words of {}.", file.name), None))
+    }
+
+    async fn fetch_file(&self, _: &Url) -> Result<Blob, Missing> {
+        Err(Missing::Withheld)
     }
 
     async fn inspect(&self, _: TabId, element: Option<Handle>) -> Result<Target, TabError> {

@@ -1,0 +1,73 @@
+//! Keeps the files that actions download, so that `read_page` can open them by name.
+
+use gannet_llm::Blob;
+use gannet_protocol::{
+    download::{Content, Download, Missing, free_name},
+    journal::Record,
+    link::File,
+};
+
+use super::Loaded;
+use crate::{
+    policy::site_of,
+    tools::{ToolError, Tools},
+    world::{Tabs, World},
+};
+
+impl<W: World> Tools<W> {
+    /// Returns the download as the journal keeps it, and a line that tells the model of it.
+    pub(in crate::tools) async fn keep_download(&self, download: Download<Blob>) -> (Download, String) {
+        let Download { name, from, content } = download;
+        let may_use = self.gate.may_use(&from);
+        // Even a file's name is its site's data.
+        let is_taken = |name: &str| self.attachment(name).is_some() || self.download(name).is_some();
+        let name = free_name(if may_use { &name } else { "" }, is_taken);
+        let content = match content {
+            // At once, since an export changes and its address expires. Another site waits for its card.
+            Content::AtAddress if may_use && self.gate.enter(&from).await.is_ok() => {
+                self.world.tabs().fetch_file(&from).await.map_or_else(Content::Missing, Content::Held)
+            }
+            content => content,
+        };
+        let content = match content {
+            Content::Held(blob) => {
+                self.chat.keep(&name, &blob).await.map_or(Content::Missing(Missing::NotStored), Content::Held)
+            }
+            Content::AtAddress => Content::AtAddress,
+            Content::Missing(why) => Content::Missing(why),
+        };
+        let next = match &content {
+            Content::Missing(why) => format!("You cannot read it: {why}."),
+            _ => "To read it, give `read_page` that name as `file`.".to_owned(),
+        };
+        let told = format!("A download began: {}. {next}", self.fence().inline(&name));
+        let download = Download { name, from, content };
+        self.shelf.downloads.borrow_mut().push(download.clone());
+        (download, told)
+    }
+
+    pub(super) fn download(&self, name: &str) -> Option<Download> {
+        let is_it = |download: &&Download| download.name.eq_ignore_ascii_case(name.trim());
+        let of_this_answer = self.shelf.downloads.borrow().iter().rfind(is_it).cloned();
+        of_this_answer.or_else(|| {
+            self.chat.read(|records| {
+                records.iter().filter_map(Record::told).flat_map(|told| &told.downloads).rfind(is_it).cloned()
+            })
+        })
+    }
+
+    pub(super) async fn read_download(&self, download: Download) -> Result<Loaded, ToolError> {
+        let Download { name, from, content } = download;
+        if let Content::Missing(why) = content {
+            return Err(why.into());
+        }
+        self.gate.enter(&from).await?;
+        let content = match content {
+            Content::Held(stored) => self.chat.blob(&stored).await?,
+            _ => self.world.tabs().fetch_file(&from).await?,
+        };
+        let mut reading = self.world.tabs().read_file(&File { name: name.clone(), content }).await?;
+        reading.title = name;
+        Ok(Loaded { reading, private_to: vec![site_of(&from)] })
+    }
+}
