@@ -4,6 +4,8 @@ use anyhow::Result;
 use gannet_tests::{Answer, Browser, Gate, Key, Kind, Model, Provider, Site, View, eventually, in_both_browsers};
 use serde_json::json;
 
+use crate::interface::click;
+
 in_both_browsers!(a_task_uploads_a_file_keeps_the_users_tab_in_front_and_lets_go);
 
 const DESK: &str = r#"<title>Desk</title><script>const pristine = [setTimeout, fetch, confirm];
@@ -20,12 +22,12 @@ async fn a_task_uploads_a_file_keeps_the_users_tab_in_front_and_lets_go(kind: Ki
     let model = Model::scripted({
         let end = end.clone();
         move |request| {
-            let on = |tool, name| Answer::call(tool, json!({"ref": request.find_ref("", name), "text": "fare.txt"}));
+            let upload = |name| Answer::call("type", json!({"ref": request.find_ref("", name), "text": "fare.txt"}));
             match request.step() {
-                0 => on("type", "Receipt"),
-                1 => on("click", "Pick"),
-                2 => on("type", "Pick"),
-                3 => on("click", "Help"),
+                0 => upload("Receipt"),
+                1 => click(request, "button", "Pick"),
+                2 => upload("Pick"),
+                3 => click(request, "link", "Help"),
                 _ => Answer::done("Handed in.").held(&end),
             }
         }

@@ -87,13 +87,14 @@ impl<W: World> Tools<W> {
         }
     }
 
-    /// What an action did to the page at `url`, after `lead`.
-    pub(super) async fn show_effect(&self, lead: &str, url: &Url) -> Performed {
+    /// What an action did to the page at `url`, after `lead`. It may have had an effect `elsewhere`.
+    pub(super) async fn show_effect(&self, lead: &str, url: &Url, elsewhere: bool) -> Performed {
         let seen = match self.capture().await {
             Ok(seen) => seen,
             // The action did happen, so this must not read as its failure.
             Err(ToolError::Tab(error)) => {
                 self.batch.borrow_mut().halt(Halt::NewPage);
+                (self.task.borrow_mut().seen, self.shown.borrow_mut().recollection) = Default::default();
                 let why = ToolError::Tab(error).told(self.fence());
                 let text = format!("{lead}\nThe page could not be observed afterwards. {why}");
                 return Ok(super::outcome(Told { text, private_to: vec![site_of(url)], ..Told::default() }));
@@ -103,7 +104,7 @@ impl<W: World> Tools<W> {
         let is_same = self.task.borrow().seen.as_ref().is_some_and(|last| last.is_same_as(&seen));
         let advice = if seen.snapshot.has_canvas() { LOOK_AT_CANVAS } else { TRY_ANOTHER_WAY };
         let mut outcome = self.compare(seen, lead);
-        if is_same {
+        if is_same && !elsewhere {
             outcome.told.text += &format!("\n{NOTHING_CHANGED} {advice}");
         }
         Ok(outcome)

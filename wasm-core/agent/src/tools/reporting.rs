@@ -29,7 +29,7 @@ impl<W: World> Tools<W> {
             lead += &format!("\n{news}");
             downloads.push(download);
         }
-        let mut outcome = self.show_reaction(lead, reaction).await?;
+        let mut outcome = self.show_reaction(lead, reaction, !downloads.is_empty()).await?;
         let sites = downloads.iter().filter(|download| self.gate.may_use(&download.from));
         outcome.told.private_to.extend(sites.map(|download| site_of(&download.from)));
         outcome.told.downloads = downloads;
@@ -50,7 +50,7 @@ impl<W: World> Tools<W> {
         news
     }
 
-    async fn show_reaction(&self, mut lead: String, reaction: Reaction) -> Performed {
+    async fn show_reaction(&self, mut lead: String, reaction: Reaction, has_downloads: bool) -> Performed {
         let url = match self.enter_current_tab().await {
             Ok((_, url)) => url,
             Err(ToolError::Tab(TabError::Closed) | ToolError::NoTab) => {
@@ -70,6 +70,6 @@ impl<W: World> Tools<W> {
                 dialog.kind
             )));
         }
-        self.show_effect(&lead, &url).await
+        self.show_effect(&lead, &url, has_downloads).await
     }
 }

@@ -56,7 +56,8 @@ impl Hands<'_> {
         };
         let waited = Stopwatch::start();
         while asked && waited.elapsed() < START_PATIENCE_MS {
-            if self.has_set_out() {
+            // A failure may be that of an earlier load, which this one has broken off.
+            if self.session.news.borrow().has_moved() || (self.has_set_out() && waited.elapsed() > EVENT_LAG_MS) {
                 return Ok(());
             }
             sleep(POLL_MS).await;
@@ -128,7 +129,7 @@ impl Hands<'_> {
 
     pub fn has_set_out(&self) -> bool {
         let news = self.session.news.borrow();
-        news.under_way.is_some() || news.has_arrived || news.has_failed || news.moved_within_page
+        news.has_moved() || news.has_failed
     }
 
     async fn explain_no_arrival(&self) -> Result<(), TabError> {

@@ -125,6 +125,10 @@ impl Session {
 }
 
 impl News {
+    pub fn has_moved(&self) -> bool {
+        self.under_way.is_some() || self.has_arrived || self.moved_within_page
+    }
+
     fn hear_navigation(&mut self, tab: TabId, event: &str, navigation: &Navigation) {
         if navigation.source_tab_id == Some(tab) && event == "onCreatedNavigationTarget" {
             traffic::follow(navigation.tab_id, Some(tab));

@@ -1,6 +1,6 @@
 //! The difference between two snapshots of one document.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     Entry, Ref, Snapshot,
@@ -185,7 +185,7 @@ fn align(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
     let start = old.iter().zip(new).take_while(same).count();
     let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(same).count();
 
-    let mut unclaimed: HashMap<_, Vec<usize>> = HashMap::new();
+    let mut unclaimed: HashMap<_, Vec<usize>> = HashMap::default();
     for index in (start..old.len() - end).rev() {
         unclaimed.entry(key(old, &old[index])).or_default().push(index);
     }

@@ -1,6 +1,11 @@
 //! The text that a person would take for the label of a control, though no markup says so.
 
-use super::{imitation, line::LABEL_LENGTH, sight::HIDDEN};
+use super::{
+    describe, imitation,
+    line::LABEL_LENGTH,
+    prune::{self, Branch},
+    sight::HIDDEN,
+};
 use crate::{
     aria::{Role, input_type, tidy},
     document::{Node, name},
@@ -27,6 +32,30 @@ pub fn nearby(control: Node<'_>, role: Role) -> Option<Label> {
         .filter(has_words)
         .take(if role.is_checkable() { 1 } else { 2 })
         .find_map(|around| label_in(around, control, role))
+}
+
+/// Drops the texts that are the names of the controls near them. A list item keeps its own, which may take clicks.
+pub fn drop_labels(siblings: &mut Vec<Branch>, parent: Role) {
+    const NEAR: usize = 2;
+    let labels = |text: &Branch, control: &Branch| {
+        let is_box = matches!(control.line.role, "checkbox" | "radio" | "switch");
+        let takes_label = (is_box && parent != Role::ListItem) || (!is_box && control.is_field());
+        takes_label
+            && text.line.is_text()
+            && text.line.text.trim_end_matches([' ', '*']) == control.line.name.trim_end_matches([' ', '*'])
+    };
+    let is_label = |index: usize| {
+        let near = &siblings[index.saturating_sub(NEAR)..siblings.len().min(index + NEAR + 1)];
+        near.iter().any(|control| labels(&siblings[index], control))
+    };
+    let mut is_label = (0..siblings.len()).map(is_label).collect::<Vec<_>>().into_iter();
+    siblings.retain(|_| is_label.next() != Some(true));
+}
+
+/// Whether all of the label's text is in the control's name.
+pub fn is_named_by(control: Node<'_>, label: Node<'_>) -> bool {
+    let own_text = label.descendants().filter(|node| !control.contains(*node)).filter_map(Node::text);
+    !describe::has_aria_name(control) && own_text.map(str::len).sum::<usize>() <= prune::LONGEST_NAME
 }
 
 fn label_in(around: Node<'_>, control: Node<'_>, role: Role) -> Option<Label> {

@@ -15,6 +15,7 @@ mod imitation;
 mod kind;
 mod labels;
 mod line;
+mod lists;
 mod locator;
 mod numbering;
 mod parts;

@@ -1,6 +1,8 @@
 //! Flattens a snapshot's tree, and has a ref given to each element in it.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{
     Entry, Ref, Refs,

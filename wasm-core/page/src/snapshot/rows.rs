@@ -1,6 +1,6 @@
 //! Makes one line of a row's texts, with its controls beneath.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{
     icons,
@@ -164,7 +164,7 @@ impl Branch {
 /// Looks at each list as a whole, which its rows could not do one by one.
 pub fn compare(siblings: &mut Vec<Branch>) {
     siblings.iter_mut().for_each(|branch| compare(&mut branch.children));
-    let mut rows_with: HashMap<(&str, String), usize> = HashMap::new();
+    let mut rows_with: HashMap<(&str, String), usize> = HashMap::default();
     for row in siblings.iter() {
         let mut labels: Vec<_> = row.children.iter().filter_map(common_label).collect();
         labels.sort();

@@ -7,8 +7,10 @@ use super::{
     describe::{self, Names},
     editors, imitation,
     kind::{Kind, Within, are_alike, is_editable, is_restyled},
+    labels::{drop_labels, is_named_by},
     line::{Marks, Place},
-    prune::{self, Branch},
+    lists::{could_be_item, is_badge, is_data_row, likes_after},
+    prune::Branch,
     rows,
     run::Run,
     sight::{self, Access, HIDDEN, is_any_seen, is_shown},
@@ -37,8 +39,6 @@ pub fn build(document: &Document) -> Vec<Branch> {
 
 /// Deeper lines become siblings, which bounds both the indentation and the recursion over a tree.
 const MAX_DEPTH: usize = 16;
-/// In nodes. A larger row is page layout, not data.
-const MAX_ROW: usize = 300;
 
 struct Walk<'d, 'a> {
     names: Names<'d>,
@@ -280,57 +280,4 @@ impl<'d, 'a> Walk<'d, 'a> {
 fn cover(branch: &mut Branch) {
     branch.line.place = Place::Covered;
     branch.children.iter_mut().for_each(cover);
-}
-
-/// Drops the texts that are the names of the controls near them. A list item keeps its own, which may take clicks.
-fn drop_labels(siblings: &mut Vec<Branch>, parent: Role) {
-    const NEAR: usize = 2;
-    let labels = |text: &Branch, control: &Branch| {
-        let is_box = matches!(control.line.role, "checkbox" | "radio" | "switch");
-        let takes_label = (is_box && parent != Role::ListItem) || (!is_box && control.is_field());
-        takes_label
-            && text.line.is_text()
-            && text.line.text.trim_end_matches([' ', '*']) == control.line.name.trim_end_matches([' ', '*'])
-    };
-    let is_label = |index: usize| {
-        let near = &siblings[index.saturating_sub(NEAR)..siblings.len().min(index + NEAR + 1)];
-        near.iter().any(|control| labels(&siblings[index], control))
-    };
-    let mut is_label = (0..siblings.len()).map(is_label).collect::<Vec<_>>().into_iter();
-    siblings.retain(|_| is_label.next() != Some(true));
-}
-
-/// The siblings that follow an element, for as long as they are like it.
-fn likes_after(element: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let end = element.parent().map_or(0, Node::end);
-    let next = move |node: &Node<'_>| (node.end() < end).then(|| element.document().node(node.end()));
-    std::iter::successors(next(&element), next)
-        .filter(|node| node.tag().is_some())
-        .take_while(move |it| are_alike(element, *it))
-}
-
-fn could_be_item(element: Node<'_>, outer: Within) -> bool {
-    let is_block = element.facts().flags.contains(Flags::BLOCK) && !element.is(&name!("label"));
-    let is_in_one_piece = outer.button || outer.editor || outer.row || outer.label || outer.line;
-    let size = element.end() - element.index();
-    is_block && !is_in_one_piece && size >= 2 && (size <= MAX_ROW || element.classes().next().is_some())
-}
-
-/// Two words in a box each, such as `priority` and `low`.
-fn is_badge(element: Node<'_>) -> bool {
-    let is_word = |part: Node| part.children().all(|child| child.text().is_some_and(|text| !text.trim().contains(' ')));
-    let mut parts = element.children().filter(|part| part.tag().is_some() && is_word(*part));
-    element.end() - element.index() == 5
-        && parts.next().zip(parts.next()).is_some_and(|(one, next)| !are_alike(one, next))
-}
-
-/// Whether all of the label's text is in the control's name.
-fn is_named_by(control: Node<'_>, label: Node<'_>) -> bool {
-    let own_text = label.descendants().filter(|node| !control.contains(*node)).filter_map(Node::text);
-    !describe::has_aria_name(control) && own_text.map(str::len).sum::<usize>() <= prune::LONGEST_NAME
-}
-
-fn is_data_row(row: Node<'_>) -> bool {
-    let is_layout = |node: Node| matches!(node.tag_name(), "table" | "h1" | "h2" | "h3" | "form");
-    row.end() - row.index() <= MAX_ROW && !row.descendants().any(is_layout)
 }

@@ -112,20 +112,21 @@ async fn a_download_is_read_however_it_came(kind: Kind) -> Result<()> {
 
 async fn a_download_stays_with_the_chat_and_belongs_to_its_site(kind: Kind) -> Result<()> {
     let site = serve()?;
-    let (mut stalls, home) = (true, site.url_at("a.test", "/?salary=9000"));
+    let home = site.url_at("a.test", "/?salary=9000");
     let model = Model::scripted(move |request| match request.step() {
         0 => click(request, "button", "Made"),
         1 => click(request, "link", "Away"),
-        2 if std::mem::take(&mut stalls) => Answer::text("Thinking").stalled(),
-        2 => Answer::call("read_page", json!({"file": "rows.csv"})),
-        3 => Answer::call("read_page", json!({"file": "download"})),
-        4 => Answer::call("navigate", json!({"url": home})),
+        2 => Answer::text("Thinking").stalled(),
+        3 => Answer::call("read_page", json!({"file": "rows.csv"})),
+        4 => Answer::call("read_page", json!({"file": "download"})),
+        5 => Answer::call("navigate", json!({"url": home})),
         _ => Answer::done("Read both."),
     })?;
     let browser = Browser::start(kind).await?;
     let sidebar = start_in_sidebar(&browser, &model, &site).await?;
     let news = model.request(2).await?.news();
-    assert!(news.contains("A download began") && !news.contains("Eve"), "{news}");
+    assert!(news.contains("A download began") && !news.contains("Eve") && !news.contains("no effect"), "{news}");
+    sidebar.shows("Thinking").await?;
     sidebar.click("name=Stop").await?;
     sidebar.click("name=Continue").await?;
 

@@ -84,7 +84,7 @@ async fn a_popup_answers_its_opener_and_the_task_is_back_there(kind: Kind) -> Re
             click | button "Watching" => new tab
             click | button "Leave" => Closed Ada
             click | button "By address"
-            wait | K7 Ada => K7 Ada"#,
+            wait | K7 Ada => appeared"#,
         )?;
         puppet.visit(&home)?;
         puppet.play(

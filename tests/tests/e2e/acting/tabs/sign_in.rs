@@ -38,9 +38,9 @@ async fn a_wanted_sign_in_is_told_however_it_is_met(kind: Kind) -> Result<()> {
         puppet.play(&format!(
             r#"navigate | {home} => Members
             click | link "Members" => Hand over with `ask_user`
-            navigate | back => Members
+            navigate | {home} => Members
             navigate | {digest} => wants a sign-in
-            navigate | reload => wants a sign-in
+            navigate | {digest} => wants a sign-in
             navigate | {home} => Members
             click | button "Refresh" => Something that the page loads wants a sign-in
             click | link "Archive" => wants a sign-in"#

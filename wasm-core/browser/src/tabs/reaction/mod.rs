@@ -21,6 +21,7 @@ impl BrowserTabs {
         if session.is_stuck_for(action).await {
             return self.replace(tab, action).await;
         }
+        session.pass_over_sign_in().await;
         let was_trusted = session.trusted().is_some() && session.is_teed.get();
         let hands = Hands::take(&self.atlas, &session).await?;
         if let Some(debugger) = session.trusted().filter(|_| !was_trusted) {

@@ -24,22 +24,27 @@ pub async fn is_wanted(tab: TabId) -> bool {
 /// Lets go of the tab, and has the browser ask for the sign-in that its page wants.
 pub async fn leave_to_user(tab: TabId) {
     let Some(challenge) = traffic::unfollow(tab) else { return };
-    if !is_wanted(tab).await {
-        return;
-    }
-    if challenge.is_get {
+    if challenge.is_get && is_wanted(tab).await {
         strip::reload(tab).await;
     } else {
-        // A reload would send the form again.
+        // A reload would send the form again, and Firefox has stayed on the page before.
         strip::send(tab, &challenge.url).await;
     }
 }
 
 impl Session {
+    /// A challenge that did not take the page's place lapses when the task goes on without it.
+    pub(super) async fn pass_over_sign_in(&self) {
+        if traffic::has_challenge(self.tab) && !is_wanted(self.tab).await {
+            traffic::forget_challenge(self.tab);
+        }
+    }
+
     /// Tells of a challenge that did not take the page's place.
     pub(super) async fn remark_on_sign_in(&self) {
         if traffic::take_challenged(self.tab) && !is_wanted(self.tab).await {
-            self.remark(FOR_A_PART);
+            let is_for_the_page = traffic::has_challenge(self.tab);
+            self.remark(if is_for_the_page { format!("No page came: {FOR_THE_PAGE}.") } else { FOR_A_PART.to_owned() });
         }
     }
 }

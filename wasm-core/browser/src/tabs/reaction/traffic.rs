@@ -40,7 +40,7 @@ pub struct Challenge {
 struct Traffic {
     followed: HashMap<TabId, Followed>,
     challenges: HashMap<TabId, Challenge>,
-    listeners: Option<([RequestListener; 2], [Listener; 2])>,
+    listeners: Option<([RequestListener; 3], [Listener; 2])>,
 }
 
 #[derive(Default)]
@@ -91,6 +91,10 @@ pub fn has_challenge(tab: TabId) -> bool {
     TRAFFIC.with_borrow(|traffic| traffic.challenges.contains_key(&tab))
 }
 
+pub fn forget_challenge(tab: TabId) {
+    TRAFFIC.with_borrow_mut(|traffic| traffic.challenges.remove(&tab));
+}
+
 /// Whether anything in the tab has wanted a sign-in since the last call.
 pub fn take_challenged(tab: TabId) -> bool {
     with_followed(tab, |followed| std::mem::take(&mut followed.was_challenged)).unwrap_or_default()
@@ -126,13 +130,20 @@ fn with_followed<T>(tab: TabId, work: impl FnOnce(&mut Followed) -> T) -> Option
     TRAFFIC.with_borrow_mut(|traffic| traffic.followed.get_mut(&tab).map(work))
 }
 
-fn listeners() -> ([RequestListener; 2], [Listener; 2]) {
+fn listeners() -> ([RequestListener; 3], [Listener; 2]) {
     // Unless it is held, Firefox may report an answer after the document that it brought.
     let options: &[&str] = if can_hold_responses() { &["responseHeaders", "blocking"] } else { &["responseHeaders"] };
     let documents = json!({ "types": ["main_frame", "sub_frame"] });
     let requests = [
         RequestListener::new("onHeadersReceived", documents, options, |request| {
             hear_answer(&request);
+            JsValue::UNDEFINED
+        }),
+        // Chromium reports no headers for a request that it has repeated with a password.
+        RequestListener::new("onResponseStarted", json!({ "types": ["main_frame"] }), &[], |request| {
+            if request.status_code != 401 {
+                forget_challenge(request.tab_id);
+            }
             JsValue::UNDEFINED
         }),
         RequestListener::new("onAuthRequired", json!({}), &["blocking"], |request| {
@@ -148,15 +159,12 @@ fn listeners() -> ([RequestListener; 2], [Listener; 2]) {
         }
     });
     let on_close = Listener::new(api::lookup("tabs.onRemoved"), |tab, _, _| {
-        TRAFFIC.with_borrow_mut(|traffic| traffic.challenges.remove(&(tab.as_f64().unwrap_or(-1.0) as TabId)));
+        forget_challenge(tab.as_f64().unwrap_or(-1.0) as TabId);
     });
     (requests, [on_commit, on_close])
 }
 
 fn hear_answer(request: &Request) {
-    if request.is_for_top() && request.status_code != 401 {
-        TRAFFIC.with_borrow_mut(|traffic| traffic.challenges.remove(&request.tab_id));
-    }
     if (300..400).contains(&request.status_code) {
         return;
     }

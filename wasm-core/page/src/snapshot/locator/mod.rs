@@ -2,8 +2,9 @@
 
 mod surroundings;
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use self::surroundings::Surroundings;
@@ -103,7 +104,7 @@ impl Locator {
 
 /// A locator for each subject, which tells it from the others wherever a person could.
 pub(super) fn describe_all(document: &Document, subjects: &[Subject<'_>]) -> Vec<Locator> {
-    let mut namesakes: HashMap<_, Vec<usize>> = HashMap::new();
+    let mut namesakes: HashMap<_, Vec<usize>> = HashMap::default();
     for (index, subject) in subjects.iter().enumerate() {
         namesakes.entry((subject.role, subject.name, subject.section)).or_default().push(index);
     }

@@ -1,6 +1,8 @@
 //! What tells an element from its namesakes: the words of its row, and then its attributes.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::Locator;
 use crate::{
@@ -28,7 +30,7 @@ pub struct Surroundings<'d> {
 
 impl<'d> Surroundings<'d> {
     pub fn new(document: &'d Document) -> Self {
-        Self { document, cells: HashMap::new() }
+        Self { document, cells: HashMap::default() }
     }
 
     /// Completes `common` for each of the elements that it describes, which are in document order.
@@ -172,9 +174,9 @@ fn measure_leads(locators: &mut [Locator]) {
 
 /// Keeps the attributes that single an element out, and sets apart those that may be its place in the list.
 fn sift_keys(locators: &mut [Locator]) {
-    let mut holders: HashMap<String, usize> = HashMap::new();
+    let mut holders: HashMap<String, usize> = HashMap::default();
     // For each attribute without its digits, its numbers from row to row.
-    let mut series: HashMap<String, Vec<u64>> = HashMap::new();
+    let mut series: HashMap<String, Vec<u64>> = HashMap::default();
     for key in locators.iter().flat_map(|locator| &locator.keys) {
         *holders.entry(key.clone()).or_default() += 1;
         if let Some((stem, number)) = numbered(key) {

@@ -1,6 +1,6 @@
 //! Decides which of a new snapshot's elements each known ref means. In doubt, it means none.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{Known, Ref, Refs, Unlocated};
 use crate::{
@@ -30,7 +30,7 @@ type Lost<'k> = Vec<(Ref, &'k Known)>;
 
 impl Binding {
     pub fn new(refs: &Refs, elements: &[(Handle, Locator)]) -> Self {
-        let mut binding = Self { refs: vec![None; elements.len()], stale: HashSet::new() };
+        let mut binding = Self { refs: vec![None; elements.len()], stale: HashSet::default() };
         let nodes: HashMap<Handle, usize> = elements.iter().map(|(handle, _)| *handle).zip(0..).collect();
         let documents: HashSet<u32> = nodes.keys().map(|handle| handle.document).collect();
         let known = refs.known.iter().filter(|(_, known)| documents.contains(&known.handle.document));
@@ -75,7 +75,7 @@ impl Binding {
         });
 
         let renamed = |known: &Known| own_node(known).filter(|&at| elements[at].1.name != known.locator.name);
-        let mut renamings: HashMap<(&str, &[String]), usize> = HashMap::new();
+        let mut renamings: HashMap<(&str, &[String]), usize> = HashMap::default();
         for (_, Known { locator, .. }) in lost.iter().filter(|(_, known)| renamed(known).is_some()) {
             *renamings.entry((&locator.role, &locator.section)).or_default() += 1;
         }
@@ -86,7 +86,7 @@ impl Binding {
         });
 
         let mut comparisons = 0;
-        let mut suitors: HashMap<usize, Vec<Ref>> = HashMap::new();
+        let mut suitors: HashMap<usize, Vec<Ref>> = HashMap::default();
         for (reference, known) in lost.iter().filter(|(_, known)| has_just_left(known)) {
             comparisons += page.namesakes(&known.locator).len();
             if comparisons > MOST_COMPARISONS {
@@ -140,7 +140,7 @@ impl Binding {
 
 impl<'e> Page<'e> {
     pub fn new(locators: Vec<&'e Locator>) -> Self {
-        let mut page = Self { locators, by_words: HashMap::new(), by_stem: HashMap::new() };
+        let mut page = Self { locators, by_words: HashMap::default(), by_stem: HashMap::default() };
         for (index, locator) in page.locators.iter().enumerate() {
             page.by_words.entry(locator.words()).or_default().push(index);
             page.by_stem.entry(stem(locator)).or_default().push(index);
