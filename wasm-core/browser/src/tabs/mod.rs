@@ -66,7 +66,9 @@ impl Tabs for BrowserTabs {
     }
 
     async fn get(&self, tab: TabId) -> Result<Tab, TabError> {
-        strip::get(tab).await.map(Tab::from)
+        let tab = Tab::from(strip::get(tab).await?);
+        let refused = reaction::traffic::challenge(tab.id, &tab.url);
+        Ok(Tab { url: refused.map_or(tab.url, |challenge| challenge.url.into()), ..tab })
     }
 
     async fn open(&self, url: &Url) -> Result<Tab, TabError> {

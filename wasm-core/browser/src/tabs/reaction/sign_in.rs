@@ -24,7 +24,7 @@ pub async fn is_wanted(tab: TabId) -> bool {
 /// Lets go of the tab, and has the browser ask for the sign-in that its page wants.
 pub async fn leave_to_user(tab: TabId) {
     let Some(challenge) = traffic::unfollow(tab) else { return };
-    if challenge.is_get && is_wanted(tab).await {
+    if challenge.is_get && strip::get(tab).await.is_ok_and(|state| state.url == challenge.url.as_str()) {
         strip::reload(tab).await;
     } else {
         // A reload would send the form again, and Firefox has stayed on the page before.

@@ -81,10 +81,10 @@ pub fn unfollow(tab: TabId) -> Option<Challenge> {
 
 /// The challenge that stands in the way of the page at `url`.
 pub fn challenge(tab: TabId, url: &str) -> Option<Challenge> {
-    let url = Url::parse(url).ok()?;
     let challenge = TRAFFIC.with_borrow(|traffic| traffic.challenges.get(&tab).cloned())?;
-    (challenge.url[Position::BeforeHost..Position::AfterQuery] == url[Position::BeforeHost..Position::AfterQuery])
-        .then_some(challenge)
+    let place = |url: &Url| url[Position::BeforeHost..Position::AfterQuery].to_owned();
+    // In Firefox, a new tab whose first page was refused stays blank.
+    (url == "about:blank" || place(&challenge.url) == place(&Url::parse(url).ok()?)).then_some(challenge)
 }
 
 pub fn has_challenge(tab: TabId) -> bool {
