@@ -15,13 +15,15 @@ const Choices = (() => {
    * @property {HTMLElement[]} roots
    * @property {boolean} floats
    * @property {boolean} wasClicked
+   * @property {string} address The page's, before any click.
+   * @property {string} [shown] The words on the opener, before any click.
    * @property {Set<string>} [unfiltered] The labels that it had before any search.
    * @property {string[]} waysTried
    * @property {[number, string]} [found]
    */
 
   /** @returns {Work} */
-  const begin = () => ({ roots: [], floats: false, wasClicked: false, waysTried: [] });
+  const begin = () => ({ roots: [], floats: false, wasClicked: false, address: location.href, waysTried: [] });
   let work = begin();
 
   /** @param {HTMLElement} element */
@@ -95,8 +97,21 @@ const Choices = (() => {
     if (again?.floats && rowsIn(again.roots).some((row) => labels.has(Rows.describe(row).label))) work.roots = again.roots;
   }
 
-  /** A press that the page hears as one outside the list, and that works no control. @param {HTMLElement} place */
-  function pressOutside(place) {
+  /**
+   * The words on what opens the list.
+   * @param {HTMLElement | undefined} element
+   */
+  function faceOf(element) {
+    const field = element && Fields.takesText(element) ? element : undefined;
+    // A hidden field may stand for the box that shows the value.
+    const face = field && !Appeared.isDrawn(field) ? field.parentElement : element;
+    const pieces = face && !work.roots.includes(face) ? Appeared.within(face) : [];
+    const own = pieces.filter((piece) => !work.roots.some((root) => root.contains(piece))).map(Appeared.wordsOf);
+    return (field && Fields.contentOf(field)) || own.filter((words) => /[\p{L}\p{N}]/u.test(words)).join(" ");
+  }
+
+  /** A press that reaches this very element, whatever lies over it. @param {HTMLElement} place */
+  function pressOn(place) {
     const options = { bubbles: true, cancelable: true, composed: true, view: window };
     for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
       place.dispatchEvent(new PointerEvent(type, { ...options, pointerType: "mouse" }));
@@ -118,6 +133,7 @@ const Choices = (() => {
         const options = [...select.options].filter(({ hidden }) => !hidden).map(describe);
         return { native: gannet.idOf(select), isMultiple: select.multiple, options };
       }
+      if (again && !element && location.href !== work.address) throw new Refusal();
       if (again && findAgain(element)) return { hasShut: true };
       const isSure = again || (element !== undefined && findOpen(element));
       const rows = rowsIn(work.roots);
@@ -146,6 +162,7 @@ const Choices = (() => {
         throw new Refusal("the element is not a list, and a click on it would act. Use `click` if that is meant");
       }
       work = { ...begin(), wasClicked: true };
+      work.shown = faceOf(element);
       Appeared.mark();
       return Heirs.find(id) ? id : gannet.idOf(element);
     },
@@ -167,6 +184,22 @@ const Choices = (() => {
     },
 
     /**
+     * A table or a card may cut off the list that opens in it, so that no scrolling brings the entry under a pointer.
+     * @param {number} id
+     */
+    pressIfCutOff(id) {
+      const entry = Tree.get(id);
+      const list = work.roots.find((root) => Tree.holds(root, entry));
+      if (!list || !work.floats || Target.sight(id, "center", "press", null).is === "clear") return false;
+      const { bottom } = entry.getBoundingClientRect();
+      const cutsOff = (/** @type {Element} */ box) =>
+        /hidden|clip/.test(getComputedStyle(box).overflowY) && box.getBoundingClientRect().bottom < bottom;
+      if (getComputedStyle(list).position !== "absolute" || !Tree.lineage(list).slice(1).some(cutsOff)) return false;
+      pressOn(entry);
+      return true;
+    },
+
+    /**
      * An `Afterwards` in Rust.
      * @param {number} id
      */
@@ -176,14 +209,9 @@ const Choices = (() => {
       const rows = isOpen() ? rowsIn(work.roots) : [];
       const isTickable = (/** @type {(typeof rows)[0]} */ row) => Rows.hasBox(row) || row.element.matches("[aria-multiselectable=true] *");
       const waitsForButton = work.roots.some((root) => root.querySelector("button:not([role]), [type=submit]"));
-      const field = element && Fields.takesText(element) ? element : undefined;
-      // A hidden field may stand for the box that shows the value.
-      const face = field && !Appeared.isDrawn(field) ? field.parentElement : element;
-      const pieces = face && !work.roots.includes(face) ? Appeared.within(face) : [];
-      const own = pieces.filter((piece) => !work.roots.some((root) => root.contains(piece))).map(Appeared.wordsOf);
-      const shows = (field && Fields.contentOf(field)) || own.filter((words) => /[\p{L}\p{N}]/u.test(words)).join(" ");
+      const shows = faceOf(element);
       return {
-        shows: element && gannet.isSecret(element) ? "" : shows.slice(0, 80).toWellFormed(),
+        shows: shows === work.shown || (element && gannet.isSecret(element)) ? "" : shows.slice(0, 80).toWellFormed(),
         isOpen: rows.length > 0,
         mayClose: rows.length > 0 && rows.every(isTickable) && !waitsForButton,
       };
@@ -204,7 +232,7 @@ const Choices = (() => {
       if (isFirst("click") && work.wasClicked && toggles()) return { is: "click", element: opener };
       if (isFirst("outside")) {
         Focus.around(() => Tree.holds(element, Tree.focused()) && Tree.focused()?.blur());
-        pressOutside(panel ?? document.body);
+        pressOn(panel ?? document.body);
         return { is: "tried" };
       }
       const hearsEscape = !panel || element.matches("[aria-expanded]") || work.roots.some((root) => Tree.holds(root, Tree.focused()));

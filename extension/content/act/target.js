@@ -6,6 +6,8 @@ const Target = (() => {
   /** Fractions of a box's width and height, from its middle outwards. */
   const SAMPLES = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) => ({ x, y })));
 
+  const ACTS = `${Tree.CONTROLS}, [onclick], [data-action]`;
+
   /** @type {Point | undefined} Where the browser last told this document that the pointer is. */
   let pointer;
 
@@ -51,7 +53,7 @@ const Target = (() => {
     const depth = line.findIndex((each) => surfaces.includes(each));
     if (depth < 0) return 0;
     const between = line.slice(0, depth);
-    if (line[depth] === surfaces[0]) return between.some((each) => each.matches(Tree.CONTROLS)) ? 1 : 2;
+    if (line[depth] === surfaces[0]) return between.some((each) => each.matches(ACTS)) ? 1 : 2;
     const foreign = (/** @type {Element} */ each) =>
       each.matches(Tree.CONTROLS) || getComputedStyle(each).position === "fixed";
     return between.some(foreign) ? 0 : 2;

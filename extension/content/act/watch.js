@@ -67,6 +67,7 @@ const Watch = (() => {
         each.childElementCount < 2 &&
         TRAILS_OFF.test(Tree.textOf(each, 40)) &&
         !each.closest("a, :enabled, [role^=menu], [role=option], [role=combobox], [contenteditable]") &&
+        getComputedStyle(each).cursor !== "pointer" &&
         !each.querySelector("a, :enabled"),
     );
   }

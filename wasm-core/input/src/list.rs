@@ -40,7 +40,7 @@ pub struct Choice {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ChoiceError {
-    #[error("the element was clicked and no options appeared: it is not a list, or an empty one. Observe the page")]
+    #[error("the element was clicked and no options appeared: it is not a list, or an empty one. Try another way")]
     Empty,
     #[error("there is no such option. Choose from: {0}")]
     Missing(String),
@@ -82,6 +82,7 @@ impl List {
             Some(option) => vec![option],
             None => self.options.iter().filter(partly).collect(),
         };
+        let found = if found.is_empty() && means_nothing(wanted) { Vec::from_iter(self.prompt()) } else { found };
         match found[..] {
             [option] if option.is_disabled => Err(ChoiceError::Disabled(option.label.clone())),
             [option] => Ok(option),
@@ -89,6 +90,15 @@ impl List {
             [] => Err(ChoiceError::Missing(labels(self.options.iter().filter(|option| !option.is_disabled)))),
             _ => Err(ChoiceError::Ambiguous(labels(found))),
         }
+    }
+
+    /// A first entry such as "Select a milestone…", which is how such a list is cleared.
+    fn prompt(&self) -> Option<&Choice> {
+        let is_prompt = |first: &&Choice| {
+            let words = words_of(&first.label);
+            matches!(words.split(' ').next(), Some("" | "select" | "choose" | "please" | "no" | "unassigned"))
+        };
+        self.options.first().filter(is_prompt)
     }
 
     /// What is selected once `wanted` is chosen. Where several can be, one name adds to the
@@ -118,6 +128,10 @@ pub fn labels<'a>(options: impl IntoIterator<Item = &'a Choice>) -> String {
 fn fold(label: &str) -> String {
     let is_invisible = |c| matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}');
     label.replace(is_invisible, "").to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn means_nothing(wanted: &str) -> bool {
+    matches!(words_of(wanted).as_str(), "none" | "nothing" | "empty" | "clear")
 }
 
 fn words_of(label: &str) -> String {
@@ -167,6 +181,13 @@ mod tests {
     fn a_whole_piece_of_one_label_wins_over_words_of_another() {
         assert_eq!(find(&["Work trips / 3", "Work / 12"], "work"), Ok(1));
         assert!(find(&["Ann / Admin", "Bo / Admin"], "Admin").unwrap_err().starts_with("several"));
+    }
+
+    #[test]
+    fn none_is_the_entry_that_only_asks_for_a_choice() {
+        assert_eq!(find(&["Select milestone...", "v4"], "None"), Ok(0));
+        assert_eq!(find(&["-- Select --", "None"], "None"), Ok(1));
+        assert!(find(&["v3", "v4"], "None").is_err());
     }
 
     #[test]

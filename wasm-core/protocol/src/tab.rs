@@ -30,7 +30,7 @@ pub enum TabError {
     NotLoaded { url: String },
     #[error("{reason}")]
     Unreadable { reason: String },
-    #[error("the element is gone (stale ref). Observe the page again")]
+    #[error("the element is gone (stale ref). Go by the newest snapshot, or observe the page again")]
     Stale,
     #[error("the element is covered by {cover}. Dismiss that first")]
     Covered { cover: String },

@@ -4,6 +4,7 @@
 //! `GANNET_CASES=drag,keys` runs only the pages whose names contain one of those words.
 
 mod apps;
+mod batches;
 mod puppet;
 mod sidebar;
 mod tabs;

@@ -53,7 +53,7 @@ async fn a_new_tab_is_pictured_and_its_pdf_is_read(kind: Kind) -> Result<()> {
 }
 
 /// Starts a task in the sidebar, on a page of `a.test` that is titled "Home". `b.test` needs a card.
-async fn start_in_sidebar<'b>(browser: &'b Browser, model: &Model, site: &Site) -> Result<View<'b>> {
+pub async fn start_in_sidebar<'b>(browser: &'b Browser, model: &Model, site: &Site) -> Result<View<'b>> {
     let mut settings = model.settings(Provider::Anthropic);
     settings.web.local_servers.add(&format!("b.test:{}", site.port()))?;
     browser.configure(&settings).await?;

@@ -2,6 +2,7 @@
 
 use futures::future::try_join_all;
 use gannet_llm::ToolCall;
+use gannet_page::Recollection;
 use gannet_protocol::{
     journal::{Ending, Outcome, Record},
     problem::StoreError,
@@ -40,6 +41,8 @@ pub struct Batch {
     only_types: bool,
     /// A call of this reply has just captured the page.
     pub is_fresh: bool,
+    /// The reply has more calls than one, so those that are alike are meant.
+    pub has_several: bool,
 }
 
 type Understood<'c> = (&'c ToolCall, Result<Call, ToolError>);
@@ -50,11 +53,13 @@ impl Batch {
     }
 
     /// Whether another call follows the action that took the page from `last` to `now`.
-    pub fn goes_on_after(&mut self, last: Option<&Seen>, now: &Seen, has_new_dialog: bool) -> bool {
+    pub fn goes_on_after(&mut self, last: Option<&Seen>, now: &Seen, known: &Recollection) -> bool {
         self.is_fresh = true;
-        if last.is_none_or(|last| !now.is_page_of(last) || (!self.only_types && last.state.url != now.state.url)) {
+        let has_stayed = |last: &Seen| now.is_page_of(last) && (self.only_types || last.state.url == now.state.url);
+        let has_returned = |last: &Seen| last.tab == now.tab && known.knows(&now.snapshot);
+        if !last.is_some_and(|last| has_stayed(last) || has_returned(last)) {
             self.halt(Halt::NewPage);
-        } else if has_new_dialog {
+        } else if known.has_new_dialog(&now.snapshot) {
             self.halt(Halt::NewDialog);
         }
         self.is_followed && self.halted.is_none()
@@ -84,7 +89,7 @@ impl<W: World> Tools<W> {
         made: &[ToolCall],
         is_called_off: impl Fn() -> bool,
     ) -> Result<Option<Ending>, StoreError> {
-        self.batch.take();
+        self.batch.replace(Batch { has_several: made.len() > 1, ..Batch::default() });
         let calls: Vec<Understood> = made.iter().map(|made| (made, self.understand(made))).collect();
         let is_independent = |(_, call): &Understood| call.as_ref().is_ok_and(Call::is_independent);
         let mut performed = 0;

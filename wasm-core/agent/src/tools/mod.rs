@@ -15,6 +15,7 @@ mod searching;
 mod secrets;
 mod step;
 mod task;
+mod typed;
 
 use std::{
     cell::{Cell, RefCell},
@@ -109,7 +110,7 @@ impl<W: World> Tools<W> {
     /// Only a journal that cannot be written is an error here. Any other failure is an outcome.
     async fn perform(&self, made: &ToolCall, call: Result<Call, ToolError>) -> Result<Outcome, StoreError> {
         let started = self.world.now();
-        let is_repeated = self.count_repeat(made) >= REPEATS;
+        let is_repeated = self.count_repeat(made) >= REPEATS && !self.batch.borrow().has_several;
         let aim = match &call {
             Ok(Call::Input { element, input, .. }) => Some(self.aim_afresh(*element, input).await),
             _ => None,
@@ -119,6 +120,7 @@ impl<W: World> Tools<W> {
 
         // A look at a page that is open already changes nothing, so it need not wait for the disk.
         let only_looks = matches!(call, Ok(Call::Observe(_) | Call::Extract(_) | Call::ReadPage(Page::Tab(_), _)));
+        let is_input = aim.is_some();
         let is_bound = Self::is_bound_to_tab(&call);
         let work = async {
             match (call, aim.transpose()) {
@@ -135,6 +137,10 @@ impl<W: World> Tools<W> {
         };
         if let Err(ToolError::Tab(TabError::DialogOpen { message })) = &performed {
             self.task.borrow_mut().dialog = Some(message.clone());
+        }
+        // An input that failed half-way may have changed the page all the same.
+        if is_input && matches!(performed, Err(ToolError::Tab(TabError::Refused { .. } | TabError::Covered { .. }))) {
+            self.refresh().await.ok();
         }
         let mut outcome = performed.unwrap_or_else(|error| Outcome {
             told: Told { text: error.told(self.fence()), ..Told::default() },

@@ -17,6 +17,7 @@ use crate::{
 
 const NOTHING_CHANGED: &str = "[reflection] Nothing changed: not the address, the title, the content or any control.";
 const TRY_ANOTHER_WAY: &str = "The action may have had no effect, so consider another element or another way.";
+const CHANGED_EARLIER: &str = "That is, at this call. Any change that is shown came before it.";
 const LOOK_AT_CANVAS: &str = "Only `look` shows what is drawn on a canvas.";
 
 /// How often a page may move on while it is being captured.
@@ -102,7 +103,11 @@ impl<W: World> Tools<W> {
             Err(error) => return Err(error),
         };
         let is_same = self.task.borrow().seen.as_ref().is_some_and(|last| last.is_same_as(&seen));
-        let advice = if seen.snapshot.has_canvas() { LOOK_AT_CANVAS } else { TRY_ANOTHER_WAY };
+        let advice = match self.shown.borrow().is_behind {
+            _ if seen.snapshot.has_canvas() => LOOK_AT_CANVAS,
+            true => CHANGED_EARLIER,
+            false => TRY_ANOTHER_WAY,
+        };
         let mut outcome = self.compare(seen, lead);
         if is_same && !elsewhere {
             outcome.told.text += &format!("\n{NOTHING_CHANGED} {advice}");
@@ -156,16 +161,29 @@ impl<W: World> Tools<W> {
     fn compare(&self, seen: Seen, lead: &str) -> Outcome {
         let last = self.task.borrow_mut().seen.take();
         let change = (last.as_ref().map(|last| last.state.clone()).unwrap_or_default(), seen.state.clone());
-        let has_new_dialog = self.shown.borrow().recollection.has_new_dialog(&seen.snapshot);
-        let goes_on = self.batch.borrow_mut().goes_on_after(last.as_ref(), &seen, has_new_dialog);
-        let told = if goes_on {
+        let goes_on = self.batch.borrow_mut().goes_on_after(last.as_ref(), &seen, &self.shown.borrow().recollection);
+        let mut lead = lead.to_owned() + &self.task.borrow_mut().typed.undone_in(&seen);
+        let left = last.filter(|last| self.shown.borrow().is_behind && !last.snapshot.is_same_view(&seen.snapshot));
+        let parting = left.and_then(|left| self.show_parting(left)).unwrap_or_default();
+        lead += &parting.text;
+        let mut told = if goes_on {
             let private_to = seen.sites.clone();
             (self.task.borrow_mut().seen, self.shown.borrow_mut().is_behind) = (Some(seen), true);
-            Told { text: lead.to_owned(), private_to, ..Told::default() }
+            let folded = parting.folded.and(lead.lines().next().map(str::to_owned));
+            Told { text: lead, folded, private_to, ..Told::default() }
         } else {
-            self.show_news(seen, lead)
+            self.show_news(seen, &lead)
         };
+        told.private_to.extend(parting.private_to);
         Outcome { told, change: Some(change), ..Outcome::default() }
+    }
+
+    /// What a batch did to a page or dialog that it has now left, which no later snapshot will show.
+    fn show_parting(&self, left: Seen) -> Option<Told> {
+        let budget = self.room.get().for_snapshot() / 4;
+        let changes = self.shown.borrow_mut().recollection.show_parting(&left.snapshot, budget)?;
+        let text = format!("\nBefore this call:\n{}", self.fence().block(&changes));
+        Some(Told { text, folded: Some(String::new()), private_to: left.sites, ..Told::default() })
     }
 
     fn show_whole(&self, seen: Seen, lead: &str) -> Told {

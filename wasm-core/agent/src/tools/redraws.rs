@@ -4,7 +4,7 @@ use gannet_page::Ref;
 use gannet_protocol::tab::TabError;
 use url::Url;
 
-use super::{Performed, ToolError, Tools, acting::Aim, batch::Halt, call::Input};
+use super::{Performed, ToolError, Tools, acting::Aim, batch::Halt, call::Input, task::Task};
 use crate::world::World;
 
 /// For a page that redraws on a timer.
@@ -31,6 +31,10 @@ impl<W: World> Tools<W> {
         input: Input,
         flagged: bool,
     ) -> Performed {
+        if let (Some(field), Input::Type { .. }) = (element, &input) {
+            let Task { typed, seen, .. } = &mut *self.task.borrow_mut();
+            seen.iter().for_each(|page| typed.note(field, page));
+        }
         let mut performed = self.input(aim, input.clone(), flagged).await;
         for _ in 1..CLICK_ATTEMPTS {
             let has_missed =

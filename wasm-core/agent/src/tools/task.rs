@@ -15,6 +15,7 @@ use super::{
     observing::{Seen, caption},
     outcome, saying,
     secrets::Secrets,
+    typed::Typed,
 };
 use crate::{
     policy::{check_web, site_of},
@@ -33,6 +34,7 @@ pub struct Task {
     /// The user has just allowed the step that a dialog may ask about again.
     pub just_committed: bool,
     pub secrets: Secrets,
+    pub typed: Typed,
     /// The current tab has closed, and the model has yet to hear that another is current.
     has_returned: bool,
 }

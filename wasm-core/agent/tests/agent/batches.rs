@@ -90,3 +90,18 @@ fn a_call_is_not_run_on_a_page_that_came_while_the_model_thought() {
         sidebar.news(1)
     );
 }
+
+#[test]
+fn a_batch_goes_on_where_it_comes_back_to_a_page_that_the_model_has_seen() {
+    let go = |url: &str| call("navigate", json!({"url": url}));
+    let sidebar =
+        run([go("https://shop.com/basket"), go("https://shop.com/").and("click", json!({"ref": "e1"})), done()]);
+    assert_eq!(actions(&sidebar), 3, "{}", sidebar.news(2));
+}
+
+#[test]
+fn what_a_batch_did_to_a_page_is_shown_before_it_leaves_that_page() {
+    let sidebar = run([click("e1").and("navigate", json!({"url": "https://shop.com/basket"})), done()]);
+    let news = sidebar.news(1);
+    assert!(news.find("screen 1").is_some_and(|at| at < news.find("/basket").unwrap()), "{news}");
+}

@@ -75,7 +75,9 @@ impl Hands<'_> {
             element.element = option.element;
         }
         self.remember(element).await?;
-        self.click(element).await?;
+        if !frame.call::<bool>("Choices.pressIfCutOff", [element.element]).await? {
+            self.click(element).await?;
+        }
         self.settle().await?;
         let chose = format!("Chose \"{:.80}\".", entry.label);
         // The entry may have led to another page.
@@ -88,7 +90,10 @@ impl Hands<'_> {
             after = frame.call("Choices.afterwards", [list.element]).await.unwrap_or(after);
         }
         let shows = if after.shows.is_empty() { String::new() } else { format!(" It now shows \"{}\".", after.shows) };
-        self.session.remark(format!("{chose}{shows}{}", if after.is_open { " The list is still open." } else { "" }));
+        self.session.remark(format!(
+            "{chose}{shows}{}",
+            if after.is_open { " The list is still open, and may wait for its own button." } else { "" }
+        ));
         Ok(())
     }
 
@@ -176,7 +181,7 @@ impl Hands<'_> {
         let trigger = self.frame_of(element)?.call("Choices.beforeOpening", [element.element]).await?;
         self.click(Handle { element: trigger, ..element }).await?;
         self.list_once_settled(element).await.map_err(|error| match error {
-            TabError::Stale => refused("the element is not a list: a click on it led to another page. Observe that"),
+            TabError::Stale => refused("the element is not a list: a click on it led to another page"),
             other => other,
         })
     }

@@ -55,6 +55,12 @@ impl Snapshot {
         fits.then(|| sheet.finish())
     }
 
+    /// The share of its lines that stand in `other` too.
+    pub(super) fn share_in(&self, other: &Self) -> f32 {
+        let sources = align(&other.entries, &self.entries);
+        self.listed().filter(|&index| sources[index].is_some()).count() as f32 / self.listed().count().max(1) as f32
+    }
+
     /// For each line, whether the reader has had it and it stands where it did.
     pub(super) fn unchanged_since(&self, earlier: &Self, is_known: IsKnown<'_>) -> Vec<bool> {
         let sources = align(&earlier.entries, &self.entries);
@@ -179,7 +185,9 @@ fn align(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
         // A row that is offered for clicks is another row once its ref is.
         let is_pointed_at = line.words().is_empty() || line.marks.contains(Marks::OFFERED);
         let element = line.target.or(line.spares.first().map(|spare| spare.target).filter(|_| is_pointed_at));
-        (content(line), &line.states, element, line.is_listed(), parent.and_then(|parent| entries[parent].line.target))
+        // A pane gets a ref, or loses it, as it comes to scroll.
+        let row = parent.map(|at| &entries[at].line).filter(|row| !row.words().is_empty()).and_then(|row| row.target);
+        (content(line), &line.states, element, line.is_listed(), row)
     }
     let same = |(a, b): &(&Entry, &Entry)| key(old, a) == key(new, b);
     let start = old.iter().zip(new).take_while(same).count();

@@ -137,6 +137,11 @@ impl Snapshot {
         name.or_else(text).filter(|words| !words.is_empty())
     }
 
+    /// What the field with this ref holds.
+    pub fn value_of(&self, field: Ref) -> Option<&str> {
+        self.lines().find(|line| line.target == Some(field)).map(|line| line.text.as_str())
+    }
+
     /// Whether a person could read this on the page, whatever its case, spacing and line breaks.
     pub fn contains_text(&self, text: &str) -> bool {
         let squeezed =

@@ -30,6 +30,7 @@ struct Part<'s> {
 const NO_HEADING: &str = "~";
 /// In tokens, for the lines that say which part this is, and what covers the page.
 const CLOSING_LINES: usize = 56;
+const MOST_CUT_OFF: usize = 24;
 /// So many known lines in a row are worth leaving out.
 const SHORTEST_OMISSION: usize = 6;
 
@@ -47,14 +48,15 @@ impl Snapshot {
     fn print_part(&self, number: usize, budget: usize, known: &[bool]) -> Result<Print, NoSuchPart> {
         let contents_budget = budget / 16;
         let room = budget.saturating_sub(contents_budget + CLOSING_LINES);
-        let mut parts = self.parts(room);
+        let places = self.places();
+        let mut parts = self.parts(&places, room);
         let count = parts.len();
         if !(1..=count).contains(&number) {
             return Err(NoSuchPart { asked: number, parts: count });
         }
         let contents = if number == 1 { contents(&parts, contents_budget) } else { String::new() };
         let part = parts.swap_remove(number - 1);
-        let abridged = known.contains(&true).then(|| self.abridge(&part.order, known, room)).flatten();
+        let abridged = known.contains(&true).then(|| self.abridge(&part.order, &places, known, room)).flatten();
         let mut print = abridged.unwrap_or(part.sheet).finish();
         let text = &mut print.text;
         if self.entries.is_empty() {
@@ -71,14 +73,15 @@ impl Snapshot {
     }
 
     /// `None` if it does not fit.
-    fn abridge(&self, order: &[usize], known: &[bool], budget: usize) -> Option<Sheet<'_>> {
+    fn abridge(&self, order: &[usize], places: &[Place], known: &[bool], budget: usize) -> Option<Sheet<'_>> {
         let mut sheet = Sheet::new(&self.entries, budget);
         let mut place = Place::OnScreen;
         let line = |index: usize| &self.entries[index].line;
-        let is_by_place = order.is_sorted_by_key(|&index| line(index).place);
-        let place_of = |index: usize| if is_by_place { line(index).place } else { Place::OnScreen };
+        let is_by_place = order.is_sorted_by_key(|&index| places[index]);
+        let place_of = |index: usize| if is_by_place { places[index] } else { Place::OnScreen };
         for stretch in order.chunk_by(|&one, &next| known[one] == known[next] && place_of(one) == place_of(next)) {
-            let mut worded = stretch.iter().map(|&index| caption(line(index))).filter(|words| !words.is_empty());
+            let rows = stretch.iter().map(|&index| line(index)).filter(|line| !line.marks.contains(Marks::PACKED));
+            let mut worded = rows.map(caption).filter(|words| !words.is_empty());
             if let (Some(first), Some(last)) = (worded.next(), worded.next_back())
                 && known[stretch[0]]
                 && stretch.len() >= SHORTEST_OMISSION
@@ -101,9 +104,8 @@ impl Snapshot {
     }
 
     /// An app's panes each end at the edge of the screen. If all of them fit, cutting them there only scatters them.
-    fn in_document_order(&self, order: &[usize], budget: usize) -> Option<Part<'_>> {
-        let places = || order.iter().map(|&index| self.entries[index].line.place);
-        if places().is_sorted() || places().any(|place| place == Place::Above) {
+    fn in_document_order(&self, order: &[usize], places: &[Place], budget: usize) -> Option<Part<'_>> {
+        if order.is_sorted_by_key(|&index| places[index]) || places.contains(&Place::Above) {
             return None;
         }
         let mut sheet = Sheet::new(&self.entries, budget);
@@ -111,21 +113,38 @@ impl Snapshot {
         fits.then(|| Part { sheet, order: order.to_vec(), title: "", level: NO_HEADING })
     }
 
-    fn parts(&self, budget: usize) -> Vec<Part<'_>> {
+    /// Where each line is listed. The few that a pane on the screen cuts off stay with the rest of it.
+    fn places(&self) -> Vec<Place> {
+        let mut places: Vec<Place> = self.lines().map(|line| line.place).collect();
+        let is_cut_off = |place: &Place| matches!(place, Place::Below | Place::Above);
+        for (start, pane) in self.entries.iter().enumerate() {
+            if pane.line.place != Place::OnScreen || !pane.line.states.contains("[scrolled=") {
+                continue;
+            }
+            let length = self.entries[start + 1..].iter().take_while(|entry| entry.depth > pane.depth).count();
+            let inside = &mut places[start + 1..][..length];
+            if inside.iter().filter(|place| is_cut_off(place)).count() <= MOST_CUT_OFF {
+                inside.iter_mut().filter(|place| is_cut_off(place)).for_each(|place| *place = Place::OnScreen);
+            }
+        }
+        places
+    }
+
+    fn parts(&self, places: &[Place], budget: usize) -> Vec<Part<'_>> {
         // In a long list, the rows on the screen show what each row offers on hover.
         let is_implied = |&index: &usize| {
             let line = &self.entries[index].line;
             line.marks.contains(Marks::PACKED | Marks::ON_HOVER) && line.place != Place::OnScreen
         };
         let mut order: Vec<usize> = self.listed().filter(|index| !is_implied(index)).collect();
-        if let Some(part) = self.in_document_order(&order, budget) {
+        if let Some(part) = self.in_document_order(&order, places, budget) {
             return vec![part];
         }
         // What follows the main text on the screen matters more than the rest of a long sidebar.
-        let on_screen = order.iter().copied().filter(|&index| self.entries[index].line.place == Place::OnScreen);
+        let on_screen = order.iter().copied().filter(|&index| places[index] == Place::OnScreen);
         let main_text = on_screen.rev().max_by_key(|&index| self.entries[index].line.text.len()).unwrap_or(0);
         order.sort_by_key(|&index| {
-            let place = self.entries[index].line.place;
+            let place = places[index];
             (place, place == Place::Below && index < main_text)
         });
         let blank =
@@ -134,7 +153,7 @@ impl Snapshot {
         let mut place = Place::OnScreen;
         for index in order {
             let line = &self.entries[index].line;
-            let has_moved = std::mem::replace(&mut place, line.place) != line.place;
+            let has_moved = std::mem::replace(&mut place, places[index]) != place;
             if !part.sheet.add(heading(place).filter(|_| has_moved), index) {
                 if !part.sheet.is_empty() {
                     parts.push(std::mem::replace(&mut part, blank()));

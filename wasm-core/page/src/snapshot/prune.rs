@@ -74,6 +74,10 @@ impl Branch {
             self.take_name();
         }
         self.absorb_title();
+        let is_its_box = |only: &Self| only.is_checkable() && only.line.name == self.line.name;
+        if self.line.text.is_empty() && matches!(&self.children[..], [only] if is_its_box(only)) {
+            return false;
+        }
         let only_wraps = !self.children.is_empty() && self.children.iter().all(|child| child.line.target.is_some());
         let is_redundant = only_wraps && (self.children.len() == 1 || self.children.iter().all(Self::is_doubtful));
         !(is_redundant && self.line.words().is_empty() && self.line.states.is_empty())

@@ -6,10 +6,17 @@ use std::{
     rc::Rc,
 };
 
+use url::{Position, Url};
+
 use super::{Snapshot, line::Line, sheet::Print};
 use crate::tokens;
 
 const MOST_VIEWS: usize = 8;
+/// Shares of a page's lines. With the first it is laid out like another, and with the second it is that page.
+const ALIKE: f32 = 0.6;
+const THE_SAME: f32 = 0.85;
+/// In lines. The pages of a smaller site are alike by their menu alone.
+const SMALLEST_APP: usize = 40;
 
 #[derive(Debug, Default)]
 pub struct Recollection {
@@ -48,15 +55,36 @@ impl Recollection {
         let same_view = self.views.iter().rfind(|view| view.is_same_view(snapshot) && !Rc::ptr_eq(view, &last));
         let changes = [Some(&last), same_view].into_iter().flatten().filter_map(since).min_by_key(|it| it.text.len());
 
-        let unchanged = snapshot.unchanged_since(&latest, &is_known);
-        let laid_out = || snapshot.first_part(budget, &unchanged);
         let print = match changes {
-            Some(changes) if last.is_same_view(snapshot) && changes.is_small() => changes,
-            Some(changes) => [changes, laid_out()].into_iter().min_by_key(|it| it.text.len()).unwrap_or_default(),
-            None => laid_out(),
+            Some(changes) if changes.is_small() && self.views.iter().any(|view| view.is_same_view(snapshot)) => changes,
+            changes => {
+                let like = self.views.iter().rfind(|view| snapshot.share_in(view) >= ALIKE).unwrap_or(&latest);
+                let unchanged = snapshot.unchanged_since(like, &is_known);
+                let layout = snapshot.first_part(budget, &unchanged);
+                // A layout may end before it comes to a row that has changed.
+                let is_told = |index: &usize| unchanged[*index] || layout.entries.contains(index);
+                let is_better =
+                    |changes: &Print| changes.text.len() <= layout.text.len() || !changes.entries.iter().all(is_told);
+                changes.filter(is_better).unwrap_or(layout)
+            }
         };
         self.differences = if print.is_layout { 0 } else { self.differences + tokens::estimate(&print.text) };
         self.remember(snapshot, print)
+    }
+
+    /// What has changed in the view that was shown last, if that is brief. For one that is about to be left.
+    pub fn show_parting(&mut self, snapshot: &Rc<Snapshot>, budget: usize) -> Option<String> {
+        let last = self.views.last().filter(|last| last.is_same_view(snapshot))?;
+        let changes = snapshot.changes_since(last, &|_| true, budget).filter(|changes| !changes.text.is_empty())?;
+        Some(self.remember(snapshot, changes))
+    }
+
+    /// Whether the reader has been shown this page before, much as it is now.
+    pub fn knows(&self, snapshot: &Snapshot) -> bool {
+        let is_it = |view: &Rc<Snapshot>| {
+            (view.is_same_view(snapshot) || view.is_start_of(snapshot)) && snapshot.share_in(view) >= THE_SAME
+        };
+        self.views.iter().any(is_it)
     }
 
     /// Whether what was shown last makes sense without what was shown before it.
@@ -97,7 +125,20 @@ impl Recollection {
 }
 
 impl Snapshot {
-    fn is_same_view(&self, other: &Self) -> bool {
+    /// Whether `other` is this page still, though the app has since written its route after the `#`.
+    fn is_start_of(&self, other: &Self) -> bool {
+        let headings = |snapshot: &'_ Self| -> Vec<String> {
+            snapshot.lines().filter(|line| line.role == "heading").map(|line| line.name.clone()).collect()
+        };
+        let unrouted = other.url.as_ref().map(|url| &url[..Position::AfterQuery]);
+        (self.document, &self.dialog, self.url.as_ref().map(Url::as_str)) == (other.document, &other.dialog, unrouted)
+            && self.entries.len() >= SMALLEST_APP
+            && self.share_in(other) >= THE_SAME
+            && headings(self) == headings(other)
+    }
+
+    /// Whether both show one address of one document, under the same dialog.
+    pub fn is_same_view(&self, other: &Self) -> bool {
         (self.document, &self.url, &self.dialog) == (other.document, &other.url, &other.dialog)
     }
 }

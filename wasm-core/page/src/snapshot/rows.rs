@@ -127,7 +127,8 @@ impl Branch {
             let words = child.line.words();
             let is_named = child.line.role != "img" && !child.line.name.is_empty() && !child.is_checkable();
             let can_be = child.is_passive() && child.line.role != "img" || is_named && child.is_link();
-            can_be && words.contains(char::is_alphabetic) && !icons::are_initials(words)
+            let is_avatar = words.chars().count() < 3 && icons::are_initials(words);
+            can_be && words.contains(char::is_alphabetic) && !is_avatar
         };
         let first_text =
             || self.children.iter().position(|child| child.is_passive() && !icons::is_glyph(child.line.words()));
@@ -152,7 +153,7 @@ impl Branch {
         matches!(self.line.role, "textbox" | "searchbox" | "spinbutton" | "slider" | "combobox" | "radio")
     }
 
-    fn is_checkable(&self) -> bool {
+    pub fn is_checkable(&self) -> bool {
         matches!(self.line.role, "checkbox" | "switch")
     }
 

@@ -91,6 +91,10 @@ impl Locator {
         self.lead == 0 || !self.keys.iter().any(differs)
     }
 
+    pub(super) fn is_button_of_dialog(&self) -> bool {
+        self.lead == 0 && self.role == "button" && self.section.iter().any(|section| section.contains("dialog "))
+    }
+
     fn leads_like(&self, other: &Self) -> bool {
         let lead = &self.row[..self.lead.max(other.lead).min(self.row.len())];
         // A badge may have come in between.

@@ -10,7 +10,7 @@ use crate::{
     aria::{input_type, tidy},
     document::{Node, name},
     facts::Flags,
-    snapshot::{imitation, kind::is_editable, sight::HIDDEN},
+    snapshot::{controls, imitation, kind::is_editable, sight::HIDDEN},
 };
 
 /// In nodes. A larger box is a part of the page, not a row.
@@ -39,14 +39,16 @@ impl<'d> Surroundings<'d> {
         for (index, &element) in elements.iter().enumerate() {
             let neighbours = [index.checked_sub(1), Some(index + 1)].map(|at| elements.get(at?).copied());
             let (row, is_listed) = match neighbours {
+                _ if is_pane(element) => (element, false),
                 [None, None] => self.row_of_only(element),
                 _ => (own_box(element, neighbours), true),
             };
-            let mut cells = self.cells_of(row);
-            if elements.len() > 1 && cells.iter().all(|cell| *cell == common.name) && !holds_field(row) {
+            let mut cells = if is_pane(element) { Arc::default() } else { self.cells_of(row) };
+            if is_listed && elements.len() > 1 && cells.iter().all(|cell| *cell == common.name) && !holds_field(row) {
                 cells = self.words_beside(row, &common.name);
             }
-            let keys = keys_of(element, row);
+            let mut keys = keys_of(element, row);
+            keys.extend(entries_of(row).filter(|_| is_listed && cells.is_empty()));
             locators.push(Locator { row: cells, lead: is_listed.into(), keys, ..common.clone() });
         }
         if elements.len() > 1 {
@@ -65,7 +67,7 @@ impl<'d> Surroundings<'d> {
                 || (is_clickable && node.is(&name!("div")))
         };
         match boxes_around(element).find(is_item) {
-            Some(row) => (row, !self.cells_of(row).is_empty()),
+            Some(row) => (row, !self.cells_of(row).is_empty() || holds_field(row)),
             None => {
                 (boxes_around(element).skip(1).find(|node| !self.cells_of(*node).is_empty()).unwrap_or(element), false)
             }
@@ -80,7 +82,8 @@ impl<'d> Surroundings<'d> {
             let is_form = holds_field(row);
             while index < row.end().min(row.index() + LARGEST_ROW) && plain.len() < MOST_CELLS {
                 let node = self.document.node(index);
-                index = if holds_value(node) { node.end() } else { index + 1 };
+                let is_apart = holds_value(node) || (index > row.index() && is_open_list(node));
+                index = if is_apart { node.end() } else { index + 1 };
                 if node.is(&name!("button")) {
                     button_end = node.end();
                 }
@@ -136,9 +139,34 @@ fn holds_value(node: Node<'_>) -> bool {
             || imitation::is_dropdown(node))
 }
 
+/// What scrolls is known by its place, whatever it shows.
+fn is_pane(element: Node<'_>) -> bool {
+    element.attribute_named(controls::SCROLL).is_some()
+}
+
+/// The choices that a dropdown shows for the moment.
+fn is_open_list(node: Node<'_>) -> bool {
+    let follows_face = || {
+        let first = node.parent().and_then(|parent| parent.children().find(|child| child.tag().is_some()));
+        first.is_some_and(|first| first.index() != node.index() && imitation::is_dropdown(first))
+    };
+    let is_floating_list = || imitation::class_endings(node).any(|word| matches!(word, "menu" | "options" | "list"));
+    matches!(node.attribute(&name!("role")), Some("listbox" | "menu")) || (is_floating_list() && follows_face())
+}
+
 fn holds_field(row: Node<'_>) -> bool {
-    let is_field = |node: Node| !matches!(input_type(node), "" | "checkbox" | "radio" | "button" | "submit");
-    row.descendants().take(LARGEST_ROW).any(is_field)
+    fields_in(row).next().is_some()
+}
+
+fn fields_in(row: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let is_field = |node: &Node| !matches!(input_type(*node), "" | "checkbox" | "radio" | "button" | "submit");
+    row.descendants().take(LARGEST_ROW).filter(is_field)
+}
+
+/// The lines of an order have no words but those in their fields.
+fn entries_of(row: Node<'_>) -> impl Iterator<Item = String> {
+    let values = fields_in(row).filter_map(controls::value).filter(|value| value.contains(char::is_alphabetic));
+    values.map(|value| format!("holds={value:.LONGEST_CELL$}"))
 }
 
 fn keys_of(element: Node<'_>, row: Node<'_>) -> Vec<String> {
@@ -167,7 +195,8 @@ fn measure_leads(locators: &mut [Locator]) {
         let first_word = row.iter().position(|cell| cell.contains(char::is_alphabetic)).unwrap_or(0);
         let lead = neighbours.map(shared).max().unwrap_or(0).max(first_word) + 1;
         for (_, index) in *twins {
-            (locators[*index].lead, locators[*index].twins) = (lead, twins.len() - 1);
+            let locator = &mut locators[*index];
+            (locator.lead, locator.twins) = (lead * locator.lead, twins.len() - 1);
         }
     }
 }

@@ -87,7 +87,9 @@ impl Binding {
 
         let mut comparisons = 0;
         let mut suitors: HashMap<usize, Vec<Ref>> = HashMap::default();
-        for (reference, known) in lost.iter().filter(|(_, known)| has_just_left(known)) {
+        // A dialog's buttons are the same each time, though its words are about another record.
+        let may_be_edited = |known: &Known| has_just_left(known) || known.locator.is_button_of_dialog();
+        for (reference, known) in lost.iter().filter(|(_, known)| may_be_edited(known)) {
             comparisons += page.namesakes(&known.locator).len();
             if comparisons > MOST_COMPARISONS {
                 return;

@@ -154,3 +154,45 @@ fn a_clock_says_nothing_new_and_a_late_error_does() {
     assert!(!recollection.has_new_words(&snapshot("<p>It is 10:42.</p>")));
     assert!(recollection.has_new_words(&snapshot("<p>It is 10:42.</p><p>Not saved</p>")));
 }
+
+#[test]
+fn the_short_end_of_a_sidebar_comes_before_the_rest_of_a_long_list() {
+    let rows =
+        many(400, |n| format!("<p {}>Letter number {n} of the inbox.</p>", if n > 9 { "data-place" } else { "" }));
+    let page = format!("<nav #scroll='0 0 0 90'><a href=/a>Work</a><a href=/b data-place>Receipts</a></nav>{rows}");
+    let told = news(&[&page]);
+    assert!(told.find("Receipts").is_some_and(|at| at < told.find("Letter number 1 ").unwrap()), "{told}");
+}
+
+#[test]
+fn a_form_like_one_shown_earlier_is_not_written_out_again() {
+    let form = |title| {
+        format!(
+            "<h1 data-url=app:{title}>{title}</h1>{}",
+            many(30, |n| format!("<input type=checkbox title='Label {n}'>"))
+        )
+    };
+    let list = many(30, |n| format!("<a href=/{n}>Issue {n}</a><hr>"));
+    let told = news(&[&form("Leak"), &list, &form("Crash")]);
+    assert!(told.contains("Crash") && told.contains("As before") && !told.contains("Label 15"), "{told}");
+}
+
+#[test]
+fn a_pane_that_comes_to_scroll_has_not_changed_its_content() {
+    let page = |scroll| format!("<main {scroll}>{}</main>", many(9, |n| format!("<p>Line {n}.</p>")));
+    assert!(!news(&[&page(""), &page("#scroll='0 0 0 90'")]).contains("Line"));
+}
+
+#[test]
+fn a_page_is_known_when_an_app_has_only_written_its_route() {
+    let knows = |route: &str, title: &str, rows| {
+        let page = |route, title| {
+            format!("<h1 data-url='https://a.test/{route}'>{title}</h1>{}", many(rows, |n| format!("<p>Row {n}.")))
+        };
+        let (mut refs, mut recollection) = (Refs::default(), Recollection::default());
+        recollection.show_whole(&Rc::new(drawn(&page("", "Inbox"), 0, &mut refs)), SNAPSHOT_TOKENS);
+        recollection.knows(&drawn(&page(route, title), 1, &mut refs))
+    };
+    assert!(knows("#/inbox", "Inbox", 50));
+    assert!(!knows("#/sent", "Sent", 50) && !knows("inbox", "Inbox", 50) && !knows("#/inbox", "Inbox", 9));
+}

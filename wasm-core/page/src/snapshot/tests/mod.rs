@@ -15,7 +15,8 @@ use super::*;
 use crate::{facts::Flags, html, tokens};
 
 /// `data-flags` adds flags, and `data-place` replaces `ON_SCREEN` for a subtree. `data-n` fixes an element's id,
-/// `data-hover` hides a subtree until it is pointed at, and the class `icon-font` is such a font.
+/// `data-hover` hides a subtree until it is pointed at, the class `icon-font` is such a font, and `data-url` is
+/// the page's address.
 fn live(page: &str, refs: &mut Refs) -> Snapshot {
     drawn(page, 0, refs)
 }
@@ -23,6 +24,8 @@ fn live(page: &str, refs: &mut Refs) -> Snapshot {
 /// The same, with nodes that no other `drawing` of the page has, but for those with `data-n`.
 fn drawn(page: &str, drawing: u32, refs: &mut Refs) -> Snapshot {
     let mut document = html::parse(page, None);
+    let url = document.nodes().find_map(|node| node.attribute_named("data-url")?.parse().ok());
+    document.url = url;
     for index in 0..document.node_count() {
         let node = document.node(index);
         let flags = |names: &str| names.split_whitespace().filter_map(Flags::from_name).collect::<Flags>();

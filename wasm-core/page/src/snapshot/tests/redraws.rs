@@ -189,3 +189,27 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_lines_of_an_order_are_known_by_what_their_fields_hold() {
+    let order = |items: &[&str]| {
+        let line = |item| format!("<tr><td><input value='{item}'><td><input value=1><td><button value='{item}'>Remove");
+        format!("<table>{}</table>", items.iter().map(line).collect::<String>())
+    };
+    let pages = [&["Rope"][..], &["Rope", "Tar", "", ""], &["Tar", "", ""]].map(order);
+    check_follows(&[&pages[0], &pages[1]], "Remove", ["Rope"]);
+    check_follows(&[&pages[1], &pages[2]], "Remove", ["stale", "Tar", "stale", "stale"]);
+}
+
+#[test]
+fn a_list_that_opens_in_a_row_does_not_make_it_another() {
+    let row = |list| format!("<table><tr><td>{list}<td><input value=2><td><button value=kept>Remove</table>");
+    check_follows(&[&row(""), &row("<div role=listbox><p>Rope<p>Tar</div>"), &row("")], "Remove", ["kept"]);
+}
+
+#[test]
+fn a_dialogs_button_returns_with_it_whatever_it_is_about() {
+    let dialog =
+        |about| format!("<div role=dialog aria-label=Pay><p>Due: {about}</p><button value=b>Go</button></div>");
+    check_follows(&[&dialog("nine"), "<p>Paid.</p>", &dialog("four")], "Go", ["b"]);
+}
