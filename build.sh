@@ -21,8 +21,8 @@ tools=$target/tools
 export PATH=$PATH:$tools/bin
 
 wasm=wasm32-unknown-unknown
-wasm_packages=(-p gannet-app -p gannet-browser -p gannet-pdf)
-modules=(gannet-app gannet-runner gannet-pdf-worker)
+wasm_packages=(-p gannet-app -p gannet-browser -p gannet-pdf -p gannet-webext)
+modules=(gannet-app gannet-engine gannet-pdf-worker)
 
 say() { printf '==> %s\n' "$*" >&2; }
 fail() { printf 'error: %s\n' "$*" >&2 && exit 1; }
@@ -151,14 +151,8 @@ lint() {
 }
 
 run_tests() {
-  local log=$target/test.log failed
   # Each end-to-end test runs a browser, and more than two at once only slow each other down.
-  RUST_TEST_THREADS=2 cargo test --no-fail-fast --color never -- "$@" 2>&1 | tee "$log" && return
-  # Real browsers lose the odd race on a busy machine. Nothing else gets a second try.
-  mapfile -t failed < <(sed -n 's/^---- \(.*\) stdout ----$/\1/p' "$log")
-  [[ $(tail -n 2 "$log") = *'1 target failed'*'--test e2e'* && ${#failed[@]} = [1-3] ]] || return 1
-  say "These failed, and run once more, alone: ${failed[*]}"
-  cargo test --test e2e -- --exact --include-ignored --test-threads 1 "${failed[@]}"
+  RUST_TEST_THREADS=2 cargo test --no-fail-fast -- "$@"
 }
 
 bench() {

@@ -1,7 +1,25 @@
-// Context menus and shortcuts. Each only opens the sidebar, where the work is done.
+// Loads the engine, and adds the listeners that wake it. A browser takes those only before the first `await`.
 
-import "./relay.js";
+import "./file-readers.js";
 import { handOver } from "./pages/handoff.js";
+import init, { connect, wake } from "./wasm/gannet-engine.js";
+
+const engine = init({ module_or_path: "/wasm/gannet-engine_bg.wasm" });
+
+chrome.runtime.onConnect.addListener((port) => {
+  // A content script could connect too, and its process is the page's.
+  if (!port.sender?.url?.startsWith(chrome.runtime.getURL(""))) return port.disconnect();
+  void engine.then(() => connect(port));
+});
+
+chrome.alarms.onAlarm.addListener(() => void engine.then(wake));
+chrome.storage.local.onChanged.addListener(({ mcp_access }) => void (mcp_access && engine.then(wake)));
+
+// A notification is named after its chat. Not every browser lets a click on one open the sidebar.
+chrome.notifications.onClicked.addListener((chat) => {
+  chrome.notifications.clear(chat);
+  chrome.windows.create({ type: "popup", url: `/pages/sidebar.html#${chat}`, width: 420, height: 720, focused: true });
+});
 
 chrome.runtime.onInstalled.addListener(addMenus);
 chrome.runtime.onStartup.addListener(addMenus);

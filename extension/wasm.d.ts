@@ -5,8 +5,10 @@ declare module "*/gannet-pdf-worker.js" {
   export function read(bytes: Uint8Array, contentType?: string, url?: string): unknown;
 }
 
-declare module "*/gannet-runner.js" {
+declare module "*/gannet-engine.js" {
   export default function init(options: { module_or_path: string }): Promise<unknown>;
+  export function connect(port: chrome.runtime.Port): void;
+  export function wake(): void;
 }
 
 declare module "*/gannet-app.js" {

@@ -10,7 +10,7 @@ use std::{
 };
 
 const WASM: &str = "wasm32-unknown-unknown";
-const MODULES: [&str; 3] = ["gannet-app", "gannet-runner", "gannet-pdf-worker"];
+const MODULES: [&str; 3] = ["gannet-app", "gannet-engine", "gannet-pdf-worker"];
 
 fn main() {
     println!("cargo::rerun-if-env-changed=GANNET_EXTENSION");

@@ -254,13 +254,17 @@
     }
   }
 
-  gannet.capture = (purpose = "act") => {
+  gannet.capture = (purpose = "act", rulings = [], mayAsk = false) => {
     gannet.forgetRemoved();
-    // The passwords must be known before the walk meets a copy of one.
-    document.querySelectorAll("input[type=password]").forEach(gannet.isSecret);
+    gannet.rule(rulings);
+    const unruled = gannet.unruled([...document.querySelectorAll("input, textarea, select")]);
+    if (unruled && mayAsk) return `?${unruled}`;
     const header = ["gannet1", gannet.documentId, asField(location.href), asField(document.title)];
     const run = () => (document.documentElement ? new Capture(purpose).run() : []);
     const records = purpose === "act" ? gannet.hoverRules.unhiding(run) : run();
+    // Only the walk finds the fields in shadow trees.
+    const inShadows = gannet.unruled();
+    if (inShadows && mayAsk) return `?${inShadows}`;
     return header.concat(records, ".").join(SEPARATOR).toWellFormed();
   };
 

@@ -15,7 +15,12 @@ interface Gannet {
   shadowOf(element: Element): ShadowRoot | null;
   flags: Record<FlagName, number>;
 
-  secretKind(element: Element): SecretKind | undefined;
+  /** Nothing for an element that holds no text of the user's. */
+  cluesOf(element: Element): Clues | undefined;
+  /** The clues of the fields that await a ruling, a line of JSON each: those given, and any met since the last call. */
+  unruled(fields?: Element[]): string;
+  rule(rulings: Ruling[]): void;
+  /** True too for a field that has not been ruled on. */
   isSecret(element: Element): boolean;
   /** Whether this is what a password field of the page was seen to hold. */
   isPassword(text: string): boolean;
@@ -51,13 +56,25 @@ interface Gannet {
   /** Passes on the attributes and the live state of an element, and returns the flags that they imply. */
   describe(setting: Setting, emit: (name: string, value: string) => void): number;
 
-  /** This frame as one string, which `gannet_page::capture` decodes. */
-  capture(purpose?: Purpose): string;
+  /** This frame as one string, which `gannet_page::capture` decodes. Or `?`, and the clues that await a ruling. */
+  capture(purpose?: Purpose, rulings?: Ruling[], mayAsk?: boolean): string;
 }
 
 type Purpose = "act" | "read";
 
-type SecretKind = "password" | "one-time-code" | "card";
+type SecretKind = "password" | "oneTimeCode" | "card";
+
+type Ruling = [clues: string, kind: SecretKind | null];
+
+interface Clues {
+  kind: string;
+  autocomplete: string;
+  names: string[];
+  wasMasked: boolean;
+  boxesInRow: number;
+  repeatsPassword: boolean;
+  holdsCardNumber: boolean;
+}
 
 type FlagName =
   | "UNRENDERED"

@@ -1,4 +1,4 @@
-// The popup's box, which works before the WebAssembly module has loaded. The module answers questions.
+// The popup's box, which works before the WebAssembly module has loaded. The module sends what is typed.
 
 import { handOver } from "./handoff.js";
 import { word } from "./preferences.js";
@@ -26,8 +26,8 @@ box.addEventListener("keydown", (event) => {
 });
 part("open").addEventListener("click", () => void leave());
 part("read").addEventListener("click", () => void leave({ kind: "read" }));
-part("task").addEventListener("click", () => void startTask());
-part("ask").addEventListener("click", () => void ask());
+part("task").addEventListener("click", () => void submit("task"));
+part("ask").addEventListener("click", () => void submit("ask"));
 part("app").addEventListener("continue", () => void leave({ kind: "continue", text: part("app").dataset.chat ?? "" }));
 
 /** @param {string} id */
@@ -39,19 +39,11 @@ function keepDraft() {
   localStorage.setItem(DRAFT, box.value);
 }
 
-async function ask() {
+/** @param {"ask" | "task"} kind */
+async function submit(kind) {
   box.focus();
   await app;
-  if (box.value.trim()) box.dispatchEvent(new Event("ask"));
-}
-
-async function startTask() {
-  const text = box.value.trim();
-  box.focus();
-  if (!text) return;
-  // The popup may be gone before the sidebar has opened. From here on, the handoff keeps the text.
-  localStorage.removeItem(DRAFT);
-  if (!(await leave({ kind: "task", text }))) keepDraft();
+  if (box.value.trim()) box.dispatchEvent(new Event(kind));
 }
 
 /** @param {import("./handoff.js").Wish} [wish] */
@@ -59,9 +51,7 @@ async function leave(wish) {
   try {
     if (tab) await handOver(tab, wish);
     window.close();
-    return true;
   } catch (error) {
     Object.assign(part("failure"), { hidden: false, textContent: word("sidebar_failed", [String(error)]) });
-    return false;
   }
 }

@@ -126,7 +126,7 @@ const Choices = (() => {
      */
     list(id, again) {
       if (!again) work = begin();
-      const element = Heirs.findChanged(id);
+      const element = Successors.findChanged(id);
       if (!element && !again) throw new Refusal();
       const select = element && selectOf(element);
       if (select) {
@@ -157,14 +157,14 @@ const Choices = (() => {
      * @param {number} id
      */
     beforeOpening(id) {
-      const element = Heirs.findChanged(id) ?? Tree.present(id);
+      const element = Successors.findChanged(id) ?? Tree.present(id);
       if (element.matches(ACTS) && !element.matches(OPENS)) {
         throw new Refusal("the element is not a list, and a click on it would act. Use `click` if that is meant");
       }
       work = { ...begin(), wasClicked: true };
       work.shown = faceOf(element);
       Appeared.mark();
-      return Heirs.find(id) ? id : gannet.idOf(element);
+      return Successors.find(id) ? id : gannet.idOf(element);
     },
 
     /**
@@ -204,7 +204,7 @@ const Choices = (() => {
      * @param {number} id
      */
     afterwards(id) {
-      const element = Heirs.findChanged(id);
+      const element = Successors.findChanged(id);
       followRedraw(element);
       const rows = isOpen() ? rowsIn(work.roots) : [];
       const isTickable = (/** @type {(typeof rows)[0]} */ row) => Rows.hasBox(row) || row.element.matches("[aria-multiselectable=true] *");
@@ -222,7 +222,7 @@ const Choices = (() => {
      * @param {number} id
      */
     wayOut(id) {
-      const element = Heirs.findChanged(id);
+      const element = Successors.findChanged(id);
       followRedraw(element);
       if (!element || !isOpen()) return null;
       const isFirst = (/** @type {string} */ way) => !work.waysTried.includes(way) && work.waysTried.push(way) > 0;

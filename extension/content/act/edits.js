@@ -32,7 +32,7 @@ const Edits = (() => {
     /** @param {number} id */
     begin(id) {
       const field = Tree.get(id);
-      if (gannet.element(id)) Heirs.remember(id);
+      if (gannet.element(id)) Successors.remember(id);
       edit = { id, isInline: field === Tree.focused() && !entered.has(field), before: Fields.contentOf(field), mentions: 0 };
       Appeared.mark();
     },
@@ -42,7 +42,7 @@ const Edits = (() => {
      * @param {string} text
      */
     async leave(text) {
-      const field = edit && Heirs.find(edit.id);
+      const field = edit && Successors.find(edit.id);
       const parent = /** @type {HTMLElement | null | undefined} */ (field && Tree.parentOf(field));
       if (!edit || !field || !parent || field !== Tree.focused() || Editors.holdsCode(field)) return "stayed";
       if (offersSomething(field)) return "stayed";
@@ -57,9 +57,9 @@ const Edits = (() => {
       if (Tree.focused() === field) Focus.around(() => field.blur());
       // Frameworks draw in microtasks.
       for (let turn = 0; turn < 5; turn++) await undefined;
-      const heir = Heirs.find(id);
-      if (heir && [parent, document.body].some((each) => each === Tree.focused())) Fields.resume(heir);
-      if (heir) entered.add(heir);
+      const successor = Successors.find(id);
+      if (successor && [parent, document.body].some((each) => each === Tree.focused())) Fields.resume(successor);
+      if (successor) entered.add(successor);
       if (borrowed) parent.removeAttribute("tabindex");
       return "left";
     },
@@ -69,7 +69,7 @@ const Edits = (() => {
      * @param {string} text
      */
     wasUndone(text) {
-      const field = edit && Heirs.find(edit.id);
+      const field = edit && Successors.find(edit.id);
       if (!edit || !field || !Tree.isShown(field) || edit.before.trim() === text.trim()) return false;
       const isReformatted = parseFloat(edit.before.replace(/[^\d.-]/g, "")) === Number(text);
       return Fields.contentOf(field) === edit.before && !isReformatted && mentionsOf(text) <= edit.mentions;

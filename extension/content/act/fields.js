@@ -84,7 +84,7 @@ const Fields = (() => {
      * @param {number | null} id The field. The one in focus is taken if a click has just put that in its place.
      */
     begin(id) {
-      const [wanted, focused] = [id === null ? undefined : Heirs.find(id), Tree.focused()];
+      const [wanted, focused] = [id === null ? undefined : Successors.find(id), Tree.focused()];
       const stays = wanted instanceof HTMLElement && wanted.isConnected && Tree.isShown(wanted);
       const field = stays ? wanted : focused;
       if (!field || !Fields.takesText(field)) throw new Refusal("the element takes no text. Choose a text field");
@@ -96,7 +96,7 @@ const Fields = (() => {
       }
       const first = taker === host ? field : taker;
       typing = { id: gannet.idOf(first), first, current: taker, before: contentOf(first) };
-      Heirs.remember(typing.id);
+      Successors.remember(typing.id);
       if (Editors.holdsCode(first)) return { shape: "code", maxLength: -1, isEmpty: false };
       selectAll(first);
       const { maxLength = -1 } = /** @type {Partial<HTMLInputElement>} */ (first);
@@ -121,11 +121,11 @@ const Fields = (() => {
      */
     follow(trusted) {
       if (!typing) return "lost";
-      const heir = typing.current === typing.first && !typing.first.isConnected && Heirs.find(typing.id);
-      if (heir && Tree.focused() === document.body) Focus.give(heir);
+      const successor = typing.current === typing.first && !typing.first.isConnected && Successors.find(typing.id);
+      if (successor && Tree.focused() === document.body) Focus.give(successor);
       const field = Tree.focused();
       if (!field || !Fields.hasFocus(trusted)) return "lost";
-      if (field === heir) {
+      if (field === successor) {
         typing.first = typing.current = field;
         selectAll(field);
         return "redrawn";

@@ -29,10 +29,10 @@ const Guard = (() => {
     }
     const before = element.getBoundingClientRect();
     return (/** @type {Point} */ point) => {
-      const heir = wasLeft ? Heirs.find(id) : undefined;
-      if (!heir || !Tree.isShown(heir)) return false;
-      const { x, y } = heir.getBoundingClientRect();
-      return heir !== element || ((x !== before.x || y !== before.y) && !Target.serves(heir, Tree.at(point), null));
+      const successor = wasLeft ? Successors.find(id) : undefined;
+      if (!successor || !Tree.isShown(successor)) return false;
+      const { x, y } = successor.getBoundingClientRect();
+      return successor !== element || ((x !== before.x || y !== before.y) && !Target.serves(successor, Tree.at(point), null));
     };
   }
 
@@ -80,7 +80,7 @@ const Guard = (() => {
         if (event.type === "pointerdown" || !presses) {
           // A dialog may keep `end` from being called, and the next press is the user's.
           if (++presses > count) return stop.abort();
-          const [element, hit] = [Heirs.find(id), Tree.at({ x, y })];
+          const [element, hit] = [Successors.find(id), Tree.at({ x, y })];
           // The first half of a double click may put a frame around what it has selected.
           isAstray ||= !(element && Target.serves(element, hit, offset)) && !(presses > 1 && Points.isBlank(hit));
           if (presses === 1) press.landing = isAstray ? "missed" : "hit";

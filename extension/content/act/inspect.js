@@ -1,4 +1,4 @@
-// What the policy needs to know about an element: a `Target` in Rust.
+// Gathers the facts about an element from which Rust decides what it is: an `Inspection` there.
 
 /* exported Inspect */
 
@@ -6,6 +6,8 @@ const Inspect = (() => {
   const CHOICES = `input[type=checkbox], input[type=radio], select, option, [role=checkbox], [role=radio],
     [role=switch], [role=option], [role=tab], [role=listbox], [role=combobox], [role=radiogroup]`;
   const BUTTON_TYPES = ["submit", "button", "reset", "image"];
+  /** In characters. No button says more. */
+  const MOST_WRITTEN = 2000;
 
   /**
    * The control that a press on this element works.
@@ -20,60 +22,48 @@ const Inspect = (() => {
     return only && !other && Tree.textOf(only) === Tree.textOf(element) ? only : element;
   }
 
-  /** @param {HTMLElement} element */
-  function kindOf(element) {
-    if (element.matches(Tree.FRAMES)) return "frame";
-    if (Files.inputOf(element)) return "fileInput";
-    if (gannet.isSecret(element)) return "secret";
-    if (element.matches("textarea") || element.isContentEditable) return "editor";
-    if (Inspect.submits(element)) return "submit";
-    if (Fields.takesText(element) || Fields.takesValue(element)) return "field";
-    if (element.matches(CHOICES)) return "choice";
-    return element.matches("a[href], area[href]") ? "link" : "other";
-  }
-
   /**
    * A control that shows only under the pointer is judged by the words that it will have then.
    * @param {HTMLElement} element
    */
   function wordsOn(element) {
-    if (element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return Tree.textOf(element);
+    if (element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return Tree.textOf(element, MOST_WRITTEN);
     const pieces = [element, ...element.querySelectorAll("*")].slice(0, 50);
     return pieces.filter((each) => !each.matches("script, style, textarea")).map(Appeared.wordsOf).join(" ").trim();
   }
 
   /**
-   * Both what is written on it and what it is named, since either may be the one that says "Pay".
+   * A `Control` in Rust, but for its form.
    * @param {HTMLElement} element
    */
-  function labelOf(element) {
-    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-    const namers = (element.getAttribute("aria-labelledby") ?? "").split(" ").map((id) => root.getElementById(id));
-    const isButton = element instanceof HTMLInputElement && BUTTON_TYPES.includes(element.type);
-    const written = isButton ? element.value : element.isContentEditable ? "" : wordsOn(element);
-    const named = [
-      element.getAttribute("aria-label"),
-      ...[...namers, ...Tree.labelsOf(element)].map((namer) => namer && Tree.textOf(namer)),
-    ].find(Boolean);
-    const hinted = ["placeholder", "title", "alt"].map((name) => element.getAttribute(name)).find(Boolean);
-    const pictured = element.querySelector("img[alt], [aria-label], [title], svg title");
-    const both = named && written && !named.includes(written) ? `${written} (${named})` : named || written;
-    return (both || hinted || (pictured && Appeared.wordsOf(pictured)) || "").slice(0, 160).toWellFormed();
-  }
-
-  /** @param {HTMLInputElement} field An input, a select or a text area. */
-  function describeField(field) {
-    const secret = gannet.secretKind(field);
-    const kind = secret ?? (field.localName === "input" ? field.type : field.localName);
-    const shown = field instanceof HTMLSelectElement ? field.selectedOptions[0]?.label : field.value;
-    const value = /checkbox|radio/.test(field.type) ? (field.checked ? "checked" : "") : shown;
-    return { label: labelOf(field), kind, value: secret ? "" : (value ?? "").slice(0, 300).toWellFormed() };
+  function factsOf(element) {
+    const { type = "", value, checked } = /** @type {Partial<HTMLInputElement>} */ (element.matches("input, button, select, textarea") ? element : {});
+    const isButton = element instanceof HTMLInputElement && BUTTON_TYPES.includes(type);
+    const isEditable = element.isContentEditable || Boolean(element.editContext);
+    const shown = element instanceof HTMLSelectElement ? element.selectedOptions[0]?.label : value;
+    const held = /checkbox|radio/.test(type) ? (checked ? "checked" : "") : shown;
+    const href = Tree.closest(element, "a[href], area[href]")?.getAttribute("href");
+    const text = (/** @type {string | null | undefined} */ words, most = 300) => (words ?? "").slice(0, most).toWellFormed();
+    return {
+      element: gannet.idOf(element),
+      tag: element.localName,
+      type,
+      role: text(element.getAttribute("role")),
+      written: text(isButton ? value : isEditable ? "" : wordsOn(element), MOST_WRITTEN),
+      classes: text([element, element.parentElement].map((each) => each?.getAttribute("class")).join(" "), 1000),
+      isEditable,
+      hasPopup: element.matches("[aria-haspopup], [aria-expanded]"),
+      choosesFiles: Boolean(Files.inputOf(element)),
+      clues: gannet.cluesOf(element),
+      value: gannet.isSecret(element) ? "" : text(held),
+      leadsTo: typeof href === "string" ? URL.parse(href, document.baseURI)?.href : null,
+    };
   }
 
   /** @param {HTMLElement} element */
   function formOf(element) {
     const form = /** @type {HTMLInputElement} */ (element).form ?? element.closest("form");
-    if (!form) return null;
+    if (!(form instanceof HTMLFormElement)) return null;
     const submitter = Inspect.submits(element) ? element : Inspect.defaultButton(form);
     // A field named "action" or "method" hides the form's property of that name.
     const setting = (/** @type {string} */ name) =>
@@ -82,31 +72,14 @@ const Inspect = (() => {
       (field) => field.matches("input, select, textarea") && !BUTTON_TYPES.includes(field.type) && Tree.isShown(field),
     );
     return {
-      posts: setting("method").toLowerCase() === "post",
+      method: setting("method").slice(0, 20).toWellFormed(),
       action: URL.parse(setting("action") || document.URL, document.baseURI)?.href,
-      submitLabel: submitter ? labelOf(submitter) : "",
-      fields: fields.slice(0, 60).map(describeField),
+      submitter: submitter && factsOf(submitter),
+      fields: fields.slice(0, 60).map(factsOf),
     };
   }
 
-  /** @param {HTMLElement} element */
-  function looksLikeList(element) {
-    const names = [element, element.parentElement].map((each) => each?.getAttribute("class")).join(" ");
-    const hasArrow = /[▾▼▿⌄]/.test(element.textContent?.slice(-40) ?? "");
-    return hasArrow || element.matches("[aria-haspopup], [aria-expanded]") || /dropdown|select(?!ed)|picker|combo/i.test(names);
-  }
-
-  /** @param {HTMLElement} element */
-  function summarise(element) {
-    const href = Tree.closest(element, "a[href], area[href]")?.getAttribute("href");
-    return {
-      label: labelOf(element),
-      kind: kindOf(element),
-      leadsTo: typeof href === "string" ? URL.parse(href, document.baseURI)?.href : null,
-      form: formOf(element),
-      looksLikeList: looksLikeList(element),
-    };
-  }
+  const withForm = (/** @type {HTMLElement} */ element) => ({ ...factsOf(element), form: formOf(element) });
 
   return {
     /**
@@ -117,7 +90,7 @@ const Inspect = (() => {
       const element = Tree.present(id);
       const isPage = (element === document.body || element === document.documentElement) && !element.isContentEditable;
       const [control, field] = [isPage ? undefined : controlOf(element), Fields.within(element)];
-      return { ...(control && summarise(control)), field: field && field !== control ? summarise(field) : null };
+      return { control: control && withForm(control), field: field && field !== control ? withForm(field) : null };
     },
 
     /**

@@ -3,16 +3,18 @@
 /* exported Masks */
 
 const Masks = {
-  /** Secret fields and frames in this viewport, with the corners of each frame's own viewport. */
+  /** The fields and frames in this viewport, with the corners of each frame's own viewport. */
   survey() {
     const cornersOf = (/** @type {Element} */ element) => {
       const { left, top, right, bottom } = element.getBoundingClientRect();
       return { left, top, right, bottom };
     };
-    const shown = Tree.all(document, `input, textarea, select, [contenteditable], ${Tree.FRAMES}`).filter(Tree.isShown);
+    const shown = Tree.all(document, `input, textarea, select, ${Tree.FRAMES}`).filter(Tree.isShown);
+    gannet.unruled(shown);
+    Target.removeHighlights();
     return {
       width: innerWidth,
-      secrets: shown.filter((each) => gannet.isSecret(each)).map(cornersOf),
+      fields: shown.map((each) => ({ area: cornersOf(each), clues: gannet.cluesOf(each) })).filter(({ clues }) => clues),
       frames: shown
         .filter((each) => each.matches(Tree.FRAMES) && each.offsetWidth && each.offsetHeight)
         .map((frame) => ({

@@ -93,7 +93,7 @@ const Popups = (() => {
      */
     searchBox(opener, roots) {
       const isFree = (/** @type {HTMLElement} */ field) =>
-        Fields.takesText(field) && field.matches("input:read-write") && Tree.isShown(field) && !gannet.isSecret(field);
+        Fields.takesText(field) && field.matches("input:read-write") && Tree.isShown(field) && !gannet.cluesOf(field)?.wasMasked;
       const searches = (/** @type {HTMLElement} */ field) =>
         [...field.attributes].some(({ value }) => /search|filter|find|combobox|поиск|найти|such/i.test(value)) ||
         // A dialog's first field has the focus too, but comes with a button to send it.

@@ -1,21 +1,20 @@
-// Lets the extension's pages call the scripts above by name. Web pages cannot send these messages.
+// Lets the engine call the scripts above by name. Web pages cannot send these messages.
 
 (() => {
   const Page = {
-    /** @param {Purpose} purpose */
-    capture: (purpose) => gannet.capture(purpose),
+    capture: gannet.capture,
     /** @param {number} steps */
     travel: (steps) => history.go(steps),
   };
-  const scripts = { Page, Frames, Target, Inspect, Mouse, Focus, Keys, Fields, Choices, Files, Scrolling, Watch };
-  /** @type {Record<string, any>} */
-  const callable = { ...scripts, Heirs, Guard, Points, Editors, Edits, Sliders, Hooks, StandIns, Downloads, Masks };
+  const seeing = { Page, Frames, Inspect, Points, Masks, Target, Watch, Hooks, StandIns, Downloads, Successors };
+  /** @type {Scripts} */
+  const scripts = { ...seeing, Guard, Mouse, Scrolling, Focus, Keys, Editors, Fields, Edits, Files, Sliders, Choices };
 
   /** @param {Call} call */
   async function answer({ script, method, args, document: expected }) {
     try {
       if (typeof expected === "number" && expected !== gannet.documentId) throw new Refusal();
-      return { Ok: (await callable[script][method](...args)) ?? null };
+      return { Ok: (await /** @type {any} */ (scripts[script])[method](...args)) ?? null };
     } catch (thrown) {
       const reason = `the page could not be worked (${thrown}). Observe it, and try another way`;
       return { Err: (thrown instanceof Refusal ? thrown : new Refusal(reason)).error };

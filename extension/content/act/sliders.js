@@ -11,7 +11,7 @@ const Sliders = (() => {
 
   /** @param {number} id */
   function get(id) {
-    const element = Heirs.findChanged(id);
+    const element = Successors.findChanged(id);
     if (!element) throw new Refusal();
     return Sliders.within(element) ?? element;
   }

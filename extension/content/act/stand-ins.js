@@ -1,12 +1,12 @@
 // Stands in for the parts of the browser that an action would bring up and could not then work: the file
-// chooser and, without the debugger, dialogs and new windows. Each is noted as a `Happening` for Rust.
+// chooser and, without the debugger, dialogs and new windows. Each is noted as a `PageEvent` for Rust.
 
 /* exported StandIns */
 
 const StandIns = (() => {
   const MOST_HAPPENINGS = 20;
 
-  /** @type {Happening[]} */
+  /** @type {PageEvent[]} */
   let happenings = [];
   /** @type {Answer[]} What the model has agreed to, for an action that is being repeated. */
   let answers = [];
@@ -23,7 +23,7 @@ const StandIns = (() => {
   const standsIn = () => synthetic && !userHasIt;
   const isActing = () => (synthetic ? !userHasIt : performance.now() - lastAsked < 2000);
 
-  /** @param {Happening} happening */
+  /** @param {PageEvent} happening */
   function note(happening) {
     if (happenings.length < MOST_HAPPENINGS) happenings.push(happening);
   }

@@ -10,6 +10,8 @@ const Target = (() => {
 
   /** @type {Point | undefined} Where the browser last told this document that the pointer is. */
   let pointer;
+  /** @type {Map<Element, Animation>} */
+  const highlights = new Map();
 
   /**
    * The wrapper that a page draws in place of a field, or over it: small, and with no other control.
@@ -96,7 +98,7 @@ const Target = (() => {
   /**
    * @param {HTMLElement} element
    * @param {HTMLElement | null} hit
-   * @returns {Sight}
+   * @returns {Visibility}
    */
   function obstacle(element, hit) {
     if (!hit) return { is: "outOfView" };
@@ -112,7 +114,7 @@ const Target = (() => {
    * @param {HTMLElement} element
    * @param {Intent} intent
    * @param {Point | null} offset
-   * @returns {Sight}
+   * @returns {Visibility}
    */
   function look(element, intent, offset) {
     const surfaces = surfacesOf(element);
@@ -125,7 +127,8 @@ const Target = (() => {
     if (!point) return obstacle(element, points[0] ? Tree.at(points[0]) : null);
     if (intent === "press" && Tree.isDisabled(element)) return { is: "disabled" };
     const isMoving = Watch.timeLeft(Tree.lineage(element).flatMap((each) => each.getAnimations())) > 0;
-    return { is: "clear", ...point, isMoving };
+    const hasPointer = pointer !== undefined && Math.hypot(pointer.x - point.x, pointer.y - point.y) <= 4;
+    return { is: "clear", ...point, isMoving, hasPointer };
   }
 
   /**
@@ -161,7 +164,7 @@ const Target = (() => {
      * @param {ScrollLogicalPosition | null} scroll Where on the screen to bring the element first.
      * @param {Intent} intent
      * @param {Point | null} offset
-     * @returns {Sight}
+     * @returns {Visibility}
      */
     sight(id, scroll, intent, offset) {
       const element = Tree.get(id);
@@ -177,20 +180,14 @@ const Target = (() => {
      * Follows a point of a frame's viewport out into this document.
      * @param {number} id
      * @param {Point} inner
-     * @returns {Sight}
+     * @returns {Visibility}
      */
     sightThrough(id, inner) {
       const frame = Tree.get(id);
       const point = Frames.outward(frame, inner);
       const hit = Tree.at(point);
-      return hit === frame ? { is: "clear", ...point, isMoving: false } : obstacle(frame, hit);
+      return hit === frame ? { is: "clear", ...point, isMoving: false, hasPointer: false } : obstacle(frame, hit);
     },
-
-    /**
-     * Whether the browser's pointer has arrived at this point of this document.
-     * @param {Point} point
-     */
-    isPointerAt: ({ x, y }) => pointer !== undefined && Math.hypot(pointer.x - x, pointer.y - y) <= 4,
 
     /**
      * Whether a press on `hit` works the element.
@@ -214,18 +211,20 @@ const Target = (() => {
       return gannet.idOf(holder);
     },
 
-    /** Ends the guard of a click that was cut short. */
-    landing: () => Guard.end(),
-
     /**
      * Outlines the element for a moment. An animation changes no DOM, catches no click and ends by itself.
-     * @param {number} id
+     * @param {HTMLElement} element
      */
-    highlight(id) {
-      const element = Tree.get(id);
+    highlight(element) {
       const shown = surfacesOf(element).find((each) => each.offsetWidth > 2) ?? element;
+      if (highlights.has(shown)) return;
       const ring = { outline: "3px solid #f5a623", outlineOffset: "-1px" };
-      shown.animate([ring, { ...ring, offset: 0.7 }, { ...ring, outline: "3px solid transparent" }], 1200);
+      const animation = shown.animate([ring, { ...ring, offset: 0.7 }, { ...ring, outline: "3px solid transparent" }], 1200);
+      highlights.set(shown, animation);
+      animation.onfinish = animation.oncancel = () => highlights.delete(shown);
     },
+
+    /** In a picture, an outline would pass for the page's own mark of a selection. */
+    removeHighlights: () => highlights.forEach((animation) => animation.cancel()),
   };
 })();

@@ -21,7 +21,7 @@ const Tree = {
    * @param {number} id
    * @returns {HTMLElement}
    */
-  get: (id) => Heirs.find(id) ?? Tree.present(id),
+  get: (id) => Successors.find(id) ?? Tree.present(id),
 
   /**
    * The very element that a snapshot showed.

@@ -1,7 +1,7 @@
 // What crosses between these scripts and `gannet_browser::tabs`.
 
 interface Call {
-  script: string;
+  script: keyof Scripts;
   method: string;
   args: unknown[];
   /** The call is stale in any other document. */
@@ -40,8 +40,8 @@ interface Choice {
   isSelected: boolean;
 }
 
-type Sight =
-  | ({ is: "clear"; isMoving: boolean } & Point)
+type Visibility =
+  | ({ is: "clear"; isMoving: boolean; hasPointer: boolean } & Point)
   | { is: "covered"; tag: string; words: string }
   | { is: "hidden" | "outOfView" | "disabled" };
 
@@ -63,7 +63,7 @@ interface Answer {
   text: string;
 }
 
-interface Happening {
+interface PageEvent {
   is: "dialog" | "leaving" | "window" | "blockedWindow" | "download" | "fileChooser";
   [detail: string]: unknown;
 }

@@ -91,10 +91,10 @@ const Watch = (() => {
 
   return {
     /**
-     * Starts afresh, and says whether the hooks are in the page already.
-     * @param {{ synthetic: boolean, answers: Answer[] | null, element: number | null, isNew: boolean }} action
+     * Starts afresh. Returns a `Begun` in Rust.
+     * @param {{ synthetic: boolean, answers: Answer[] | null, element: number | null, remembers: boolean, isNew: boolean }} action
      */
-    begin({ synthetic, answers, element: id, isNew }) {
+    begin({ synthetic, answers, element: id, remembers, isNew }) {
       if (!task) {
         task = new AbortController();
         const options = { capture: true, passive: true, signal: task.signal };
@@ -102,7 +102,9 @@ const Watch = (() => {
         window.addEventListener("scroll", () => (lastScroll = performance.now()), options);
         StandIns.listen(task.signal);
       }
+      if (id !== null && remembers) Successors.remember(id);
       const element = id === null ? undefined : gannet.element(id);
+      if (element instanceof HTMLElement) Target.highlight(element);
       StandIns.begin(synthetic, answers, element ?? undefined);
       observer.disconnect();
       for (const root of new Set([document, ...Tree.lineage(element ?? null).map((each) => each.getRootNode())])) {
@@ -114,7 +116,8 @@ const Watch = (() => {
       if (isNew) changes.set(document.body ?? document.documentElement, (lastChange = performance.now()));
       // Frames off the screen are never drawn.
       drawn = window !== window.top && !element;
-      return Hooks.tell("begin") !== undefined;
+      const nativePart = id !== null && element ? Inspect.nativePart(id) : null;
+      return { hasHooks: Hooks.tell("begin") !== undefined, nativePart };
     },
 
     /** An `Activity` in Rust. */
@@ -129,7 +132,7 @@ const Watch = (() => {
         awaitsFrame: !drawn && !document.hidden,
         readiness: document.readyState,
         isBusy: [...changes.keys()].filter(Boolean).some(showsBusy),
-        happenings: StandIns.drain(),
+        events: StandIns.drain(),
       };
     },
 
@@ -165,7 +168,7 @@ const Watch = (() => {
       task = undefined;
       observer.disconnect();
       changes.clear();
-      Target.landing();
+      Guard.end();
       Hover.undo();
       Hooks.tell("end");
     },

@@ -27,6 +27,8 @@
   /** @type {Map<string, number>} How often each timer was set with no action behind it. */
   const idleTimers = new Map();
   let [caused, lastCause, polls] = [false, -Infinity, 0];
+  /** In the host's browser there is no input, and all that a page does is part of its loading. */
+  let countsAll = false;
 
   function cause() {
     [caused, lastCause, polls] = [true, performance.now(), 0];
@@ -45,7 +47,7 @@
   /** @param {string} kind */
   function isRoutine(kind) {
     const round = rounds.get(kind);
-    return round !== undefined && round.count >= 2 && performance.now() - round.since >= ROUTINE_MS;
+    return !countsAll && round !== undefined && round.count >= 2 && performance.now() - round.since >= ROUTINE_MS;
   }
 
   /**
@@ -155,13 +157,14 @@
   function obey(order) {
     const now = performance.now();
     if (order === "end") task.abort();
-    if (order === "cause") cause();
+    countsAll ||= order === "load";
+    if (order === "cause" || countsAll) cause();
     if (order === "begin") for (const each of [timers, requests, rounds]) each.clear();
     if (order === "begin") [caused, lastCause] = [false, -Infinity];
     // Only here, between the page's tasks, so that a slow handler stays caused to its end.
     if (order === "poll" && ++polls >= AFTERMATH_POLLS && now - lastCause >= AFTERMATH_MS) caused = false;
     if (order === "poll" && document.hidden) catchUp();
-    const pending = [...timers.values()].slice(0, 50).map(({ delay, due }) => ({ delay, left: due - now }));
+    const pending = [...timers.values()].sort((a, b) => a.delay - b.delay).slice(0, 50).map(({ delay, due }) => ({ delay, left: due - now }));
     const sinceCause = caused ? 0 : now - lastCause;
     const detail = JSON.stringify({ requests: requests.size, timers: pending, sinceCause });
     window.dispatchEvent(new CustomEvent("gannet:report", { detail }));

@@ -12,7 +12,7 @@ use crate::{
 };
 
 const FLAGS: &[&str] = &[
-    // The runner page works in a tab that nobody looks at.
+    // A task works in tabs that nobody looks at.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",

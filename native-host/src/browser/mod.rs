@@ -17,7 +17,7 @@ use tokio::time::{sleep, timeout};
 use crate::{
     extension,
     registration::HOST_VARIABLE,
-    relay::{Door, host::DOOR_VARIABLE},
+    relay::{CommandSocket, host::SOCKET_VARIABLE},
     tether::{self, Quit, Tethered},
     web::chromium::Cdp,
 };
@@ -120,8 +120,8 @@ impl Browser {
         Ok(Self { process: process.map_err(|_| LaunchError::Silent(launch.family))??, profile })
     }
 
-    pub fn door(&self) -> Door {
-        self.profile.door()
+    pub fn socket(&self) -> CommandSocket {
+        self.profile.socket()
     }
 
     pub fn logins(&self) -> Logins {
@@ -168,7 +168,7 @@ impl Browser {
 
 async fn start_or_join(launch: &Launch, profile: &Profile) -> Result<Option<Process>, LaunchError> {
     while !profile.try_own() {
-        if profile.door().is_open().await && profile.try_visit() {
+        if profile.socket().is_open().await && profile.try_visit() {
             return Ok(None);
         }
         sleep(POLL).await;
@@ -209,14 +209,14 @@ impl Start<'_> {
     fn tether(&self, mut browser: tokio::process::Command, quit: Quit) -> io::Result<tokio::process::Command> {
         browser.args(self.launch.headless.then_some("--headless")).args(&self.launch.arguments);
         browser.envs(self.launch.variables.iter().cloned());
-        browser.env(DOOR_VARIABLE, self.profile.door().0.as_str()).env(HOST_VARIABLE, &self.launch.gannet);
+        browser.env(SOCKET_VARIABLE, self.profile.socket().0.as_str()).env(HOST_VARIABLE, &self.launch.gannet);
         let mut tether = tether::wrap(&self.launch.gannet, &browser, quit);
         let log = self.profile.new_log()?;
         tether.stdout(log.try_clone()?).stderr(log);
         Ok(tether)
     }
 
-    /// Waits for `loading` and then for the door, unless the browser ends first.
+    /// Waits for `loading` and then for the command socket, unless the browser ends first.
     async fn ready<T>(
         &self,
         browser: &mut Tethered,
@@ -224,7 +224,7 @@ impl Start<'_> {
     ) -> Result<T, LaunchError> {
         let ready = async {
             let loaded = loading.await?;
-            while !self.profile.door().is_open().await {
+            while !self.profile.socket().is_open().await {
                 sleep(POLL).await;
             }
             Ok(loaded)

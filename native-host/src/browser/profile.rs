@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::relay::Door;
+use crate::relay::CommandSocket;
 
 const LOG: &str = "gannet-browser.log";
 
@@ -34,8 +34,8 @@ impl Profile {
         &self.path
     }
 
-    pub fn door(&self) -> Door {
-        Door::of_profile(&self.path)
+    pub fn socket(&self) -> CommandSocket {
+        CommandSocket::of_profile(&self.path)
     }
 
     pub fn try_own(&self) -> bool {

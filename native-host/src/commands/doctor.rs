@@ -16,7 +16,7 @@ use crate::{
     browser::{Browser, Family, Launch},
     environment::Environment,
     registration::{BRANDS, Brand},
-    relay::Runner,
+    relay::Engine,
     terminal::{self, Progress},
     web::Web,
 };
@@ -103,26 +103,26 @@ async fn trial(launch: &Launch, settings: &Settings) -> Vec<Check> {
         Ok(browser) => browser,
         Err(error) => return vec![Check::new(&name, Status::Fault, error)],
     };
-    let checks = match browser.door().knock().await {
-        Ok((runner, _)) => vec![Check::of(&name, host(&runner).await), model(&runner, settings).await],
+    let checks = match browser.socket().connect().await {
+        Ok((engine, _)) => vec![Check::of(&name, host(&engine).await), model(&engine, settings).await],
         Err(error) => vec![Check::new(&name, Status::Fault, error)],
     };
     browser.close().await;
     checks
 }
 
-async fn host(runner: &Runner) -> Result<&'static str> {
-    match runner.call(Command::CheckHost).await? {
+async fn host(engine: &Engine) -> Result<&'static str> {
+    match engine.call(Command::CheckHost).await? {
         Response::Host(HostState::Ready) => Ok("it starts, and reaches the host"),
         _ => bail!("it starts, but does not reach the host. Build or install both again"),
     }
 }
 
-async fn model(runner: &Runner, settings: &Settings) -> Check {
+async fn model(engine: &Engine, settings: &Settings) -> Check {
     let Some(connection) = settings.connection() else {
         return Check::note("Model", "none is set here. Set LLM_PROVIDER and LLM_API_KEY, or add one in the sidebar");
     };
-    let tested = runner.call(Command::TestModel(connection.endpoint.clone())).await;
+    let tested = engine.call(Command::TestModel(connection.endpoint.clone())).await;
     Check::of("Model", tested.map(|_| format!("{} answers", connection.endpoint.provider.label())))
 }
 

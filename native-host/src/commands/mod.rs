@@ -3,6 +3,7 @@
 mod doctor;
 mod host;
 mod install;
+mod log;
 mod mcp;
 mod open;
 #[cfg(unix)]
@@ -113,6 +114,8 @@ enum Command {
     Uninstall,
     /// Find faults in the installation, and print their fixes
     Doctor,
+    /// Print the extension's log, for a bug report. It holds no addresses, keys or page text
+    Log(session::BrowserOptions),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
@@ -150,6 +153,7 @@ impl Command {
             Self::Install => install::install(common),
             Self::Uninstall => install::uninstall(common),
             Self::Doctor => doctor::run(common).await,
+            Self::Log(options) => log::run(&options, common).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut CommandLine::command(), "gannet", &mut script);

@@ -50,10 +50,10 @@ impl Open {
     }
 
     async fn prepare(&self, browser: &Browser, overlay: &Overlay) -> Result<()> {
-        let (runner, _) = browser.door().knock().await?;
-        overlay.lend(&runner).await?;
+        let (engine, _) = browser.socket().connect().await?;
+        overlay.lend(&engine).await?;
         if let Some(url) = &self.url {
-            runner.call(Command::OpenTab(url.to_string())).await?;
+            engine.call(Command::OpenTab(url.to_string())).await?;
         }
         Ok(())
     }

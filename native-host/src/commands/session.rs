@@ -1,4 +1,4 @@
-//! What the commands that drive the extension share: a browser, and a runner page in it.
+//! What the commands that drive the extension share: a browser, and a connection to its engine.
 
 use std::{env, path::PathBuf, time::Duration};
 
@@ -15,7 +15,7 @@ use super::{Common, own_path, unless_interrupted};
 use crate::{
     browser::{Browser, Family, Launch},
     environment::Environment,
-    relay::{Runner, socket::Name},
+    relay::{Engine, socket::Name},
     terminal,
 };
 
@@ -66,17 +66,17 @@ impl Overlay {
         Ok(Self { environment, common: common.clone(), allow_cards })
     }
 
-    /// For this runner page alone. Returns the settings that are now in force.
-    pub async fn apply(&self, runner: &Runner) -> Result<Settings> {
-        let settings = self.over_stored(runner).await?;
-        runner.call(Command::Override { settings: settings.clone(), allow_cards: self.allow_cards }).await?;
+    /// For this connection alone. Returns the settings that are now in force.
+    pub async fn apply(&self, engine: &Engine) -> Result<Settings> {
+        let settings = self.over_stored(engine).await?;
+        engine.call(Command::Override { settings: settings.clone(), allow_cards: self.allow_cards }).await?;
         Ok(*settings)
     }
 
     /// For the whole browser, until it closes. Nothing is stored.
-    pub async fn lend(&self, runner: &Runner) -> Result<()> {
-        let settings = self.over_stored(runner).await?;
-        runner.call(Command::LendSettings { settings, allow_cards: self.allow_cards }).await?;
+    pub async fn lend(&self, engine: &Engine) -> Result<()> {
+        let settings = self.over_stored(engine).await?;
+        engine.call(Command::LendSettings { settings, allow_cards: self.allow_cards }).await?;
         Ok(())
     }
 
@@ -89,8 +89,8 @@ impl Overlay {
         Ok(web)
     }
 
-    async fn over_stored(&self, runner: &Runner) -> Result<Box<Settings>> {
-        let Response::Settings(mut settings) = runner.call(Command::Settings).await? else {
+    async fn over_stored(&self, engine: &Engine) -> Result<Box<Settings>> {
+        let Response::Settings(mut settings) = engine.call(Command::Settings).await? else {
             bail!("the extension sent no settings");
         };
         self.environment.apply(&mut settings)?;

@@ -1,12 +1,16 @@
 //! `gannet ask` and `gannet run`: one message to the agent, followed to its end.
 
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
+use futures::{
+    FutureExt,
+    future::{Fuse, FusedFuture},
+};
 use gannet_llm::{Delta, Usage};
 use gannet_protocol::{
-    journal::{ChatId, Ending, Limit, Mode, Record, Source, Step},
+    journal::{ChatId, Ending, Intent, Limit, Mode, Record, Source, Step},
     link::{Command, Draft, Event, Response},
 };
 use serde::Serialize;
@@ -19,7 +23,7 @@ use super::{
 };
 use crate::{
     browser::Browser,
-    relay::{Events, Runner},
+    relay::{Engine, Events},
     terminal::{self, Progress},
 };
 
@@ -58,7 +62,7 @@ struct TakenStep {
 }
 
 struct Run {
-    runner: Runner,
+    engine: Engine,
     events: Events,
     chat: ChatId,
     report: Report,
@@ -89,7 +93,7 @@ async fn converse(
     if let Err(error) = unless_interrupted(run.follow(progress)).await {
         // The journal should say that the run was stopped, not that it was cut off.
         let stop = async {
-            run.runner.call(Command::Stop(run.chat.clone())).await?;
+            run.engine.call(Command::Stop(run.chat.clone())).await?;
             run.follow(progress).await
         };
         tokio::time::timeout(Duration::from_secs(2), stop).await.ok();
@@ -109,15 +113,15 @@ impl Run {
         url: Option<Url>,
         progress: &Progress,
     ) -> Result<Self> {
-        let (runner, events) = browser.door().knock().await?;
+        let (engine, events) = browser.socket().connect().await?;
         ensure!(
-            overlay.apply(&runner).await?.connection().is_some(),
+            overlay.apply(&engine).await?.connection().is_some(),
             "no model is set up. Set LLM_PROVIDER and LLM_API_KEY in the environment or in .env, \
              or run `gannet open` and add one under Models"
         );
         if let Some(url) = url {
             progress.status(&format!("Opening {url}"));
-            let Response::Tabs(tabs) = runner.call(Command::OpenTab(url.into())).await? else {
+            let Response::Tabs(tabs) = engine.call(Command::OpenTab(url.into())).await? else {
                 bail!("the extension opened no tab");
             };
             draft.tabs = tabs;
@@ -126,24 +130,36 @@ impl Run {
             }
         }
         let chat = session::new_chat();
-        runner.call(Command::Send { chat: chat.clone(), draft, replacing: None }).await?;
+        engine.call(Command::Send { chat: chat.clone(), draft, replacing: None }).await?;
         progress.status("Thinking");
-        Ok(Self { runner, events, chat, report: Report::default() })
+        Ok(Self { engine, events, chat, report: Report::default() })
     }
 
     async fn follow(&mut self, progress: &Progress) -> Result<()> {
-        while let Some(event) = self.events.recv().await {
+        // The card that the terminal is asking about. It may be answered in the browser first.
+        let mut asking = pin!(Fuse::terminated());
+        loop {
+            let event = tokio::select! {
+                event = self.events.recv() => event.ok_or_else(|| self.engine.why_closed())?,
+                (card, answer) = &mut asking, if !asking.is_terminated() => {
+                    self.engine.call(Command::Answer { chat: self.chat.clone(), card, answer }).await?;
+                    continue;
+                }
+            };
             match event {
-                Event::Appended { chat, entry, .. } if chat == self.chat => match entry.record {
+                _ if event.chat() != Some(&self.chat) => {}
+                Event::Appended { index, entry, .. } => match entry.record {
                     Record::Ended(ending) => {
                         self.report.end(ending);
                         return Ok(());
                     }
                     Record::Card(card) => {
                         progress.pause();
-                        let answer = terminal::ask(&card).await;
+                        asking.set(async move { (index, terminal::ask(&card).await) }.fuse());
+                    }
+                    Record::Answer(_) => {
+                        asking.set(Fuse::terminated());
                         progress.resume();
-                        self.runner.call(Command::Answer { chat, answer }).await?;
                     }
                     record => self.report.add(record, progress),
                 },
@@ -155,7 +171,6 @@ impl Run {
                 _ => {}
             }
         }
-        Err(self.runner.why_closed().into())
     }
 }
 
@@ -166,7 +181,7 @@ impl Report {
                 self.spend(reply.usage, reply.cost);
                 self.answer = reply.text;
             }
-            Record::Intent { call, step } => {
+            Record::Intent(Intent { call, step, .. }) => {
                 let Step { tool, subject, detail } = &step;
                 let separator = if subject.is_empty() || detail.is_empty() { "" } else { ":" };
                 progress.line(&format!("{}. {tool} {subject}{separator} {detail}", self.steps.len() + 1));
@@ -183,10 +198,10 @@ impl Report {
                 if let Some(spent) = outcome.spent {
                     self.spend(spent.usage, spent.cost);
                 }
-                self.cite(outcome.told.sources);
+                self.cite(outcome.for_model.sources);
                 progress.status("Thinking");
             }
-            Record::Briefing(told) => self.cite(told.sources),
+            Record::Briefing(for_model) => self.cite(for_model.sources),
             _ => {}
         }
     }

@@ -113,7 +113,7 @@ pub(super) async fn search(query: &str, common: &Common) -> Result<()> {
     common.print(&list(&hits), &hits)
 }
 
-pub fn list(hits: &[Hit]) -> String {
+fn list(hits: &[Hit]) -> String {
     let entry = |(number, Hit { title, url, snippet }): (usize, &Hit)| {
         let [title, url, snippet] = [title, url, snippet].map(|text| terminal::one_line(text));
         format!("{number}. {title}\n   {url}\n   {snippet}").trim_end().to_owned()

@@ -5,7 +5,7 @@ use std::{collections::HashMap, io, panic::AssertUnwindSafe, sync::Arc};
 use futures::FutureExt;
 use gannet_protocol::{
     host::{FromHost, ToHost},
-    web::{WebError, WebReply, WebRequest, WebSettings},
+    web::{WebError, WebRequest, WebSettings},
 };
 use tokio::{
     sync::mpsc,
@@ -13,7 +13,7 @@ use tokio::{
 };
 
 use super::Channel;
-use crate::web::{Progress, Render, Web};
+use crate::web::Web;
 
 pub async fn serve(channel: Channel) -> io::Result<()> {
     let mut requests =
@@ -51,32 +51,12 @@ impl Requests {
             // Progress is only a status line, so it may be lost when the pipe is full.
             let progress = |progress| drop(outgoing.try_send(json(&FromHost::Progress { id, progress })));
             // Even a bug must be answered, or the page would wait for ever.
-            let result = AssertUnwindSafe(answer(&web, request, &settings, &progress)).catch_unwind().await;
+            let result = AssertUnwindSafe(web.answer(request, &settings, &progress)).catch_unwind().await;
             let result = result.unwrap_or(Err(WebError::HostStopped));
             outgoing.send(json(&FromHost::Done { id, result })).await.ok();
         });
         self.running.insert(id, task);
     }
-}
-
-async fn answer(
-    web: &Web,
-    request: WebRequest,
-    settings: &WebSettings,
-    progress: Progress<'_>,
-) -> Result<WebReply, WebError> {
-    Ok(match request {
-        WebRequest::Read(url) => WebReply::Reading(Box::new(web.read(&url, settings, Render::Auto, progress).await?)),
-        WebRequest::Shot(url) => {
-            WebReply::Picture { original: web.shot(&url, settings, progress).await?.into(), for_model: None }
-        }
-        WebRequest::Image(url) => {
-            let (original, for_model) = web.image(&url, settings).await?;
-            WebReply::Picture { original: original.into(), for_model: for_model.map(Into::into) }
-        }
-        WebRequest::Search(query) => WebReply::Hits(web.search(&query, settings).await?),
-        WebRequest::Check(url) => web.check(&url, settings).await.map(|()| WebReply::Cleared)?,
-    })
 }
 
 fn json(message: &FromHost) -> String {

@@ -1,4 +1,4 @@
-//! Sends commands to the agent in a browser. [`gannet_protocol::relay`] describes the route.
+//! Sends commands to the engine in a browser. [`gannet_protocol::relay`] describes the route.
 
 pub(crate) mod host;
 pub(crate) mod socket;
@@ -7,7 +7,10 @@ use std::{
     collections::HashMap,
     io,
     path::Path,
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -24,36 +27,36 @@ use tokio::{
     time::timeout,
 };
 
-/// A runner page starts in well under a second, unless the machine is very busy.
-const RUNNER_PATIENCE: Duration = Duration::from_secs(60);
+/// An engine starts in well under a second, unless the machine is very busy.
+const ENGINE_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Where a browser takes commands.
 #[derive(Debug, Clone)]
-pub struct Door(pub(crate) Name);
+pub struct CommandSocket(pub(crate) Name);
 
-/// One runner page. Calls may overlap. The page closes when the last clone is dropped.
+/// A connection to a browser's engine. Calls may overlap. It closes when the last clone is dropped.
 #[derive(Clone)]
-pub struct Runner {
+pub struct Engine {
     calls: mpsc::UnboundedSender<Call>,
-    farewell: Arc<OnceLock<String>>,
+    is_misunderstood: Arc<AtomicBool>,
 }
 
-/// Ends when the runner page has gone.
+/// Those of every chat in the browser. Ends when the engine has gone.
 pub type Events = mpsc::UnboundedReceiver<Event>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum RelayError {
     #[error("no browser is taking commands")]
-    NoDoor,
+    NoBrowser,
     #[error("the extension did not answer. Run `gannet doctor`")]
     NoAnswer,
     #[error(
-        "the browser, Gannet's tab in it or its native host was closed. What was done so far is in the browser's History. \
+        "the browser, Gannet's extension or its native host was closed. What was done so far is in the browser's History. \
          Check that before you try again"
     )]
     Closed,
-    #[error("the extension failed: {0}")]
-    Failed(String),
+    #[error("the extension is of another version than this command. Update the older one")]
+    OtherVersion,
     #[error(transparent)]
     Problem(#[from] Problem),
     #[error("the relay failed: {0}")]
@@ -62,7 +65,7 @@ pub enum RelayError {
 
 type Call = (Command, oneshot::Sender<Responded>);
 
-impl Door {
+impl CommandSocket {
     /// Of a browser that `gannet` started on this profile.
     pub(crate) fn of_profile(profile: &Path) -> Self {
         Self(Name::of(profile))
@@ -77,19 +80,18 @@ impl Door {
         socket::connect(&self.0).await.is_ok()
     }
 
-    /// Opens a new runner page.
-    pub async fn knock(&self) -> Result<(Runner, Events), RelayError> {
+    pub async fn connect(&self) -> Result<(Engine, Events), RelayError> {
         let name = Name::random();
         let mut listener = Listener::bind(&name)?;
-        let mut door = socket::connect(&self.0).await.map_err(|_| RelayError::NoDoor)?;
-        door.write_all(name.as_str().as_bytes()).await?;
-        drop(door);
-        let stream = timeout(RUNNER_PATIENCE, listener.accept()).await.map_err(|_| RelayError::NoAnswer)??;
-        Ok(Runner::over(stream))
+        let mut listening = socket::connect(&self.0).await.map_err(|_| RelayError::NoBrowser)?;
+        listening.write_all(name.as_str().as_bytes()).await?;
+        drop(listening);
+        let stream = timeout(ENGINE_PATIENCE, listener.accept()).await.map_err(|_| RelayError::NoAnswer)??;
+        Ok(Engine::over(stream))
     }
 }
 
-impl Runner {
+impl Engine {
     pub async fn call(&self, command: Command) -> Result<Response, RelayError> {
         let (respond, responded) = oneshot::channel();
         self.calls.send((command, respond)).ok();
@@ -98,15 +100,15 @@ impl Runner {
 
     /// Why the [`Events`] have ended.
     pub fn why_closed(&self) -> RelayError {
-        self.farewell.get().cloned().map_or(RelayError::Closed, RelayError::Failed)
+        if self.is_misunderstood.load(Ordering::Relaxed) { RelayError::OtherVersion } else { RelayError::Closed }
     }
 
     fn over(stream: Stream) -> (Self, Events) {
         let (calls, queue) = mpsc::unbounded_channel();
         let (announce, events) = mpsc::unbounded_channel();
-        let farewell = Arc::<OnceLock<String>>::default();
-        tokio::spawn(exchange(stream, queue, announce, farewell.clone()));
-        (Self { calls, farewell }, events)
+        let is_misunderstood = Arc::<AtomicBool>::default();
+        tokio::spawn(exchange(stream, queue, announce, is_misunderstood.clone()));
+        (Self { calls, is_misunderstood }, events)
     }
 }
 
@@ -114,34 +116,31 @@ async fn exchange(
     stream: Stream,
     mut queue: mpsc::UnboundedReceiver<Call>,
     events: mpsc::UnboundedSender<Event>,
-    farewell: Arc<OnceLock<String>>,
+    is_misunderstood: Arc<AtomicBool>,
 ) -> Option<()> {
     let (reader, mut writer) = tokio::io::split(stream);
     let mut lines = BufReader::new(reader).lines();
-    let mut waiting = HashMap::new();
+    let (mut waiting, mut is_ready) = (HashMap::new(), false);
     for id in 0.. {
         tokio::select! {
-            call = queue.recv() => {
+            call = queue.recv(), if is_ready => {
                 let (command, respond) = call?;
                 waiting.insert(id, respond);
                 let line = serde_json::to_string(&Request { id, command }).ok()? + "\n";
                 writer.write_all(line.as_bytes()).await.ok()?;
             }
-            line = lines.next_line() => match notice(&line.ok()??) {
+            line = lines.next_line() => match serde_json::from_str(&line.ok()??) {
+                Ok(Notice::Ready) => is_ready = true,
                 Ok(Notice::Event { event }) => drop(events.send(event)),
                 Ok(Notice::Responded { id, responded }) => drop(waiting.remove(&id)?.send(responded)),
-                Err(cause) => return farewell.set(cause).ok(),
+                Ok(Notice::Misunderstood) | Err(_) => {
+                    is_misunderstood.store(true, Ordering::Relaxed);
+                    break;
+                }
             }
         }
     }
     None
-}
-
-/// A bare string is the runner's reason for giving up.
-fn notice(line: &str) -> Result<Notice, String> {
-    serde_json::from_str(line).map_err(|_| {
-        serde_json::from_str(line).unwrap_or_else(|_| "it is of another version than this command".to_owned())
-    })
 }
 
 #[cfg(test)]
@@ -151,9 +150,10 @@ mod tests {
     #[tokio::test]
     async fn overlapping_calls_each_get_their_own_response() {
         let (near, far) = tokio::io::duplex(1 << 16);
-        let (runner, _events) = Runner::over(Box::new(near));
+        let (engine, _events) = Engine::over(Box::new(near));
         tokio::spawn(async move {
             let mut lines = BufReader::new(far).lines();
+            lines.get_mut().write_all(b"\"ready\"\n").await.unwrap();
             let requests = [lines.next_line().await, lines.next_line().await];
             for line in requests.into_iter().rev() {
                 let Request { id, command } = serde_json::from_str(&line.unwrap().unwrap()).unwrap();
@@ -162,18 +162,18 @@ mod tests {
             }
         });
 
-        let (tabs, tools) = tokio::join!(runner.call(Command::Tabs), runner.call(Command::Tools));
-        assert_eq!(tabs.unwrap(), Response::Text("Tabs".into()));
-        assert_eq!(tools.unwrap(), Response::Text("Tools".into()));
+        let (runs, log) = tokio::join!(engine.call(Command::Runs), engine.call(Command::Log));
+        assert_eq!(runs.unwrap(), Response::Text("Runs".into()));
+        assert_eq!(log.unwrap(), Response::Text("Log".into()));
     }
 
     #[tokio::test]
-    async fn a_runner_that_gives_up_fails_the_call_with_its_reason() {
+    async fn an_engine_of_another_version_fails_the_call_and_says_so() {
         let (near, mut far) = tokio::io::duplex(1 << 16);
-        let (runner, _events) = Runner::over(Box::new(near));
-        far.write_all(b"\"out of memory\"\n").await.unwrap();
+        let (engine, _events) = Engine::over(Box::new(near));
+        far.write_all(b"\"misunderstood\"\n").await.unwrap();
 
-        let error = runner.call(Command::Tabs).await.unwrap_err();
-        assert_eq!(error.to_string(), "the extension failed: out of memory");
+        let error = engine.call(Command::Runs).await.unwrap_err();
+        assert!(matches!(error, RelayError::OtherVersion), "{error}");
     }
 }

@@ -1,9 +1,15 @@
 //! Cards and questions as prompts.
 
-use std::io::{self, IsTerminal};
+use std::{
+    io::{self, IsTerminal},
+    sync::{
+        LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use gannet_protocol::journal::{Answer, Card};
-use tokio::sync::oneshot;
+use tokio::sync::{Mutex, mpsc};
 
 use super::{note, one_line};
 
@@ -67,11 +73,18 @@ fn understand(card: &Card, line: &str) -> Option<Answer> {
     card.choices().iter().find(named).cloned()
 }
 
-/// On a thread of its own, so that Ctrl-C need not wait for the line.
+/// A line that is typed from now on. One thread reads them all, as a prompt may be given up before its line comes.
 async fn read_line() -> Option<String> {
-    let (sender, line) = oneshot::channel();
-    std::thread::spawn(move || sender.send(io::stdin().lines().next()));
-    line.await.ok()??.ok()
+    static LINES: LazyLock<Mutex<mpsc::UnboundedReceiver<String>>> = LazyLock::new(|| {
+        let (sender, lines) = mpsc::unbounded_channel();
+        std::thread::spawn(move || io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Mutex::new(lines)
+    });
+    static IS_USED: AtomicBool = AtomicBool::new(false);
+    let mut lines = LINES.lock().await;
+    // A late answer to the last card must not answer this one.
+    while IS_USED.swap(true, Ordering::Relaxed) && lines.try_recv().is_ok() {}
+    lines.recv().await
 }
 
 #[cfg(test)]

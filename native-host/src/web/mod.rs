@@ -7,6 +7,7 @@ mod guard;
 mod http;
 mod picture;
 mod read;
+mod requests;
 mod services;
 mod source;
 

@@ -18,7 +18,7 @@ use clap::Parser;
 use gannet::{
     browser::{Browser, Family, Launch},
     environment::Environment,
-    relay::{Events, Runner},
+    relay::{Engine, Events},
 };
 use gannet_protocol::{
     journal::{Mode, Record},
@@ -54,7 +54,7 @@ struct Options {
 }
 
 struct Bench {
-    runner: Runner,
+    engine: Engine,
     events: Events,
     tasks: Tasks,
     /// The scripted model's part in the episode under way.
@@ -85,8 +85,8 @@ async fn main() -> Result<()> {
 }
 
 async fn run_all(browser: &Browser, family: Family, options: &Options) -> Result<()> {
-    let (runner, events) = browser.door().knock().await?;
-    let mut bench = Bench { runner, events, tasks: Tasks::serve(&options.html)?, player: Arc::default() };
+    let (engine, events) = browser.socket().connect().await?;
+    let mut bench = Bench { engine, events, tasks: Tasks::serve(&options.html)?, player: Arc::default() };
     let _model = bench.choose_model(options.real).await?;
     let known = || SOLVERS.iter().map(|(task, _)| task.to_string()).collect();
     let tasks = if options.tasks.is_empty() { known() } else { options.tasks.clone() };
@@ -119,23 +119,23 @@ impl Bench {
             Environment::load()?.apply(&mut settings)?;
             settings.connection().context("no model is set up. Set LLM_PROVIDER and LLM_API_KEY in .env")?;
         }
-        self.runner.call(Command::Override { settings: Box::new(settings), allow_cards: true }).await?;
+        self.engine.call(Command::Override { settings: Box::new(settings), allow_cards: true }).await?;
         Ok(model)
     }
 
     /// Whether the page gave its full reward.
     async fn episode(&mut self, task: &str, seed: usize, solver: Option<Solver>, is_verbose: bool) -> Result<bool> {
         let chat = format!("{task}-{seed}");
-        let Response::Tabs(tabs) = self.runner.call(Command::OpenTab(self.tasks.url(task, seed))).await? else {
+        let Response::Tabs(tabs) = self.engine.call(Command::OpenTab(self.tasks.url(task, seed))).await? else {
             bail!("the extension opened no tab");
         };
         let close = json!({"action": "close", "id": tabs.first().map(|tab| tab.id)});
         let text = self.tasks.instruction(task, seed).await?;
         *self.player.lock().unwrap() = solver.map(|solver| Player::start(solver, &text));
         let draft = Draft { mode: Mode::Task, text, tabs, ..Draft::default() };
-        self.runner.call(Command::Send { chat: chat.clone(), draft, replacing: None }).await?;
+        self.engine.call(Command::Send { chat: chat.clone(), draft, replacing: None }).await?;
         self.await_end().await?;
-        self.runner.call(Command::CallTool { chat, name: "tab".into(), arguments: close }).await?;
+        self.engine.call(Command::CallTool { chat, name: "tab".into(), arguments: close }).await?;
 
         let is_won = self.tasks.reward(task, seed) == Some(1.0);
         if let Some(player) = self.player.lock().unwrap().take().filter(|_| is_verbose && !is_won) {
@@ -152,7 +152,7 @@ impl Bench {
             match entry.record {
                 Record::Ended(_) => return Ok(()),
                 // Nobody is there to answer a question.
-                Record::Card(_) => drop(self.runner.call(Command::Stop(chat)).await?),
+                Record::Card(_) => drop(self.engine.call(Command::Stop(chat)).await?),
                 _ => {}
             }
         }

@@ -106,10 +106,10 @@ pub async fn import(world: &impl World, text: &str) -> Result<Vec<ChatSummary>, 
 fn kept_by(record: &Record) -> Vec<&Stored> {
     match record {
         Record::Message(message) => message.files.iter().collect(),
-        Record::Briefing(told) => told.pictures.iter().collect(),
+        Record::Briefing(for_model) => for_model.pictures.iter().collect(),
         Record::Outcome(outcome) => {
-            let downloads = outcome.told.downloads.iter().filter_map(|download| download.held());
-            outcome.told.pictures.iter().chain(&outcome.picture).chain(downloads).collect()
+            let downloads = outcome.for_model.downloads.iter().filter_map(|download| download.held());
+            outcome.for_model.pictures.iter().chain(&outcome.picture).chain(downloads).collect()
         }
         _ => Vec::new(),
     }

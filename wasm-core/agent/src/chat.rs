@@ -9,7 +9,7 @@ use gannet_llm::Blob;
 use gannet_protocol::{
     journal::{ChatId, ChatSummary, Ending, Entry, FORMAT_VERSION, Message, Record, Stored},
     link::Event,
-    problem::{Problem, StoreError},
+    problem::StoreError,
 };
 
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
 
 const TITLE_CHARACTERS: usize = 80;
 
-/// Holds the chat's lock, so no other page writes to it meanwhile.
+/// The engine has each chat open once at most.
 pub struct Chat<W: World> {
     pub id: ChatId,
     world: Rc<W>,
@@ -27,21 +27,19 @@ pub struct Chat<W: World> {
     entries: RefCell<Vec<Entry>>,
     stored: Cell<usize>,
     announced: Cell<usize>,
-    _lock: <W::Store as Store>::Lock,
 }
 
 impl<W: World> Chat<W> {
     /// A chat that is not stored yet opens empty.
-    pub async fn open(world: Rc<W>, id: ChatId) -> Result<Self, Problem> {
-        let lock = world.store().lock(&id).await.ok_or(Problem::RunningElsewhere)?;
+    pub async fn open(world: Rc<W>, id: ChatId) -> Result<Self, StoreError> {
         let (title, entries) = match load(&*world, &id).await {
             Ok((summary, entries)) => (summary.title, entries),
             Err(StoreError::Missing) => Default::default(),
-            Err(error) => return Err(error.into()),
+            Err(error) => return Err(error),
         };
         let length = Cell::new(entries.len());
         let (title, entries) = (RefCell::new(title), RefCell::new(entries));
-        Ok(Self { id, world, title, entries, stored: length.clone(), announced: length, _lock: lock })
+        Ok(Self { id, world, title, entries, stored: length.clone(), announced: length })
     }
 
     pub fn entries(&self) -> Ref<'_, [Entry]> {
@@ -73,7 +71,7 @@ impl<W: World> Chat<W> {
         if let Record::Message(message) = &record
             && self.title.borrow().is_empty()
         {
-            self.title.replace(title_of(message));
+            self.entitle(title_of(message));
         }
         self.entries.borrow_mut().push(Entry { at: self.world.now(), record });
     }
@@ -98,7 +96,7 @@ impl<W: World> Chat<W> {
     }
 
     pub async fn rename(&self, title: &str) -> Result<(), StoreError> {
-        self.title.replace(one_line(title));
+        self.entitle(one_line(title));
         self.flush().await
     }
 
@@ -110,6 +108,11 @@ impl<W: World> Chat<W> {
 
     pub async fn blob(&self, stored: &Stored) -> Result<Blob, StoreError> {
         self.world.store().blob(&self.id, &stored.id).await
+    }
+
+    fn entitle(&self, title: String) {
+        self.title.replace(title.clone());
+        self.world.emit(Event::Titled { chat: self.id.clone(), title });
     }
 
     async fn write(&self) -> Result<usize, StoreError> {

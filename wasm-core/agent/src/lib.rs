@@ -1,6 +1,6 @@
 //! The agent: its loop, journal, context, policy and tools.
 //!
-//! An [`Engine`] takes commands from an interface. A message starts a run, which asks the model and
+//! An [`Engine`] takes commands from any number of clients. A message starts a run, which asks the model and
 //! performs its calls until there is an answer. All that happens is appended to the chat's journal,
 //! from which the model's context and the policy's scope are derived afresh each time.
 
@@ -14,8 +14,9 @@ mod records;
 mod run;
 mod tools;
 mod transcript;
+pub mod web_tools;
 pub mod world;
 
-pub use engine::Engine;
+pub use engine::{ClientId, Engine};
 pub use fence::Fence;
-pub use tools::{BadCall, Call, Excerpt, Offer, Page};
+pub use tools::{Offer, ToolError};

@@ -1,6 +1,6 @@
 //! A journal as the context, the policy and the tools read it: without what was rewound.
 
-use gannet_protocol::journal::{Entry, Message, Record, standing};
+use gannet_protocol::journal::{Entry, Message, Record, Source, standing};
 
 /// The records that stand, with their indexes in the journal.
 pub struct Records<'j>(Vec<(usize, &'j Record)>);
@@ -33,6 +33,10 @@ impl<'j> Records<'j> {
         })
     }
 
+    pub fn sources(&self) -> impl Iterator<Item = &'j Source> {
+        self.iter().filter_map(Record::for_model).flat_map(|input| &input.sources)
+    }
+
     /// The message that the latest answer is to. Later ones only steer, and "Continue" goes on.
     pub fn request(&self) -> Option<(usize, &'j Message)> {
         let mut request = None;
@@ -53,7 +57,13 @@ impl<'j> Records<'j> {
         self.request().map_or(0, |(index, _)| index)
     }
 
-    /// Whether the last run never ended: its page was closed, or the browser died.
+    /// Where the user last set the agent going. A budget counts from there.
+    pub fn run_start(&self) -> usize {
+        let resumed = self.indexed().rev().find(|(_, record)| matches!(record, Record::Resumed));
+        self.answer_start().max(resumed.map_or(0, |(index, _)| index))
+    }
+
+    /// Whether the last run never ended, because its engine or the browser was stopped.
     pub fn is_interrupted(&self) -> bool {
         self.iter().next_back().is_some_and(|record| !matches!(record, Record::Ended(_)))
     }

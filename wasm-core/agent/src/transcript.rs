@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use gannet_protocol::journal::{Ending, Entry, Record, Source, Step};
+use gannet_protocol::{
+    call::Call,
+    journal::{Ending, Entry, Intent, Record, Source, Step},
+};
 
 use crate::records::Records;
 
@@ -22,7 +25,8 @@ pub fn markdown(title: &str, entries: &[Entry]) -> String {
             }
             Record::Page(reading) => page = Some(reading),
             Record::Reply { reply, .. } => blocks.push(reply.text.clone()),
-            Record::Intent { step: Step { tool, subject, detail }, .. } if tool != "done" => {
+            Record::Intent(Intent { parsed: Some(Call::Done { .. }), .. }) => {}
+            Record::Intent(Intent { step: Step { tool, subject, detail }, .. }) => {
                 blocks.push(format!("- {}", as_text(&format!("{tool} {subject} {detail}").replace('\n', " "))));
             }
             Record::Ended(Ending::Done { answer: text, .. } | Ending::OutOfBudget { found: text, .. }) => {
@@ -33,7 +37,7 @@ pub fn markdown(title: &str, entries: &[Entry]) -> String {
             _ => {}
         }
     }
-    let sources = records.iter().filter_map(Record::told).flat_map(|told| &told.sources);
+    let sources = records.sources();
     let sources: BTreeMap<_, _> = sources.map(|source| (source.number, source)).collect();
     if !sources.is_empty() {
         blocks.push("## Sources".to_owned());

@@ -2,8 +2,11 @@
 
 use std::{collections::HashMap, rc::Rc};
 
-use gannet_browser::api::{self, Listener};
-use gannet_protocol::{journal::ChatId, tab::Tab};
+use gannet_protocol::{
+    journal::ChatId,
+    tab::{Tab, WindowId},
+};
+use gannet_webext::{self as api, Listener};
 use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen_futures::spawn_local;
@@ -21,7 +24,6 @@ pub struct Handoff {
 #[serde(tag = "kind", content = "text", rename_all = "lowercase")]
 pub enum Wish {
     Read,
-    Task(String),
     Continue(ChatId),
     Explain(String),
     Translate(String),
@@ -37,11 +39,7 @@ impl Handoff {
 
 /// Delivers the handoff that is waiting for this window's sidebar, if any, and then each new one.
 pub async fn on_handoff(receive: impl Fn(Handoff) + 'static) {
-    #[derive(Deserialize)]
-    struct Window {
-        id: i64,
-    }
-    let Ok(Window { id }) = api::call("windows.getCurrent", [(); 0]).await else { return };
+    let Some(id) = current_window().await else { return };
     let key = format!("handoff-{id}");
     let last = std::cell::Cell::new(0.0);
     let deliver = Rc::new(async move || {
@@ -57,6 +55,12 @@ pub async fn on_handoff(receive: impl Fn(Handoff) + 'static) {
         spawn_local(async move { deliver().await });
     });
     deliver().await;
+}
+
+/// The window that this view is beside. `None` for a view that is a tab itself.
+pub async fn own_window() -> Option<WindowId> {
+    let own_tab = api::call::<Option<serde::de::IgnoredAny>>("tabs.getCurrent", [(); 0]).await.ok()?;
+    current_window().await.filter(|_| own_tab.is_none())
 }
 
 pub fn on_tabs_change(changed: impl Fn() + Copy + 'static) {
@@ -90,6 +94,14 @@ pub fn remember(key: &str, value: &str) {
 pub async fn recall(key: &str) -> String {
     let stored = api::call::<HashMap<String, String>>("storage.local.get", [key]).await;
     stored.ok().and_then(|mut stored| stored.remove(key)).unwrap_or_default()
+}
+
+async fn current_window() -> Option<WindowId> {
+    #[derive(Deserialize)]
+    struct Window {
+        id: WindowId,
+    }
+    api::call::<Window>("windows.getCurrent", [(); 0]).await.ok().map(|window| window.id)
 }
 
 fn all_sites() -> serde_json::Value {

@@ -1,6 +1,6 @@
-//! The sidebar, the popup and the Web UI: one program that knows the agent only through a [`link`].
+//! The sidebar, the popup, the options page and the Web UI: one program that knows the engine only through a [`link`].
 //!
-//! [`state`] turns the agent's events into signals, [`views`] draws them, and [`wording`] puts
+//! [`state`] turns the engine's events into signals, [`views`] draws them, and [`wording`] puts
 //! them in the user's language.
 
 #[macro_use]
@@ -25,6 +25,7 @@ fn main() {
     let surface = root.get_attribute("data-surface");
     let view = move || match surface.as_deref() {
         Some("popup") => views::popup(App::start(Surface::Popup)).into_any(),
+        Some("options") => views::options(App::start(Surface::Options)).into_any(),
         Some("web") => views::web_ui().into_any(),
         _ => views::panel(App::start(Surface::Sidebar)).into_any(),
     };

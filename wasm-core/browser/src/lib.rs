@@ -1,11 +1,14 @@
-//! The agent's world inside an extension: tabs, storage, network and host.
+//! The engine in the extension's background, and its world: tabs, storage, network and host.
 
-pub mod api;
-pub mod host;
-pub mod pdf;
+mod background;
+mod clock;
+mod file_reader;
+mod globals;
+mod host;
+mod log;
 mod store;
-pub mod tabs;
+mod tabs;
 mod transport;
 mod world;
 
-pub use world::{Core, start};
+pub use background::Background;

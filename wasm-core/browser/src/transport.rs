@@ -7,15 +7,17 @@ use futures::{
     future::{LocalBoxFuture, Shared},
 };
 use gannet_llm::{Disconnected, HttpRequest, HttpResponse, Transport};
+use gannet_webext as api;
 use js_sys::{Promise, Uint8Array};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    AbortController, Headers, ReadableStreamDefaultReader, RequestCredentials, RequestInit, RequestRedirect, Response,
-};
+use web_sys::{Headers, ReadableStreamDefaultReader, RequestCredentials, RequestInit, RequestRedirect, Response};
 
-use crate::{api, tabs::clock};
+use crate::{
+    clock,
+    globals::{self, AbortOnDrop},
+};
 
 /// A local model can take minutes over a long prompt before it says a word.
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
@@ -37,10 +39,10 @@ impl Transport for Fetch {
 
     async fn send(&self, request: HttpRequest) -> Result<Fetched, Disconnected> {
         self.origin_hidden.get_or_init(|| hide_origin().boxed_local().shared()).clone().await;
-        let abort = AbortOnDrop(AbortController::new().map_err(|_| Disconnected)?);
+        let abort = AbortOnDrop::new().ok_or(Disconnected)?;
         let init = options(&request).map_err(|_| Disconnected)?;
-        init.set_signal(Some(&abort.0.signal()));
-        let fetching = gloo::utils::window().fetch_with_str_and_init(request.url.as_str(), &init);
+        init.set_signal(Some(&abort.signal()));
+        let fetching = globals::fetch(request.url.as_str(), &init);
         let response: Response = heard(fetching).await?.unchecked_into();
         let body = response.body().map(|body| body.get_reader().unchecked_into());
         Ok(Fetched { response, body, _abort: abort })
@@ -97,7 +99,7 @@ async fn hide_origin() {
     let rule = json!({
         "id": ORIGIN_RULE,
         "condition": {
-            "initiatorDomains": [gloo::utils::window().location().hostname().unwrap_or_default()],
+            "initiatorDomains": [api::own_address("").split('/').nth(2)],
             "resourceTypes": ["xmlhttprequest"],
         },
         "action": {"type": "modifyHeaders", "requestHeaders": [{"header": "origin", "operation": "remove"}]},
@@ -105,12 +107,4 @@ async fn hide_origin() {
     let update = json!({"removeRuleIds": [ORIGIN_RULE], "addRules": [rule]});
     // Without it, every other server still works, and Ollama's refusal is reported as such.
     api::call::<()>("declarativeNetRequest.updateSessionRules", [update]).await.ok();
-}
-
-struct AbortOnDrop(AbortController);
-
-impl Drop for AbortOnDrop {
-    fn drop(&mut self) {
-        self.0.abort();
-    }
 }

@@ -1,41 +1,30 @@
-//! Puts the agent together with this browser.
+//! This browser, as the agent's world.
 
 use std::rc::Rc;
 
-use gannet_agent::{
-    Engine,
-    world::{Locale, World},
-};
-use gannet_protocol::link::{Command, Event, Responded};
+use gannet_agent::world::{Locale, World};
+use gannet_protocol::link::Event;
+use gannet_webext as api;
 use js_sys::Date;
 
-use crate::{api, host::Host, store::BrowserStore, tabs::BrowserTabs, transport::Fetch};
+use crate::{globals, host::Host, log, store::BrowserStore, tabs::BrowserTabs, transport::Fetch};
 
-/// The agent of one extension page.
-#[derive(Clone)]
-pub struct Core(Rc<Engine<Browser>>);
-
-pub fn start(on_event: impl Fn(Event) + 'static) -> Core {
-    let on_event: Rc<dyn Fn(Event)> = Rc::new(on_event);
-    let on_host_event = on_event.clone();
-    let host = Host::new(move |state| on_host_event(Event::Host(state)));
-    let (transport, tabs, store) = Default::default();
-    Core(Rc::new(Engine::new(Browser { transport, tabs, host, store, on_event })))
-}
-
-impl Core {
-    /// Calls may overlap.
-    pub async fn call(&self, command: Command) -> Responded {
-        self.0.handle(command).await
-    }
-}
-
-struct Browser {
+pub struct Browser {
     transport: Fetch,
     tabs: BrowserTabs,
     host: Host,
     store: BrowserStore,
     on_event: Rc<dyn Fn(Event)>,
+}
+
+impl Browser {
+    pub fn new(on_event: impl Fn(Event) + 'static) -> Self {
+        let on_event: Rc<dyn Fn(Event)> = Rc::new(on_event);
+        let on_host_event = on_event.clone();
+        let host = Host::new(move |state| on_host_event(Event::Host(state)));
+        let (transport, tabs, store) = Default::default();
+        Self { transport, tabs, host, store, on_event }
+    }
 }
 
 impl World for Browser {
@@ -83,9 +72,11 @@ impl World for Browser {
 
     fn random(&self) -> u64 {
         let mut bytes = [0; 8];
-        let filled =
-            gloo::utils::window().crypto().and_then(|crypto| crypto.get_random_values_with_u8_array(&mut bytes));
-        filled.expect("every extension page has Web Crypto");
+        globals::fill_at_random(&mut bytes);
         u64::from_le_bytes(bytes)
+    }
+
+    fn log(&self) -> String {
+        log::text()
     }
 }

@@ -35,6 +35,13 @@ impl Default for Click {
     }
 }
 
+impl Click {
+    /// The keys that are held, such as `Control+Shift`.
+    pub fn keys(&self) -> String {
+        self.held.iter().map(|key| key.key.as_str()).collect::<Vec<_>>().join("+")
+    }
+}
+
 impl Button {
     /// Its part in an event's `buttons`.
     pub fn bit(self) -> u8 {

@@ -10,6 +10,7 @@ pub mod facts;
 pub mod html;
 pub mod matching;
 pub mod reader;
+pub mod secrets;
 pub mod snapshot;
 pub mod tokens;
 

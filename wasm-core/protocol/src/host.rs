@@ -1,6 +1,6 @@
-//! The native-messaging link between an extension page and the host.
+//! The native-messaging link between the engine and the host.
 //!
-//! The page sends a [`Hello`] and the host answers with its own. If they agree, [`ToHost`] and
+//! The engine sends a [`Hello`] and the host answers with its own. If they agree, [`ToHost`] and
 //! [`FromHost`] follow, or the relay's messages. All of it is JSON, in [chunks](crate::chunk).
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use crate::web::{WebError, WebProgress, WebReply, WebRequest, WebSettings};
 pub const HOST_NAME: &str = "app.gannet.host";
 
 /// Raised whenever a message after the hello changes so that an older side would misread it.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 
 /// Every version must be able to read this, so its fields never change.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ impl Hello {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
-    /// Carries the command line's messages to the runner page and back.
+    /// Carries the command line's messages to the engine and back.
     Relay,
     #[serde(other)]
     Web,

@@ -7,6 +7,7 @@ use gannet_llm::Reply;
 use gannet_page::Reading;
 use serde::{Deserialize, Serialize};
 
+pub use crate::intent::{Intent, Step};
 use crate::{download::Download, problem::Problem, tab::Tab};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -40,17 +41,14 @@ pub enum Record {
     /// A page that "Read this page" read, for the sidebar's reader.
     Page(Box<Reading>),
     /// Something that the model is told and the user is not shown.
-    Briefing(Told),
+    Briefing(ModelInput),
     Reply {
         reply: Reply,
         /// How long the journal was at the request. A later message came during the reply.
         asked: usize,
     },
     /// Written before a call runs. Without a later `Outcome`, the outcome is unknown.
-    Intent {
-        call: String,
-        step: Step,
-    },
+    Intent(Intent),
     Outcome(Outcome),
     /// The run waits for an `Answer`. An `Ended` withdraws the card.
     Card(Card),
@@ -61,6 +59,8 @@ pub enum Record {
     Rewind(usize),
     /// The user pressed "Continue".
     Resumed,
+    /// The browser stopped the engine in mid-run, and the next one has taken the run up.
+    Restarted,
     Ended(Ending),
     /// Stands in for a record that could not be read, so that the others keep their places.
     Damaged,
@@ -79,9 +79,9 @@ impl Record {
     }
 
     /// What the model was told here.
-    pub fn told(&self) -> Option<&Told> {
+    pub fn for_model(&self) -> Option<&ModelInput> {
         match self {
-            Self::Briefing(told) | Self::Outcome(Outcome { told, .. }) => Some(told),
+            Self::Briefing(for_model) | Self::Outcome(Outcome { for_model, .. }) => Some(for_model),
             _ => None,
         }
     }
@@ -119,7 +119,7 @@ pub struct Stored {
 /// Text for the model.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Told {
+pub struct ModelInput {
     pub text: String,
     /// The one line that is left of it after a fold. Without one, it stays whole.
     pub folded: Option<String>,
@@ -151,23 +151,12 @@ pub struct Source {
     pub url: String,
 }
 
-/// A call in plain words: `click` on "Place order", or `type` in "City" the text "Tartu".
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Step {
-    /// A tool's name, as the model knows it.
-    pub tool: String,
-    /// The element's name, the address, the query or the question.
-    pub subject: String,
-    /// The text, option, key, direction or drop target. Dots stand for a secret.
-    pub detail: String,
-}
-
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Outcome {
     pub call: String,
-    pub told: Told,
+    #[serde(rename = "told")]
+    pub for_model: ModelInput,
     /// Why the call failed, if it did.
     pub error: Option<String>,
     /// The same cause, where the sidebar has words or a remedy of its own for it.
@@ -196,7 +185,7 @@ pub struct PageState {
 }
 
 /// A question to the user. Only `Question` holds the model's words.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Card {
     /// The task wants to read or act on another site in the user's browser.
@@ -249,7 +238,7 @@ impl Card {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
     Once,
@@ -270,7 +259,7 @@ pub struct Fold {
     pub recap: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
     /// The last reply is the answer.

@@ -1,9 +1,11 @@
 //! Messages between the extension, the native host and the interfaces, and the formats they store.
 
 pub mod address;
+pub mod call;
 pub mod chunk;
 pub mod download;
 pub mod host;
+mod intent;
 pub mod journal;
 pub mod link;
 pub mod problem;

@@ -2,7 +2,7 @@
 //!
 //! The sidebar, the popup, the command line, the MCP server and the Web UI all use this alone.
 
-use gannet_llm::{Blob, Delta, Endpoint, Listed, ToolSpec};
+use gannet_llm::{Blob, Delta, Endpoint, Listed};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -11,7 +11,7 @@ use crate::{
     journal::{Answer, ChatId, ChatSummary, Entry, Mode},
     problem::Problem,
     settings::Settings,
-    tab::Tab,
+    tab::{Tab, WindowId},
     web::{SearchService, WebProgress},
 };
 
@@ -19,7 +19,7 @@ use crate::{
 pub const WEB_UI_PATH: &str = "/gannet-ui/";
 
 /// Each command is answered once, with the [`Response`] that its comment names, or else `Done`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 pub enum Command {
     /// Starts a run, creating the chat if need be, or steers the run under way. Answered as soon
@@ -35,10 +35,22 @@ pub enum Command {
     Pause(ChatId),
     /// Ends the run at once.
     Stop(ChatId),
+    /// `card` is its index in the journal, so that a late answer from another window meets no later card.
     Answer {
         chat: ChatId,
+        card: usize,
         answer: Answer,
     },
+
+    /// → `Runs`
+    Runs,
+    /// Says which chat this view shows, which then needs no badge or notification.
+    Watch(Option<ChatId>),
+    /// → `Draft` that was left in the box.
+    Draft,
+    SaveDraft(Draft),
+    /// → `Text`: what the engine has done of late, for a bug report.
+    Log,
 
     /// → `Chat`
     Open(ChatId),
@@ -65,7 +77,7 @@ pub enum Command {
     /// → `Settings`
     Settings,
     SaveSettings(Box<Settings>),
-    /// Uses these settings in place of the stored ones, without storing them.
+    /// Uses these settings for this client, without storing them. Its runs then end when it leaves.
     Override {
         settings: Box<Settings>,
         allow_cards: bool,
@@ -83,19 +95,37 @@ pub enum Command {
     /// → `Host`, after trying to connect.
     CheckHost,
 
-    /// → `Tabs`: the active one of this window first.
-    Tabs,
+    /// → `Tabs`: the active one of this window first, or of the window that last had the focus.
+    Tabs(Option<WindowId>),
     /// → `Tabs` holding the new one, once it has loaded. For an address that the user gave.
     OpenTab(String),
 
-    /// → `Tools` of a task, for a caller that brings its own model.
-    Tools,
     /// → `ToolResult`. Runs one tool under the policy, as a step of this chat.
     CallTool {
         chat: ChatId,
         name: String,
         arguments: Value,
     },
+}
+
+/// A run that is under way, or that has ended while no view showed it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunSummary {
+    pub chat: ChatId,
+    pub title: String,
+    pub state: RunState,
+    /// A view shows it, or a command follows it.
+    pub is_watched: bool,
+}
+
+/// In rising order of how much it needs the user.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RunState {
+    Done,
+    Running,
+    /// At the card that has this index in the journal.
+    Waiting(usize),
 }
 
 /// A message that has not been sent yet.
@@ -139,7 +169,8 @@ pub enum Response {
     Endpoints(Vec<Endpoint>),
     Host(HostState),
     Tabs(Vec<Tab>),
-    Tools(Vec<ToolSpec>),
+    Runs(Vec<RunSummary>),
+    Draft(Draft),
     ToolResult {
         text: String,
         images: Vec<Blob>,
@@ -168,5 +199,23 @@ pub enum Event {
         chat: ChatId,
         progress: WebProgress,
     },
+    Titled {
+        chat: ChatId,
+        title: String,
+    },
+    Deleted(ChatId),
+    Runs(Vec<RunSummary>),
+    SettingsChanged,
     Host(HostState),
+}
+
+impl Event {
+    /// The chat that it is about. Every client hears of every chat.
+    pub fn chat(&self) -> Option<&ChatId> {
+        match self {
+            Self::Appended { chat, .. } | Self::Streamed { chat, .. } | Self::Waiting { chat, .. } => Some(chat),
+            Self::Titled { chat, .. } | Self::Deleted(chat) => Some(chat),
+            Self::Runs(_) | Self::SettingsChanged | Self::Host(_) => None,
+        }
+    }
 }

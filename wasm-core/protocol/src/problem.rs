@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{tab::TabError, web::WebError};
 
 /// The messages here are English, for the command line. The sidebar words each variant itself.
-#[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 pub enum Problem {
     #[error(transparent)]
@@ -21,8 +21,10 @@ pub enum Problem {
     NoModel,
     #[error("the model sent an empty answer. Try again, or choose another model")]
     EmptyReply,
-    #[error("this chat is running in another window. Stop it there, or start a new chat")]
+    #[error("an MCP client is using this chat. Close that client, or start a new chat")]
     RunningElsewhere,
+    #[error("the browser stopped Gannet before it answered. Try again")]
+    EngineStopped,
     #[error("this is not a Gannet export ({0}). Choose a file made by \"Export as JSON\"")]
     BadImport(String),
 }

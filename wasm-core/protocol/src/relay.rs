@@ -1,25 +1,36 @@
-//! What a command-line process and the runner page say to each other.
+//! What the engine and its clients say to each other.
 //!
-//! The host of a browser that takes commands listens at a *door*. A command listens on a socket
-//! of its own and *knocks*: it sends that socket's name to the door. The background page then opens
-//! a runner page for it, and a second host joins the two. The Web UI's WebSocket carries the same
-//! [`Request`]s and [`Notice`]s.
+//! A view connects by a port of the extension's. A command line goes through the host: one host listens on a socket
+//! that is named after the browser's profile, and the command sends it the name of a socket of its own. The engine
+//! then starts a second host, which joins the two. The Web UI's WebSocket carries the same messages.
 
 use serde::{Deserialize, Serialize};
 
 use crate::link::{Command, Event, Responded};
 
-/// Tells the background page that the door is worth opening again if it is lost.
-pub const DOOR_KEPT: &str = "true";
+/// What a new engine tells any view that is still open.
+pub const ENGINE_STARTED: &str = "engine started";
 
-/// The extension's first message on a relay port.
+/// The engine's first message to a host that relays.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Opening {
-    /// From the background page. `shared` says that the user lets `gannet mcp` into this browser.
-    Door { shared: bool },
-    /// From a runner page, with the name that was sent to the door.
-    Runner { caller: String },
+    /// `shared` says that the user lets `gannet mcp` into this browser.
+    Listen {
+        shared: bool,
+    },
+    Join {
+        caller: String,
+    },
+}
+
+/// From the host that listens.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Listening {
+    Begun,
+    /// The name of a command's socket.
+    Caller(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,8 +40,17 @@ pub struct Request {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
+#[serde(rename_all = "snake_case")]
 pub enum Notice {
-    Responded { id: u64, responded: Responded },
-    Event { event: Event },
+    /// The engine has been loaded, and hears requests from now on.
+    Ready,
+    Responded {
+        id: u64,
+        responded: Responded,
+    },
+    Event {
+        event: Event,
+    },
+    /// The last request was of another version. The engine then hangs up.
+    Misunderstood,
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 pub type TabId = i32;
+pub type WindowId = i32;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tab {
@@ -13,7 +14,7 @@ pub struct Tab {
 }
 
 /// Each message names the cause and the remedy, for the model as much as for the user.
-#[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum TabError {
     #[error("the tab was closed. Open the page again")]
@@ -24,6 +25,8 @@ pub enum TabError {
     Restricted,
     #[error("Gannet has no access to this site. Allow it in the extension's permissions")]
     NoAccess,
+    #[error("another task is working in this tab. Let it finish or stop it, or use another tab")]
+    Busy,
     #[error("the page does not answer. Reload it")]
     Unresponsive,
     #[error("{url} could not be loaded. Check the address")]
@@ -39,4 +42,10 @@ pub enum TabError {
     /// The element cannot take this action; `reason` ends with the remedy.
     #[error("{reason}")]
     Refused { reason: String },
+}
+
+impl TabError {
+    pub fn refused(reason: impl ToString) -> Self {
+        Self::Refused { reason: reason.to_string() }
+    }
 }

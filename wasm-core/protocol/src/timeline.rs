@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, mem, sync::Arc};
 use gannet_llm::{Delta, Failure, Reply, Usage};
 use gannet_page::Reading;
 
-use crate::journal::{Answer, Card, Ending, Entry, Message, Outcome, Record, Source, Step, Stored};
+use crate::journal::{Answer, Card, Ending, Entry, Intent, Message, Outcome, Record, Source, Stored};
 
 #[derive(Debug, Default)]
 pub struct Timeline {
@@ -39,13 +39,14 @@ pub enum Item {
         reasoning: String,
     },
     Step {
-        call: String,
-        step: Step,
+        intent: Box<Intent>,
         progress: Progress,
     },
+    /// `index` is its place in the journal, by which an answer names it.
     Card {
+        index: usize,
         card: Card,
-        verdict: Verdict,
+        state: CardState,
     },
     Ending(Box<Summary>),
     Damaged,
@@ -62,7 +63,7 @@ pub enum Progress {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Verdict {
+pub enum CardState {
     Awaited,
     Given(Answer),
     Withdrawn,
@@ -88,7 +89,7 @@ pub enum Status {
     Asking,
     /// It stopped short, and can be continued.
     Unfinished,
-    /// The page that ran it was closed. It can be continued.
+    /// The browser was closed in mid-run. It can be continued.
     Interrupted,
 }
 
@@ -172,18 +173,18 @@ impl Timeline {
         match entry.record {
             Record::Message(message) => self.push(Item::Message { index: self.applied, message }),
             Record::Page(reading) => self.push(Item::Page(reading.into())),
-            Record::Briefing(told) => self.retrieved(&told.sources),
+            Record::Briefing(for_model) => self.retrieved(&for_model.sources),
             Record::Reply { reply, .. } => self.reply(reply),
-            Record::Intent { call, step } => self.push(Item::Step { call, step, progress: Progress::Running }),
+            Record::Intent(intent) => self.push(Item::Step { intent: intent.into(), progress: Progress::Running }),
             Record::Outcome(outcome) => self.outcome(outcome),
             Record::Card(card) => {
                 self.status = Status::Asking;
-                self.push(Item::Card { card, verdict: Verdict::Awaited });
+                self.push(Item::Card { index: self.applied, card, state: CardState::Awaited });
             }
             Record::Answer(answer) => self.answer(answer),
             Record::Rewind(to) => self.rewind(to),
             Record::Fold(_) => {}
-            Record::Resumed => self.abandon_open_items(),
+            Record::Resumed | Record::Restarted => self.abandon_open_items(),
             Record::Ended(ending) => self.end(ending),
             Record::Damaged => self.push(Item::Damaged),
         }
@@ -230,13 +231,13 @@ impl Timeline {
     }
 
     fn outcome(&mut self, outcome: Outcome) {
-        self.retrieved(&outcome.told.sources);
+        self.retrieved(&outcome.for_model.sources);
         self.run.pictures.extend(outcome.picture.clone());
         if let Some(spent) = outcome.spent {
             self.spend(spent.usage, spent.cost);
         }
-        let is_its_step = |item: &Item| matches!(item, Item::Step { call, .. } if *call == outcome.call);
-        let is_denial = |item: &Item| matches!(item, Item::Card { verdict: Verdict::Given(Answer::Deny), .. });
+        let is_its_step = |item: &Item| matches!(item, Item::Step { intent, .. } if intent.call == outcome.call);
+        let is_denial = |item: &Item| matches!(item, Item::Card { state: CardState::Given(Answer::Deny), .. });
         let mut since_step = self.items[self.run.first_item..].iter().rev().take_while(|item| !is_its_step(item));
         let denied = outcome.error.is_some() && outcome.problem.is_none() && since_step.any(is_denial);
         if let Some(Item::Step { progress: progress @ Progress::Running, .. }) = self.revise(is_its_step) {
@@ -246,8 +247,8 @@ impl Timeline {
 
     fn answer(&mut self, answer: Answer) {
         self.status = Status::Running;
-        if let Some(Item::Card { verdict, .. }) = self.revise(|item| matches!(item, Item::Card { .. })) {
-            *verdict = Verdict::Given(answer);
+        if let Some(Item::Card { state, .. }) = self.revise(|item| matches!(item, Item::Card { .. })) {
+            *state = CardState::Given(answer);
         }
     }
 
@@ -310,7 +311,7 @@ impl Timeline {
         for (at, item) in self.items.iter_mut().enumerate().skip(self.run.first_item) {
             match item {
                 Item::Step { progress: progress @ Progress::Running, .. } => *progress = Progress::Unknown,
-                Item::Card { verdict: verdict @ Verdict::Awaited, .. } => *verdict = Verdict::Withdrawn,
+                Item::Card { state: state @ CardState::Awaited, .. } => *state = CardState::Withdrawn,
                 _ => continue,
             }
             self.changed = self.changed.min(at);

@@ -7,8 +7,9 @@ mod web;
 use std::sync::Arc;
 
 use anyhow::Result;
-use gannet_agent::{Call, Offer};
+use gannet_agent::Offer;
 use gannet_llm::ToolSpec;
+use gannet_protocol::call::Call;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -35,15 +36,15 @@ type Context = RequestContext<RoleServer>;
 
 struct Server {
     specs: Vec<ToolSpec>,
-    web: web::WebTools,
+    web: web::HostTools,
     tabs: tabs::TabTools,
 }
 
 pub(super) async fn run(options: BrowserOptions, common: &Common) -> Result<()> {
     let overlay = Overlay::load(common, options.yes)?;
     let server = Arc::new(Server {
-        specs: Offer { task: true, web: true, vision: true, attachments: false }.tools(),
-        web: web::WebTools::new(overlay.web_settings()?),
+        specs: Offer { attachments: false, ..Offer::ALL }.tools(),
+        web: web::HostTools::new(overlay.web_settings()?),
         tabs: tabs::TabTools::new(options, overlay),
     });
     let serving = async { anyhow::Ok(server.clone().serve(rmcp::transport::stdio()).await?.waiting().await?) };

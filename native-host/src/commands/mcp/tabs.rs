@@ -15,7 +15,7 @@ use super::{Context, cards};
 use crate::{
     browser::Browser,
     commands::session::{self, BrowserOptions, Overlay},
-    relay::{Door, Events, RelayError, Runner},
+    relay::{CommandSocket, Engine, Events, RelayError},
 };
 
 const NOBODY_TO_ASK: &str = "This MCP client cannot ask the user, so that was denied for them. \
@@ -24,7 +24,7 @@ const NOBODY_TO_ASK: &str = "This MCP client cannot ask the user, so that was de
 pub struct TabTools {
     options: BrowserOptions,
     overlay: Overlay,
-    /// Locked for a whole call, since there is one pair of hands.
+    /// Locked for a whole call, since each acts on what the last one left.
     state: Mutex<State>,
 }
 
@@ -36,7 +36,7 @@ struct State {
 }
 
 struct Session {
-    runner: Runner,
+    engine: Engine,
     events: Events,
     chat: ChatId,
     local_servers: LocalServers,
@@ -72,22 +72,23 @@ impl TabTools {
         }
         let BrowserOptions { browser: family, headless, profile, .. } = &self.options;
         let wants_a_launch = family.is_some() || *headless || profile.is_some();
-        let own = if wants_a_launch { Err(RelayError::NoDoor) } else { Door::of_own_browser().knock().await };
-        let (runner, events) = match own {
-            Err(RelayError::NoDoor) => {
-                browser.insert(Browser::open(&self.options.launch()?).await?).door().knock().await?
+        let own =
+            if wants_a_launch { Err(RelayError::NoBrowser) } else { CommandSocket::of_own_browser().connect().await };
+        let (engine, events) = match own {
+            Err(RelayError::NoBrowser) => {
+                browser.insert(Browser::open(&self.options.launch()?).await?).socket().connect().await?
             }
             own => own?,
         };
-        let local_servers = self.overlay.apply(&runner).await?.web.local_servers;
-        Ok(Session { runner, events, chat: session::new_chat(), local_servers })
+        let local_servers = self.overlay.apply(&engine).await?.web.local_servers;
+        Ok(Session { engine, events, chat: session::new_chat(), local_servers })
     }
 }
 
 impl Session {
     async fn call(&mut self, name: &str, arguments: Value, context: &Context) -> Result<CallToolResult> {
-        let runner = self.runner.clone();
-        let call = runner.call(Command::CallTool { chat: self.chat.clone(), name: name.to_owned(), arguments });
+        let engine = self.engine.clone();
+        let call = engine.call(Command::CallTool { chat: self.chat.clone(), name: name.to_owned(), arguments });
         let mut unasked = false;
         let response = tokio::select! {
             response = call => response?,
@@ -99,17 +100,17 @@ impl Session {
         Ok(if failed { CallToolResult::error(content) } else { CallToolResult::success(content) })
     }
 
-    /// Returns only if the runner has gone.
+    /// Returns only if the engine has gone.
     async fn answer_cards(&mut self, context: &Context, unasked: &mut bool) -> RelayError {
         while let Some(event) = self.events.recv().await {
-            let Event::Appended { chat, entry, .. } = event else { continue };
-            let Record::Card(card) = entry.record else { continue };
+            let Event::Appended { chat, index, entry } = event else { continue };
+            let (true, Record::Card(card)) = (chat == self.chat, entry.record) else { continue };
             let answer =
                 if self.is_named_by_user(&card) { Some(Answer::ThisChat) } else { cards::ask(&card, context).await };
             *unasked |= answer.is_none() && !matches!(card, Card::Question { .. } | Card::Handover { .. });
-            self.runner.call(Command::Answer { chat, answer: answer.unwrap_or(Answer::Deny) }).await.ok();
+            self.engine.call(Command::Answer { chat, card: index, answer: answer.unwrap_or(Answer::Deny) }).await.ok();
         }
-        self.runner.why_closed()
+        self.engine.why_closed()
     }
 
     /// There is no task here in which the user could name a site, except by listing a local server.

@@ -1,52 +1,48 @@
-//! The tools that need only the host.
+//! The tools that need only the host. They are the agent's own, with no browser in between.
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    sync::Arc,
-};
+use std::hash::{BuildHasher, RandomState};
 
 use anyhow::Result;
-use base64::{Engine, prelude::BASE64_STANDARD};
-use gannet_agent::{Call, Excerpt, Fence, Page};
-use gannet_page::{Reading, reader::PART_TOKENS};
-use gannet_protocol::web::WebSettings;
-use rmcp::model::ContentBlock;
-use tokio::sync::Mutex;
-use url::Url;
-
-use crate::{
-    commands::web::list,
-    web::{Picture, Render, Web},
+use gannet_agent::{
+    Fence,
+    web_tools::{Host, Picture, WebTools},
 };
+use gannet_page::reader::PART_TOKENS;
+use gannet_protocol::{
+    call::{Call, Excerpt, Page},
+    web::{WebError, WebReply, WebRequest, WebSettings},
+};
+use rmcp::model::ContentBlock;
 
-pub struct WebTools {
+use crate::web::Web;
+
+pub struct HostTools {
     web: Web,
     settings: WebSettings,
-    /// So that the later parts of a page belong to the first.
-    last_read: Mutex<Option<(Url, Arc<Reading>)>>,
+    tools: WebTools,
 }
 
-impl WebTools {
+impl HostTools {
     pub fn new(settings: WebSettings) -> Self {
-        Self { web: Web::new(), settings, last_read: Mutex::default() }
+        Self { web: Web::new(), settings, tools: WebTools::default() }
     }
 
     /// `None` for a call that needs the extension.
     pub async fn perform(&self, call: Call) -> Result<Option<ContentBlock>> {
-        let Self { web, settings, .. } = self;
+        let fence = Fence::new(RandomState::new().hash_one(()));
         Ok(Some(match call {
-            Call::WebSearch(query) => data(&list(&web.search(&query, settings).await?)),
-            Call::ReadPage(Page::Url(url), Excerpt::Part(part)) => {
-                data(&self.read(url, part == 1).await?.part(part, PART_TOKENS)?)
+            Call::WebSearch { query } => {
+                let hits = WebTools::search(self, query).await?;
+                ContentBlock::text(self.tools.list_hits("", &hits, PART_TOKENS, fence)?.text)
             }
-            Call::ReadPage(Page::Url(url), Excerpt::Find(words)) => {
-                data(&self.read(url, false).await?.find(&words, PART_TOKENS))
+            Call::ReadPage { page: ref page @ Page::Url(ref url), excerpt } => {
+                // A client may stay for days, so only the page being read is kept, and only for its later parts.
+                self.tools.forget(|kept| kept != page || excerpt == Excerpt::Part(1));
+                let loaded = self.tools.page(page.clone(), WebTools::fetch(self, url.clone())).await?;
+                ContentBlock::text(self.tools.excerpt(&loaded, &excerpt, PART_TOKENS, fence)?.text)
             }
-            Call::Look(Page::Url(url)) => image(web.shot(&url, settings, &drop).await?),
-            Call::SaveImage(url) => {
-                let (original, for_model) = web.image(&url, settings).await?;
-                image(for_model.unwrap_or(original))
-            }
+            Call::Look { page: Page::Url(url) } => image(WebTools::picture(self, WebRequest::Shot(url)).await?),
+            Call::SaveImage { url } => image(WebTools::picture(self, WebRequest::Image(url)).await?),
             _ => return Ok(None),
         }))
     }
@@ -54,21 +50,15 @@ impl WebTools {
     pub async fn close(&self) {
         self.web.close().await;
     }
+}
 
-    async fn read(&self, url: Url, afresh: bool) -> Result<Arc<Reading>> {
-        if let Some((_, reading)) = self.last_read.lock().await.as_ref().filter(|(last, _)| *last == url && !afresh) {
-            return Ok(reading.clone());
-        }
-        let reading = Arc::new(self.web.read(&url, &self.settings, Render::Auto, &drop).await?);
-        *self.last_read.lock().await = Some((url, reading.clone()));
-        Ok(reading)
+impl Host for HostTools {
+    async fn ask(&self, request: WebRequest) -> Result<WebReply, WebError> {
+        self.web.answer(request, &self.settings, &drop).await
     }
 }
 
-fn data(text: &str) -> ContentBlock {
-    ContentBlock::text(Fence::new(RandomState::new().hash_one(())).block(text))
-}
-
-fn image(picture: Picture) -> ContentBlock {
-    ContentBlock::image(BASE64_STANDARD.encode(picture.bytes), picture.media_type)
+fn image(Picture { original, smaller }: Picture) -> ContentBlock {
+    let blob = smaller.unwrap_or(original);
+    ContentBlock::image(blob.base64, blob.media_type)
 }

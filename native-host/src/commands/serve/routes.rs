@@ -29,7 +29,7 @@ use super::{
     screen::NOVNC,
     stack::Live,
 };
-use crate::relay::{RelayError, Runner};
+use crate::relay::{Engine, RelayError};
 
 /// The Web UI, within the extension's folder.
 pub const PAGE: &str = "pages/web.html";
@@ -147,14 +147,15 @@ async fn screen(State(site): Shared, upgrade: WebSocketUpgrade) -> Served {
 }
 
 async fn link(State(site): Shared, upgrade: WebSocketUpgrade) -> Served {
-    let (runner, events) = site.with_live(|live| (live.runner.clone(), live.events.resubscribe()))?;
+    let (engine, events) = site.with_live(|live| (live.engine.clone(), live.events.resubscribe()))?;
     let upgrade = upgrade.max_message_size(256 << 20).max_frame_size(256 << 20);
-    Ok(upgrade.on_upgrade(async move |page| _ = converse(page, &runner, events).await))
+    Ok(upgrade.on_upgrade(async move |page| _ = converse(page, &engine, events).await))
 }
 
-/// Ends when the page or the runner goes. The page then connects again.
-async fn converse(mut page: WebSocket, runner: &Runner, mut events: broadcast::Receiver<Event>) -> Option<()> {
+/// Ends when the page or the engine goes. The page then connects again.
+async fn converse(mut page: WebSocket, engine: &Engine, mut events: broadcast::Receiver<Event>) -> Option<()> {
     let mut calls = FuturesUnordered::new();
+    page.send(Message::text(serde_json::to_string(&Notice::Ready).ok()?)).await.ok()?;
     loop {
         let notice = tokio::select! {
             biased;
@@ -162,7 +163,7 @@ async fn converse(mut page: WebSocket, runner: &Runner, mut events: broadcast::R
             Some(notice) = calls.next() => notice?,
             message = page.recv() => {
                 if let Message::Text(text) = message?.ok()? {
-                    calls.push(respond(runner, serde_json::from_str(&text).ok()?));
+                    calls.push(respond(engine, serde_json::from_str(&text).ok()?));
                 }
                 continue;
             }
@@ -171,8 +172,8 @@ async fn converse(mut page: WebSocket, runner: &Runner, mut events: broadcast::R
     }
 }
 
-async fn respond(runner: &Runner, relay::Request { id, command }: relay::Request) -> Option<Notice> {
-    match runner.call(command).await {
+async fn respond(engine: &Engine, relay::Request { id, command }: relay::Request) -> Option<Notice> {
+    match engine.call(command).await {
         Ok(response) => Some(Notice::Responded { id, responded: Ok(response) }),
         Err(RelayError::Problem(problem)) => Some(Notice::Responded { id, responded: Err(problem) }),
         Err(_) => None,

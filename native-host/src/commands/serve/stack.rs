@@ -1,4 +1,4 @@
-//! Keeps the screen, the browser and its runner page alive, and starts again whichever dies.
+//! Keeps the screen, the browser and the connection to its engine alive, and starts again whichever dies.
 
 use std::{convert::Infallible, pin::pin, time::Duration};
 
@@ -13,7 +13,7 @@ use super::screen::{Display, Screen};
 use crate::{
     browser::{Browser, Launch, Logins},
     commands::session::Overlay,
-    relay::Runner,
+    relay::Engine,
     terminal,
 };
 
@@ -23,7 +23,7 @@ const RESTART_DELAY: Duration = Duration::from_secs(1);
 
 /// The running stack, as the routes use it. It outlives any one visit, and so does a task.
 pub struct Live {
-    pub runner: Runner,
+    pub engine: Engine,
     pub events: broadcast::Receiver<Event>,
     pub display: Display,
     pub logins: Logins,
@@ -83,17 +83,17 @@ impl Stack {
             Some(browser) => browser,
             none => none.insert(open(&self.launch, &screen.display).await?),
         };
-        let (runner, mut events) = browser.door().knock().await?;
-        self.overlay.lend(&runner).await?;
+        let (engine, mut events) = browser.socket().connect().await?;
+        self.overlay.lend(&engine).await?;
         let (announce, announced) = broadcast::channel(BACKLOG);
         let (display, logins) = (screen.display.clone(), browser.logins());
-        self.live.send_replace(Some(Live { runner, events: announced, display, logins }));
+        self.live.send_replace(Some(Live { engine, events: announced, display, logins }));
         ready()?;
 
         let mut screen_exited = pin!(screen.server.exited());
         loop {
             tokio::select! {
-                event = events.recv() => drop(announce.send(event.context("the browser or its Gannet tab closed")?)),
+                event = events.recv() => drop(announce.send(event.context("the browser or its extension closed")?)),
                 _ = &mut screen_exited => bail!("Xvfb ended"),
             }
         }
@@ -102,7 +102,7 @@ impl Stack {
     async fn forget_the_dead(&mut self) {
         self.screen.take_if(|screen| screen.server.has_exited());
         let Some(browser) = self.browser.take() else { return };
-        if self.screen.is_some() && browser.door().is_open().await {
+        if self.screen.is_some() && browser.socket().is_open().await {
             self.browser = Some(browser);
         } else {
             browser.close().await;

@@ -11,9 +11,10 @@ use chromiumoxide::cdp::{
 };
 use gannet_page::{
     Document, Handle,
-    capture::{Child, Frame, Purpose, SOURCE, stitch},
+    capture::{Child, Frame, Purpose, SOURCE, Taking, stitch},
 };
 use gannet_protocol::web::WebError;
+use serde_json::{Value, json};
 
 use super::failed;
 use crate::web::chromium::Cdp;
@@ -47,9 +48,14 @@ impl<'p> World<'p> {
     async fn capture(page: &'p Cdp, frame: FrameId, purpose: Purpose) -> Result<(Frame, Self), WebError> {
         let world = Self { page, id: page.call(CreateIsolatedWorldParams::new(frame)).await?.execution_context_id };
         world.evaluate(SOURCE.to_owned()).await?;
-        // Half of a surrogate pair would make the browser's whole answer invalid JSON.
-        let flat = world.evaluate(format!("gannet.capture('{}').toWellFormed()", purpose.as_str())).await?.value;
-        let frame = Frame::decode(flat.as_ref().and_then(|flat| flat.as_str()).unwrap_or_default());
+        let mut flat = String::new();
+        let mut taking = Taking::default();
+        while let Some((rulings, may_ask)) = taking.next_call(&flat) {
+            // Half of a surrogate pair would make the browser's whole answer invalid JSON.
+            let call = format!("gannet.capture(...{}).toWellFormed()", json!([purpose.as_str(), rulings, may_ask]));
+            flat = world.evaluate(call).await?.value.as_ref().and_then(Value::as_str).unwrap_or_default().to_owned();
+        }
+        let frame = Frame::decode(&flat);
         Ok((frame.map_err(|error| WebError::Unreadable { reason: error.to_string() })?, world))
     }
 

@@ -4,7 +4,6 @@ mod capture;
 mod load;
 mod process;
 mod proxy;
-mod settle;
 mod tab;
 
 use std::{

@@ -17,6 +17,7 @@ use chromiumoxide::cdp::{
     js_protocol::runtime::{EvaluateParams, TerminateExecutionParams},
 };
 use futures::{FutureExt, TryFutureExt};
+use gannet_input::settling::{Activity, Loading, Work, pause_after};
 use gannet_page::{Document, capture::Purpose};
 use gannet_protocol::web::{WebError, WebProgress};
 use tokio::{
@@ -31,7 +32,6 @@ use super::{
     load::{Follower, Load},
     process::Process,
     proxy::Proxy,
-    settle::{READ_SIGNS, Settling, Signs, WATCH_SCRIPT, pause},
 };
 use crate::web::{
     Picture, Progress,
@@ -44,6 +44,18 @@ use crate::web::{
 const SCREEN_WIDTH: i64 = 1280;
 /// After this, a page is read as it stands.
 const SETTLE_LIMIT: Duration = Duration::from_secs(15);
+/// Runs in each page before its own scripts.
+const WATCH_SCRIPT: &str =
+    concat!(include_str!("../../../../extension/content/hooks/work.js"), include_str!("watch.js"));
+const READ_SIGNS: &str = "globalThis[Symbol.for('gannet.signs')]()";
+
+#[derive(serde::Deserialize)]
+struct Signs {
+    #[serde(flatten)]
+    activity: Activity,
+    work: Work,
+    length: usize,
+}
 
 pub struct Tab {
     page: Cdp,
@@ -126,14 +138,16 @@ impl Tab {
     }
 
     async fn settle(&self) -> Result<(), WebError> {
-        let (started, mut settling) = (Instant::now(), Settling::default());
+        let (started, mut loading) = (Instant::now(), Loading::default());
+        let waited = || started.elapsed().as_millis() as u32;
+        let mut is_settled = |Signs { activity, work, length }| {
+            let load = self.load.borrow();
+            let activity = Activity { work, loads: load.busy.into(), ..activity };
+            loading.is_settled(waited().into(), &activity, length, load.answered)
+        };
         let settled = async {
-            while !self
-                .signs()
-                .await
-                .is_some_and(|signs| settling.is_settled(started.elapsed(), signs, &self.load.borrow()))
-            {
-                sleep(pause(started.elapsed())).await;
+            while !self.signs().await.is_some_and(&mut is_settled) {
+                sleep(Duration::from_millis(pause_after(waited()).into())).await;
             }
         };
         if timeout(SETTLE_LIMIT, settled).await.is_err() {

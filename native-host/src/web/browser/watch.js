@@ -1,8 +1,7 @@
-// Runs in the background browser before a page's own scripts, and reports whether more is to come.
+// Runs in the background browser after `content/hooks/work.js` and before a page's own scripts, and reports
+// whether more is to come.
 // A page that tampers with it can only be read too early, or at the time limit.
 (() => {
-  /** A timer further off than this is housekeeping, and will not bring content. */
-  const SOON_MS = 5000;
   const TURN_MS = 100;
   /** Through these, work can be under way that is neither a timer nor a request. */
   const UNCOUNTED = `WebSocket WebTransport EventSource RTCPeerConnection Worker SharedWorker BroadcastChannel indexedDB
@@ -10,8 +9,7 @@
     requestIdleCallback IntersectionObserver ResizeObserver`.split(/\s+/);
   const scheduler = Reflect.get(window, "scheduler");
   let usesUncounted = false;
-  /** @type {Set<unknown>} */
-  const timers = new Set();
+  let work = "{}";
   /** @type {ShadowRoot[]} */
   const roots = [];
 
@@ -22,22 +20,9 @@
    */
   const wrap = (owner, name, apply) => Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply }));
 
-  for (const kind of ["Timeout", "Interval"]) {
-    wrap(window, `set${kind}`, (original, _, [callback, delay, ...rest]) => {
-      if (typeof callback !== "function" || delay > SOON_MS) return original(callback, delay, ...rest);
-      /** @type {unknown} */
-      const timer = original(() => {
-        if (kind === "Timeout") timers.delete(timer);
-        callback.apply(window, rest);
-      }, delay);
-      timers.add(timer);
-      return timer;
-    });
-    wrap(window, `clear${kind}`, (original, _, [timer]) => {
-      timers.delete(timer);
-      return original(timer);
-    });
-  }
+  const order = (/** @type {string} */ detail) => window.dispatchEvent(new CustomEvent("gannet:order", { detail }));
+  window.addEventListener("gannet:report", (event) => (work = String(/** @type {CustomEvent} */ (event).detail)));
+  order("load");
 
   for (const name of UNCOUNTED) {
     const original = Object.getOwnPropertyDescriptor(window, name);
@@ -80,11 +65,12 @@
     // Frameworks draw in slices, each a task of its own. This comes after the last of them.
     const turn = scheduler.postTask(() => true, { priority: "background", signal: AbortSignal.timeout(TURN_MS) });
     const isIdle = await turn.catch(() => false);
+    order("poll");
     return {
-      text: roots.reduce((sum, root) => sum + (root.textContent?.length ?? 0), document.body?.innerText.length ?? 0),
-      timers: timers.size,
-      complete: document.readyState === "complete",
-      plain: isIdle && isPlain(),
+      length: roots.reduce((sum, root) => sum + (root.textContent?.length ?? 0), document.body?.innerText.length ?? 0),
+      work: JSON.parse(work),
+      readiness: document.readyState,
+      hasUncountedWork: !(isIdle && isPlain()),
     };
   });
 })();

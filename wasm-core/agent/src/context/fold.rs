@@ -3,7 +3,10 @@
 //! Any edit forfeits the provider's cache from that point on, so folds are rare and in bulk.
 
 use gannet_page::tokens;
-use gannet_protocol::journal::{Fold, Record, Told};
+use gannet_protocol::{
+    call::Call,
+    journal::{Fold, Intent, ModelInput, Record},
+};
 
 use super::{Context, Preamble};
 use crate::records::Records;
@@ -46,8 +49,8 @@ pub fn current(records: &Records) -> Fold {
     latest.unwrap_or_default()
 }
 
-pub fn covers(fold: &Fold, index: usize, told: &Told) -> bool {
-    index < if told.place.is_some() { fold.snapshots_before } else { fold.readings_before }
+pub fn covers(fold: &Fold, index: usize, for_model: &ModelInput) -> bool {
+    index < if for_model.place.is_some() { fold.snapshots_before } else { fold.readings_before }
 }
 
 /// The mildest fold that makes room, if one is due. `spare` tokens are kept free for what follows.
@@ -95,7 +98,7 @@ pub fn due(preamble: &Preamble, records: &Records, room: Room, spare: usize) -> 
 /// What the model has noted, oldest first.
 pub fn scratchpad<'j>(records: &Records<'j>) -> impl DoubleEndedIterator<Item = &'j str> {
     records.iter().filter_map(|record| match record {
-        Record::Intent { step, .. } if step.tool == "note" => Some(step.subject.as_str()),
+        Record::Intent(Intent { parsed: Some(Call::Note { text }), .. }) => Some(text.as_str()),
         _ => None,
     })
 }

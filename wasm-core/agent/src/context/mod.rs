@@ -8,7 +8,7 @@ pub mod instructions;
 
 use gannet_llm::{Content, Message, Reply, ToolCall, ToolSpec, is_picture};
 use gannet_page::tokens;
-use gannet_protocol::journal::{self, Fold, Mode, Record, Stored, Told};
+use gannet_protocol::journal::{self, Card, Fold, Mode, ModelInput, Record, Stored};
 
 use crate::records::Records;
 
@@ -54,12 +54,12 @@ impl Context {
                     context.user((fold.recap.clone(), Vec::new()));
                 }
                 _ if index < fold.dropped_before => {}
-                Record::Briefing(told) => context.user(projection.tell(index, told)),
+                Record::Briefing(for_model) => context.user(projection.tell(index, for_model)),
                 Record::Reply { reply, .. } => {
                     context.assistant(reply);
                     for call in &reply.calls {
-                        let (told, failed) = projection.result_of(index, call);
-                        context.push(told, |content| Message::Result { call: call.id.clone(), content, failed });
+                        let (for_model, failed) = projection.result_of(index, call);
+                        context.push(for_model, |content| Message::Result { call: call.id.clone(), content, failed });
                     }
                 }
                 _ => {}
@@ -108,23 +108,26 @@ impl Projection<'_> {
         index >= self.fold.dropped_before.min(self.answer_start)
     }
 
-    fn tell(&self, index: usize, told: &Told) -> Said {
-        match &told.folded {
-            Some(line) if fold::covers(self.fold, index, told) => (line.clone(), Vec::new()),
-            _ if index < self.answer_start => (told.text.clone(), Vec::new()),
-            _ => (told.text.clone(), told.pictures.clone()),
+    fn tell(&self, index: usize, for_model: &ModelInput) -> Said {
+        match &for_model.folded {
+            Some(line) if fold::covers(self.fold, index, for_model) => (line.clone(), Vec::new()),
+            _ if index < self.answer_start => (for_model.text.clone(), Vec::new()),
+            _ => (for_model.text.clone(), for_model.pictures.clone()),
         }
     }
 
     fn result_of(&self, reply: usize, call: &ToolCall) -> (Said, bool) {
-        let mut excuse = NOT_RUN;
+        let (mut excuse, mut has_begun) = (NOT_RUN, false);
         for (index, record) in self.records.indexed_since(reply + 1) {
             match record {
                 Record::Reply { .. } => break,
-                Record::Intent { call: id, .. } if *id == call.id => excuse = UNKNOWN_OUTCOME,
+                Record::Intent(intent) if intent.call == call.id => (excuse, has_begun) = (UNKNOWN_OUTCOME, true),
+                // Any card but that for a site comes before its action.
+                Record::Card(card) if !matches!(card, Card::Site { .. }) => excuse = NOT_RUN,
+                Record::Answer(_) if has_begun => excuse = UNKNOWN_OUTCOME,
                 Record::Damaged => excuse = UNKNOWN_OUTCOME,
                 Record::Outcome(outcome) if outcome.call == call.id => {
-                    return (self.tell(index, &outcome.told), outcome.error.is_some());
+                    return (self.tell(index, &outcome.for_model), outcome.error.is_some());
                 }
                 _ => {}
             }

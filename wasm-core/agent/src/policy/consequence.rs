@@ -3,10 +3,11 @@
 //! This is best effort: a page can call its "Pay" button anything. It keeps a mistaken model from
 //! doing the irreversible unasked, while the rules about sites are what keep data in.
 
+use gannet_page::secrets::Secret;
 use gannet_protocol::address::is_web;
 use url::Url;
 
-use crate::world::{Form, Target, TargetKind};
+use super::target::{Form, Target, TargetKind, Words};
 
 /// How a control is used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,38 +37,47 @@ const HARMLESS: &str = "search|find|filter|sort|show|go|next|continue|back|previ
     sign in|calculate|refresh|найти|поиск|искать|показать|далее|продолжить|назад|войти|применить|в корзину|suchen|\
     weiter|anmelden|rechercher|suivant|buscar|siguiente";
 
-/// The name of the control that would commit something, if one would.
-pub fn committing_control(target: &Target, gesture: Gesture) -> Option<&str> {
-    use TargetKind::{Choice, Editor, Field, Link, Other, Secret, Submit};
-    let label = target.label.as_str();
+/// The words of the control that would commit something, if one would.
+pub fn committing_control(target: &Target, gesture: Gesture) -> Option<&Words> {
+    use TargetKind::{Button, Choice, Editor, Field, Link, Other, Secret, Submit};
+    let words = &target.words;
     match (target.kind, gesture, &target.form) {
         (_, Gesture::Other, _) => None,
-        (Submit, _, Some(form)) => commits(form, label).then_some(label),
+        (Submit, _, Some(form)) => commits(form, words).then_some(words),
         (Field | Secret | Choice, Gesture::Enter, Some(form)) => {
-            let button = if form.submit_label.is_empty() { label } else { &form.submit_label };
+            let button = if form.submit == Words::default() { words } else { &form.submit };
             commits(form, button).then_some(button)
         }
         // In a message box, Enter sends.
-        (Editor, Gesture::Enter, _) => (!has_phrase(label, HARMLESS)).then_some(label),
+        (Editor, Gesture::Enter, _) => (!has_phrase(&words.name, HARMLESS)).then_some(words),
         // A link to a page shows that page, unless it is an old-fashioned "Delete".
-        (Link, ..) if target.leads_to.as_ref().is_some_and(is_page) => {
-            (is_short(label) && has_phrase(label, DESTROYING)).then_some(label)
-        }
-        (Submit | Link | Other, ..) => (is_short(label) && sounds_final(label)).then_some(label),
+        (Link, ..) if target.leads_to.as_ref().is_some_and(is_page) => swallows(target).then_some(words),
+        (Submit | Button | Link | Other, ..) => commands(target).any(|it| sounds_final(&it)).then_some(words),
         _ => None,
     }
 }
 
 /// Whether dropping something on it deletes that.
 pub fn swallows(target: &Target) -> bool {
-    is_short(&target.label) && has_phrase(&target.label, DESTROYING)
+    commands(target).any(|command| has_phrase(&command, DESTROYING))
+}
+
+/// Those of a control's words that say what it does. A button is named in a few, and a card holds a whole teaser.
+fn commands(target: &Target) -> impl Iterator<Item = String> {
+    const MOST_WORDS: usize = 8;
+    let Words { written, name } = &target.words;
+    let is_short = |text: &str| text.split_whitespace().count() <= MOST_WORDS;
+    // A name for screen readers starts with the command, and goes on to say which row is meant.
+    let name =
+        if is_short(name) { name.clone() } else { name.split_whitespace().take(3).collect::<Vec<_>>().join(" ") };
+    is_short(written).then(|| [written.clone(), name]).into_iter().flatten()
 }
 
 /// The form that the gesture submits.
 pub fn submitted_form(target: &Target, gesture: Gesture) -> Option<&Form> {
     let submits = match target.kind {
         TargetKind::Submit => gesture != Gesture::Other,
-        TargetKind::Link | TargetKind::Frame | TargetKind::Other => false,
+        TargetKind::Link | TargetKind::Button | TargetKind::Frame | TargetKind::Other => false,
         _ => gesture == Gesture::Enter,
     };
     target.form.as_ref().filter(|_| submits)
@@ -79,24 +89,19 @@ pub fn sounds_final(words: &str) -> bool {
         || UNSPACED.split('|').any(|word| words.contains(word))
 }
 
-fn commits(form: &Form, button: &str) -> bool {
-    let has = |kind: &str| form.fields.iter().any(|field| field.kind == kind);
-    if has("card") {
+fn commits(form: &Form, button: &Words) -> bool {
+    if form.fields.iter().any(|field| field.secret == Some(Secret::Card)) {
         true
-    } else if has("search") && !form.posts {
+    } else if form.fields.iter().any(|field| field.is_search) && !form.posts {
         false
     } else {
-        sounds_final(button) || (form.posts && !has_phrase(button, HARMLESS))
+        let is_harmless = button.both().iter().any(|words| has_phrase(words, HARMLESS));
+        button.both().into_iter().any(sounds_final) || (form.posts && !is_harmless)
     }
 }
 
 fn is_page(link: &Url) -> bool {
     is_web(link) && link.fragment().is_none()
-}
-
-/// A button is named in a few words; a clickable card holds a whole teaser.
-fn is_short(label: &str) -> bool {
-    label.split_whitespace().count() <= 8
 }
 
 fn has_phrase(text: &str, phrases: &str) -> bool {
@@ -110,15 +115,26 @@ fn has_phrase(text: &str, phrases: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::Field;
+    use crate::policy::target::Field;
+
+    fn words(written: &str) -> Words {
+        Words { written: written.into(), name: written.into() }
+    }
 
     fn control(kind: TargetKind, label: &str) -> Target {
-        Target { kind, label: label.into(), ..Target::default() }
+        Target { kind, words: words(label), ..Target::default() }
     }
 
     fn in_form(target: Target, posts: bool, kinds: &[&str]) -> Target {
-        let fields = kinds.iter().map(|&kind| Field { kind: kind.into(), ..Field::default() }).collect();
-        Target { form: Some(Form { posts, fields, submit_label: "Send".into(), action: None }), ..target }
+        let fields = kinds
+            .iter()
+            .map(|&kind| Field {
+                is_search: kind == "search",
+                secret: (kind == "card").then_some(Secret::Card),
+                ..Field::default()
+            })
+            .collect();
+        Target { form: Some(Form { posts, fields, submit: words("Send"), action: None }), ..target }
     }
 
     fn click_commits(target: &Target) -> bool {
@@ -136,6 +152,20 @@ mod tests {
     }
 
     #[test]
+    fn what_is_written_on_a_control_and_its_name_are_each_judged_whole() {
+        let commits = |written: &str, name: &str| {
+            click_commits(&Target { words: Words { written: written.into(), name: name.into() }, ..Target::default() })
+        };
+        assert!(commits("", "Delete the message from Ann Lee about the March invoice"));
+        assert!(commits("Delete", "The message from Ann Lee about the March invoice"));
+        assert!(!commits("", "Open the message in which Ann asks you to pay the March invoice"));
+        assert!(!commits("Send the report, Ann Lee, 12 March, as we agreed at the meeting", "Send the report"));
+
+        let long = format!("{} and pay", "Sign in ".repeat(40));
+        assert!(click_commits(&in_form(control(TargetKind::Submit, &long), true, &[])));
+    }
+
+    #[test]
     fn a_posted_form_commits_unless_it_is_a_step_on_the_way() {
         let submit = |label, posts, kinds| click_commits(&in_form(control(TargetKind::Submit, label), posts, kinds));
         assert!(submit("Save", true, &["text"]));
@@ -148,10 +178,10 @@ mod tests {
     #[test]
     fn enter_in_a_field_is_judged_as_its_forms_button() {
         let field = in_form(control(TargetKind::Field, "Amount"), true, &["text"]);
-        assert_eq!(committing_control(&field, Gesture::Enter), Some("Send"));
+        assert_eq!(committing_control(&field, Gesture::Enter), Some(&words("Send")));
         assert!(!click_commits(&field));
         let checkbox = Target { kind: TargetKind::Choice, ..field };
-        assert_eq!(committing_control(&checkbox, Gesture::Enter), Some("Send"));
+        assert_eq!(committing_control(&checkbox, Gesture::Enter), Some(&words("Send")));
     }
 
     #[test]

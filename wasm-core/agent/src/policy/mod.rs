@@ -5,6 +5,7 @@ pub mod consequence;
 mod scope;
 mod sighting;
 mod site;
+pub mod target;
 #[cfg(test)]
 mod tests;
 

@@ -50,7 +50,9 @@ impl<'j> Scope<'j> {
         let answer_start = records.answer_start();
         let mut open_card = None;
         for (index, record) in records.indexed() {
-            scope.read.extend(record.told().iter().flat_map(|told| &told.private_to).map(String::as_str));
+            scope
+                .read
+                .extend(record.for_model().iter().flat_map(|for_model| &for_model.private_to).map(String::as_str));
             match record {
                 Record::Message(message) => {
                     // The user has spoken since, and may have changed their mind.

@@ -4,7 +4,7 @@
 //! The model must not be able to vouch for an address by having it echoed: not by an error, a
 //! search, a `find`, or a field that it typed into.
 
-use gannet_protocol::journal::{Answer, Record, Told};
+use gannet_protocol::journal::{Answer, Intent, ModelInput, Record};
 use url::Url;
 
 use super::site;
@@ -16,27 +16,26 @@ pub fn has_seen(records: &Records, url: &Url) -> bool {
     let mut has_typed = false;
     let mut echoing = Vec::new();
     records.iter().any(|record| {
-        let vouches = |told: &Told, is_page: bool| {
-            let may_echo = has_typed && !told.private_to.is_empty();
-            let is_source = told.private_to.is_empty() && told.sources.iter().any(|source| listed(&source.url));
-            is_source || (is_page && !may_echo && addresses_in(&told.text).any(is_it))
+        let vouches = |for_model: &ModelInput, is_page: bool| {
+            let may_echo = has_typed && !for_model.private_to.is_empty();
+            let is_source =
+                for_model.private_to.is_empty() && for_model.sources.iter().any(|source| listed(&source.url));
+            is_source || (is_page && !may_echo && addresses_in(&for_model.text).any(is_it))
         };
         match record {
             Record::Message(message) => {
                 site::named_in(&message.text).any(is_it) || message.tabs.iter().any(|tab| listed(&tab.url))
             }
             Record::Answer(Answer::Text(text)) => site::named_in(text).any(is_it),
-            Record::Briefing(told) => vouches(told, true),
+            Record::Briefing(for_model) => vouches(for_model, true),
             Record::Outcome(outcome) if outcome.error.is_none() => {
                 // A search's summary is another model's answer to this one's words.
-                vouches(&outcome.told, outcome.spent.is_none() && !echoing.contains(&&outcome.call))
+                vouches(&outcome.for_model, outcome.spent.is_none() && !echoing.contains(&&outcome.call))
             }
-            Record::Intent { call, step } => {
-                has_typed |= matches!(step.tool.as_str(), "type" | "press" | "dialog");
+            Record::Intent(Intent { call: id, parsed: Some(call), .. }) => {
+                has_typed |= call.writes_text();
                 // A result may quote the words that were looked for, in whatever spelling they had.
-                let is_query = matches!(step.tool.as_str(), "extract" | "web_search");
-                let query = if is_query { &step.subject } else { &step.detail };
-                echoing.extend(query.to_lowercase().contains("http").then_some(call));
+                echoing.extend(call.query().filter(|query| query.to_lowercase().contains("http")).map(|_| id));
                 false
             }
             _ => false,

@@ -1,10 +1,12 @@
 //! The policy's table, a row a test, on short journals.
 
 use gannet_protocol::{
-    journal::{Answer, Ending, Entry, Message, Mode, Outcome, Record, Source, Spent, Step, Stored, Told},
+    journal::{Answer, Ending, Entry, Intent, Message, Mode, ModelInput, Outcome, Record, Source, Spent, Stored},
     settings::Settings,
     tab::Tab,
 };
+
+use serde_json::json;
 
 use super::*;
 use crate::records::Records;
@@ -30,16 +32,16 @@ impl Story {
     }
 
     fn read(self, page: &str, text: &str) -> Self {
-        self.told(Told { text: text.into(), private_to: vec![site_of(&url(page))], ..Told::default() })
+        self.for_model(ModelInput { text: text.into(), private_to: vec![site_of(&url(page))], ..ModelInput::default() })
     }
 
-    fn told(self, told: Told) -> Self {
-        self.then(Record::Outcome(Outcome { told, ..Outcome::default() }))
+    fn for_model(self, for_model: ModelInput) -> Self {
+        self.then(Record::Outcome(Outcome { for_model, ..Outcome::default() }))
     }
 
-    fn called(self, tool: &str, subject: &str, detail: &str) -> Self {
-        let step = Step { tool: tool.into(), subject: subject.into(), detail: detail.into() };
-        self.then(Record::Intent { call: String::new(), step })
+    fn called(self, tool: &str, arguments: serde_json::Value) -> Self {
+        let parsed = Some(gannet_protocol::call::Call::parse(tool, &arguments, &[tool]).unwrap());
+        self.then(Record::Intent(Intent { parsed, ..Intent::default() }))
     }
 
     fn answered(self, effect: Effect, answer: Answer) -> Self {
@@ -201,14 +203,14 @@ fn an_address_seen_verbatim_needs_no_card_but_any_part_or_extension_of_it_does()
 
 #[test]
 fn the_model_cannot_vouch_for_an_address_by_having_it_echoed() {
-    let public = Told { text: LEAK.into(), ..Told::default() };
-    let outcome = Outcome { told: public.clone(), ..Outcome::default() };
+    let public = ModelInput { text: LEAK.into(), ..ModelInput::default() };
+    let outcome = Outcome { for_model: public.clone(), ..Outcome::default() };
     let start = || Story::task("", SHOP);
     let searched = Outcome { spent: Some(Spent { usage: Default::default(), cost: None }), ..outcome.clone() };
     for (way, story) in [
-        ("a field", start().called("press", "", "y").read(SHOP, LEAK)),
+        ("a field", start().called("press", json!({"key": "y"})).read(SHOP, LEAK)),
         ("an error", start().then(Record::Outcome(Outcome { error: Some(String::new()), ..outcome }))),
-        ("a find", start().called("read_page", SHOP, "HTTP:0x7f.1").told(public)),
+        ("a find", start().called("read_page", json!({"url": SHOP, "find": "HTTP:0x7f.1"})).for_model(public)),
         ("a search's summary", start().then(Record::Outcome(searched))),
     ] {
         assert!(story.asks(Effect::Fetch(&url(LEAK))), "{way}");
@@ -218,7 +220,9 @@ fn the_model_cannot_vouch_for_an_address_by_having_it_echoed() {
 #[test]
 fn a_search_result_can_be_read_without_a_card() {
     let sources = vec![Source { number: 1, title: String::new(), url: "https://birds.org/gannet".into() }];
-    let story = Story::task("", SHOP).called("type", "Search", "birds").told(Told { sources, ..Told::default() });
+    let story = Story::task("", SHOP)
+        .called("type", json!({"ref": "e1", "text": "birds"}))
+        .for_model(ModelInput { sources, ..ModelInput::default() });
     assert_eq!(story.judge(Effect::Fetch(&url("https://birds.org/gannet"))), Verdict::Allow);
 }
 

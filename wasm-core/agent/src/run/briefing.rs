@@ -2,19 +2,17 @@
 
 use gannet_llm::is_picture;
 use gannet_protocol::{
-    journal::{Message, Mode, Record, Told},
+    call::{Excerpt, Page},
+    journal::{Message, Mode, ModelInput, Record},
     problem::Problem,
     tab::TabError,
 };
 
 use super::Run;
-use crate::{
-    records::Records,
-    tools::{Excerpt, Page, ToolError},
-    world::World,
-};
+use crate::{records::Records, tools::ToolError, world::World};
 
 const RESUMED: &str = "[The user asks you to go on from where you stopped. Do not redo what is done.]";
+const RESTARTED: &str = "[The browser interrupted you. Go on from where you stopped, and do not redo what is done.]";
 
 pub fn briefed_up_to(records: &Records) -> usize {
     records.indexed().rev().find(|(_, record)| matches!(record, Record::Briefing(_))).map_or(0, |(index, _)| index + 1)
@@ -23,13 +21,17 @@ pub fn briefed_up_to(records: &Records) -> usize {
 impl<W: World> Run<W> {
     /// Sets the scene for the run's first request.
     pub(super) async fn prepare(&self) -> Result<(), Problem> {
-        let is_resumed = self.chat.read(|records| matches!(records.iter().next_back(), Some(Record::Resumed)));
+        let reason = self.chat.read(|records| match records.iter().next_back() {
+            Some(Record::Resumed) => Some(RESUMED),
+            Some(Record::Restarted) => Some(RESTARTED),
+            _ => None,
+        });
         if self.tools.is_task() {
             self.tools.take_up_tabs().await;
         }
         self.brief().await?;
-        if is_resumed {
-            self.tell(plain(RESUMED.to_owned()));
+        if let Some(reason) = reason {
+            self.tell(plain(reason.to_owned()));
         }
         if self.tools.is_task() && self.tools.gate.settings.connection().is_some() {
             let page = self.tools.show_afresh("The current tab:").await;
@@ -44,10 +46,10 @@ impl<W: World> Run<W> {
             // Gathered first and recorded together, so that a failure can be continued from.
             let mut records = self.read_page_of(&message).await?;
             let locale = self.world.locale();
-            let mut told =
+            let mut for_model =
                 vec![plain(format!("[Today is {}. The browser's language is {}.]", locale.date, locale.language))];
-            told.extend(self.attachments(&message).await);
-            records.extend(told.into_iter().map(Record::Briefing));
+            for_model.extend(self.attachments(&message).await);
+            records.extend(for_model.into_iter().map(Record::Briefing));
             records.into_iter().for_each(|record| self.chat.push(record));
             self.briefed.set(index + 1);
             self.chat.flush().await?;
@@ -75,36 +77,36 @@ impl<W: World> Run<W> {
         Ok(vec![Record::Page(Box::new(loaded.reading.clone())), Record::Briefing(first_part)])
     }
 
-    async fn attachments(&self, message: &Message) -> Vec<Told> {
-        let mut told = Vec::new();
+    async fn attachments(&self, message: &Message) -> Vec<ModelInput> {
+        let mut for_model = Vec::new();
         if self.tools.is_task() {
             self.tools.add_tabs(&message.tabs).await;
         }
         if message.tabs.len() > usize::from(self.tools.is_task()) {
-            told.push(
+            for_model.push(
                 self.tools.tell_of_tabs("The user's attached tabs, which `read_page` opens by id:", &message.tabs),
             );
         }
         for file in &message.files {
             let name = self.tools.fence().inline(&file.name);
-            told.push(plain(format!("The user attached the file {name}.")));
+            for_model.push(plain(format!("The user attached the file {name}.")));
             if !is_picture(&file.media_type) {
                 let content = self.tools.read(Page::File(file.name.clone()), &Excerpt::Part(1)).await;
-                told.push(content.unwrap_or_else(|error| self.excuse("It cannot be read as text.", &error)));
+                for_model.push(content.unwrap_or_else(|error| self.excuse("It cannot be read as text.", &error)));
             }
         }
-        told
+        for_model
     }
 
-    fn excuse(&self, lead: &str, error: &ToolError) -> Told {
-        plain(format!("{lead} {}", error.told(self.tools.fence())))
+    fn excuse(&self, lead: &str, error: &ToolError) -> ModelInput {
+        plain(format!("{lead} {}", error.for_model(self.tools.fence())))
     }
 
-    fn tell(&self, told: Told) {
-        self.chat.push(Record::Briefing(told));
+    fn tell(&self, for_model: ModelInput) {
+        self.chat.push(Record::Briefing(for_model));
     }
 }
 
-fn plain(text: String) -> Told {
-    Told { text, ..Told::default() }
+fn plain(text: String) -> ModelInput {
+    ModelInput { text, ..ModelInput::default() }
 }

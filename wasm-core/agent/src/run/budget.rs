@@ -36,7 +36,7 @@ fn found_so_far(records: &Records) -> String {
         _ => None,
     });
     let last_page = latest_first().find_map(|record| match record {
-        Record::Outcome(outcome) => Some(format!("<{}>", outcome.told.place.as_ref()?.tabs.last()?.url)),
+        Record::Outcome(outcome) => Some(format!("<{}>", outcome.for_model.place.as_ref()?.tabs.last()?.url)),
         _ => None,
     });
     let notes: Vec<String> = scratchpad(records).map(|note| format!("- {note}")).collect();

@@ -24,7 +24,7 @@ use crate::{
         fold::{self, Room},
         instructions,
     },
-    tools::Tools,
+    tools::{Lease, Tools},
     world::World,
 };
 
@@ -37,7 +37,7 @@ pub struct Run<W: World> {
     pub chat: Rc<Chat<W>>,
     pub tools: Tools<W>,
     preamble: Preamble,
-    /// Where it starts in the journal. The budget counts from here.
+    /// The budget counts from here in the journal.
     start: usize,
     /// The model knows of the journal up to here.
     heard: Cell<usize>,
@@ -50,16 +50,22 @@ pub struct Run<W: World> {
 }
 
 impl<W: World> Run<W> {
-    pub fn new(world: Rc<W>, chat: Rc<Chat<W>>, settings: Settings, allows_cards: bool) -> (Self, AbortRegistration) {
+    pub fn new(
+        world: Rc<W>,
+        chat: Rc<Chat<W>>,
+        settings: Settings,
+        allows_cards: bool,
+        lease: Lease,
+    ) -> (Self, AbortRegistration) {
         let abilities = settings.connection().map(|connection| connection.endpoint.abilities());
-        let tools = Tools::new(world.clone(), chat.clone(), settings, allows_cards, abilities);
+        let tools = Tools::new(world.clone(), chat.clone(), settings, allows_cards, abilities, lease);
         let mode = if tools.is_task() { Mode::Task } else { Mode::Chat };
         let system = instructions::system(mode, &tools.gate.settings.instructions);
         let (abort, registration) = AbortHandle::new_pair();
         let start = chat.entries().len();
         let run = Self {
             preamble: Preamble { system, tools: tools.specs.clone() },
-            start,
+            start: chat.read(|records| records.run_start()),
             heard: Cell::new(start),
             briefed: Cell::new(chat.read(briefing::briefed_up_to)),
             streamed: RefCell::default(),
@@ -153,9 +159,12 @@ impl<W: World> Run<W> {
             self.heard.set(asked);
 
             let prompt = self.prompt(context).await;
+            let started = self.world.now();
             let replied =
                 Client::new(self.world.transport(), endpoint).reply(&prompt, |delta| self.stream(delta)).await;
             self.streamed.take();
+            let millis = self.world.now().saturating_sub(started);
+            tracing::info!(tokens = sent, millis, failed = replied.is_err(), "model request");
             match replied {
                 Ok(reply) => {
                     self.chat.append(Record::Reply { reply: reply.clone(), asked }).await?;

@@ -1,53 +1,54 @@
 //! Actions in the task's tab, each put to the policy as the effects that it would have.
 
-mod aiming;
 mod choosing;
+mod resolving;
 
 use gannet_input::key::{Chord, Key};
 use gannet_protocol::{
+    call::{Call, Destination},
     link::File,
     tab::{TabError, TabId},
 };
 use url::Url;
 
-pub use self::aiming::Aim;
-use super::{
-    Performed, ToolError, Tools,
-    call::{Destination, Input},
-    outcome,
-};
+pub use self::resolving::ResolvedInput;
+use super::{Performed, ToolError, Tools, outcome};
 use crate::{
     policy::{
         Effect, Refusal,
         consequence::{self, Gesture},
         site_of,
+        target::{Form, Target, TargetKind, Words},
     },
-    world::{Action, Form, Spot, Tabs, Target, TargetKind, World},
+    world::{Action, Spot, Tabs, World},
 };
 
 impl<W: World> Tools<W> {
-    pub(super) async fn input(&self, aim: Aim, input: Input, flagged: bool) -> Performed {
-        let target = &aim.target;
+    pub(super) async fn input(&self, resolved: ResolvedInput, call: &Call) -> Performed {
         self.enter_current_tab().await?;
-        for target in [target].into_iter().chain(aim.end.as_ref().map(|(_, end)| end)) {
-            self.gate.enter(target.frame_url.as_ref().ok_or(Refusal::NotWeb)?).await?;
+        let ends = resolved.end.iter().map(|(spot, inspection)| (Some(*spot), inspection));
+        let mut targets = Vec::new();
+        for (spot, inspection) in [(resolved.spot, &resolved.inspection)].into_iter().chain(ends) {
+            self.gate.enter(inspection.frame_url.as_ref().ok_or(Refusal::NotWeb)?).await?;
+            let target = self.target(inspection, spot.map(|spot| spot.element)).await?;
             if let Some(frame) = target.leads_to.as_ref().filter(|_| target.kind == TargetKind::Frame)
                 && !self.gate.may_use(frame)
             {
                 self.gate.enter(frame).await?;
                 return self.show_afresh("The frame is now shown.").await.map(outcome);
             }
+            targets.push(target);
         }
-        if matches!(input, Input::Select(_)) {
+        let (target, end) = (&targets[0], targets.get(1));
+        if matches!(call, Call::Select { .. }) {
             choosing::check_opener(target)?;
         }
-        let bin = aim.end.as_ref().map(|(_, end)| end).filter(|end| consequence::swallows(end));
-        let suspect = bin.or(flagged.then_some(target)).map(|target| target.label.as_str());
-        self.clear(target, &input, suspect).await?;
+        let suspect = end.filter(|end| consequence::swallows(end)).or(call.is_flagged().then_some(target));
+        self.clear(target, call, suspect.map(|target| &target.words)).await?;
 
-        match self.action(input, &aim).await? {
-            Action::Select { element, option } => self.select(aim.tab, element, option).await,
-            action => self.act(aim.tab, &action).await,
+        match self.action(call.clone(), &resolved, target).await? {
+            Action::Select { element, option } => self.select(resolved.tab, element, option).await,
+            action => self.act(resolved.tab, &action).await,
         }
     }
 
@@ -81,23 +82,23 @@ impl<W: World> Tools<W> {
     }
 
     async fn act(&self, tab: TabId, action: &Action) -> Performed {
-        self.shelf.forget_tabs();
+        self.forget_tab_readings();
         let reaction = self.world.tabs().act(tab, action).await?;
         self.report(reaction).await
     }
 
-    /// Puts all that the input would do to the policy. `suspect` names a control that commits whatever it looks like.
-    async fn clear(&self, target: &Target, input: &Input, suspect: Option<&str>) -> Result<(), ToolError> {
+    /// Puts all that the input would do to the policy. `suspect` is of a control that commits whatever it looks like.
+    async fn clear(&self, target: &Target, call: &Call, suspect: Option<&Words>) -> Result<(), ToolError> {
         let page = target.frame_url.as_ref().ok_or(Refusal::NotWeb)?;
-        if let Some(text) = written_by(input) {
+        if let Some(text) = written_by(call) {
             self.clear_writing(page, target, text).await?;
         }
-        let gesture = gesture_of(input, target);
-        self.clear_departure(page, target, gesture, input).await?;
+        let gesture = gesture_of(call, target);
+        self.clear_departure(page, target, gesture, call).await?;
         let control = consequence::committing_control(target, gesture).or(suspect);
         if let Some(control) = control {
-            let fields = target.form.as_ref().map(|form| fields_of(form, target, input)).unwrap_or_default();
-            self.gate.pass(Effect::Commit { page, control, fields: &fields }).await?;
+            let fields = target.form.as_ref().map(|form| fields_of(form, target, call)).unwrap_or_default();
+            self.gate.pass(Effect::Commit { page, control: &control.label(), fields: &fields }).await?;
         }
         self.task.borrow_mut().just_committed = control.is_some();
         Ok(())
@@ -106,7 +107,7 @@ impl<W: World> Tools<W> {
     async fn clear_writing(&self, page: &Url, target: &Target, text: &str) -> Result<(), ToolError> {
         self.gate.pass(Effect::Write { to: page, text }).await?;
         if target.kind == TargetKind::Secret {
-            self.gate.pass(Effect::FillSecret { page, field: &target.label, text }).await?;
+            self.gate.pass(Effect::FillSecret { page, field: &target.words.label(), text }).await?;
             self.task.borrow_mut().secrets.keep(text);
         }
         Ok(())
@@ -118,14 +119,14 @@ impl<W: World> Tools<W> {
         page: &Url,
         target: &Target,
         gesture: Gesture,
-        input: &Input,
+        call: &Call,
     ) -> Result<(), ToolError> {
         let stays = |url: &Url| url.scheme() == "javascript" || site_of(url) == site_of(page);
         if let Some(form) = consequence::submitted_form(target, gesture)
             && let Some(action) = form.action.as_ref().filter(|action| !stays(action))
         {
             let lines: Vec<String> =
-                fields_of(form, target, input).iter().map(|(label, value)| format!("{label}: {value}")).collect();
+                fields_of(form, target, call).iter().map(|(label, value)| format!("{label}: {value}")).collect();
             self.gate.enter(action).await?;
             self.gate.pass(Effect::Write { to: action, text: &lines.join("\n") }).await?;
         }
@@ -139,46 +140,45 @@ impl<W: World> Tools<W> {
         }
     }
 
-    async fn action(&self, input: Input, aim: &Aim) -> Result<Action, ToolError> {
-        let is_file_input = aim.target.kind == TargetKind::FileInput;
-        let element = aim.spot.map(|spot| spot.element);
-        Ok(match (input, aim.spot) {
-            (Input::Press(key), _) => Action::Press { element, key },
-            (Input::Scroll(direction), _) => Action::Scroll { element, direction },
-            (_, None) => return Err(TabError::Stale.into()),
-            (Input::Click { .. } | Input::Select(_), _) if is_file_input => return Err(ToolError::FileInput),
-            (Input::Click { click, .. }, Some(spot)) => Action::Click(spot, click),
-            (Input::Hover { .. }, Some(spot)) => Action::Hover(spot),
-            (Input::Type { text, .. }, Some(Spot { element, .. })) if is_file_input => {
+    async fn action(&self, call: Call, resolved: &ResolvedInput, target: &Target) -> Result<Action, ToolError> {
+        let is_file_input = target.kind == TargetKind::FileInput;
+        let element = resolved.spot.map(|spot| spot.element);
+        Ok(match (call, resolved.spot, &resolved.end) {
+            (Call::Press { key, .. }, ..) => Action::Press { element, key },
+            (Call::Scroll { direction, .. }, ..) => Action::Scroll { element, direction },
+            (Call::Click { .. } | Call::Select { .. }, ..) if is_file_input => return Err(ToolError::FileInput),
+            (Call::Click { click, .. }, Some(spot), _) => Action::Click(spot, click),
+            (Call::Hover { .. }, Some(spot), _) => Action::Hover(spot),
+            (Call::Type { text, .. }, Some(Spot { element, .. }), _) if is_file_input => {
                 let files: Vec<File> = futures::future::try_join_all(text.lines().map(|name| self.file(name))).await?;
                 Action::Upload { element, files }
             }
-            (Input::Type { text, submit }, Some(Spot { element, .. })) => Action::Type { element, text, submit },
-            (Input::Select(option), Some(Spot { element, .. })) => Action::Select { element, option },
-            (Input::Drag { .. }, Some(from)) => Action::Drag { from, to: aim.end.as_ref().ok_or(TabError::Stale)?.0 },
+            (Call::Type { text, submit, .. }, Some(Spot { element, .. }), _) => Action::Type { element, text, submit },
+            (Call::Select { option, .. }, Some(Spot { element, .. }), _) => Action::Select { element, option },
+            (Call::Drag { .. }, Some(from), Some((to, _))) => Action::Drag { from, to: *to },
+            _ => return Err(TabError::Stale.into()),
         })
     }
 }
 
 /// The model's own text that the page would get. A key at a time spells words too.
-fn written_by(input: &Input) -> Option<&str> {
+fn written_by(call: &Call) -> Option<&str> {
     // Select all, undo and redo say nothing.
     let says_nothing = |key: &Key| (key.ctrl_key || key.meta_key) && matches!(key.key.as_str(), "a" | "z" | "y");
     let spells = |key: Key| key.key.trim().chars().count() == 1 && !says_nothing(&key);
-    match input {
-        Input::Type { text, .. } | Input::Select(text) if !text.is_empty() => Some(text),
-        Input::Press(chord) if key_of(chord).is_some_and(spells) => Some(chord),
-        _ => None,
+    match call {
+        Call::Press { key, .. } if !key_of(key).is_some_and(spells) => None,
+        _ => call.query().filter(|text| !text.is_empty()),
     }
 }
 
-fn gesture_of(input: &Input, target: &Target) -> Gesture {
+fn gesture_of(call: &Call, target: &Target) -> Gesture {
     let is_text = matches!(target.kind, TargetKind::Field | TargetKind::Editor | TargetKind::Secret);
-    match input {
+    match call {
         // A drag that ends where it began is a click, and so is the opening of a list. A page hears every button.
-        Input::Click { .. } | Input::Drag { .. } | Input::Select(_) => Gesture::Click,
-        Input::Type { submit: true, .. } => Gesture::Enter,
-        Input::Press(chord) => match key_of(chord).unwrap_or_default().key.as_str() {
+        Call::Click { .. } | Call::Drag { .. } | Call::Select { .. } => Gesture::Click,
+        Call::Type { submit: true, .. } => Gesture::Enter,
+        Call::Press { key, .. } => match key_of(key).unwrap_or_default().key.as_str() {
             "Enter" => Gesture::Enter,
             " " if !is_text => Gesture::Click,
             _ => Gesture::Other,
@@ -192,13 +192,13 @@ fn key_of(chord: &str) -> Option<Key> {
 }
 
 /// What the form will hold when it is sent, which includes text that is only about to be typed.
-fn fields_of(form: &Form, target: &Target, input: &Input) -> Vec<(String, String)> {
+fn fields_of(form: &Form, target: &Target, call: &Call) -> Vec<(String, String)> {
     let mut fields: Vec<_> = form.fields.iter().map(|field| (field.label.clone(), field.value.clone())).collect();
-    if let Input::Type { text, .. } = input
+    if let Call::Type { text, .. } = call
         && target.kind != TargetKind::Secret
     {
-        fields.retain(|(label, _)| *label != target.label);
-        fields.push((target.label.clone(), text.clone()));
+        fields.retain(|(label, _)| *label != target.words.label());
+        fields.push((target.words.label(), text.clone()));
     }
     fields.retain(|(_, value)| !value.is_empty());
     fields
@@ -210,7 +210,7 @@ mod tests {
 
     #[test]
     fn a_key_is_judged_as_what_the_page_will_get_however_it_is_spelled() {
-        let press = |chord: &str| Input::Press(chord.into());
+        let press = |chord: &str| Call::Press { key: chord.into(), element: None, consequential: false };
         for chord in ["Enter", "en-ter", "ctrl + return", "\n"] {
             assert_eq!(gesture_of(&press(chord), &Target::default()), Gesture::Enter, "{chord}");
         }

@@ -4,15 +4,12 @@ use futures::future::try_join_all;
 use gannet_llm::ToolCall;
 use gannet_page::Recollection;
 use gannet_protocol::{
+    call::{Call, Excerpt, Reach, TabCall},
     journal::{Ending, Outcome, Record},
     problem::StoreError,
 };
 
-use super::{
-    Call, Excerpt, ToolError, Tools,
-    call::{Input, TabCall},
-    observing::Seen,
-};
+use super::{ToolError, Tools, observing::Observation};
 use crate::world::World;
 
 /// Why a call did not run.
@@ -49,14 +46,16 @@ type Understood<'c> = (&'c ToolCall, Result<Call, ToolError>);
 
 impl Batch {
     pub fn halt(&mut self, why: Halt) {
-        self.halted.get_or_insert(why);
+        // Only a new page lets any call through, so any other reason takes its place.
+        self.halted = self.halted.filter(|first| *first != Halt::NewPage).or(Some(why));
     }
 
     /// Whether another call follows the action that took the page from `last` to `now`.
-    pub fn goes_on_after(&mut self, last: Option<&Seen>, now: &Seen, known: &Recollection) -> bool {
+    pub fn goes_on_after(&mut self, last: Option<&Observation>, now: &Observation, known: &Recollection) -> bool {
         self.is_fresh = true;
-        let has_stayed = |last: &Seen| now.is_page_of(last) && (self.only_types || last.state.url == now.state.url);
-        let has_returned = |last: &Seen| last.tab == now.tab && known.knows(&now.snapshot);
+        let has_stayed =
+            |last: &Observation| now.is_page_of(last) && (self.only_types || last.state.url == now.state.url);
+        let has_returned = |last: &Observation| last.tab == now.tab && known.knows(&now.snapshot);
         if !last.is_some_and(|last| has_stayed(last) || has_returned(last)) {
             self.halt(Halt::NewPage);
         } else if known.has_new_dialog(&now.snapshot) {
@@ -66,7 +65,7 @@ impl Batch {
     }
 }
 
-impl Seen {
+impl Observation {
     /// Whether it is the same document at the same address, leaving the query aside.
     pub fn is_page_of(&self, other: &Self) -> bool {
         let place = |seen: &Self| {
@@ -91,7 +90,7 @@ impl<W: World> Tools<W> {
     ) -> Result<Option<Ending>, StoreError> {
         self.batch.replace(Batch { has_several: made.len() > 1, ..Batch::default() });
         let calls: Vec<Understood> = made.iter().map(|made| (made, self.understand(made))).collect();
-        let is_independent = |(_, call): &Understood| call.as_ref().is_ok_and(Call::is_independent);
+        let is_independent = |(_, call): &Understood| call.as_ref().is_ok_and(|call| call.reach() == Reach::Web);
         let mut performed = 0;
         for together in calls.chunk_by(|one, next| is_independent(one) && is_independent(next)) {
             if is_called_off() {
@@ -119,11 +118,14 @@ impl<W: World> Tools<W> {
 
     /// The call, or why it must not run.
     async fn admit(&self, call: Result<Call, ToolError>, earlier: &[Understood<'_>]) -> Result<Call, ToolError> {
-        if let Some(halt) = self.batch.borrow().halted.filter(|_| self.is_task()) {
+        // A look at the new page does nothing to it.
+        let only_looks = call.as_ref().is_ok_and(|call| call.reach() == Reach::Looks);
+        let applies = |halt: &Halt| self.is_task() && !(only_looks && *halt == Halt::NewPage);
+        if let Some(halt) = self.batch.borrow().halted.filter(applies) {
             return Err(halt.into());
         }
         if let Ok(Call::Done { success: true, .. }) = call {
-            let has_just_acted = earlier.iter().any(|(_, call)| call.as_ref().is_ok_and(acts));
+            let has_just_acted = earlier.iter().any(|(_, call)| call.as_ref().is_ok_and(Call::acts));
             if has_just_acted || self.has_page_said_more().await {
                 return Err(Halt::EndUnseen.into());
             }
@@ -132,23 +134,25 @@ impl<W: World> Tools<W> {
     }
 
     fn prepare_for(&self, call: &Result<Call, ToolError>, later: &[Understood<'_>]) {
-        let shows_page =
-            |call: &Call| acts(call) || matches!(call, Call::Wait { .. } | Call::Observe(Excerpt::Part(1)));
-        let next = later.iter().map(|(_, call)| call).find(|call| !matches!(call, Ok(Call::Note(_))));
+        let shows_page = |call: &Call| {
+            call.acts() || matches!(call, Call::Wait { .. } | Call::Observe { excerpt: Excerpt::Part(1) })
+        };
+        let next = later.iter().map(|(_, call)| call).find(|call| !matches!(call, Ok(Call::Note { .. })));
         let mut batch = self.batch.borrow_mut();
         batch.is_followed = next.is_some_and(|next| next.as_ref().is_ok_and(shows_page));
-        batch.only_types = matches!(call, Ok(Call::Input { input: Input::Type { submit: false, .. }, .. }));
-        self.shown.borrow_mut().may_say_more |= call.as_ref().is_ok_and(acts);
+        batch.only_types = matches!(call, Ok(Call::Type { submit: false, .. }));
+        self.shown.borrow_mut().may_say_more |= call.as_ref().is_ok_and(Call::acts);
     }
 
     fn halt_after(&self, call: &Result<Call, ToolError>, outcome: &Outcome) {
         let why = match call {
+            Err(ToolError::Halted(_)) if self.batch.borrow().halted.is_some() => return,
             _ if outcome.error.is_some() => Halt::Failure,
             Ok(Call::AskUser { .. }) => Halt::Answer,
-            Ok(Call::Tab(call)) if *call != TabCall::List => Halt::NewPage,
-            Ok(call) if acts(call) && self.task.borrow().dialog.is_some() => Halt::NewDialog,
+            Ok(Call::Tab { call }) if *call != TabCall::List => Halt::NewPage,
+            Ok(call) if call.acts() && self.task.borrow().dialog.is_some() => Halt::NewDialog,
             // It showed a page of its own accord, such as a frame that the model was let into.
-            Ok(call) if acts(call) && outcome.change.is_none() => Halt::NewPage,
+            Ok(call) if call.acts() && outcome.change.is_none() => Halt::NewPage,
             _ => return,
         };
         self.batch.borrow_mut().halt(why);
@@ -162,11 +166,7 @@ impl<W: World> Tools<W> {
         }
         let has_moved_on = matches!(self.refresh().await, Err(ToolError::Halted(_)));
         let (task, shown) = (self.task.borrow(), self.shown.borrow());
-        let says_more = |seen: &Seen| shown.is_behind && shown.recollection.has_new_words(&seen.snapshot);
+        let says_more = |seen: &Observation| shown.is_behind && shown.recollection.has_new_words(&seen.snapshot);
         has_moved_on || task.seen.as_ref().is_some_and(says_more)
     }
-}
-
-fn acts(call: &Call) -> bool {
-    matches!(call, Call::Input { .. } | Call::Navigate(_) | Call::Dialog { .. })
 }

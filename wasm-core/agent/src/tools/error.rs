@@ -3,16 +3,17 @@
 use gannet_llm::Failure;
 use gannet_page::Ref;
 use gannet_protocol::{
+    call::BadCall,
     download::Missing,
     problem::{Problem, StoreError},
     tab::TabError,
     web::WebError,
 };
 
-use super::{batch::Halt, call::BadCall};
+use super::batch::Halt;
 use crate::{fence::Fence, policy::Refusal};
 
-#[derive(Debug, Clone, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error, strum::IntoStaticStr)]
 pub enum ToolError {
     #[error(transparent)]
     BadCall(#[from] BadCall),
@@ -58,13 +59,11 @@ pub enum ToolError {
     NeverAppeared,
     #[error(transparent)]
     Halted(#[from] Halt),
-    #[error("the host's reply does not fit the request. Run `gannet doctor`")]
-    Garbled,
 }
 
 impl ToolError {
     /// As the model is told it, with a page's words fenced.
-    pub fn told(&self, fence: Fence) -> String {
+    pub fn for_model(&self, fence: Fence) -> String {
         let message = match self.clone() {
             Self::Tab(TabError::Covered { cover }) => TabError::Covered { cover: fence.inline(&cover) }.to_string(),
             Self::Tab(TabError::DialogOpen { message }) => {
@@ -74,6 +73,11 @@ impl ToolError {
             other => other.to_string(),
         };
         format!("Error: {message}")
+    }
+
+    /// For the log, which must hold none of its words.
+    pub fn kind(&self) -> &'static str {
+        if let Self::Tab(error) = self { error.into() } else { self.into() }
     }
 
     pub fn problem(&self) -> Option<Problem> {

@@ -10,6 +10,7 @@ use futures::{channel::oneshot, lock::Mutex};
 use gannet_protocol::{
     address,
     journal::{Answer, Card, Record},
+    link::Event,
     problem::StoreError,
     settings::Settings,
     web::{WebError, WebRequest},
@@ -31,9 +32,16 @@ pub struct Gate<W: World> {
     may_look: Cell<bool>,
     /// Calls that run side by side take turns at the user.
     turn: Mutex<()>,
-    open: RefCell<Option<(Card, oneshot::Sender<Answer>)>>,
+    open: RefCell<Option<OpenCard>>,
     /// For each origin, whether its name leads into a private network.
     resolved: RefCell<HashMap<url::Origin, Result<(), Refusal>>>,
+}
+
+struct OpenCard {
+    /// In the journal.
+    index: usize,
+    card: Card,
+    answer: oneshot::Sender<Answer>,
 }
 
 /// Admits frames during a capture, without cards, and keeps the sites of all that got in.
@@ -52,7 +60,7 @@ impl<W: World> Gate<W> {
         let _turn = self.turn.lock().await;
         let look_flag = format!("look:{}", self.chat.id);
         if matches!(effect, Effect::Look { .. }) {
-            self.may_look.set(self.world.store().flag(&look_flag).await);
+            self.may_look.set(self.world.store().recall(&look_flag).await.is_some());
         }
         let card = match self.verdict(effect) {
             Verdict::Allow => return Ok(()),
@@ -61,7 +69,7 @@ impl<W: World> Gate<W> {
         };
         match (self.show(card.clone()).await?, card) {
             (Answer::Deny | Answer::Text(_), card) => return Err(Refusal::of_denied(&card).into()),
-            (Answer::ThisChat, Card::Look { .. }) => self.world.store().set_flag(&look_flag, true).await,
+            (Answer::ThisChat, Card::Look { .. }) => self.world.store().remember(&look_flag, "set").await,
             (Answer::Always, Card::Site { site, .. }) => self.grant(site).await?,
             _ => {}
         }
@@ -97,13 +105,15 @@ impl<W: World> Gate<W> {
         self.show(card).await
     }
 
-    pub fn open_card(&self) -> Option<Card> {
-        self.open.borrow().as_ref().map(|(card, _)| card.clone())
+    /// With its index in the journal.
+    pub fn open_card(&self) -> Option<(usize, Card)> {
+        self.open.borrow().as_ref().map(|open| (open.index, open.card.clone()))
     }
 
     /// An answer that the open card does not offer is a denial.
-    pub fn answer(&self, answer: Answer) {
-        let Some((card, waiting)) = self.open.take() else { return };
+    pub fn answer(&self, index: usize, answer: Answer) {
+        let open = self.open.borrow_mut().take_if(|open| open.index == index);
+        let Some(OpenCard { card, answer: waiting, .. }) = open else { return };
         let offered = match (&card, &answer) {
             (Card::Question { .. } | Card::Handover { .. }, Answer::Text(_)) => true,
             _ => card.choices().contains(&answer),
@@ -125,12 +135,14 @@ impl<W: World> Gate<W> {
 
     async fn show(&self, card: Card) -> Result<Answer, StoreError> {
         let (sender, answer) = oneshot::channel();
-        self.open.replace(Some((card.clone(), sender)));
+        let kind: &str = (&card).into();
+        self.open.replace(Some(OpenCard { index: self.chat.entries().len(), card: card.clone(), answer: sender }));
         if let Err(error) = self.chat.append(Record::Card(card)).await {
             self.open.take();
             return Err(error);
         }
         let answer = answer.await.unwrap_or(Answer::Deny);
+        tracing::info!(kind, answer = <&str>::from(&answer), "card");
         self.chat.append(Record::Answer(answer.clone())).await?;
         Ok(answer)
     }
@@ -140,7 +152,9 @@ impl<W: World> Gate<W> {
         if !settings.granted_sites.contains(&site) {
             settings.granted_sites.push(site);
         }
-        self.world.store().save_settings(&settings).await
+        self.world.store().save_settings(&settings).await?;
+        self.world.emit(Event::SettingsChanged);
+        Ok(())
     }
 
     /// A public-looking name may lead to a private address. Only the host can tell, if it is there.

@@ -2,10 +2,10 @@
 
 mod acting;
 mod batch;
-mod call;
 mod catalogue;
 mod error;
 mod gate;
+mod lease;
 mod observing;
 mod pictures;
 mod reading;
@@ -23,25 +23,27 @@ use std::{
 };
 
 use batch::Batch;
-pub use call::{BadCall, Call, Excerpt, Page};
 pub use catalogue::Offer;
 pub use error::ToolError;
 use gannet_llm::{Abilities, ToolCall, ToolSpec};
 use gannet_protocol::{
-    journal::{Answer, Card, Mode, Outcome, Record, Told},
+    call::{Call, Reach},
+    journal::{Answer, Card, Mode, ModelInput, Outcome, Record},
     link::Event,
     problem::StoreError,
     settings::{Settings, WebAccess},
     tab::TabError,
-    web::{WebReply, WebRequest},
+    web::{WebError, WebReply, WebRequest},
 };
 use gate::Gate;
+pub use lease::{Lease, Leases};
 
 use crate::{
     chat::Chat,
     context::fold::Room,
     fence::Fence,
     policy::Refusal,
+    web_tools::{Host, WebTools},
     world::{Web, World},
 };
 
@@ -58,9 +60,10 @@ pub struct Tools<W: World> {
     pub room: Cell<Room>,
     offer: Offer,
     task: RefCell<task::Task>,
-    shown: RefCell<observing::Shown>,
+    shown: RefCell<observing::ShownPages>,
     batch: RefCell<Batch>,
-    shelf: reading::Shelf,
+    web_tools: WebTools,
+    pub lease: Lease,
     saved_images: Cell<usize>,
     /// The last call, and how many times in a row it was made.
     repeated: RefCell<(String, usize)>,
@@ -75,6 +78,7 @@ impl<W: World> Tools<W> {
         settings: Settings,
         allows_cards: bool,
         model: Option<Abilities>,
+        lease: Lease,
     ) -> Self {
         let offer = chat.read(|records| Offer {
             task: records.request().is_none_or(|(_, message)| message.mode == Mode::Task),
@@ -83,7 +87,8 @@ impl<W: World> Tools<W> {
             attachments: records.messages().any(|message| !message.tabs.is_empty() || !message.files.is_empty()),
         });
         Self {
-            shelf: chat.read(reading::Shelf::new),
+            web_tools: WebTools::citing(chat.read(|records| records.sources().cloned().collect())),
+            lease,
             gate: Gate::new(world.clone(), chat.clone(), settings, allows_cards),
             specs: offer.tools(),
             room: Cell::new(Room { context: model.map_or(usize::MAX, |model| model.context) }),
@@ -96,6 +101,10 @@ impl<W: World> Tools<W> {
             saved_images: Cell::new(0),
             repeated: RefCell::default(),
         }
+    }
+
+    pub fn chat(&self) -> &Rc<Chat<W>> {
+        &self.chat
     }
 
     pub fn is_task(&self) -> bool {
@@ -111,72 +120,75 @@ impl<W: World> Tools<W> {
     async fn perform(&self, made: &ToolCall, call: Result<Call, ToolError>) -> Result<Outcome, StoreError> {
         let started = self.world.now();
         let is_repeated = self.count_repeat(made) >= REPEATS && !self.batch.borrow().has_several;
-        let aim = match &call {
-            Ok(Call::Input { element, input, .. }) => Some(self.aim_afresh(*element, input).await),
-            _ => None,
+        let (tool, reach) = call.as_ref().map_or(("unknown", Reach::Chat), |call| (call.tool(), call.reach()));
+        let resolved = match &call {
+            Ok(call) if reach == Reach::Input => self.resolve_afresh(call).await.map(Some),
+            _ => Ok(None),
         };
-        let step = self.step(&made.name, call.as_ref().ok(), aim.as_ref().and_then(|aim| aim.as_ref().ok()));
-        self.chat.push(Record::Intent { call: made.id.clone(), step });
+        let intent = self.intent(made, call.as_ref().ok(), resolved.as_ref().ok().and_then(Option::as_ref));
+        self.chat.push(Record::Intent(intent));
 
-        // A look at a page that is open already changes nothing, so it need not wait for the disk.
-        let only_looks = matches!(call, Ok(Call::Observe(_) | Call::Extract(_) | Call::ReadPage(Page::Tab(_), _)));
-        let is_input = aim.is_some();
         let is_bound = Self::is_bound_to_tab(&call);
-        let work = async {
-            match (call, aim.transpose()) {
-                (Ok(call), Ok(aim)) => self.dispatch(call, aim).await,
-                (Err(error), _) | (_, Err(error)) => Err(error),
-            }
-        };
+        let work = async { self.dispatch(call?, resolved?).await };
         let performing = async { Ok(self.minding_closed_tabs(is_bound, Box::pin(work)).await) };
-        let performed = if only_looks {
+        // A look changes nothing, so it need not wait for the disk.
+        let performed = if reach == Reach::Looks {
             futures::try_join!(performing, self.chat.flush())?.0
         } else {
             self.chat.flush().await?;
             performing.await?
         };
-        if let Err(ToolError::Tab(TabError::DialogOpen { message })) = &performed {
-            self.task.borrow_mut().dialog = Some(message.clone());
-        }
-        // An input that failed half-way may have changed the page all the same.
-        if is_input && matches!(performed, Err(ToolError::Tab(TabError::Refused { .. } | TabError::Covered { .. }))) {
-            self.refresh().await.ok();
-        }
-        let mut outcome = performed.unwrap_or_else(|error| Outcome {
-            told: Told { text: error.told(self.fence()), ..Told::default() },
-            problem: error.problem(),
-            error: Some(error.to_string()),
-            ..Outcome::default()
-        });
-        if outcome.error.is_some() {
-            self.add_unshown(&mut outcome.told);
-        }
+        let millis = self.world.now().saturating_sub(started);
+        tracing::info!(tool, millis, error = performed.as_ref().err().map(ToolError::kind), "call");
+
+        let mut outcome = match performed {
+            Ok(outcome) => outcome,
+            Err(error) => self.failure(error, reach).await,
+        };
         self.task.borrow().secrets.hide_in_outcome(&mut outcome);
         if is_repeated {
-            outcome.told.text += &format!("\n{REPEATED}");
+            outcome.for_model.text += &format!("\n{REPEATED}");
         }
-        (outcome.call, outcome.millis) = (made.id.clone(), self.world.now().saturating_sub(started));
+        (outcome.call, outcome.millis) = (made.id.clone(), millis);
         self.chat.append(Record::Outcome(outcome.clone())).await?;
         Ok(outcome)
     }
 
-    async fn dispatch(&self, call: Call, aim: Option<acting::Aim>) -> Performed {
-        match call {
-            Call::WebSearch(query) => self.search(query).await,
-            Call::ReadPage(page, excerpt) => self.read(page, &excerpt).await.map(outcome),
-            Call::Look(page) => self.look(page).await,
-            Call::SaveImage(url) => self.save_image(url).await,
-            Call::Observe(excerpt) => self.observe(&excerpt).await.map(outcome),
-            Call::Navigate(destination) => self.navigate(destination).await,
-            Call::Input { element, input, flagged } => {
-                self.input_through_redraws(element, aim.ok_or(ToolError::NoTab)?, input, flagged).await
+    async fn failure(&self, error: ToolError, reach: Reach) -> Outcome {
+        match &error {
+            ToolError::Tab(TabError::DialogOpen { message }) => self.task.borrow_mut().dialog = Some(message.clone()),
+            // An input that failed half-way may have changed the page all the same.
+            ToolError::Tab(TabError::Refused { .. } | TabError::Covered { .. }) if reach == Reach::Input => {
+                self.refresh().await.ok();
             }
+            _ => {}
+        }
+        let mut for_model = ModelInput { text: error.for_model(self.fence()), ..ModelInput::default() };
+        self.add_unshown(&mut for_model);
+        Outcome { for_model, problem: error.problem(), error: Some(error.to_string()), ..Outcome::default() }
+    }
+
+    async fn dispatch(&self, call: Call, resolved: Option<acting::ResolvedInput>) -> Performed {
+        match call {
+            Call::WebSearch { query } => self.search(query).await,
+            Call::ReadPage { page, excerpt } => self.read(page, &excerpt).await.map(outcome),
+            Call::Look { page } => self.look(page).await,
+            Call::SaveImage { url } => self.save_image(url).await,
+            Call::Observe { excerpt } => self.observe(&excerpt).await.map(outcome),
+            Call::Navigate { url } => self.navigate(url).await,
+            Call::Click { .. }
+            | Call::Hover { .. }
+            | Call::Type { .. }
+            | Call::Select { .. }
+            | Call::Press { .. }
+            | Call::Scroll { .. }
+            | Call::Drag { .. } => self.input_through_redraws(resolved.ok_or(ToolError::NoTab)?, &call).await,
             Call::Dialog { accept, text } => self.answer_dialog(accept, text).await,
-            Call::Tab(call) => self.manage_tabs(call).await,
-            Call::Wait { text, limit } => self.wait(text, limit).await,
-            Call::Extract(query) => self.extract(query).await.map(outcome),
+            Call::Tab { call } => self.manage_tabs(call).await,
+            Call::Wait { text, seconds } => self.wait(text, seconds).await,
+            Call::Extract { query } => self.extract(query).await.map(outcome),
             // The intent in the journal is the scratchpad's entry.
-            Call::Note(_) => Ok(saying("Noted.")),
+            Call::Note { .. } => Ok(saying("Noted.")),
             Call::AskUser { question, handover } => self.ask_user(question, handover).await,
             Call::Done { .. } => Ok(saying("The task has ended.")),
         }
@@ -200,12 +212,8 @@ impl<W: World> Tools<W> {
         if is_handover { self.show_afresh(&heard).await.map(outcome) } else { Ok(saying(&heard)) }
     }
 
-    async fn host(&self, request: WebRequest) -> Result<WebReply, ToolError> {
-        if !self.offer.web {
-            return Err(ToolError::WebOff);
-        }
-        let waiting = |progress| self.world.emit(Event::Waiting { chat: self.chat.id.clone(), progress });
-        Ok(self.world.web().request(request, &self.gate.settings.web, waiting).await?)
+    fn host(&self) -> Result<&impl Host, ToolError> {
+        if self.offer.web { Ok(self) } else { Err(ToolError::WebOff) }
     }
 
     fn count_repeat(&self, call: &ToolCall) -> usize {
@@ -221,10 +229,17 @@ impl<W: World> Tools<W> {
     }
 }
 
-fn outcome(told: Told) -> Outcome {
-    Outcome { told, ..Outcome::default() }
+impl<W: World> Host for Tools<W> {
+    async fn ask(&self, request: WebRequest) -> Result<WebReply, WebError> {
+        let waiting = |progress| self.world.emit(Event::Waiting { chat: self.chat.id.clone(), progress });
+        self.world.web().request(request, &self.gate.settings.web, waiting).await
+    }
+}
+
+fn outcome(for_model: ModelInput) -> Outcome {
+    Outcome { for_model, ..Outcome::default() }
 }
 
 fn saying(text: &str) -> Outcome {
-    outcome(Told { text: text.to_owned(), ..Told::default() })
+    outcome(ModelInput { text: text.to_owned(), ..ModelInput::default() })
 }

@@ -4,14 +4,16 @@ use std::{rc::Rc, time::Duration};
 
 use gannet_page::{Recollection, Snapshot, tokens};
 use gannet_protocol::{
-    journal::{Fold, Outcome, PageState, Told},
+    call::Excerpt,
+    journal::{Fold, ModelInput, Outcome, PageState},
     tab::{Tab, TabError, TabId},
 };
 use url::Url;
 
-use super::{Performed, ToolError, Tools, batch::Halt, call::Excerpt};
+use super::{Performed, ToolError, Tools, batch::Halt};
 use crate::{
     policy::{Refusal, site_of},
+    web_tools::caption,
     world::{Action, Reaction, Tabs, World},
 };
 
@@ -22,10 +24,11 @@ const LOOK_AT_CANVAS: &str = "Only `look` shows what is drawn on a canvas.";
 
 /// How often a page may move on while it is being captured.
 const ATTEMPTS: usize = 3;
+const LONGEST_WAIT_SECONDS: f64 = 60.0;
 
 /// The page at one moment.
 #[derive(Clone)]
-pub struct Seen {
+pub struct Observation {
     pub tab: TabId,
     pub state: PageState,
     pub snapshot: Rc<Snapshot>,
@@ -34,7 +37,7 @@ pub struct Seen {
 
 /// What the model has been shown of the task's pages, and still has.
 #[derive(Default)]
-pub struct Shown {
+pub struct ShownPages {
     pub recollection: Recollection,
     /// No later than the index in the journal of the last page that it was shown.
     at: usize,
@@ -45,7 +48,7 @@ pub struct Shown {
 }
 
 impl<W: World> Tools<W> {
-    pub(super) async fn observe(&self, excerpt: &Excerpt) -> Result<Told, ToolError> {
+    pub(super) async fn observe(&self, excerpt: &Excerpt) -> Result<ModelInput, ToolError> {
         let seen = self.capture().await?;
         let budget = self.room.get().for_snapshot();
         let body = match excerpt {
@@ -58,33 +61,33 @@ impl<W: World> Tools<W> {
         Ok(self.tell(seen, "", &body))
     }
 
-    pub async fn show_afresh(&self, lead: &str) -> Result<Told, ToolError> {
+    pub async fn show_afresh(&self, lead: &str) -> Result<ModelInput, ToolError> {
         Ok(self.show_whole(self.capture().await?, lead))
     }
 
     /// The last snapshot again, if the fold has taken what the model had of it.
-    pub fn show_after(&self, fold: &Fold) -> Option<Told> {
-        let Shown { recollection, at, is_behind, may_say_more } = self.shown.take();
+    pub fn show_after(&self, fold: &Fold) -> Option<ModelInput> {
+        let ShownPages { recollection, at, is_behind, may_say_more } = self.shown.take();
         self.shown.borrow_mut().may_say_more = may_say_more;
         let seen = self.task.borrow().seen.clone()?;
-        let told = self.show_whole(seen, "The page as you last saw it:");
+        let for_model = self.show_whole(seen, "The page as you last saw it:");
         let has_it_still = recollection.is_self_contained() && at >= fold.snapshots_before && !is_behind;
         if has_it_still {
             self.shown.borrow_mut().at = at;
         }
-        (!has_it_still).then_some(told)
+        (!has_it_still).then_some(for_model)
     }
 
     /// What the model has yet to see of the latest capture, because its batch was cut short.
-    pub(super) fn show_unshown(&self) -> Option<Told> {
+    pub(super) fn show_unshown(&self) -> Option<ModelInput> {
         let seen = self.task.borrow().seen.clone().filter(|_| self.shown.borrow().is_behind)?;
         Some(self.show_news(seen, "The page now:"))
     }
 
-    pub(super) fn add_unshown(&self, told: &mut Told) {
+    pub(super) fn add_unshown(&self, for_model: &mut ModelInput) {
         if let Some(page) = self.show_unshown() {
-            let after_error = |page: String| format!("{}\n{page}", told.text);
-            *told = Told { folded: page.folded.map(after_error), text: after_error(page.text), ..page };
+            let after_error = |page: String| format!("{}\n{page}", for_model.text);
+            *for_model = ModelInput { folded: page.folded.map(after_error), text: after_error(page.text), ..page };
         }
     }
 
@@ -96,9 +99,13 @@ impl<W: World> Tools<W> {
             Err(ToolError::Tab(error)) => {
                 self.batch.borrow_mut().halt(Halt::NewPage);
                 (self.task.borrow_mut().seen, self.shown.borrow_mut().recollection) = Default::default();
-                let why = ToolError::Tab(error).told(self.fence());
+                let why = ToolError::Tab(error).for_model(self.fence());
                 let text = format!("{lead}\nThe page could not be observed afterwards. {why}");
-                return Ok(super::outcome(Told { text, private_to: vec![site_of(url)], ..Told::default() }));
+                return Ok(super::outcome(ModelInput {
+                    text,
+                    private_to: vec![site_of(url)],
+                    ..ModelInput::default()
+                }));
             }
             Err(error) => return Err(error),
         };
@@ -110,13 +117,15 @@ impl<W: World> Tools<W> {
         };
         let mut outcome = self.compare(seen, lead);
         if is_same && !elsewhere {
-            outcome.told.text += &format!("\n{NOTHING_CHANGED} {advice}");
+            outcome.for_model.text += &format!("\n{NOTHING_CHANGED} {advice}");
         }
         Ok(outcome)
     }
 
-    pub(super) async fn wait(&self, text: Option<String>, limit: Duration) -> Performed {
-        let deadline = self.world.now() + limit.as_millis() as u64;
+    pub(super) async fn wait(&self, text: Option<String>, seconds: Option<f64>) -> Performed {
+        let usual = if text.is_some() { 10.0 } else { 2.0 };
+        let seconds = seconds.filter(|&seconds| seconds > 0.0).unwrap_or(usual).min(LONGEST_WAIT_SECONDS);
+        let deadline = self.world.now() + (seconds * 1000.0) as u64;
         loop {
             let seen = self.capture().await?;
             let left = Duration::from_millis(deadline.saturating_sub(self.world.now()));
@@ -143,7 +152,7 @@ impl<W: World> Tools<W> {
         }
     }
 
-    pub(super) async fn capture(&self) -> Result<Seen, ToolError> {
+    pub(super) async fn capture(&self) -> Result<Observation, ToolError> {
         for _ in 0..ATTEMPTS {
             let (tab, url) = self.enter_current_tab().await?;
             let admission = self.gate.admission(&url);
@@ -152,13 +161,13 @@ impl<W: World> Tools<W> {
             let snapshot = Snapshot::new(&document, &mut self.task.borrow_mut().refs);
             let title = document.live.as_ref().map_or(tab.title, |live| live.title.clone());
             let state = PageState { url: url.to_string(), title, size: snapshot.size() };
-            return Ok(Seen { tab: tab.id, state, snapshot: Rc::new(snapshot), sites: admission.sites() });
+            return Ok(Observation { tab: tab.id, state, snapshot: Rc::new(snapshot), sites: admission.sites() });
         }
         Err(TabError::Unresponsive.into())
     }
 
     /// The outcome that shows a new capture, unless a later call of the batch will.
-    fn compare(&self, seen: Seen, lead: &str) -> Outcome {
+    fn compare(&self, seen: Observation, lead: &str) -> Outcome {
         let last = self.task.borrow_mut().seen.take();
         let change = (last.as_ref().map(|last| last.state.clone()).unwrap_or_default(), seen.state.clone());
         let goes_on = self.batch.borrow_mut().goes_on_after(last.as_ref(), &seen, &self.shown.borrow().recollection);
@@ -166,42 +175,47 @@ impl<W: World> Tools<W> {
         let left = last.filter(|last| self.shown.borrow().is_behind && !last.snapshot.is_same_view(&seen.snapshot));
         let parting = left.and_then(|left| self.show_parting(left)).unwrap_or_default();
         lead += &parting.text;
-        let mut told = if goes_on {
+        let mut for_model = if goes_on {
             let private_to = seen.sites.clone();
             (self.task.borrow_mut().seen, self.shown.borrow_mut().is_behind) = (Some(seen), true);
             let folded = parting.folded.and(lead.lines().next().map(str::to_owned));
-            Told { text: lead, folded, private_to, ..Told::default() }
+            ModelInput { text: lead, folded, private_to, ..ModelInput::default() }
         } else {
             self.show_news(seen, &lead)
         };
-        told.private_to.extend(parting.private_to);
-        Outcome { told, change: Some(change), ..Outcome::default() }
+        for_model.private_to.extend(parting.private_to);
+        Outcome { for_model, change: Some(change), ..Outcome::default() }
     }
 
     /// What a batch did to a page or dialog that it has now left, which no later snapshot will show.
-    fn show_parting(&self, left: Seen) -> Option<Told> {
+    fn show_parting(&self, left: Observation) -> Option<ModelInput> {
         let budget = self.room.get().for_snapshot() / 4;
         let changes = self.shown.borrow_mut().recollection.show_parting(&left.snapshot, budget)?;
         let text = format!("\nBefore this call:\n{}", self.fence().block(&changes));
-        Some(Told { text, folded: Some(String::new()), private_to: left.sites, ..Told::default() })
+        Some(ModelInput { text, folded: Some(String::new()), private_to: left.sites, ..ModelInput::default() })
     }
 
-    fn show_whole(&self, seen: Seen, lead: &str) -> Told {
+    fn show_whole(&self, seen: Observation, lead: &str) -> ModelInput {
         self.show(seen, lead, Recollection::show_whole)
     }
 
-    fn show_news(&self, seen: Seen, lead: &str) -> Told {
+    fn show_news(&self, seen: Observation, lead: &str) -> ModelInput {
         self.show(seen, lead, Recollection::show_news)
     }
 
-    fn show(&self, seen: Seen, lead: &str, print: fn(&mut Recollection, &Rc<Snapshot>, usize) -> String) -> Told {
+    fn show(
+        &self,
+        seen: Observation,
+        lead: &str,
+        print: fn(&mut Recollection, &Rc<Snapshot>, usize) -> String,
+    ) -> ModelInput {
         let mut shown = self.shown.borrow_mut();
         (shown.at, shown.is_behind) = (self.chat.entries().len(), false);
         let body = print(&mut shown.recollection, &seen.snapshot, self.room.get().for_snapshot());
         self.tell(seen, lead, &body)
     }
 
-    fn tell(&self, seen: Seen, lead: &str, body: &str) -> Told {
+    fn tell(&self, seen: Observation, lead: &str, body: &str) -> ModelInput {
         let fence = self.fence();
         let page = fence.block(&format!("Page: {}\n{body}", caption(&seen.state.title, &seen.state.url)));
         let first_line = lead.lines().next().unwrap_or_default();
@@ -214,20 +228,14 @@ impl<W: World> Tools<W> {
         task.seen = Some(seen);
         task.secrets.hide_in(&mut text);
         task.secrets.hide_in(&mut folded);
-        Told { text, folded: Some(folded), private_to, place: Some(task.place()), ..Told::default() }
+        ModelInput { text, folded: Some(folded), private_to, place: Some(task.place()), ..ModelInput::default() }
     }
 }
 
-impl Seen {
+impl Observation {
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.tab == other.tab
             && self.state == other.state
             && self.snapshot.fingerprint() == other.snapshot.fingerprint()
     }
-}
-
-/// A page in one short line.
-pub fn caption(title: &str, url: &str) -> String {
-    let title = tokens::clip(title, 40).split_whitespace().collect::<Vec<_>>().join(" ");
-    format!("{title} <{}>", tokens::clip(url, 120))
 }

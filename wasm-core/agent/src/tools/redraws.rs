@@ -1,10 +1,9 @@
 //! Keeps a call aimed at its element while the page draws itself anew.
 
-use gannet_page::Ref;
-use gannet_protocol::tab::TabError;
+use gannet_protocol::{call::Call, tab::TabError};
 use url::Url;
 
-use super::{Performed, ToolError, Tools, acting::Aim, batch::Halt, call::Input, task::Task};
+use super::{Performed, ToolError, Tools, acting::ResolvedInput, batch::Halt, task::Task};
 use crate::world::World;
 
 /// For a page that redraws on a timer.
@@ -12,37 +11,30 @@ const CLICK_ATTEMPTS: usize = 3;
 
 impl<W: World> Tools<W> {
     /// The model may have thought for long, and the element's node may be gone, or show another row by now.
-    pub(super) async fn aim_afresh(&self, element: Option<Ref>, input: &Input) -> Result<Aim, ToolError> {
+    pub(super) async fn resolve_afresh(&self, call: &Call) -> Result<ResolvedInput, ToolError> {
         let is_fresh = std::mem::take(&mut self.batch.borrow_mut().is_fresh);
-        if element.is_some() && !is_fresh {
+        if !is_fresh && !matches!(call, Call::Scroll { element: None, .. }) {
             self.refresh().await?;
         }
-        match self.aim(element, input).await {
-            Err(ToolError::Tab(TabError::Stale)) if self.has_followed(element).await => self.aim(element, input).await,
-            aim => aim,
+        match self.resolve(call).await {
+            Err(ToolError::Tab(TabError::Stale)) if self.has_followed(call).await => self.resolve(call).await,
+            resolved => resolved,
         }
     }
 
     /// A click whose element went before the press is made again on its successor, and is judged again.
-    pub(super) async fn input_through_redraws(
-        &self,
-        element: Option<Ref>,
-        aim: Aim,
-        input: Input,
-        flagged: bool,
-    ) -> Performed {
-        if let (Some(field), Input::Type { .. }) = (element, &input) {
+    pub(super) async fn input_through_redraws(&self, resolved: ResolvedInput, call: &Call) -> Performed {
+        if let Call::Type { element, .. } = call {
             let Task { typed, seen, .. } = &mut *self.task.borrow_mut();
-            seen.iter().for_each(|page| typed.note(field, page));
+            seen.iter().for_each(|page| typed.note(*element, page));
         }
-        let mut performed = self.input(aim, input.clone(), flagged).await;
+        let mut performed = self.input(resolved, call).await;
         for _ in 1..CLICK_ATTEMPTS {
-            let has_missed =
-                matches!((&input, &performed), (Input::Click { .. }, Err(ToolError::Tab(TabError::Stale))));
-            if !(has_missed && self.has_followed(element).await) {
+            let has_missed = matches!((call, &performed), (Call::Click { .. }, Err(ToolError::Tab(TabError::Stale))));
+            if !(has_missed && self.has_followed(call).await) {
                 break;
             }
-            performed = self.input(self.aim(element, &input).await?, input.clone(), flagged).await;
+            performed = self.input(self.resolve(call).await?, call).await;
         }
         performed
     }
@@ -61,8 +53,8 @@ impl<W: World> Tools<W> {
     }
 
     /// Whether the ref means a new node, once the page has been captured again.
-    async fn has_followed(&self, element: Option<Ref>) -> bool {
-        let handle = || self.task.borrow().refs.handle(element?);
+    async fn has_followed(&self, call: &Call) -> bool {
+        let handle = || self.task.borrow().refs.handle(call.element()?);
         let before = handle();
         before.is_some() && self.refresh().await.is_ok() && handle().is_some_and(|now| Some(now) != before)
     }

@@ -1,7 +1,7 @@
 //! Tells what came of an action, so that the model need not observe.
 
 use gannet_page::tokens;
-use gannet_protocol::{journal::Told, tab::TabError};
+use gannet_protocol::{journal::ModelInput, tab::TabError};
 
 use super::{Performed, ToolError, Tools, outcome};
 use crate::{
@@ -31,8 +31,8 @@ impl<W: World> Tools<W> {
         }
         let mut outcome = self.show_reaction(lead, reaction, !downloads.is_empty()).await?;
         let sites = downloads.iter().filter(|download| self.gate.may_use(&download.from));
-        outcome.told.private_to.extend(sites.map(|download| site_of(&download.from)));
-        outcome.told.downloads = downloads;
+        outcome.for_model.private_to.extend(sites.map(|download| site_of(&download.from)));
+        outcome.for_model.downloads = downloads;
         Ok(outcome)
     }
 
@@ -62,7 +62,8 @@ impl<W: World> Tools<W> {
             lead += &format!("\n{}", self.fence().inline(remark));
         }
         self.task.borrow_mut().dialog = reaction.dialog.as_ref().map(|dialog| dialog.message.clone());
-        let unseen = |text: String| outcome(Told { text, private_to: vec![site_of(&url)], ..Told::default() });
+        let unseen =
+            |text: String| outcome(ModelInput { text, private_to: vec![site_of(&url)], ..ModelInput::default() });
         if let Some(dialog) = &reaction.dialog {
             let message = self.fence().inline(tokens::clip(&dialog.message, 300));
             return Ok(unseen(format!(

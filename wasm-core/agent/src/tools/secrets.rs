@@ -18,8 +18,8 @@ impl Secrets {
 
     pub fn hide_in_outcome(&self, outcome: &mut Outcome) {
         let states = outcome.change.iter_mut().flat_map(|(before, after)| [&mut before.url, &mut after.url]);
-        let told = [&mut outcome.told.text].into_iter().chain(&mut outcome.told.folded);
-        told.chain(&mut outcome.error).chain(states).for_each(|text| self.hide_in(text));
+        let for_model = [&mut outcome.for_model.text].into_iter().chain(&mut outcome.for_model.folded);
+        for_model.chain(&mut outcome.error).chain(states).for_each(|text| self.hide_in(text));
     }
 
     pub fn hide_in(&self, text: &mut String) {

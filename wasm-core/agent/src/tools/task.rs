@@ -4,21 +4,17 @@ mod closing;
 
 use gannet_page::Refs;
 use gannet_protocol::{
-    journal::{Place, Told},
+    call::TabCall,
+    download::Download,
+    journal::{ModelInput, Place},
     tab::{Tab, TabError, TabId},
 };
 use url::Url;
 
-use super::{
-    Performed, ToolError, Tools,
-    call::TabCall,
-    observing::{Seen, caption},
-    outcome, saying,
-    secrets::Secrets,
-    typed::Typed,
-};
+use super::{Performed, ToolError, Tools, observing::Observation, outcome, saying, secrets::Secrets, typed::Typed};
 use crate::{
     policy::{check_web, site_of},
+    web_tools::caption,
     world::{Reaction, Store, Tabs, World},
 };
 
@@ -28,13 +24,15 @@ pub struct Task {
     tabs: Vec<Tab>,
     pub refs: Refs,
     /// The latest capture, which the model may not have been shown yet.
-    pub seen: Option<Seen>,
+    pub seen: Option<Observation>,
     /// What the page's open dialog asks.
     pub dialog: Option<String>,
     /// The user has just allowed the step that a dialog may ask about again.
     pub just_committed: bool,
     pub secrets: Secrets,
     pub typed: Typed,
+    /// Those of this answer. A call that fails afterwards does not get them into the journal.
+    pub downloads: Vec<Download>,
     /// The current tab has closed, and the model has yet to hear that another is current.
     has_returned: bool,
 }
@@ -63,15 +61,15 @@ impl<W: World> Tools<W> {
     /// Takes up the tabs where the chat's last task left them, or those that the user handed over.
     pub async fn take_up_tabs(&self) {
         let (place, handed) = self.chat.read(|records| {
-            let place = records.iter().rev().find_map(|record| record.told()?.place.clone());
+            let place = records.iter().rev().find_map(|record| record.for_model()?.place.clone());
             let handed = records.request().map(|(_, message)| message.tabs.clone());
             (place.unwrap_or_default(), handed.unwrap_or_default())
         });
-        let open = self.world.tabs().list().await;
+        let open = self.world.tabs().list(None).await;
         // Ids are dealt anew when the browser restarts, and an old one may now be any other tab.
         let flag = format!("tabs:{}", self.chat.id);
-        let same_browser = self.world.store().flag(&flag).await;
-        self.world.store().set_flag(&flag, true).await;
+        let same_browser = self.world.store().recall(&flag).await.is_some();
+        self.world.store().remember(&flag, "set").await;
         let find = |old: &Tab| {
             let same_page = || open.iter().find(|tab| !same_browser && tab.url == old.url);
             open.iter().find(|tab| tab.id == old.id && (same_browser || tab.url == old.url)).or_else(same_page).cloned()
@@ -88,7 +86,7 @@ impl<W: World> Tools<W> {
 
     /// Adds tabs that the user attached in mid-run, without leaving the current one.
     pub async fn add_tabs(&self, handed: &[Tab]) {
-        let open = self.world.tabs().list().await;
+        let open = self.world.tabs().list(None).await;
         let mut task = self.task.borrow_mut();
         for tab in handed.iter().filter_map(|handed| still_handed(handed, &open)) {
             if !task.tabs.iter().any(|ours| ours.id == tab.id) {
@@ -99,7 +97,8 @@ impl<W: World> Tools<W> {
 
     /// Lets go of the tabs, until the next action.
     pub fn release_tabs(&self) -> impl Future<Output = ()> + use<W> {
-        let (world, tabs) = (self.world.clone(), self.task.borrow().tabs.clone());
+        let (world, mut tabs) = (self.world.clone(), self.task.borrow().tabs.clone());
+        tabs.retain(|tab| !self.lease.is_anothers(tab.id));
         async move {
             futures::future::join_all(tabs.iter().map(|tab| world.tabs().release(tab.id))).await;
         }
@@ -109,6 +108,7 @@ impl<W: World> Tools<W> {
     pub(super) async fn current_tab(&self) -> Result<Tab, ToolError> {
         loop {
             let id = self.task.borrow().tabs.last().ok_or(ToolError::NoTab)?.id;
+            self.lease.claim(id)?;
             match self.world.tabs().get(id).await {
                 Err(TabError::Closed) => self.world.tabs().release(id).await,
                 tab => return Ok(tab.inspect(|tab| self.task.borrow_mut().turn_to(tab.clone()))?),
@@ -140,6 +140,7 @@ impl<W: World> Tools<W> {
             TabCall::Open(url) => self.open_tab(&url).await,
             TabCall::Switch(id) => {
                 let tab = self.known_tab(Some(id))?;
+                self.lease.claim(id)?;
                 self.task.borrow_mut().turn_to(tab);
                 self.show_afresh("Switched.").await.map(outcome)
             }
@@ -151,6 +152,7 @@ impl<W: World> Tools<W> {
                 {
                     return Err(ToolError::UsersTab);
                 }
+                self.lease.claim(id)?;
                 self.world.tabs().close(id).await?;
                 self.task.borrow_mut().forget(id);
                 match self.show_afresh("Closed.").await {
@@ -163,12 +165,13 @@ impl<W: World> Tools<W> {
 
     pub(super) async fn open_tab(&self, url: &Url) -> Performed {
         self.gate.navigate(url).await?;
-        let tab = self.world.tabs().open(url).await?;
+        let beside = self.task.borrow().tabs.last().map(|tab| tab.id);
+        let tab = self.world.tabs().open(url, beside).await?;
         self.report(Reaction { opened: vec![tab], ..Reaction::default() }).await
     }
 
-    pub async fn list_tabs(&self) -> Told {
-        let open = self.world.tabs().list().await;
+    pub async fn list_tabs(&self) -> ModelInput {
+        let open = self.world.tabs().list(None).await;
         let mut task = self.task.borrow_mut();
         task.tabs = task.tabs.iter().filter_map(|ours| open.iter().find(|tab| tab.id == ours.id).cloned()).collect();
         let tabs: Vec<Tab> = task.tabs.iter().rev().cloned().collect();
@@ -176,7 +179,7 @@ impl<W: World> Tools<W> {
     }
 
     /// A tab's title and address are its site's data too.
-    pub fn tell_of_tabs(&self, heading: &str, tabs: &[Tab]) -> Told {
+    pub fn tell_of_tabs(&self, heading: &str, tabs: &[Tab]) -> ModelInput {
         let mut private_to = Vec::new();
         let line = |tab: &Tab| match Url::parse(&tab.url) {
             Ok(url) if self.gate.may_use(&url) => {
@@ -187,7 +190,7 @@ impl<W: World> Tools<W> {
         };
         let lines: Vec<String> = tabs.iter().map(line).collect();
         let text = format!("{heading}\n{}", self.fence().block(&lines.join("\n")));
-        Told { text, private_to, ..Default::default() }
+        ModelInput { text, private_to, ..Default::default() }
     }
 }
 

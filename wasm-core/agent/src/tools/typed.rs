@@ -2,7 +2,7 @@
 
 use gannet_page::Ref;
 
-use super::observing::Seen;
+use super::observing::Observation;
 
 #[derive(Default)]
 pub struct Typed(Vec<Entry>);
@@ -17,14 +17,14 @@ struct Entry {
 
 impl Typed {
     /// Call this before typing. A field that was empty is not followed, as many are emptied once they are read.
-    pub fn note(&mut self, field: Ref, page: &Seen) {
+    pub fn note(&mut self, field: Ref, page: &Observation) {
         self.0.retain(|entry| entry.field != field && entry.url == page.state.url);
         let before = page.snapshot.value_of(field).filter(|value| !value.is_empty()).map(str::to_owned);
         self.0.extend(before.map(|before| Entry { field, url: page.state.url.clone(), before, has_changed: false }));
     }
 
     /// A line for each field that has gone back to its old value.
-    pub fn undone_in(&mut self, page: &Seen) -> String {
+    pub fn undone_in(&mut self, page: &Observation) -> String {
         self.0.retain(|entry| entry.url == page.state.url);
         let is_undone = |entry: &mut Entry| {
             let holds_old = page.snapshot.value_of(entry.field).map(|value| value == entry.before);
@@ -33,7 +33,7 @@ impl Typed {
         };
         let line = |entry: Entry| {
             format!(
-                "\n[note] {} shows again what it did before you typed. The page may not have taken that.",
+                "\n[note] {} is back to what it held before you typed: the page has used your text, or ignored it.",
                 entry.field
             )
         };

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gannet_input::mouse::{Click, Point};
 use gannet_page::Handle;
-use gannet_protocol::link::File;
+use gannet_protocol::{call::Direction, link::File};
 use url::Url;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -87,15 +87,4 @@ pub enum Origin {
 pub struct ListEntry {
     pub element: Handle,
     pub label: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Direction {
-    Up,
-    Down,
-    Left,
-    Right,
-    Top,
-    Bottom,
 }

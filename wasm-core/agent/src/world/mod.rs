@@ -3,21 +3,21 @@
 #![expect(async_fn_in_trait, reason = "the futures run on one thread, and need not be Send")]
 
 mod action;
+mod inspection;
 mod reaction;
 mod tabs;
-mod target;
 
 use gannet_llm::{Blob, Transport};
 use gannet_protocol::{
     host::HostState,
     journal::{ChatSummary, Entry},
-    link::Event,
+    link::{Draft, Event},
     problem::StoreError,
     settings::Settings,
     web::{WebError, WebProgress, WebReply, WebRequest, WebSettings},
 };
 
-pub use self::{action::*, reaction::*, tabs::*, target::*};
+pub use self::{action::*, inspection::*, reaction::*, tabs::*};
 
 pub trait World: 'static {
     type Transport: Transport;
@@ -30,7 +30,7 @@ pub trait World: 'static {
     fn web(&self) -> &Self::Web;
     fn store(&self) -> &Self::Store;
 
-    /// Tells the interface.
+    /// Tells every client.
     fn emit(&self, event: Event);
     fn spawn(&self, task: impl Future<Output = ()> + 'static);
     /// Milliseconds since 1970.
@@ -39,6 +39,8 @@ pub trait World: 'static {
     fn locale(&self) -> Locale;
     /// A number that no page can guess.
     fn random(&self) -> u64;
+    /// What has been traced of late.
+    fn log(&self) -> String;
 }
 
 #[derive(Debug, Clone)]
@@ -62,11 +64,6 @@ pub trait Web {
 }
 
 pub trait Store {
-    /// Held by the one page that may write to a chat.
-    type Lock: 'static;
-
-    async fn lock(&self, chat: &str) -> Option<Self::Lock>;
-
     async fn summaries(&self) -> Result<Vec<ChatSummary>, StoreError>;
     /// A record that cannot be read comes back as `Record::Damaged`.
     async fn load(&self, chat: &str) -> Result<Option<(ChatSummary, Vec<Entry>)>, StoreError>;
@@ -80,13 +77,16 @@ pub trait Store {
     async fn put_blob(&self, chat: &str, id: &str, blob: &Blob) -> Result<(), StoreError>;
     async fn blob(&self, chat: &str, id: &str) -> Result<Blob, StoreError>;
 
+    async fn draft(&self) -> Result<Draft, StoreError>;
+    async fn save_draft(&self, draft: &Draft) -> Result<(), StoreError>;
+
     async fn settings(&self) -> Result<Settings, StoreError>;
     async fn save_settings(&self, settings: &Settings) -> Result<(), StoreError>;
-    /// Puts these in force for every page until the browser restarts. Saving then stores only
+    /// Puts these in force for every client until the browser restarts. Saving then stores only
     /// what the user changed.
     async fn lend_settings(&self, settings: &Settings) -> Result<(), StoreError>;
 
-    /// Sets a flag that all pages share, in memory only, until the browser restarts.
-    async fn set_flag(&self, name: &str, is_set: bool);
-    async fn flag(&self, name: &str) -> bool;
+    /// Keeps a text in memory only. It outlasts the engine, but not the browser.
+    async fn remember(&self, name: &str, text: &str);
+    async fn recall(&self, name: &str) -> Option<String>;
 }

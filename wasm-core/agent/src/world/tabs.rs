@@ -6,11 +6,11 @@ use gannet_page::{Document, Handle, Reading};
 use gannet_protocol::{
     download::Missing,
     link::File,
-    tab::{Tab, TabError, TabId},
+    tab::{Tab, TabError, TabId, WindowId},
 };
 use url::Url;
 
-use super::{Action, ListEntry, Origin, Reaction, Spot, Target};
+use super::{Action, Inspection, ListEntry, Origin, Reaction, Spot};
 
 pub struct Screenshot {
     pub picture: Blob,
@@ -19,11 +19,11 @@ pub struct Screenshot {
 }
 
 pub trait Tabs {
-    /// The active tab of this window first. Gannet's own pages are left out.
-    async fn list(&self) -> Vec<Tab>;
+    /// The active tab of this window first, or of the last that had the focus. Gannet's own pages are left out.
+    async fn list(&self, window: Option<WindowId>) -> Vec<Tab>;
     async fn get(&self, tab: TabId) -> Result<Tab, TabError>;
     /// Opens a tab for a task, without taking the user's focus, and waits for its page.
-    async fn open(&self, url: &Url) -> Result<Tab, TabError>;
+    async fn open(&self, url: &Url, beside: Option<TabId>) -> Result<Tab, TabError>;
     /// Opens a tab in front, and waits for its page. Only for one that the user asked to open.
     async fn show(&self, url: &Url) -> Result<Tab, TabError>;
     async fn close(&self, tab: TabId) -> Result<(), TabError>;
@@ -40,7 +40,7 @@ pub trait Tabs {
     async fn fetch_file(&self, url: &Url) -> Result<Blob, Missing>;
 
     /// What the policy needs to know about an element, or about the one that has the focus.
-    async fn inspect(&self, tab: TabId, element: Option<Handle>) -> Result<Target, TabError>;
+    async fn inspect(&self, tab: TabId, element: Option<Handle>) -> Result<Inspection, TabError>;
     /// The element that is really at a point, in whichever frame that is. It may scroll the point into view.
     async fn locate(&self, tab: TabId, origin: Origin, point: Point) -> Result<Spot, TabError>;
     /// The entry that `Action::Select` has just found in a drawn list, and left for the policy to judge.

@@ -72,7 +72,7 @@ fn what_the_page_says_while_the_model_thinks_is_shown_before_success_is_claimed(
     let sidebar = run([click("e1"), claim, done()]);
     sidebar.outside.tabs.tabs.borrow_mut()[0].url = "https://shop.com/declined".into();
     release.send(()).unwrap();
-    sidebar.command(Command::Tabs).unwrap();
+    sidebar.command(Command::Runs).unwrap();
     assert!(sidebar.news(2).contains("as it ended") && sidebar.news(2).contains("/declined"), "{}", sidebar.news(2));
 }
 
@@ -82,7 +82,7 @@ fn a_call_is_not_run_on_a_page_that_came_while_the_model_thought() {
     let sidebar = run([late_click, done()]);
     sidebar.outside.tabs.tabs.borrow_mut()[0].url = "https://shop.com/#/order/2".into();
     release.send(()).unwrap();
-    sidebar.command(Command::Tabs).unwrap();
+    sidebar.command(Command::Runs).unwrap();
     assert_eq!(actions(&sidebar), 0);
     assert!(
         sidebar.news(1).contains("gone to another page") && sidebar.news(1).contains("#/order/2"),

@@ -76,17 +76,6 @@ fn after_a_browser_restart_a_task_finds_its_page_and_not_its_old_tab_id() {
 }
 
 #[test]
-fn a_run_has_one_owner() {
-    let (endless, _never) = text("…").held();
-    let sidebar = Sidebar::with_model([endless]);
-    sidebar.send(Mode::Chat, "Tell me");
-    let other = Sidebar::open(sidebar.outside.clone());
-    assert!(matches!(other.command(Command::Open(CHAT.into())), Ok(Response::Chat { running: true, .. })));
-    assert_eq!(other.command(Command::Continue(CHAT.into())), Err(Problem::RunningElsewhere));
-    assert_eq!(other.command(Command::Delete(CHAT.into())), Err(Problem::RunningElsewhere));
-}
-
-#[test]
 fn a_full_disk_refuses_a_message_and_ends_a_run_before_it_acts() {
     let (first, gate) = click("e1").held();
     let sidebar = Sidebar::with_model([first]);

@@ -2,6 +2,7 @@
 
 mod batches;
 mod chatting;
+mod engine;
 mod fake;
 mod history;
 mod interruptions;

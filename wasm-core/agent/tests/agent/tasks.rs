@@ -1,7 +1,7 @@
 use gannet_agent::world::Action;
 use gannet_llm::Price;
 use gannet_page::tokens;
-use gannet_protocol::journal::{Answer, Card, Ending, Limit, Mode, Record};
+use gannet_protocol::journal::{Answer, Card, Ending, Intent, Limit, Mode, Record};
 use serde_json::json;
 
 use crate::fake::{SHOP, Say, Sidebar, call, done, text};
@@ -37,7 +37,7 @@ fn an_action_returns_what_it_changed_and_records_the_page_before_and_after() {
 
     let journal = sidebar.journal();
     let at = journal.iter().position(|record| matches!(record, Record::Intent { .. })).unwrap();
-    let [Record::Intent { step, .. }, Record::Outcome(outcome)] = &journal[at..at + 2] else { panic!() };
+    let [Record::Intent(Intent { step, .. }), Record::Outcome(outcome)] = &journal[at..at + 2] else { panic!() };
     let (before, after) = outcome.change.as_ref().unwrap();
     assert_eq!((&*step.tool, &*step.subject, &*before.url, &*after.title), ("click", "Next", SHOP, "Shop"));
     assert!(before.size > 0);

@@ -10,15 +10,11 @@ use gannet_protocol::{
     timeline::{Item, Live, Status, Tally, Timeline},
     web::WebProgress,
 };
-use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use url::Url;
 
 use super::{Notices, update};
 use crate::{link::Link, page};
-
-/// How often to look at a chat that another page is running, and so sends no events here.
-const POLL_MS: u32 = 700;
 
 #[derive(Clone, Copy)]
 pub struct Chat {
@@ -35,8 +31,6 @@ pub struct Chat {
     pub pausing: RwSignal<bool>,
     /// Whether the view follows the end of the chat as it grows.
     pub following: RwSignal<bool>,
-    /// The chats, on screen or not, whose runs send their events to this page.
-    pub running_here: RwSignal<Vec<ChatId>>,
 }
 
 /// An item as it stands. If it changes, it gets a new key and is drawn anew.
@@ -55,7 +49,6 @@ struct Inner {
     /// The events that have come while the journal is loading.
     backlog: Option<Vec<Event>>,
     frame_requested: bool,
-    resume_once_free: bool,
 }
 
 impl Chat {
@@ -73,7 +66,6 @@ impl Chat {
             waiting: RwSignal::default(),
             pausing: RwSignal::default(),
             following: RwSignal::new(true),
-            running_here: RwSignal::default(),
         }
     }
 
@@ -92,14 +84,7 @@ impl Chat {
     pub async fn send(self, draft: Draft, replacing: Option<usize>) -> Result<(), Problem> {
         let chat = self.id.get_untracked();
         self.following.set(true);
-        self.link.call(Command::Send { chat: chat.clone(), draft, replacing }).await?;
-        if self.title.read_untracked().is_empty()
-            && let Ok(Response::Chat { summary, .. }) = self.link.call(Command::Open(chat)).await
-            && summary.id == self.id.get_untracked()
-        {
-            self.title.set(summary.title);
-        }
-        Ok(())
+        self.link.call(Command::Send { chat, draft, replacing }).await.map(drop)
     }
 
     /// Sends `message` in place of the one at `index`, taking back all that followed.
@@ -132,18 +117,9 @@ impl Chat {
         self.command(Command::Continue);
     }
 
-    /// Continues an interrupted run as soon as the page that owned it has let go.
-    pub fn resume_once_free(self) {
-        let status = self.status.get_untracked();
-        self.inner.write_value().resume_once_free = status.is_running();
-        if status == Status::Interrupted {
-            self.resume();
-        }
-    }
-
-    pub fn answer(self, answer: Answer) {
+    pub fn answer(self, card: usize, answer: Answer) {
         self.following.set(true);
-        self.command(|chat| Command::Answer { chat, answer });
+        self.command(|chat| Command::Answer { chat, card, answer });
     }
 
     pub fn last_message(self) -> Option<(usize, Message)> {
@@ -163,17 +139,15 @@ impl Chat {
     }
 
     pub fn hear(self, event: Event) {
-        let (Event::Appended { chat, .. } | Event::Streamed { chat, .. } | Event::Waiting { chat, .. }) = &event else {
-            return;
-        };
-        let ended = matches!(&event, Event::Appended { entry, .. } if matches!(entry.record, Record::Ended(_)));
-        if ended {
-            self.running_here.write().retain(|running| running != chat);
-        } else if !self.running_here.read_untracked().contains(chat) {
-            self.running_here.write().push(chat.clone());
-        }
-        if *chat == *self.id.read_untracked() {
+        if event.chat() == Some(&self.id.read_untracked()) {
             self.apply(event);
+        }
+    }
+
+    /// Loads what was missed. A chat that has not begun has nothing to load.
+    pub fn catch_up(self) {
+        if self.inner.read_value().timeline.applied() > 0 {
+            self.reload();
         }
     }
 
@@ -198,7 +172,7 @@ impl Chat {
             inner.loads = load;
             inner.backlog.get_or_insert_default();
         });
-        let response = self.link.call(Command::Open(id.clone())).await;
+        let response = self.link.call(Command::Open(id)).await;
         if self.inner.read_value().loads != load {
             return Ok(());
         }
@@ -207,31 +181,16 @@ impl Chat {
 
         let loaded = |event: &Event| matches!(event, Event::Appended { index, .. } if *index < entries.len());
         backlog.drain(..backlog.iter().rposition(loaded).map_or(0, |last| last + 1));
-        let here = self.running_here.read_untracked().contains(&id);
         let mut timeline = Timeline::default();
         entries.into_iter().for_each(|entry| timeline.apply(entry));
-        if !running && !here && backlog.is_empty() {
+        if !running && backlog.is_empty() {
             timeline.interrupt();
         }
         self.inner.write_value().timeline = timeline;
         update(self.title, summary.title);
         self.publish();
         backlog.into_iter().for_each(|event| self.apply(event));
-
-        if self.inner.read_value().resume_once_free {
-            self.resume_once_free();
-        }
-        if running && !here {
-            Timeout::new(POLL_MS, move || self.poll(load)).forget();
-        }
         Ok(())
-    }
-
-    fn poll(self, load: u64) {
-        let here = self.running_here.read_untracked().contains(&self.id.read_untracked());
-        if !here && self.inner.read_value().loads == load {
-            self.reload();
-        }
     }
 
     fn reload(self) {
@@ -255,7 +214,8 @@ impl Chat {
                 self.publish_live_next_frame();
             }
             Event::Waiting { progress, .. } => self.waiting.set(Some(progress)),
-            Event::Host(_) => {}
+            Event::Titled { title, .. } => self.title.set(title),
+            Event::Deleted(_) | Event::Runs(_) | Event::SettingsChanged | Event::Host(_) => {}
         }
     }
 

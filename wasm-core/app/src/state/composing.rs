@@ -4,11 +4,11 @@ use gannet_markup::web_address;
 use gannet_protocol::{
     journal::{Message, Mode},
     link::{Command, Draft, File, Response},
-    tab::{Tab, TabId},
+    tab::{Tab, TabId, WindowId},
 };
 use leptos::prelude::*;
 
-use super::update;
+use super::{Notices, update};
 use crate::{link::Link, page};
 
 /// The id of the text box.
@@ -27,6 +27,8 @@ pub struct Composing {
     /// Whether a task starts in the tab that is active when it is sent.
     starts_here: RwSignal<bool>,
     sending: StoredValue<bool>,
+    /// The window whose active tab is meant by "this page".
+    pub window: StoredValue<Option<WindowId>>,
 }
 
 impl Composing {
@@ -40,6 +42,7 @@ impl Composing {
             attached: RwSignal::default(),
             starts_here: RwSignal::new(true),
             sending: StoredValue::new(false),
+            window: StoredValue::default(),
         }
     }
 
@@ -103,7 +106,7 @@ impl Composing {
 
     /// An attached tab that has closed, or moved to another site, is attached no longer.
     pub async fn refresh_tabs(self) {
-        let Ok(Response::Tabs(open)) = self.link.call(Command::Tabs).await else { return };
+        let Ok(Response::Tabs(open)) = self.link.call(Command::Tabs(self.window.get_value())).await else { return };
         let origin = |tab: &Tab| web_address(&tab.url).map(|url| url.origin());
         let now = |old: &Tab| open.iter().find(|tab| tab.id == old.id && origin(tab) == origin(old)).cloned();
         let attached = self.attached.read_untracked().iter().filter_map(now).collect();
@@ -111,13 +114,39 @@ impl Composing {
         update(self.open_tabs, open);
     }
 
-    /// Goes on in the manner of a chat's last message. Ids are reused after a restart, so addresses must match too.
+    /// Goes on in the manner of a chat's last message.
     pub fn resume(self, last: Option<Message>) {
         let Message { mode, mut tabs, .. } = last.unwrap_or_default();
-        let open = self.open_tabs.get_untracked();
-        tabs.retain(|old| mode != Mode::Task && open.iter().any(|tab| tab.id == old.id && tab.url == old.url));
+        tabs.retain(|tab| mode != Mode::Task && self.is_still_open(tab));
         self.attached.set(tabs.into_iter().filter(is_web_page).collect());
         self.choose_mode(if mode == Mode::Task { Mode::Task } else { Mode::Chat });
+    }
+
+    /// Brings back what was attached when a view last closed, and from then on stores each change.
+    /// The text has been kept by the page itself, which cannot lose a last keystroke.
+    pub async fn keep_draft(self, notices: Notices) {
+        if let Ok(Response::Draft(Draft { mode, tabs, files, .. })) = self.link.call(Command::Draft).await
+            && !(files.is_empty() && self.text.read_untracked().is_empty())
+        {
+            self.choose_mode(mode);
+            tabs.into_iter().filter(|tab| self.is_still_open(tab)).for_each(|tab| self.attach(tab));
+            self.files.write().splice(..0, files);
+        }
+        let draft = move || Draft {
+            mode: self.mode.get(),
+            tabs: self.attached.get(),
+            files: self.files.get(),
+            text: String::new(),
+        };
+        let save = move |draft: &Draft, _: Option<&Draft>, _| {
+            notices.attempt(self.link.call(Command::SaveDraft(draft.clone())))
+        };
+        Effect::watch(draft, save, false);
+    }
+
+    /// Ids are used again after a restart, so the address must match too.
+    fn is_still_open(self, old: &Tab) -> bool {
+        self.open_tabs.read_untracked().iter().any(|tab| tab.id == old.id && tab.url == old.url)
     }
 
     /// `None` if there is nothing to send, or it is on its way already.

@@ -1,12 +1,8 @@
 //! Carries out what the popup, a context menu or a shortcut handed to the sidebar.
 
-use gannet_protocol::{
-    journal::{ChatId, Mode},
-    link::Draft,
-    problem::Problem,
-};
+use gannet_protocol::link::Draft;
 
-use super::{App, Screen};
+use super::App;
 use crate::{
     extension::{Handoff, Wish},
     files,
@@ -23,11 +19,7 @@ impl App {
                 self.new_chat();
                 return self.read_page(handoff.tab).await;
             }
-            Wish::Continue(chat) => return self.notices.attempt(self.go_on_with(chat)),
-            Wish::Task(text) => {
-                let tabs = handoff.tab.into_iter().filter(super::composing::is_web_page).collect();
-                Draft { mode: Mode::Task, text, tabs, files: Vec::new() }
-            }
+            Wish::Continue(chat) => return self.reveal(chat),
             Wish::Explain(selection) => about(t!("prompt_explain"), &selection),
             Wish::Translate(selection) => about(t!("prompt_translate"), &selection),
             Wish::Ask(selection) => about(String::new(), &selection),
@@ -37,13 +29,5 @@ impl App {
         if stale || draft.text.is_empty() || !self.send(draft.clone()).await {
             self.composing.take_back(draft);
         }
-    }
-
-    /// The popup took its run with it when it closed.
-    async fn go_on_with(self, chat: ChatId) -> Result<(), Problem> {
-        self.show(Screen::Chat);
-        self.open_chat(chat).await?;
-        self.chat.resume_once_free();
-        Ok(())
     }
 }

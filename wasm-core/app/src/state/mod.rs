@@ -3,32 +3,27 @@
 mod chat;
 mod composing;
 mod handoff;
+mod news;
 mod notices;
 
 use std::sync::Arc;
 
 pub use chat::{Chat, Row};
 pub use composing::{BOX, Composing};
-use futures::StreamExt;
 use gannet_page::Reading;
 use gannet_protocol::{
     host::HostState,
-    journal::{ChatId, Ending, Mode, Record},
-    link::{Command, Draft, Event, Response},
+    journal::{ChatId, Mode},
+    link::{Command, Draft, Response, RunSummary},
     problem::Problem,
     settings::Settings,
     tab::Tab,
-    timeline::Item,
 };
 use leptos::prelude::*;
 pub use notices::Notices;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::{
-    extension,
-    link::{Link, News},
-    page, wording,
-};
+use crate::{extension, link::Link, page};
 
 /// Where the id of the chat on screen is remembered.
 const LAST_CHAT: &str = "chat";
@@ -44,6 +39,8 @@ pub struct App {
     /// `None` until they have loaded.
     pub settings: RwSignal<Option<Settings>>,
     pub host: RwSignal<HostState>,
+    /// Of the whole browser, with those that need the user first.
+    pub runs: RwSignal<Vec<RunSummary>>,
     pub connected: RwSignal<bool>,
     pub site_access: RwSignal<bool>,
     /// The site that the login wizard has open. The chat is out of reach meanwhile, so no model sees it.
@@ -54,6 +51,7 @@ pub struct App {
 pub enum Surface {
     Sidebar,
     Popup,
+    Options,
     Web,
 }
 
@@ -68,7 +66,7 @@ pub enum Screen {
 
 impl App {
     pub fn start(surface: Surface) -> Self {
-        let (link, mut news) = if surface == Surface::Web { Link::to_server() } else { Link::in_page() };
+        let (link, news) = if surface == Surface::Web { Link::to_server() } else { Link::to_background() };
         let notices = Notices::default();
         let app = Self {
             surface,
@@ -76,23 +74,15 @@ impl App {
             chat: Chat::new(link, notices),
             composing: Composing::new(link),
             notices,
-            screen: RwSignal::new(Screen::Chat),
+            screen: RwSignal::new(if surface == Surface::Options { Screen::Models } else { Screen::Chat }),
             settings: RwSignal::new(None),
             host: RwSignal::default(),
+            runs: RwSignal::default(),
             connected: RwSignal::new(true),
             site_access: RwSignal::new(true),
             signing_in: RwSignal::new(None),
         };
-        spawn_local(async move {
-            while let Some(news) = news.next().await {
-                app.hear(news);
-            }
-        });
-        match surface {
-            Surface::Sidebar => spawn_local(app.start_sidebar()),
-            Surface::Popup => spawn_local(app.load_settings()),
-            Surface::Web => {}
-        }
+        spawn_local(app.follow(news));
         app
     }
 
@@ -150,6 +140,12 @@ impl App {
         Ok(())
     }
 
+    /// Puts a chat on screen, in place of whatever is there.
+    pub fn reveal(self, id: ChatId) {
+        self.show(Screen::Chat);
+        self.notices.attempt(self.open_chat(id));
+    }
+
     /// Sends what is in the box, which keeps it until the agent has it safe.
     pub fn submit(self) {
         let Some(draft) = self.composing.begin_sending(self.chat.message_under_way()) else { return };
@@ -172,6 +168,7 @@ impl App {
     pub async fn send(self, draft: Draft) -> bool {
         self.notices.error.set(None);
         self.load_settings().await;
+        let is_task = draft.mode == Mode::Task;
         let needs_model = draft.mode != Mode::Read || !draft.text.is_empty();
         let sent = if needs_model && !untrack(|| self.has_model()) {
             Err(Problem::NoModel)
@@ -179,7 +176,7 @@ impl App {
             self.chat.send(draft, None).await
         };
         match &sent {
-            Ok(()) if self.surface == Surface::Popup => {}
+            Ok(()) if self.surface == Surface::Popup && !is_task => {}
             Ok(()) => self.remember_chat(&self.chat.id.get_untracked()),
             Err(problem) => self.notices.report(problem),
         }
@@ -192,25 +189,38 @@ impl App {
         }
     }
 
-    async fn start_sidebar(self) {
+    /// Takes up where the user left off. The engine has just been reached for the first time.
+    async fn restore(self) {
+        if self.surface != Surface::Web {
+            self.composing.window.set_value(extension::own_window().await);
+        }
+        match self.surface {
+            Surface::Sidebar => self.restore_sidebar().await,
+            Surface::Web => self.restore_chat(page::recall(LAST_CHAT)).await,
+            Surface::Options => futures::join!(self.check_host(), self.load_settings()).0,
+            Surface::Popup => self.load_settings().await,
+        }
+    }
+
+    async fn restore_sidebar(self) {
         let check_access = move || spawn_local(async move { self.site_access.set(extension::has_site_access().await) });
         check_access();
         extension::on_site_access_change(check_access);
         extension::on_tabs_change(move || spawn_local(self.composing.refresh_tabs()));
-        self.catch_up().await;
+        // A notification opens this page with its chat's id as the fragment.
+        let named = window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned();
+        self.restore_chat(if named.is_empty() { extension::recall(LAST_CHAT).await } else { named }).await;
         extension::on_handoff(move |handoff| spawn_local(self.take_over(handoff))).await;
     }
 
-    /// Loads what changed while this page was closed or cut off.
-    async fn catch_up(self) {
+    async fn restore_chat(self, id: ChatId) {
         spawn_local(self.check_host());
         self.composing.refresh_tabs().await;
-        let last =
-            if self.surface == Surface::Web { page::recall(LAST_CHAT) } else { extension::recall(LAST_CHAT).await };
-        if !last.is_empty() {
+        if !id.is_empty() {
             // It may have been deleted in another window, which is no news.
-            self.open_chat(last).await.ok();
+            self.open_chat(id).await.ok();
         }
+        self.composing.keep_draft(self.notices).await;
         self.load_settings().await;
     }
 
@@ -226,37 +236,6 @@ impl App {
                 self.notices.report(&problem);
                 self.settings.update(|settings| *settings = Some(settings.take().unwrap_or_default()));
             }
-        }
-    }
-
-    fn hear(self, news: News) {
-        match news {
-            News::Event(Event::Host(state)) => self.host.set(state),
-            News::Event(event) => {
-                let ended = matches!(&event, Event::Appended { chat, entry, .. }
-                    if matches!(entry.record, Record::Ended(_)) && *chat == self.chat.id.get_untracked());
-                self.chat.hear(event);
-                if ended {
-                    self.present_ending();
-                }
-            }
-            News::Connected(connected) => {
-                self.connected.set(connected);
-                if connected {
-                    self.chat.running_here.set(Vec::new());
-                    spawn_local(self.catch_up());
-                }
-            }
-        }
-    }
-
-    fn present_ending(self) {
-        let rows = self.chat.rows.read_untracked();
-        let mut items = rows.iter().rev().map(|row| &*row.item);
-        let Some(Item::Ending(summary)) = items.next() else { return };
-        self.notices.spoken.set(wording::ending(&summary.ending).unwrap_or_else(|| summary.answer.clone()));
-        if let (Ending::PageShown, Some(Item::Page(reading))) = (&summary.ending, items.next()) {
-            self.show(Screen::Reader(Arc::clone(reading)));
         }
     }
 }

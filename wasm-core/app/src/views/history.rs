@@ -159,19 +159,12 @@ impl History {
     }
 
     async fn rename(self, id: ChatId, title: String) -> Result<(), Problem> {
-        self.app.link.call(Command::Rename { chat: id.clone(), title: title.clone() }).await?;
-        if id == self.app.chat.id.get_untracked() {
-            self.app.chat.title.set(title);
-        }
+        self.app.link.call(Command::Rename { chat: id, title }).await?;
         self.load().await
     }
 
     async fn delete(self, id: ChatId) -> Result<(), Problem> {
-        self.app.link.call(Command::Delete(id.clone())).await?;
-        self.app.chat.running_here.write().retain(|running| *running != id);
-        if id == self.app.chat.id.get_untracked() {
-            self.app.clear_chat();
-        }
+        self.app.link.call(Command::Delete(id)).await?;
         page::focus("screen");
         self.load().await
     }

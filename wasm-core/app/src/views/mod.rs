@@ -10,6 +10,6 @@ mod reader;
 mod settings;
 mod web_ui;
 
-pub use panel::panel;
+pub use panel::{options, panel};
 pub use popup::popup;
 pub use web_ui::web_ui;

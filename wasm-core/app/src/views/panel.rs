@@ -1,5 +1,6 @@
-//! The frame around every screen of the sidebar and the Web UI.
+//! The frame around every screen of the sidebar, the options page and the Web UI.
 
+use gannet_protocol::link::{RunState, RunSummary};
 use leptos::prelude::*;
 
 use super::{
@@ -13,6 +14,8 @@ use crate::{
     extension,
     state::{App, Notices, Screen},
 };
+
+const MOST_RUNS: usize = 3;
 
 pub fn panel(app: App) -> impl IntoView {
     let in_chat = move || *app.screen.read() == Screen::Chat;
@@ -43,6 +46,55 @@ pub fn panel(app: App) -> impl IntoView {
             </main>
         </div>
     }
+}
+
+/// The browser's own page for an extension's settings.
+pub fn options(app: App) -> impl IntoView {
+    let is_loaded = Memo::new(move |_| app.settings.read().is_some());
+    let screen = move || {
+        let screen = if *app.screen.read() == Screen::Assistant { Screen::Assistant } else { Screen::Models };
+        is_loaded.get().then(|| untrack(|| settings(app, screen)))
+    };
+    view! {
+        <div class="panel">
+            <header class="bar">{logo()}<h1>{t!("settings")}</h1></header>
+            <main>
+                {error_banner(app.notices)}
+                <div class="screen" id="screen" tabindex="-1">{screen}</div>
+                {announcements(app.notices)}
+            </main>
+        </div>
+    }
+}
+
+/// The runs that this view does not show, each with the way to it.
+pub fn other_runs(app: App) -> impl IntoView {
+    let others = move || {
+        let is_shown = |run: &RunSummary| run.chat == *app.chat.id.read() && *app.screen.read() == Screen::Chat;
+        let needs_mention =
+            |run: &RunSummary| run.chat != *app.chat.id.read() || matches!(run.state, RunState::Waiting(_));
+        app.runs
+            .get()
+            .into_iter()
+            .filter(|run| !is_shown(run) && needs_mention(run))
+            .take(MOST_RUNS)
+            .collect::<Vec<_>>()
+    };
+    let banner = move |RunSummary { chat, title, state, .. }| {
+        let words = match state {
+            RunState::Done => t!("run_done"),
+            RunState::Running => t!("run_running"),
+            RunState::Waiting(_) => t!("run_waiting"),
+        };
+        view! {
+            <div class="banner run" role="status">
+                <p><strong>{words}</strong>" "<span dir="auto">{title}</span></p>
+                {button("secondary", t!("show"), move || app.reveal(chat.clone()))}
+            </div>
+        }
+    };
+    let others = Memo::new(move |_| others());
+    move || others.get().into_iter().map(banner).collect_view()
 }
 
 pub fn error_banner(notices: Notices) -> impl IntoView {
@@ -96,21 +148,11 @@ fn banners(app: App) -> impl IntoView {
     let banner = |text: String, action: Option<AnyView>| {
         view! { <div class="banner" role="status"><p>{text}</p>{action}</div> }.into_any()
     };
-    let out_of_sight = move || app.chat.running_here.get().into_iter().find(|id| *id != *app.chat.id.read());
-    let reveal = move || {
-        if let Some(id) = out_of_sight() {
-            app.show(Screen::Chat);
-            app.notices.attempt(app.open_chat(id));
-        }
-    };
     let allow = || button("secondary", t!("site_access_allow"), extension::request_site_access);
     view! {
         {when(move || !app.connected.get(), move || banner(t!("reconnecting"), None))}
         {when(move || !app.site_access.get(), move || banner(t!("site_access_missing"), Some(allow())))}
-        {when(
-            move || out_of_sight().is_some(),
-            move || banner(t!("another_chat_running"), Some(button("secondary", t!("show"), reveal))),
-        )}
+        {other_runs(app)}
         {error_banner(app.notices)}
     }
 }

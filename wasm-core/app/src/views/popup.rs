@@ -1,4 +1,4 @@
-//! The popup's quick answer. Its box is plain HTML, so that it works before this module has loaded.
+//! The popup's answer or task. Its box is plain HTML, so that it works before this module has loaded.
 
 use gannet_protocol::{journal::Mode, link::Draft};
 use gloo::events::EventListener;
@@ -10,7 +10,7 @@ use web_sys::HtmlTextAreaElement;
 use super::{
     chat::{status_line, thread},
     controls::{button, when},
-    panel::{announcements, error_banner},
+    panel::{announcements, error_banner, other_runs},
 };
 use crate::{
     page,
@@ -19,8 +19,10 @@ use crate::{
 
 pub fn popup(app: App) -> impl IntoView {
     if let Some(text_box) = page::element(BOX).map(JsCast::unchecked_into::<HtmlTextAreaElement>) {
-        let target = text_box.clone();
-        EventListener::new(&target, "ask", move |_| spawn_local(ask(app, text_box.clone()))).forget();
+        for (event, is_task) in [("ask", false), ("task", true)] {
+            let target = text_box.clone();
+            EventListener::new(&text_box, event, move |_| spawn_local(submit(app, target.clone(), is_task))).forget();
+        }
     }
     let answer = move || {
         let stop = move || button("secondary", t!("stop"), move || app.chat.stop());
@@ -42,16 +44,26 @@ pub fn popup(app: App) -> impl IntoView {
     };
     view! {
         {error_banner(app.notices)}
+        {other_runs(app)}
         {when(move || !app.chat.rows.read().is_empty(), answer)}
         {announcements(app.notices)}
     }
 }
 
-async fn ask(app: App, text_box: HtmlTextAreaElement) {
+async fn submit(app: App, text_box: HtmlTextAreaElement, is_task: bool) {
     let typed = text_box.value();
     app.composing.refresh_tabs().await;
-    let tabs = app.composing.open_tabs.get_untracked().into_iter().take(1).collect();
-    let mode = if app.chat.rows.read_untracked().is_empty() { Mode::Read } else { Mode::Chat };
+    let mode = match app.chat.last_message() {
+        Some((_, last)) if last.mode == Mode::Task => Mode::Task,
+        _ if is_task => Mode::Task,
+        Some(_) => Mode::Chat,
+        None => Mode::Read,
+    };
+    let tabs = match untrack(|| app.chat.message_under_way()) {
+        Some(under_way) => under_way.tabs,
+        None if mode == Mode::Task => Vec::from_iter(untrack(|| app.composing.active_tab())),
+        None => app.composing.open_tabs.get_untracked().into_iter().take(1).collect(),
+    };
     let sent = app.send(Draft { mode, text: typed.trim().into(), tabs, files: Vec::new() }).await;
     if sent && text_box.value() == typed {
         text_box.set_value("");

@@ -102,7 +102,7 @@ fn login_wizard(app: App) -> impl IntoView {
 async fn open_site(app: App, typed: String) -> Result<String, String> {
     let typed = typed.trim();
     let url = address::typed(typed).filter(address::is_web).ok_or_else(|| t!("web_not_web", typed))?;
-    if app.chat.status.get_untracked().is_running() || !app.chat.running_here.read_untracked().is_empty() {
+    if app.is_engine_working() {
         return Err(t!("login_busy"));
     }
     app.link.call(Command::OpenTab(url.to_string())).await.map_err(|problem| wording::problem(&problem))?;

@@ -16,6 +16,7 @@ pub fn problem(problem: &Problem) -> String {
         Problem::NoModel => t!("problem_no_model"),
         Problem::EmptyReply => t!("problem_empty_reply"),
         Problem::RunningElsewhere => t!("problem_running_elsewhere"),
+        Problem::EngineStopped => t!("problem_engine_stopped"),
         Problem::BadImport(reason) => t!("problem_bad_import", reason),
     }
 }
@@ -76,6 +77,7 @@ fn web(error: &WebError) -> String {
 fn tab(error: &TabError) -> String {
     match error {
         TabError::Closed => t!("tab_closed"),
+        TabError::Busy => t!("tab_busy"),
         TabError::Crashed => t!("tab_crashed"),
         TabError::Restricted => t!("tab_restricted"),
         TabError::NoAccess => t!("tab_no_access"),

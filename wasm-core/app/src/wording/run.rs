@@ -1,75 +1,62 @@
 //! What happens in a run, in plain words.
 
+use gannet_input::mouse::{Button, Click};
 use gannet_llm::Failure;
 use gannet_protocol::{
-    journal::{Answer, Card, Ending, Limit, Step},
+    call::{Call, Destination, Direction, Excerpt, TabCall},
+    journal::{Answer, Card, Ending, Intent, Limit, Step},
     web::WebProgress,
 };
 
 use super::{dollars, problem};
 
-pub fn step(Step { tool, subject, detail }: &Step) -> String {
-    let either = if subject.is_empty() { detail } else { subject };
-    match tool.as_str() {
-        "web_search" => t!("step_search", subject),
-        "read_page" => match detail.strip_prefix('#') {
-            _ if detail.is_empty() => t!("step_read", subject),
-            Some(part) => t!("step_read_part", subject, part),
-            None => t!("step_read_find", subject, detail),
-        },
-        "look" => t!("step_look", subject),
-        "save_image" => t!("step_save_image", subject),
-        "observe" if detail.is_empty() || detail.starts_with('#') => t!("step_observe"),
-        "observe" | "extract" => t!("step_extract", either),
-        "navigate" => match subject.as_str() {
-            "back" => t!("step_back"),
-            "forward" => t!("step_forward"),
-            "reload" => t!("step_reload"),
-            _ => t!("step_navigate", subject),
-        },
-        "click" => click(subject, detail),
-        "hover" => t!("step_hover", subject),
-        "type" => t!("step_type", detail, subject),
-        "select" => t!("step_select", detail, subject),
-        "press" => t!("step_press", detail),
-        "scroll" => scroll(detail),
-        "drag" => t!("step_drag", subject, detail),
-        "dialog" if detail == "accept" => t!("step_dialog_accept"),
-        "dialog" => t!("step_dialog_dismiss"),
-        "tab" => match detail.as_str() {
-            "open" => t!("step_tab_open", subject),
-            "switch" => t!("step_tab_switch", subject),
-            "close" => t!("step_tab_close", subject),
-            _ => t!("step_tab_list"),
-        },
-        "wait" if subject.is_empty() => t!("step_wait"),
-        "wait" => t!("step_wait_for", subject),
-        "note" => t!("step_note", either),
-        "ask_user" => t!("step_ask"),
-        "done" => t!("step_done"),
-        _ => format!("{tool} {either}"),
+pub fn step(Intent { step: Step { tool, subject, detail }, parsed, .. }: &Intent) -> String {
+    let Some(call) = parsed else { return format!("{tool} {subject} {detail}") };
+    match call {
+        Call::WebSearch { .. } => t!("step_search", subject),
+        Call::ReadPage { excerpt: Excerpt::Part(1), .. } => t!("step_read", subject),
+        Call::ReadPage { excerpt: Excerpt::Part(part), .. } => t!("step_read_part", subject, part),
+        Call::ReadPage { excerpt: Excerpt::Find(words), .. } => t!("step_read_find", subject, words),
+        Call::Look { .. } => t!("step_look", subject),
+        Call::SaveImage { .. } => t!("step_save_image", subject),
+        Call::Observe { excerpt: Excerpt::Part(_) } => t!("step_observe"),
+        Call::Observe { excerpt: Excerpt::Find(query) } | Call::Extract { query } => t!("step_extract", query),
+        Call::Navigate { url: Destination::Back } => t!("step_back"),
+        Call::Navigate { url: Destination::Forward } => t!("step_forward"),
+        Call::Navigate { url: Destination::Reload } => t!("step_reload"),
+        Call::Navigate { url: Destination::Url(_) } => t!("step_navigate", subject),
+        Call::Click { click: how, .. } => click(subject, how),
+        Call::Hover { .. } => t!("step_hover", subject),
+        Call::Type { .. } => t!("step_type", detail, subject),
+        Call::Select { .. } => t!("step_select", detail, subject),
+        Call::Press { .. } => t!("step_press", detail),
+        Call::Scroll { direction: Direction::Up | Direction::Top, .. } => t!("step_scroll_up"),
+        Call::Scroll { direction: Direction::Down | Direction::Bottom, .. } => t!("step_scroll_down"),
+        Call::Scroll { direction: Direction::Left | Direction::Right, .. } => t!("step_scroll_sideways"),
+        Call::Drag { .. } => t!("step_drag", subject, detail),
+        Call::Dialog { accept: true, .. } => t!("step_dialog_accept"),
+        Call::Dialog { accept: false, .. } => t!("step_dialog_dismiss"),
+        Call::Tab { call: TabCall::Open(_) } => t!("step_tab_open", subject),
+        Call::Tab { call: TabCall::Switch(_) } => t!("step_tab_switch", subject),
+        Call::Tab { call: TabCall::Close(_) } => t!("step_tab_close", subject),
+        Call::Tab { call: TabCall::List } => t!("step_tab_list"),
+        Call::Wait { text: None, .. } => t!("step_wait"),
+        Call::Wait { text: Some(_), .. } => t!("step_wait_for", subject),
+        Call::Note { .. } => t!("step_note", if subject.is_empty() { detail } else { subject }),
+        Call::AskUser { .. } => t!("step_ask"),
+        Call::Done { .. } => t!("step_done"),
     }
 }
 
-/// `detail` is the keys that were held and then the manner, as in `Control+double`.
-fn click(subject: &str, detail: &str) -> String {
-    let (keys, manner) = detail.rsplit_once('+').unwrap_or(("", detail));
-    let click = match manner {
-        "double" => t!("step_click_double", subject),
-        "triple" => t!("step_click_triple", subject),
-        "right" => t!("step_click_right", subject),
-        "middle" => t!("step_click_middle", subject),
-        _ => t!("step_click", subject),
+fn click(subject: &str, click: &Click) -> String {
+    let words = match (click.button, click.count) {
+        (Button::Right, _) => t!("step_click_right", subject),
+        (Button::Middle, _) => t!("step_click_middle", subject),
+        (Button::Left, 2) => t!("step_click_double", subject),
+        (Button::Left, 3) => t!("step_click_triple", subject),
+        (Button::Left, _) => t!("step_click", subject),
     };
-    if keys.is_empty() { click } else { t!("step_holding", click, keys) }
-}
-
-fn scroll(direction: &str) -> String {
-    match direction.to_lowercase().as_str() {
-        "up" | "top" => t!("step_scroll_up"),
-        "down" | "bottom" => t!("step_scroll_down"),
-        _ => t!("step_scroll_sideways"),
-    }
+    if click.held.is_empty() { words } else { t!("step_holding", words, click.keys()) }
 }
 
 /// `None` where the answer says it all.

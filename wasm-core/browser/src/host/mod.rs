@@ -33,6 +33,11 @@ impl Host {
     pub fn new(on_state: impl Fn(HostState) + 'static) -> Self {
         Self(Rc::new(Link { on_state: Box::new(on_state), state: RefCell::default(), attempt: RefCell::default() }))
     }
+
+    /// Ends the host, whose open port would keep the browser from ever stopping the engine.
+    pub fn rest(&self) {
+        self.0.attempt.take();
+    }
 }
 
 impl Web for Host {
@@ -87,7 +92,11 @@ impl Link {
         while let Some(Ok(message)) = incoming.next().await.map(|json| serde_json::from_str(&json)) {
             connection.upgrade().inspect(|connection| connection.deliver(message));
         }
-        connection.upgrade().inspect(|connection| connection.waiting.borrow_mut().clear());
+        // Without a connection, it was we who hung up.
+        let Some(connection) = connection.upgrade() else { return };
+        tracing::warn!("the host stopped");
+        connection.waiting.borrow_mut().clear();
+        drop(connection);
         link.upgrade().inspect(|link| link.lose(HostState::Connecting));
         TimeoutFuture::new(RECONNECT_DELAY_MS).await;
         link.upgrade().inspect(|link| drop(link.connect()));

@@ -1,12 +1,12 @@
-//! IndexedDB, as far as the store needs it: text values, and futures in place of callbacks.
+//! IndexedDB's tables, each of which maps keys to text.
+
+use std::{cell::Cell, rc::Rc};
 
 use gannet_protocol::problem::StoreError;
-use js_sys::{Array, Promise};
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{IdbDatabase, IdbKeyRange, IdbObjectStore, IdbRequest, IdbTransaction, IdbTransactionMode};
-
-use crate::api::{self, ApiError};
+use idb::{Error, KeyRange, Query, TransactionMode, builder::ObjectStoreBuilder};
+use js_sys::Array;
+use wasm_bindgen::JsValue;
+use web_sys::{DomException, IdbTransaction};
 
 const NAME: &str = "gannet";
 /// Of the tables below. The records in them have the journal's own version.
@@ -20,98 +20,91 @@ pub const ENTRIES: &str = "entries";
 pub const WORDS: &str = "words";
 /// `[chat id, blob id]` → `Blob`.
 pub const BLOBS: &str = "blobs";
-/// `"settings"` → `Settings`. Content scripts can read `storage.local`, but not this.
+/// `"settings"` → `Settings`, and `"draft"` → `Draft`. Content scripts can read `storage.local`, but not this.
 pub const SETTINGS: &str = "settings";
 
 const TABLES: [&str; 5] = [CHATS, ENTRIES, WORDS, BLOBS, SETTINGS];
 
-#[derive(Clone)]
-pub struct Database(IdbDatabase);
+pub struct Database {
+    connection: idb::Database,
+    is_closed: Rc<Cell<bool>>,
+}
 
-pub struct Transaction(IdbTransaction);
+pub struct Transaction(idb::Transaction);
 
 impl Database {
+    /// A later version makes only the tables that are missing.
     pub async fn open() -> Result<Self, StoreError> {
-        let factory = gloo::utils::window().indexed_db().map_err(failure)?;
-        let factory = factory.ok_or_else(|| StoreError::Failed("IndexedDB is switched off".to_owned()))?;
-        let request = factory.open_with_u32(NAME, VERSION).map_err(failure)?;
-        let upgrading = request.clone();
-        let create_tables = Closure::once(move || -> Result<(), JsValue> {
-            let database: IdbDatabase = upgrading.result()?.unchecked_into();
-            TABLES.into_iter().try_for_each(|table| database.create_object_store(table).map(drop))
+        let tables = TABLES.into_iter().map(ObjectStoreBuilder::new);
+        let builder =
+            tables.fold(idb::Database::builder(NAME).version(VERSION), |it, table| it.add_object_store(table));
+        let (mut connection, is_closed) = (builder.build().await.map_err(failure)?, Rc::<Cell<bool>>::default());
+        let closed = is_closed.clone();
+        connection.on_close(move |_| closed.set(true));
+        let closed = is_closed.clone();
+        connection.on_version_change(move |event| {
+            event.target().and_then(|target| idb::Database::try_from(target).ok()).inspect(idb::Database::close);
+            closed.set(true);
         });
-        request.set_onupgradeneeded(Some(create_tables.as_ref().unchecked_ref()));
-        Ok(Self(result(&request).await?.unchecked_into()))
+        Ok(Self { connection, is_closed })
     }
 
     /// The browser closes a connection when the user clears its data, or the disk fails.
     pub fn is_open(&self) -> bool {
-        // A closed connection objects before the table is looked for. A real transaction would hold up the next.
-        let refusal = self.0.transaction_with_str("").err().unwrap_or_default();
-        api::field(&refusal, "name") != "InvalidStateError"
+        !self.is_closed.get()
     }
 
     pub fn read(&self) -> Result<Transaction, StoreError> {
-        self.begin(IdbTransactionMode::Readonly)
+        self.connection.transaction(&TABLES, TransactionMode::ReadOnly).map(Transaction).map_err(failure)
     }
 
     /// Makes all of these changes or none, and returns once they are stored.
-    pub async fn change(&self, changes: impl FnOnce(&Transaction) -> Result<(), JsValue>) -> Result<(), StoreError> {
-        let transaction = self.begin(IdbTransactionMode::Readwrite)?;
-        if let Err(thrown) = changes(&transaction) {
+    pub async fn change(&self, changes: impl FnOnce(&Transaction) -> Result<(), Error>) -> Result<(), StoreError> {
+        // Kept for the cause of an abort, which the library's future drops.
+        let raw =
+            IdbTransaction::from(self.connection.transaction(&TABLES, TransactionMode::ReadWrite).map_err(failure)?);
+        let transaction = Transaction(raw.clone().into());
+        if let Err(error) = changes(&transaction) {
             transaction.0.abort().ok();
-            return Err(failure(thrown));
+            return Err(failure(error));
         }
-        let transaction = transaction.0;
-        // Otherwise the commit waits for every request's answer to come back.
-        api::invoke(&transaction, "commit", &Array::new()).ok();
-        let ended = Promise::new(&mut |resolve, reject| {
-            transaction.set_oncomplete(Some(&resolve));
-            transaction.set_onabort(Some(&reject));
-        });
-        JsFuture::from(ended).await.map(drop).map_err(|_| failure(transaction.error().into()))
-    }
-
-    fn begin(&self, mode: IdbTransactionMode) -> Result<Transaction, StoreError> {
-        let tables: Array = TABLES.into_iter().map(JsValue::from).collect();
-        self.0.transaction_with_str_sequence_and_mode(&tables, mode).map(Transaction).map_err(failure)
+        match transaction.0.commit().map_err(failure)?.await.map_err(failure)? {
+            ended if ended.is_committed() => Ok(()),
+            _ => Err(failure(raw.error().map_or(Error::DomExceptionNotFound, Error::DomException))),
+        }
     }
 }
 
 impl Transaction {
-    pub fn put(&self, table: &str, key: &JsValue, text: &str) -> Result<(), JsValue> {
-        self.table(table)?.put_with_key(&text.into(), key).map(drop)
+    pub fn put(&self, table: &str, key: &JsValue, text: &str) -> Result<(), Error> {
+        self.0.object_store(table)?.put(&text.into(), Some(key)).map(drop)
     }
 
-    pub fn delete(&self, table: &str, keys: &JsValue) -> Result<(), JsValue> {
-        self.table(table)?.delete(keys).map(drop)
+    pub fn delete(&self, table: &str, keys: impl Into<Query>) -> Result<(), Error> {
+        self.0.object_store(table)?.delete(keys).map(drop)
     }
 
-    /// The rows with these keys, or all rows for `undefined`. A value that is not text is empty.
+    /// The rows with these keys, or all rows. A value that is not text is empty.
     ///
     /// The requests are made at once, since a transaction ends as soon as it has none.
     pub fn rows(
         &self,
         table: &str,
-        keys: &JsValue,
+        keys: Option<Query>,
     ) -> impl Future<Output = Result<Vec<(JsValue, String)>, StoreError>> + use<> {
-        let requests = self.table(table).and_then(|table| {
-            Ok((result(&table.get_all_keys_with_key(keys)?), result(&table.get_all_with_key(keys)?)))
+        let requests = self.0.object_store(table).and_then(|table| {
+            Ok((table.get_all_keys(keys.clone(), None)?.into_future(), table.get_all(keys, None)?.into_future()))
         });
         async move {
             let (keys, values) = requests.map_err(failure)?;
-            let (keys, values) = (Array::from(&keys.await?), Array::from(&values.await?));
+            let (keys, values) = futures::future::try_join(keys, values).await.map_err(failure)?;
             Ok(keys.into_iter().zip(values.into_iter().map(|value| value.as_string().unwrap_or_default())).collect())
         }
     }
 
     pub fn get(&self, table: &str, key: &JsValue) -> impl Future<Output = Result<Option<String>, StoreError>> + use<> {
-        let rows = self.rows(table, key);
+        let rows = self.rows(table, Some(key.clone().into()));
         async move { Ok(rows.await?.pop().map(|(_, text)| text)) }
-    }
-
-    fn table(&self, name: &str) -> Result<IdbObjectStore, JsValue> {
-        self.0.object_store(name)
     }
 }
 
@@ -120,27 +113,16 @@ pub fn key(chat: &str, within: impl Into<JsValue>) -> JsValue {
 }
 
 /// Every key of a chat: arrays sort after both numbers and strings.
-pub fn keys_of(chat: &str) -> JsValue {
-    let range = IdbKeyRange::bound(&Array::of1(&chat.into()), &key(chat, Array::new()));
+pub fn keys_of(chat: &str) -> Query {
+    let range = KeyRange::bound(&Array::of1(&chat.into()), &key(chat, Array::new()), None, None);
     range.expect("the lower key is less than the upper").into()
 }
 
-fn result(request: &IdbRequest) -> impl Future<Output = Result<JsValue, StoreError>> + use<> {
-    let request = request.clone();
-    let ended = JsFuture::from(Promise::new(&mut |resolve, reject| {
-        request.set_onsuccess(Some(&resolve));
-        request.set_onerror(Some(&reject));
-    }));
-    async move {
-        ended.await.map_err(|_| failure(request.error().ok().flatten().into()))?;
-        request.result().map_err(failure)
-    }
-}
-
-fn failure(thrown: JsValue) -> StoreError {
-    match api::field(&thrown, "name").as_string().as_deref() {
-        Some("QuotaExceededError") => StoreError::Full,
-        Some("VersionError") => StoreError::Newer(VERSION + 1),
-        _ => StoreError::Failed(ApiError::from(thrown).0),
+fn failure(error: Error) -> StoreError {
+    let name = if let Error::DomException(thrown) = &error { DomException::name(thrown) } else { String::new() };
+    match name.as_str() {
+        "QuotaExceededError" => StoreError::Full,
+        "VersionError" => StoreError::Newer(VERSION + 1),
+        _ => StoreError::Failed(error.to_string()),
     }
 }

@@ -3,51 +3,45 @@
 //! Each record is its own row of JSON text, so one that is damaged costs nothing else.
 
 mod database;
-mod lock;
 mod words;
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use database::{BLOBS, CHATS, Database, ENTRIES, SETTINGS, WORDS, key, keys_of};
 use gannet_agent::world::Store;
 use gannet_llm::Blob;
 use gannet_protocol::{
     journal::{ChatSummary, Entry, FORMAT_VERSION, Record},
+    link::Draft,
     problem::StoreError,
     settings::Settings,
 };
+use gannet_webext as api;
 use js_sys::Array;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
 use wasm_bindgen::JsValue;
 
-use crate::api;
-
+const DRAFT: &str = "draft";
 const LENT_SETTINGS: &str = "lent_settings";
 /// A longer run of missing rows is a damaged key, not a gap.
 const LONGEST_GAP: usize = 10_000;
 
 #[derive(Default)]
 pub struct BrowserStore {
-    database: RefCell<Option<Database>>,
+    database: RefCell<Option<Rc<Database>>>,
     words: words::Words,
 }
 
 impl Store for BrowserStore {
-    type Lock = lock::Lock;
-
-    async fn lock(&self, chat: &str) -> Option<Self::Lock> {
-        lock::Lock::take(&format!("chat:{chat}")).await
-    }
-
     async fn summaries(&self) -> Result<Vec<ChatSummary>, StoreError> {
-        let rows = self.database().await?.read()?.rows(CHATS, &JsValue::UNDEFINED).await?;
+        let rows = self.database().await?.read()?.rows(CHATS, None).await?;
         Ok(rows.into_iter().filter_map(|(id, text)| Some(summary(&id.as_string()?, &text))).collect())
     }
 
     async fn load(&self, chat: &str) -> Result<Option<(ChatSummary, Vec<Entry>)>, StoreError> {
         let transaction = self.database().await?.read()?;
-        let (text, rows) = (transaction.get(CHATS, &chat.into()), transaction.rows(ENTRIES, &keys_of(chat)));
+        let (text, rows) = (transaction.get(CHATS, &chat.into()), transaction.rows(ENTRIES, Some(keys_of(chat))));
         let Some(text) = text.await? else { return Ok(None) };
         let damaged = || Entry { at: 0, record: Record::Damaged };
         let mut entries = Vec::new();
@@ -79,13 +73,13 @@ impl Store for BrowserStore {
     }
 
     async fn search(&self, words: &[String]) -> Result<Vec<String>, StoreError> {
-        self.words.search(&self.database().await?, words).await
+        self.words.search(&*self.database().await?, words).await
     }
 
     async fn delete(&self, chat: &str) -> Result<(), StoreError> {
         let changes = |transaction: &database::Transaction| {
-            [ENTRIES, BLOBS].into_iter().try_for_each(|table| transaction.delete(table, &keys_of(chat)))?;
-            [CHATS, WORDS].into_iter().try_for_each(|table| transaction.delete(table, &chat.into()))
+            [ENTRIES, BLOBS].into_iter().try_for_each(|table| transaction.delete(table, keys_of(chat)))?;
+            [CHATS, WORDS].into_iter().try_for_each(|table| transaction.delete(table, JsValue::from(chat)))
         };
         self.database().await?.change(changes).await
     }
@@ -116,7 +110,7 @@ impl Store for BrowserStore {
         };
         let database = self.database().await?;
         database.change(|transaction| transaction.put(SETTINGS, &SETTINGS.into(), &print(&own))).await?;
-        // The background script watches this one, and needs no database for it.
+        // A change to this one wakes the engine, which then tells the host.
         let mirrored = api::call("storage.local.set", [json!({"mcp_access": own.mcp_access})]).await;
         mirrored.map_err(|error| StoreError::Failed(error.0))
     }
@@ -125,22 +119,33 @@ impl Store for BrowserStore {
         remember(LENT_SETTINGS, &print(settings)).await
     }
 
-    async fn set_flag(&self, name: &str, is_set: bool) {
-        // A flag that is lost only means that the user is asked again.
-        remember(name, if is_set { "set" } else { "" }).await.ok();
+    async fn draft(&self) -> Result<Draft, StoreError> {
+        let text = self.database().await?.read()?.get(SETTINGS, &DRAFT.into()).await?;
+        text.map_or(Ok(Draft::default()), |text| parse(&text))
     }
 
-    async fn flag(&self, name: &str) -> bool {
-        recall(name).await.is_some_and(|state| state == "set")
+    async fn save_draft(&self, draft: &Draft) -> Result<(), StoreError> {
+        self.database().await?.change(|transaction| transaction.put(SETTINGS, &DRAFT.into(), &print(draft))).await
+    }
+
+    async fn remember(&self, name: &str, text: &str) {
+        // Without it, the user is asked again, or has to press "Continue".
+        if remember(name, text).await.is_err() {
+            tracing::warn!("the browser's session storage refused a value");
+        }
+    }
+
+    async fn recall(&self, name: &str) -> Option<String> {
+        recall(name).await
     }
 }
 
 impl BrowserStore {
-    async fn database(&self) -> Result<Database, StoreError> {
-        if let Some(database) = self.database.borrow().clone().filter(Database::is_open) {
+    async fn database(&self) -> Result<Rc<Database>, StoreError> {
+        if let Some(database) = self.database.borrow().clone().filter(|database| database.is_open()) {
             return Ok(database);
         }
-        let database = Database::open().await?;
+        let database = Rc::new(Database::open().await?);
         self.database.replace(Some(database.clone()));
         Ok(database)
     }

@@ -12,7 +12,7 @@ use super::database::{CHATS, Database, WORDS};
 pub struct Words(Mutex<HashMap<ChatId, Known>>);
 
 struct Known {
-    /// Changes with every write, in whichever window.
+    /// Changes with every write.
     summary: String,
     said: String,
 }
@@ -20,17 +20,17 @@ struct Known {
 impl Words {
     pub async fn search(&self, database: &Database, words: &[String]) -> Result<Vec<ChatId>, StoreError> {
         let mut known = self.0.lock().await;
-        let summaries = by_chat(database.read()?.rows(CHATS, &JsValue::UNDEFINED).await?);
+        let summaries = by_chat(database.read()?.rows(CHATS, None).await?);
         known.retain(|chat, known| summaries.get(chat) == Some(&known.summary));
 
         let changed: Vec<_> = summaries.into_iter().filter(|(chat, _)| !known.contains_key(chat)).collect();
         let keys = if known.is_empty() {
-            vec![JsValue::UNDEFINED]
+            vec![None]
         } else {
-            changed.iter().map(|(chat, _)| chat.into()).collect()
+            changed.iter().map(|(chat, _)| Some(JsValue::from(chat).into())).collect()
         };
         let transaction = database.read()?;
-        let mut said = by_chat(try_join_all(keys.iter().map(|key| transaction.rows(WORDS, key))).await?.concat());
+        let mut said = by_chat(try_join_all(keys.into_iter().map(|key| transaction.rows(WORDS, key))).await?.concat());
         for (chat, summary) in changed {
             let said = said.remove(&chat).unwrap_or_default();
             known.insert(chat, Known { summary, said });

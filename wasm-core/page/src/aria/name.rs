@@ -4,6 +4,7 @@ use super::{Role, Semantics, filled, input_type, is_invisible, is_true, tidy};
 use crate::{
     document::{Node, name},
     facts::Flags,
+    secrets::is_secret,
 };
 
 impl<'d> Semantics<'d> {
@@ -113,7 +114,7 @@ impl<'d> Naming<'_, 'd> {
         let is_chosen =
             |node: &Node| node.attribute(&name!("selected")).is_some() || is_true(*node, &name!("aria-selected"));
         let mut chosen = control.descendants().filter(is_chosen).peekable();
-        if control.facts().flags.contains(Flags::SECRET) || input_type(control) == "password" {
+        if is_secret(control) {
             return true;
         }
         if let Some(value) = spoken.or(control.attribute(&name!("value"))) {

@@ -14,13 +14,14 @@ use self::format::{Header, Record, Records};
 use crate::{
     document::{Builder, Document, Name, name},
     facts::{Facts, Flags, Handle, Live},
+    secrets::{Clues, Secret},
 };
 
 macro_rules! scripts {
     ($($path:literal),*) => {
         /// The capture scripts in the order of their injection, as paths within the extension.
         pub const SCRIPTS: &[&str] = &[$($path),*];
-        /// The same as one script. It defines `gannet.capture(purpose)`.
+        /// The same as one script. It defines `gannet.capture(purpose, rulings, mayAsk)`.
         pub const SOURCE: &str = concat!($(include_str!(concat!("../../../../extension/", $path))),*);
     };
 }
@@ -45,6 +46,9 @@ pub enum Purpose {
     /// For the reader: with metadata, all attributes, and what is collapsed.
     Read,
 }
+
+/// Whether a field is a secret one, beside its clues as the page wrote them.
+pub type Ruling = (String, Option<Secret>);
 
 /// The capture of one frame, known to be well formed.
 #[derive(Debug, Clone)]
@@ -72,6 +76,24 @@ pub enum CaptureError {
     Malformed,
     #[error("the page is too large to capture. Open a smaller part of it")]
     TooLarge,
+}
+
+/// The calls of `gannet.capture` that one capture takes. A page first asks which of its new fields are secret.
+#[derive(Default)]
+pub struct Taking {
+    calls: usize,
+}
+
+impl Taking {
+    /// The script's last two arguments for the next call, or `None` if `answer` is the capture.
+    pub fn next_call(&mut self, answer: &str) -> Option<(Vec<Ruling>, bool)> {
+        let question = if self.calls == 0 { "" } else { answer.strip_prefix('?')? };
+        self.calls += 1;
+        // Each line is a field's clues. One that cannot be read gets no ruling, and so stays secret.
+        let rule = |line: &str| Some((line.to_owned(), serde_json::from_str::<Clues>(line).ok()?.secret()));
+        let rulings = question.lines().filter_map(rule).collect();
+        (self.calls <= MOST_QUESTIONS + 1).then_some((rulings, self.calls <= MOST_QUESTIONS))
+    }
 }
 
 /// Joins a frame and the frames within it, which are keyed by their frame elements.
@@ -170,6 +192,8 @@ impl Frame {
     }
 }
 
+/// For the main tree, for fields that then turn out to copy a password, and for shadow trees.
+const MOST_QUESTIONS: usize = 3;
 const MAX_BYTES: usize = 128 << 20;
 const PLACE: Flags = Flags::ON_SCREEN.union(Flags::ABOVE);
 

@@ -64,7 +64,9 @@ impl Snapshot {
     /// For each line, whether the reader has had it and it stands where it did.
     pub(super) fn unchanged_since(&self, earlier: &Self, is_known: IsKnown<'_>) -> Vec<bool> {
         let sources = align(&earlier.entries, &self.entries);
-        self.lines().zip(sources).map(|(line, source)| source.is_some() && is_known(line)).collect()
+        // What is ticked or chosen tells one record's form from the next.
+        let is_chosen = |line: &Line| ["[checked]", "[selected]"].iter().any(|state| line.states.contains(state));
+        self.lines().zip(sources).map(|(line, source)| source.is_some() && is_known(line) && !is_chosen(line)).collect()
     }
 
     fn add_appeared(&self, sheet: &mut Sheet<'_>, appeared: &[usize], is_known: IsKnown<'_>) -> bool {
@@ -90,7 +92,9 @@ impl Snapshot {
             let has_only_changed = old.is_some_and(|old| content(old) != content(line) || old.states != line.states);
             let follows_old = index.checked_sub(1).is_some_and(|at| sources[at].is_some() && Some(at) != *parent);
             let previous = self.entries[..index].iter().rfind(|entry| entry.depth <= *depth);
-            let anchor = previous.filter(|_| follows_old && !has_only_changed).map_or("", |entry| caption(&entry.line));
+            let anchor = previous
+                .filter(|_| follows_old && !has_only_changed && !toolbars.contains(&index))
+                .map_or("", |entry| caption(&entry.line));
             let mut lead = heading.take().unwrap_or_default();
             if !anchor.is_empty() {
                 lead.push_str("# After ");

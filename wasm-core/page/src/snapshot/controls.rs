@@ -12,6 +12,7 @@ use crate::{
     aria::{Role, filled, input_type, is_invisible, is_true, tidy},
     document::{Name, Node, name},
     facts::Flags,
+    secrets::is_secret,
 };
 
 /// The capture's attribute for a box that scrolls: the offset and the range across, then down.
@@ -154,10 +155,6 @@ fn settings(element: Node<'_>, role: Role) -> impl Iterator<Item = (&'static str
         ("scrolled", scrolled(page.unwrap_or(element)).map(|percent| format!("{percent}%"))),
     ];
     settings.into_iter().filter_map(|(key, value)| Some((key, value?)))
-}
-
-fn is_secret(element: Node<'_>) -> bool {
-    element.facts().flags.contains(Flags::SECRET) || input_type(element) == "password"
 }
 
 fn options_of(select: Node<'_>) -> impl Iterator<Item = Node<'_>> {

@@ -137,6 +137,12 @@ impl Snapshot {
         name.or_else(text).filter(|words| !words.is_empty())
     }
 
+    /// The same, or else the words that its markup gives a bare icon or field.
+    pub fn label_of(&self, reference: Ref) -> Option<&str> {
+        let hint = || self.lines().find(|line| line.target == Some(reference)).map(|line| line.hint.as_str());
+        self.name_of(reference).or_else(hint)
+    }
+
     /// What the field with this ref holds.
     pub fn value_of(&self, field: Ref) -> Option<&str> {
         self.lines().find(|line| line.target == Some(field)).map(|line| line.text.as_str())

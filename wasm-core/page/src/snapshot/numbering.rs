@@ -23,7 +23,7 @@ pub fn number(document: &Document, tree: Vec<Branch>, refs: &mut Refs) -> Vec<En
     let flat = flatten(tree);
     let subjects = subjects(document, &flat);
     let handles = subjects.iter().filter_map(|subject| subject.element.facts().handle);
-    let given = refs.bind(handles.zip(locator::describe_all(document, &subjects)).collect());
+    let given = refs.bind(document.url.as_ref(), handles.zip(locator::describe_all(document, &subjects)).collect());
     let given: HashMap<usize, Ref> = subjects.iter().map(|subject| subject.element.index()).zip(given).collect();
 
     let entry = |Flat { line, parent, depth, .. }: Flat| {

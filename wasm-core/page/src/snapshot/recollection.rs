@@ -72,9 +72,9 @@ impl Recollection {
         self.remember(snapshot, print)
     }
 
-    /// What has changed in the view that was shown last, if that is brief. For one that is about to be left.
+    /// What has changed in a view since it was last shown, if that is brief. For one that is about to be left.
     pub fn show_parting(&mut self, snapshot: &Rc<Snapshot>, budget: usize) -> Option<String> {
-        let last = self.views.last().filter(|last| last.is_same_view(snapshot))?;
+        let last = self.views.iter().rfind(|view| view.is_same_view(snapshot))?;
         let changes = snapshot.changes_since(last, &|_| true, budget).filter(|changes| !changes.text.is_empty())?;
         Some(self.remember(snapshot, changes))
     }

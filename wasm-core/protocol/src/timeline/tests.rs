@@ -1,5 +1,5 @@
 use super::*;
-use crate::journal::Told;
+use crate::journal::ModelInput;
 
 fn play(records: impl IntoIterator<Item = Record>) -> Timeline {
     let mut timeline = Timeline::default();
@@ -23,12 +23,16 @@ fn reply(text: &str, cost: Option<f64>) -> Record {
 }
 
 fn intent(call: &str) -> Record {
-    Record::Intent { call: call.into(), step: Step::default() }
+    Record::Intent(Intent { call: call.into(), ..Intent::default() })
 }
 
 fn outcome(call: &str, source: usize) -> Record {
     let sources = vec![Source { number: source, title: String::new(), url: String::new() }];
-    Record::Outcome(Outcome { call: call.into(), told: Told { sources, ..Told::default() }, ..Outcome::default() })
+    Record::Outcome(Outcome {
+        call: call.into(),
+        for_model: ModelInput { sources, ..ModelInput::default() },
+        ..Outcome::default()
+    })
 }
 
 fn question() -> Record {
@@ -39,9 +43,9 @@ fn outline(timeline: &Timeline) -> Vec<String> {
     let line = |item: &Item| match item {
         Item::Message { index, message } => format!("{index}> {}", message.text),
         Item::Reply { text, .. } => text.clone(),
-        Item::Step { call, progress: Progress::Finished(_), .. } => format!("{call} finished"),
-        Item::Step { call, progress, .. } => format!("{call} {progress:?}"),
-        Item::Card { verdict, .. } => format!("card {verdict:?}"),
+        Item::Step { intent, progress: Progress::Finished(_) } => format!("{} finished", intent.call),
+        Item::Step { intent, progress } => format!("{} {progress:?}", intent.call),
+        Item::Card { state, .. } => format!("card {state:?}"),
         Item::Ending(_) => "end".into(),
         other => format!("{other:?}"),
     };

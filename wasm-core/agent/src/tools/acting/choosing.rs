@@ -2,12 +2,18 @@
 
 use gannet_input::mouse::Click;
 use gannet_page::Handle;
-use gannet_protocol::tab::{TabError, TabId};
+use gannet_protocol::{
+    call::{Call, Place},
+    tab::{TabError, TabId},
+};
 
 use crate::{
-    policy::consequence::{self, Gesture},
-    tools::{Performed, ToolError, Tools, call::Input},
-    world::{Action, Tabs, Target, World},
+    policy::{
+        consequence::{self, Gesture},
+        target::Target,
+    },
+    tools::{Performed, ToolError, Tools},
+    world::{Action, Tabs, World},
 };
 
 /// Opening a list is a click, and `select` on a "Pay" button is a mistake that no card should be spent on.
@@ -22,7 +28,7 @@ pub fn check_opener(target: &Target) -> Result<(), TabError> {
 impl<W: World> Tools<W> {
     pub(super) async fn select(&self, tab: TabId, list: Handle, option: String) -> Performed {
         let tabs = self.world.tabs();
-        self.shelf.forget_tabs();
+        self.forget_tab_readings();
         let opening = tabs.act(tab, &Action::Select { element: list, option }).await?;
         let is_interrupted = opening.dialog.is_some() || !opening.opened.is_empty();
         let entry = if is_interrupted { None } else { tabs.entry_found(tab, list).await };
@@ -39,7 +45,8 @@ impl<W: World> Tools<W> {
 
     async fn clear_entry(&self, entry: Handle) -> Result<(), ToolError> {
         let (tab, _) = self.enter_current_tab().await?;
-        let target = self.inspect(&tab, Some(entry)).await?;
-        self.clear(&target, &Input::Click { at: None, click: Click::default() }, None).await
+        let target = self.target(&self.inspect(&tab, Some(entry)).await?, Some(entry)).await?;
+        let click = Call::Click { at: Place::default(), click: Click::default(), consequential: false };
+        self.clear(&target, &click, None).await
     }
 }

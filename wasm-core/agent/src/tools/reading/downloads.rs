@@ -7,10 +7,10 @@ use gannet_protocol::{
     link::File,
 };
 
-use super::Loaded;
 use crate::{
     policy::site_of,
     tools::{ToolError, Tools},
+    web_tools::LoadedPage,
     world::{Tabs, World},
 };
 
@@ -40,23 +40,28 @@ impl<W: World> Tools<W> {
             Content::Missing(why) => format!("You cannot read it: {why}."),
             _ => "To read it, give `read_page` that name as `file`.".to_owned(),
         };
-        let told = format!("A download began: {}. {next}", self.fence().inline(&name));
+        let for_model = format!("A download began: {}. {next}", self.fence().inline(&name));
         let download = Download { name, from, content };
-        self.shelf.downloads.borrow_mut().push(download.clone());
-        (download, told)
+        self.task.borrow_mut().downloads.push(download.clone());
+        (download, for_model)
     }
 
     pub(super) fn download(&self, name: &str) -> Option<Download> {
         let is_it = |download: &&Download| download.name.eq_ignore_ascii_case(name.trim());
-        let of_this_answer = self.shelf.downloads.borrow().iter().rfind(is_it).cloned();
+        let of_this_answer = self.task.borrow().downloads.iter().rfind(is_it).cloned();
         of_this_answer.or_else(|| {
             self.chat.read(|records| {
-                records.iter().filter_map(Record::told).flat_map(|told| &told.downloads).rfind(is_it).cloned()
+                records
+                    .iter()
+                    .filter_map(Record::for_model)
+                    .flat_map(|for_model| &for_model.downloads)
+                    .rfind(is_it)
+                    .cloned()
             })
         })
     }
 
-    pub(super) async fn read_download(&self, download: Download) -> Result<Loaded, ToolError> {
+    pub(super) async fn read_download(&self, download: Download) -> Result<LoadedPage, ToolError> {
         let Download { name, from, content } = download;
         if let Content::Missing(why) = content {
             return Err(why.into());
@@ -68,6 +73,6 @@ impl<W: World> Tools<W> {
         };
         let mut reading = self.world.tabs().read_file(&File { name: name.clone(), content }).await?;
         reading.title = name;
-        Ok(Loaded { reading, private_to: vec![site_of(&from)] })
+        Ok(LoadedPage { reading, private_to: vec![site_of(&from)] })
     }
 }

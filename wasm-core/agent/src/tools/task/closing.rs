@@ -3,14 +3,11 @@
 use std::time::Duration;
 
 use futures::future::LocalBoxFuture;
+use gannet_protocol::call::{Call, TabCall};
 
 use super::Task;
 use crate::{
-    tools::{
-        Performed, ToolError, Tools,
-        batch::Halt,
-        call::{Call, TabCall},
-    },
+    tools::{Performed, ToolError, Tools, batch::Halt},
     world::{Action, Reaction, Tabs, World},
 };
 
@@ -19,8 +16,8 @@ const SETTLE_PATIENCE: Duration = Duration::from_secs(15);
 impl<W: World> Tools<W> {
     /// Whether a call was meant for the current tab's page, and so must not go to another.
     pub(in crate::tools) fn is_bound_to_tab(call: &Result<Call, ToolError>) -> bool {
-        use Call::{Dialog, Input, Navigate, Tab, Wait};
-        matches!(call, Ok(Input { .. } | Dialog { .. } | Navigate(_) | Wait { .. } | Tab(TabCall::Close(None))))
+        let is_about_it = |call: &Call| matches!(call, Call::Wait { .. } | Call::Tab { call: TabCall::Close(None) });
+        call.as_ref().is_ok_and(|call| call.acts() || is_about_it(call))
     }
 
     /// Does a call's work, unless it `is_bound` to a tab that has closed. A return is never left untold.
@@ -43,14 +40,14 @@ impl<W: World> Tools<W> {
             && self.has_returned().await
         {
             let mut outcome = self.report_return(lead).await?;
-            outcome.told.downloads.extend(performed.into_iter().flat_map(|first| first.told.downloads));
+            outcome.for_model.downloads.extend(performed.into_iter().flat_map(|first| first.for_model.downloads));
             return Ok(outcome);
         }
         if let Ok(outcome) = &mut performed
             && let Some(news) = self.task.borrow_mut().take_return()
         {
             self.batch.borrow_mut().halt(Halt::NewPage);
-            outcome.told.text = format!("{news}\n{}", outcome.told.text);
+            outcome.for_model.text = format!("{news}\n{}", outcome.for_model.text);
         }
         performed
     }
@@ -60,7 +57,7 @@ impl<W: World> Tools<W> {
         self.has_returned().await;
         let news = self.task.borrow_mut().take_return()?;
         let tab = self.task.borrow().tabs.last()?.id;
-        self.shelf.forget_tabs();
+        self.forget_tab_readings();
         self.batch.borrow_mut().halt(Halt::NewPage);
         // So that the result does not say that nothing has changed.
         self.task.borrow_mut().seen = None;

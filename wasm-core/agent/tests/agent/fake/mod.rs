@@ -14,7 +14,7 @@ use futures::{
     task::LocalSpawnExt,
 };
 use gannet_agent::{
-    Engine,
+    ClientId, Engine,
     world::{Locale, Web, World},
 };
 use gannet_llm::{Blob, Endpoint, Hit, Provider};
@@ -22,7 +22,7 @@ use gannet_page::Reading;
 use gannet_protocol::{
     host::HostState,
     journal::{Answer, Card, Ending, Mode, Record},
-    link::{Command, Draft, Event, Responded, Response},
+    link::{Command, Draft, Event, Responded, Response, RunSummary},
     settings::{Connection, Settings},
     web::{WebError, WebProgress, WebReply, WebRequest, WebSettings},
 };
@@ -30,8 +30,9 @@ pub use model::{Say, call, done, text};
 pub use tabs::SHOP;
 
 pub const CHAT: &str = "chat";
+pub const SIDEBAR: ClientId = 1;
 
-/// All that outlasts a page.
+/// All that outlasts an engine.
 #[derive(Default)]
 pub struct Outside {
     pub model: model::Model,
@@ -41,10 +42,10 @@ pub struct Outside {
     counter: Cell<u64>,
 }
 
-/// One open sidebar.
+/// An engine, as its one open sidebar sees it.
 pub struct Sidebar {
     pub outside: Rc<Outside>,
-    engine: Rc<Engine<Page>>,
+    engine: Rc<Engine<Background>>,
     events: Rc<RefCell<Vec<Event>>>,
     pool: RefCell<LocalPool>,
 }
@@ -63,8 +64,14 @@ impl Sidebar {
         Self::open(Rc::default())
     }
 
-    /// Drops this page with all that it was doing, and opens another.
+    /// Closes the browser with all that it was doing, and starts it again.
     pub fn reopen(self) -> Self {
+        self.outside.store.session.take();
+        self.restart_engine()
+    }
+
+    /// As when the browser stops the extension's worker, and starts another.
+    pub fn restart_engine(self) -> Self {
         let outside = self.outside.clone();
         drop(self);
         Self::open(outside)
@@ -72,20 +79,32 @@ impl Sidebar {
 
     pub fn open(outside: Rc<Outside>) -> Self {
         let (pool, events) = (LocalPool::new(), Rc::<RefCell<_>>::default());
-        let page = Page { outside: outside.clone(), events: events.clone(), spawner: pool.spawner() };
-        Self { outside, engine: Rc::new(Engine::new(page)), events, pool: RefCell::new(pool) }
+        let engine =
+            Engine::new(Background { outside: outside.clone(), events: events.clone(), spawner: pool.spawner() });
+        let sidebar = Self { outside, engine, events, pool: RefCell::new(pool) };
+        sidebar.settle(sidebar.engine.recover());
+        sidebar
     }
 
     pub fn change(&self, change: impl FnOnce(&mut Settings)) {
         change(&mut self.outside.store.settings.borrow_mut());
     }
 
-    /// Returns when nothing more can happen without the user.
     pub fn command(&self, command: Command) -> Responded {
-        let mut pool = self.pool.borrow_mut();
-        let response = pool.run_until(self.engine.handle(command));
-        pool.run_until_stalled();
-        response
+        self.command_of(SIDEBAR, command)
+    }
+
+    pub fn command_of(&self, client: ClientId, command: Command) -> Responded {
+        self.settle(self.engine.handle(client, command))
+    }
+
+    pub fn disconnect(&self, client: ClientId) {
+        self.settle(self.engine.disconnect(client));
+    }
+
+    pub fn runs(&self) -> Vec<RunSummary> {
+        self.settle(async {});
+        self.engine.runs()
     }
 
     /// Sends a message, with the shop's tab attached unless it is a plain chat.
@@ -99,7 +118,8 @@ impl Sidebar {
     }
 
     pub fn answer(&self, answer: Answer) {
-        self.command(Command::Answer { chat: CHAT.into(), answer }).unwrap();
+        let card = self.journal().iter().rposition(|record| matches!(record, Record::Card(_))).unwrap();
+        self.command(Command::Answer { chat: CHAT.into(), card, answer }).unwrap();
     }
 
     pub fn resume(&self) {
@@ -128,6 +148,14 @@ impl Sidebar {
     /// What the model was told in this request since it last spoke.
     pub fn news(&self, request: usize) -> String {
         self.outside.model.news(request)
+    }
+
+    /// Returns when nothing more can happen without the user.
+    fn settle<T>(&self, work: impl Future<Output = T>) -> T {
+        let mut pool = self.pool.borrow_mut();
+        let result = pool.run_until(work);
+        pool.run_until_stalled();
+        result
     }
 
     fn last_heard(&self) -> Record {
@@ -180,13 +208,13 @@ impl Web for Host {
     }
 }
 
-struct Page {
+struct Background {
     outside: Rc<Outside>,
     events: Rc<RefCell<Vec<Event>>>,
     spawner: LocalSpawner,
 }
 
-impl World for Page {
+impl World for Background {
     type Transport = model::Model;
     type Tabs = tabs::Browser;
     type Web = Host;
@@ -222,6 +250,10 @@ impl World for Page {
 
     fn locale(&self) -> Locale {
         Locale { date: "2026-12-25".into(), language: "en".into() }
+    }
+
+    fn log(&self) -> String {
+        String::new()
     }
 
     fn random(&self) -> u64 {

@@ -3,13 +3,13 @@
 use std::{
     cell::{Cell, RefCell},
     collections::HashMap,
-    rc::{Rc, Weak},
 };
 
 use gannet_agent::world::Store;
 use gannet_llm::Blob;
 use gannet_protocol::{
     journal::{ChatSummary, Entry},
+    link::Draft,
     problem::StoreError,
     settings::Settings,
 };
@@ -19,20 +19,13 @@ pub struct Memory {
     pub settings: RefCell<Settings>,
     pub chats: RefCell<HashMap<String, (ChatSummary, Vec<Entry>)>>,
     pub blobs: RefCell<HashMap<(String, String), Blob>>,
-    pub flags: RefCell<HashMap<String, bool>>,
+    /// Goes when the browser closes.
+    pub session: RefCell<HashMap<String, String>>,
     pub is_full: Cell<bool>,
-    locks: RefCell<HashMap<String, Weak<()>>>,
+    draft: RefCell<Draft>,
 }
 
 impl Store for Memory {
-    type Lock = Rc<()>;
-
-    async fn lock(&self, chat: &str) -> Option<Rc<()>> {
-        let mut locks = self.locks.borrow_mut();
-        let holder = locks.entry(chat.into()).or_default();
-        (holder.strong_count() == 0).then(|| Rc::new(())).inspect(|lock| *holder = Rc::downgrade(lock))
-    }
-
     async fn summaries(&self) -> Result<Vec<ChatSummary>, StoreError> {
         Ok(self.chats.borrow().values().map(|(summary, _)| summary.clone()).collect())
     }
@@ -90,11 +83,20 @@ impl Store for Memory {
         self.save_settings(settings).await
     }
 
-    async fn set_flag(&self, name: &str, is_set: bool) {
-        self.flags.borrow_mut().insert(name.into(), is_set);
+    async fn draft(&self) -> Result<Draft, StoreError> {
+        Ok(self.draft.borrow().clone())
     }
 
-    async fn flag(&self, name: &str) -> bool {
-        self.flags.borrow().get(name) == Some(&true)
+    async fn save_draft(&self, draft: &Draft) -> Result<(), StoreError> {
+        self.draft.replace(draft.clone());
+        Ok(())
+    }
+
+    async fn remember(&self, name: &str, text: &str) {
+        self.session.borrow_mut().insert(name.into(), text.into());
+    }
+
+    async fn recall(&self, name: &str) -> Option<String> {
+        self.session.borrow().get(name).cloned()
     }
 }

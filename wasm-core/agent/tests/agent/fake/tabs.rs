@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use gannet_agent::world::{Action, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs, Target, TargetKind};
+use gannet_agent::world::{Action, Control, Inspection, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs};
 use gannet_input::mouse::Point;
 use gannet_llm::Blob;
 use gannet_page::{
@@ -13,22 +13,17 @@ use gannet_page::{
 use gannet_protocol::{
     download::Missing,
     link::File,
-    tab::{Tab, TabError, TabId},
+    tab::{Tab, TabError, TabId, WindowId},
 };
 use url::Url;
 
 pub const SHOP: &str = "https://shop.com/";
 
 /// On the first page, these get the refs `e1` to `e4`.
-const CONTROLS: [(&str, TargetKind); 4] = [
-    ("Next", TargetKind::Other),
-    ("Idle", TargetKind::Other),
-    ("Pay now", TargetKind::Other),
-    ("PIN", TargetKind::Secret),
-];
+const CONTROLS: [(&str, &str); 4] = [("Next", "button"), ("Idle", "button"), ("Pay now", "button"), ("PIN", "input")];
 
 /// Elements 5 and 6, which only a point or a menu reaches.
-const UNLISTED: [(&str, TargetKind); 2] = [("Delete", TargetKind::Other), ("", TargetKind::Frame)];
+const UNLISTED: [(&str, &str); 2] = [("Delete", "button"), ("", "iframe")];
 
 pub struct Browser {
     pub tabs: RefCell<Vec<Tab>>,
@@ -64,22 +59,22 @@ impl Browser {
 }
 
 impl Tabs for Browser {
-    async fn list(&self) -> Vec<Tab> {
+    async fn list(&self, _: Option<WindowId>) -> Vec<Tab> {
         self.tabs.borrow().clone()
     }
 
     async fn get(&self, id: TabId) -> Result<Tab, TabError> {
-        self.list().await.into_iter().find(|tab| tab.id == id).ok_or(TabError::Closed)
+        self.list(None).await.into_iter().find(|tab| tab.id == id).ok_or(TabError::Closed)
     }
 
-    async fn open(&self, url: &Url) -> Result<Tab, TabError> {
+    async fn open(&self, url: &Url, _: Option<TabId>) -> Result<Tab, TabError> {
         let tab = Tab { id: 100 + self.tabs.borrow().len() as TabId, url: url.to_string(), title: "Opened".into() };
         self.tabs.borrow_mut().push(tab.clone());
         Ok(tab)
     }
 
     async fn show(&self, url: &Url) -> Result<Tab, TabError> {
-        self.open(url).await
+        self.open(url, None).await
     }
 
     async fn close(&self, id: TabId) -> Result<(), TabError> {
@@ -124,12 +119,21 @@ impl Tabs for Browser {
         Err(Missing::Withheld)
     }
 
-    async fn inspect(&self, _: TabId, element: Option<Handle>) -> Result<Target, TabError> {
-        let (label, kind) = element.map_or(("", TargetKind::Other), |handle| {
-            CONTROLS.into_iter().chain(UNLISTED).nth(handle.element as usize - 1).unwrap()
+    async fn inspect(&self, tab: TabId, element: Option<Handle>) -> Result<Inspection, TabError> {
+        let control = element.map(|Handle { element, .. }| {
+            let (label, tag) = CONTROLS.into_iter().chain(UNLISTED).nth(element as usize - 1).unwrap();
+            Control {
+                element,
+                tag: tag.into(),
+                written: label.into(),
+                is_editable: tag == "input",
+                clues: (tag == "input").then(|| serde_json::from_str(r#"{"kind": "password"}"#).unwrap()),
+                leads_to: (tag == "iframe").then(|| "https://bank.com/".parse().unwrap()),
+                ..Control::default()
+            }
         });
-        let leads_to = (kind == TargetKind::Frame).then(|| "https://bank.com/".parse().unwrap());
-        Ok(Target { label: label.into(), kind, leads_to, ..Target::default() })
+        let frame_url = self.get(tab).await?.url.parse().ok();
+        Ok(Inspection { document: tab as u32, frame_url, control, field: None })
     }
 
     /// Whatever it is measured from, a point's `x` is the number of the element at it.

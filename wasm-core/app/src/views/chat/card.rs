@@ -2,7 +2,7 @@
 
 use gannet_protocol::{
     journal::{Answer, Card},
-    timeline::Verdict,
+    timeline::CardState,
 };
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
@@ -16,12 +16,12 @@ use crate::{
 
 const FRESH_MS: u32 = 400;
 
-pub fn card(app: App, card: &Card, verdict: &Verdict) -> AnyView {
+pub fn card(app: App, index: usize, card: &Card, state: &CardState) -> AnyView {
     let (title, body) = content(card);
-    let answer = match verdict {
-        Verdict::Awaited => return awaited(app, card, title, body),
-        Verdict::Given(answer) => Some(answer),
-        Verdict::Withdrawn => None,
+    let answer = match state {
+        CardState::Awaited => return awaited(app, index, card, title, body),
+        CardState::Given(answer) => Some(answer),
+        CardState::Withdrawn => None,
     };
     let title = if let Card::Question { question } = card { question.clone() } else { title };
     view! {
@@ -38,10 +38,10 @@ pub fn card(app: App, card: &Card, verdict: &Verdict) -> AnyView {
 }
 
 /// It does not take the focus: a key that was meant for something else must not answer it.
-fn awaited(app: App, card: &Card, title: String, body: AnyView) -> AnyView {
-    let choice = |(index, answer): (usize, &'static Answer)| {
-        button(if index == 0 { "primary" } else { "secondary" }, wording::choice(card, answer), move || {
-            app.chat.answer(answer.clone());
+fn awaited(app: App, index: usize, card: &Card, title: String, body: AnyView) -> AnyView {
+    let choice = |(rank, answer): (usize, &'static Answer)| {
+        button(if rank == 0 { "primary" } else { "secondary" }, wording::choice(card, answer), move || {
+            app.chat.answer(index, answer.clone());
             page::focus(BOX);
         })
     };

@@ -1,7 +1,8 @@
 //! One step of the timeline: plain words, its result and time, and the details on demand.
 
 use gannet_protocol::{
-    journal::{Outcome, PageState, Step},
+    call::Call,
+    journal::{Intent, Outcome, PageState},
     problem::Problem,
     timeline::Progress,
     web::WebError,
@@ -14,12 +15,14 @@ use crate::{
     wording,
 };
 
-const MAX_TOLD_CHARS: usize = 4000;
+const MAX_RESULT_CHARS: usize = 4000;
 
-pub fn step(app: App, step: &Step, progress: &Progress) -> AnyView {
+pub fn step(app: App, intent: &Intent, progress: &Progress) -> AnyView {
     let outcome = if let Progress::Finished(outcome) = progress { Some(&**outcome) } else { None };
     // A card or the answer stands for these.
-    if matches!(step.tool.as_str(), "done" | "ask_user") && outcome.is_none_or(|outcome| outcome.error.is_none()) {
+    if matches!(intent.parsed, Some(Call::Done { .. } | Call::AskUser { .. }))
+        && outcome.is_none_or(|outcome| outcome.error.is_none())
+    {
         return ().into_any();
     }
     let (state, spoken, result) = match progress {
@@ -37,7 +40,7 @@ pub fn step(app: App, step: &Step, progress: &Progress) -> AnyView {
         <details class=format!("step {state}")>
             <summary>
                 {icon(state)}
-                <span class="what" dir="auto">{wording::step(step)}</span>
+                <span class="what" dir="auto">{wording::step(intent)}</span>
                 <span class="unseen">{spoken}</span>
                 <span class="time">{outcome.map(|outcome| wording::duration(outcome.millis))}</span>
                 {result.map(|result| view! { <span class="result" dir="auto">{result}</span> })}
@@ -51,7 +54,7 @@ pub fn step(app: App, step: &Step, progress: &Progress) -> AnyView {
 
 fn effect(outcome: &Outcome) -> Option<String> {
     let (before, after) = outcome.change.as_ref()?;
-    if outcome.told.text.lines().any(|line| line.starts_with("[reflection]")) {
+    if outcome.for_model.text.lines().any(|line| line.starts_with("[reflection]")) {
         Some(t!("step_no_change"))
     } else if before.url != after.url {
         Some(format!("→ {}", if after.title.is_empty() { &after.url } else { &after.title }))
@@ -61,9 +64,9 @@ fn effect(outcome: &Outcome) -> Option<String> {
 }
 
 fn details(outcome: &Outcome) -> AnyView {
-    let mut told: String = outcome.told.text.chars().take(MAX_TOLD_CHARS).collect();
-    if told.len() < outcome.told.text.len() {
-        told.push('…');
+    let mut for_model: String = outcome.for_model.text.chars().take(MAX_RESULT_CHARS).collect();
+    if for_model.len() < outcome.for_model.text.len() {
+        for_model.push('…');
     }
     let change = outcome.change.as_ref().map(|(before, after)| {
         view! { <dl>{page_state(t!("before"), before)}{page_state(t!("after"), after)}</dl> }
@@ -71,8 +74,8 @@ fn details(outcome: &Outcome) -> AnyView {
     view! {
         <div class="detail">
             {change}
-            <small class="label">{t!("step_told")}</small>
-            <pre tabindex="0">{told}</pre>
+            <small class="label">{t!("step_for_model")}</small>
+            <pre tabindex="0">{for_model}</pre>
         </div>
     }
     .into_any()

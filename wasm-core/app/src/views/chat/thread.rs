@@ -125,8 +125,8 @@ fn row(app: App, item: &Item) -> AnyView {
         Item::Message { index, message: sent } => message(app, *index, sent.clone()),
         Item::Page(reading) => page_row(app, Arc::clone(reading)),
         Item::Reply { text, reasoning } => reply(app, text.clone().into(), reasoning.clone().into()),
-        Item::Step { step: taken, progress, .. } => step(app, taken, progress),
-        Item::Card { card: asked, verdict } => card(app, asked, verdict),
+        Item::Step { intent, progress } => step(app, intent, progress),
+        Item::Card { index, card: asked, state } => card(app, *index, asked, state),
         Item::Ending(summary) => ending(app, summary),
         Item::Damaged => view! { <p class="note bad">{t!("record_damaged")}</p> }.into_any(),
     }

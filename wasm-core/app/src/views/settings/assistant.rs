@@ -1,19 +1,31 @@
 //! Settings → Assistant.
 
-use gannet_protocol::settings::Budget;
+use gannet_protocol::{
+    link::{Command, Response},
+    settings::Budget,
+};
 use leptos::prelude::*;
 
 use super::{amount, count, host::host, page_reader::page_reader};
 use crate::{
-    page,
+    files, page,
     state::{App, Surface},
-    views::controls::{Attempt, checkbox, field, hint, icon_button, input, section, select, submitted},
+    views::controls::{Attempt, button, checkbox, field, hint, icon_button, input, section, select, submitted},
     wording,
 };
 
 pub fn assistant(app: App) -> AnyView {
     let other_agents = (app.surface != Surface::Web).then(|| other_agents(app));
-    (page_reader(app), budgets(app), instructions(app), site_permissions(app), other_agents, host(app), appearance())
+    (
+        page_reader(app),
+        budgets(app),
+        instructions(app),
+        site_permissions(app),
+        other_agents,
+        host(app),
+        appearance(),
+        log(app),
+    )
         .into_any()
 }
 
@@ -87,6 +99,19 @@ fn other_agents(app: App) -> AnyView {
     let switch = move |on| app.change_settings(move |settings| settings.mcp_access = on);
     let switch = checkbox(t!("mcp_access"), app.setting(|settings| settings.mcp_access), switch);
     section(t!("other_agents"), (switch, hint(t!("mcp_hint"))))
+}
+
+fn log(app: App) -> AnyView {
+    let save = move || {
+        app.notices.attempt(async move {
+            if let Response::Text(log) = app.link.call(Command::Log).await? {
+                files::save("gannet log", "txt", &log);
+            }
+            Ok(())
+        });
+    };
+    let button = view! { <div class="actions">{button("secondary", t!("log_save"), save)}</div> };
+    section(t!("log"), (hint(t!("log_hint")), button))
 }
 
 /// `pages/preferences.js` reads both when a page loads.

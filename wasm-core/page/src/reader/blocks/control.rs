@@ -8,6 +8,7 @@ use crate::{
     aria::input_type,
     document::{Node, name},
     facts::Flags,
+    secrets::is_secret,
     tokens,
 };
 
@@ -108,13 +109,6 @@ fn kind(node: Node) -> Option<&'static str> {
         (_, "button") => "Button",
         _ => return None,
     })
-}
-
-fn is_secret(node: Node) -> bool {
-    let purpose = node.attribute(&name!("autocomplete")).unwrap_or_default().to_ascii_lowercase();
-    node.facts().flags.contains(Flags::SECRET)
-        || input_type(node) == "password"
-        || ["password", "one-time-code", "cc-"].iter().any(|secret| purpose.contains(secret))
 }
 
 /// A button is named by the words that it shows, if any. Otherwise names are as a screen reader gives them.

@@ -65,7 +65,21 @@ impl Locator {
         (&self.role, &self.section) == (&other.role, &other.section)
             && (self.name == other.name || is_recounted())
             && (self.twins + other.twins == 0 || has_key)
-            && if self.lead == 0 { other.lead == 0 || has_key } else { self.is_in_row_of(other) }
+            && if self.lead == 0 {
+                other.lead == 0 || has_key
+            } else {
+                self.is_in_row_of(other) || self.is_left_as(other)
+            }
+    }
+
+    pub(super) fn shares_key_with(&self, other: &Self) -> bool {
+        shares(&self.keys, &other.keys)
+    }
+
+    /// The last row of a list no longer looks like a row, but has kept its number.
+    fn is_left_as(&self, other: &Self) -> bool {
+        let is_numbered = self.keys.iter().any(|key| key.contains(|c: char| c.is_ascii_digit()));
+        other.lead == 0 && is_numbered && self.keys.iter().all(|key| other.keys.contains(key))
     }
 
     /// Whether `other` is in the same row beyond doubt, if this was in any.

@@ -17,6 +17,8 @@ pub struct Binding {
     /// For each element, its ref, unless it is new.
     pub refs: Vec<Option<Ref>>,
     pub stale: HashSet<Ref>,
+    /// The app has gone to another of its pages, where a namesake may be for something else.
+    has_moved: bool,
 }
 
 /// The elements of one document, for looking up.
@@ -24,13 +26,15 @@ pub struct Page<'e> {
     locators: Vec<&'e Locator>,
     by_words: HashMap<Words<'e>, Vec<usize>>,
     by_stem: HashMap<(&'e str, String), Vec<usize>>,
+    /// Each with the role of its element.
+    keys: HashSet<(&'e str, &'e str)>,
 }
 
 type Lost<'k> = Vec<(Ref, &'k Known)>;
 
 impl Binding {
-    pub fn new(refs: &Refs, elements: &[(Handle, Locator)]) -> Self {
-        let mut binding = Self { refs: vec![None; elements.len()], stale: HashSet::default() };
+    pub fn new(refs: &Refs, elements: &[(Handle, Locator)], has_moved: bool) -> Self {
+        let mut binding = Self { refs: vec![None; elements.len()], stale: HashSet::default(), has_moved };
         let nodes: HashMap<Handle, usize> = elements.iter().map(|(handle, _)| *handle).zip(0..).collect();
         let documents: HashSet<u32> = nodes.keys().map(|handle| handle.document).collect();
         let known = refs.known.iter().filter(|(_, known)| documents.contains(&known.handle.document));
@@ -45,7 +49,9 @@ impl Binding {
             binding.follow(&mut here, elements, &own_node, refs.now);
             lost = [here, elsewhere].concat();
         }
-        binding.follow_edits(&mut lost, refs, elements);
+        if !has_moved {
+            binding.follow_edits(&mut lost, refs, elements);
+        }
         binding.stale.extend(lost.iter().filter(|(_, known)| own_node(known).is_some()).map(|(lost, _)| lost));
         binding
     }
@@ -71,7 +77,8 @@ impl Binding {
         self.stale.extend(doubtful.map(|(reference, _)| reference));
         self.claim(lost, |known| {
             let at = indexes[page.same_words(&known.locator).ok()?];
-            (has_just_left(known) || known.locator.agrees_with(&elements[at].1)).then_some(at)
+            let is_it = has_just_left(known) || known.locator.agrees_with(&elements[at].1);
+            (is_it && !page.has_key_elsewhere(&known.locator, &elements[at].1)).then_some(at)
         });
 
         let renamed = |known: &Known| own_node(known).filter(|&at| elements[at].1.name != known.locator.name);
@@ -94,7 +101,11 @@ impl Binding {
             if comparisons > MOST_COMPARISONS {
                 return;
             }
-            if let Ok(found) = page.edited(&known.locator, |at| self.refs[indexes[at]].is_none()) {
+            let is_free = |at: usize| {
+                let is_sure = !self.has_moved || known.locator.shares_key_with(&elements[indexes[at]].1);
+                is_sure && self.refs[indexes[at]].is_none()
+            };
+            if let Ok(found) = page.edited(&known.locator, is_free) {
                 suitors.entry(indexes[found]).or_default().push(*reference);
             }
         }
@@ -142,7 +153,8 @@ impl Binding {
 
 impl<'e> Page<'e> {
     pub fn new(locators: Vec<&'e Locator>) -> Self {
-        let mut page = Self { locators, by_words: HashMap::default(), by_stem: HashMap::default() };
+        let keys = locators.iter().flat_map(|it| it.keys.iter().map(|key| (&*it.role, &**key))).collect();
+        let mut page = Self { locators, by_words: HashMap::default(), by_stem: HashMap::default(), keys };
         for (index, locator) in page.locators.iter().enumerate() {
             page.by_words.entry(locator.words()).or_default().push(index);
             page.by_stem.entry(stem(locator)).or_default().push(index);
@@ -156,6 +168,12 @@ impl<'e> Page<'e> {
         let alike = self.by_words.get(&wanted.words()).ok_or(Unlocated::Missing)?;
         let fitting = alike.iter().copied().filter(|&at| wanted.is_rather_than_twin(self.locators[at]));
         if alike.len() > MOST_TWINS { Err(Unlocated::Ambiguous) } else { only(fitting).or(Err(Unlocated::Ambiguous)) }
+    }
+
+    /// Whether what singled the wanted element out is now another's, and not `found`'s.
+    fn has_key_elsewhere(&self, wanted: &Locator, found: &Locator) -> bool {
+        let is_held = |key: &String| self.keys.contains(&(&*wanted.role, &**key));
+        wanted.lead > 0 && !wanted.keys.iter().any(|key| found.keys.contains(key)) && wanted.keys.iter().any(is_held)
     }
 
     /// The element that the wanted one has become, among those that are free.

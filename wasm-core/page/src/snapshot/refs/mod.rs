@@ -5,6 +5,7 @@ mod binding;
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use self::binding::{Binding, Page};
 use super::Locator;
@@ -12,6 +13,7 @@ use crate::facts::Handle;
 
 /// What the model calls an element: `e7`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Ref(pub u32);
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -34,6 +36,8 @@ pub struct Refs {
     known: BTreeMap<Ref, Known>,
     /// How many snapshots there have been.
     now: u32,
+    /// The last one's address, without its query.
+    address: String,
 }
 
 #[derive(Debug)]
@@ -54,7 +58,7 @@ const MOST_KNOWN: usize = 20_000;
 impl Refs {
     /// For a task that resumes, and must not reuse the refs that it gave out before.
     pub fn starting_at(first: u32) -> Self {
-        Self { next: first.max(1), known: BTreeMap::new(), now: 0 }
+        Self { next: first.max(1), known: BTreeMap::new(), now: 0, address: String::new() }
     }
 
     pub fn next_unused(&self) -> u32 {
@@ -64,6 +68,11 @@ impl Refs {
     /// The element as the last snapshot that had it found it. `None` once its node shows something else.
     pub fn handle(&self, reference: Ref) -> Option<Handle> {
         self.known.get(&reference).map(|known| known.handle)
+    }
+
+    /// The ref of an element of the last snapshot.
+    pub fn reference(&self, element: Handle) -> Option<Ref> {
+        self.known.iter().find(|(_, known)| known.handle == element && known.seen == self.now).map(|(it, _)| *it)
     }
 
     pub fn locator(&self, reference: Ref) -> Option<&Locator> {
@@ -83,9 +92,12 @@ impl Refs {
     }
 
     /// The refs of a new snapshot's elements.
-    pub(super) fn bind(&mut self, elements: Vec<(Handle, Locator)>) -> Vec<Ref> {
+    pub(super) fn bind(&mut self, url: Option<&Url>, elements: Vec<(Handle, Locator)>) -> Vec<Ref> {
         self.now = self.now.saturating_add(1);
-        let Binding { refs, stale } = Binding::new(self, &elements);
+        let halves = url.map_or("", Url::as_str).split('#');
+        let address: String = halves.filter_map(|half| half.split('?').next()).collect();
+        let has_moved = std::mem::replace(&mut self.address, address) != self.address;
+        let Binding { refs, stale, .. } = Binding::new(self, &elements, has_moved);
         // Their nodes show other things now, or have twins.
         self.known.retain(|reference, _| !stale.contains(reference));
         let given = elements.into_iter().zip(refs).enumerate().map(|(position, ((handle, mut locator), reference))| {
@@ -113,6 +125,20 @@ impl Default for Refs {
 impl fmt::Display for Ref {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "e{}", self.0)
+    }
+}
+
+impl From<Ref> for String {
+    fn from(reference: Ref) -> Self {
+        reference.to_string()
+    }
+}
+
+impl TryFrom<String> for Ref {
+    type Error = NotARef;
+
+    fn try_from(written: String) -> Result<Self, NotARef> {
+        written.parse()
     }
 }
 
@@ -145,7 +171,7 @@ mod tests {
     fn a_resumed_task_knows_no_earlier_ref_and_reuses_none() {
         let handle = Handle { document: 1, element: 1 };
         let mut refs = Refs::starting_at(40);
-        assert_eq!([(); 2].map(|()| refs.bind(vec![(handle, Locator::default())])), [[Ref(40)]; 2]);
+        assert_eq!([(); 2].map(|()| refs.bind(None, vec![(handle, Locator::default())])), [[Ref(40)]; 2]);
         assert_eq!([refs.handle(Ref(39)), refs.handle(Ref(40)), refs.handle(Ref(41))], [None, Some(handle), None]);
         assert_eq!(refs.next_unused(), 41);
     }

@@ -213,3 +213,25 @@ fn a_dialogs_button_returns_with_it_whatever_it_is_about() {
         |about| format!("<div role=dialog aria-label=Pay><p>Due: {about}</p><button value=b>Go</button></div>");
     check_follows(&[&dialog("nine"), "<p>Paid.</p>", &dialog("four")], "Go", ["b"]);
 }
+
+#[test]
+fn a_new_row_that_reads_as_an_old_one_did_is_not_that_row() {
+    let row = |id, words| format!("<li data-id={id}>{words} <button value={id}>Remove</button></li>");
+    let found = follow(&[&row("k", "Untitled"), &(row("k", "Rope") + &row("q", "Untitled"))], "Remove");
+    assert_ne!(found, [Some("q".to_owned())]);
+}
+
+#[test]
+fn a_namesake_on_another_page_of_the_app_is_another_element() {
+    let page = |route, words, key| format!("<p data-url=app:{route}>{words} <button {key} value=b>Labels</button>");
+    check_follows(&[&page("inbox", "Two selected", "id=x"), &page("settings", "Tabs", "id=y")], "Labels", ["stale"]);
+    check_follows(&[&page("inbox", "Two selected", "id=x"), &page("sent", "One selected", "id=x")], "Labels", ["b"]);
+}
+
+#[test]
+fn the_last_row_is_known_by_its_number_once_it_no_longer_looks_like_a_row() {
+    let row = |_, id: &str| {
+        format!("<div><b>Job {id}</b><div><i>Done</i><button data-id={id} value={id}>Restore</button></div></div>")
+    };
+    check_follows(&[&list(&["t4", "t9"], row), &list(&["t9"], row)], "Restore", ["stale", "t9"]);
+}

@@ -1,0 +1,249 @@
+//! Takes the commands of every view and every command line, and keeps the runs that they start.
+
+mod recovery;
+mod runs;
+mod tool_sessions;
+
+use std::{cell::RefCell, collections::HashMap, rc::Rc};
+
+use futures::lock::Mutex;
+use gannet_llm::{Client as Model, ToolCall};
+use gannet_protocol::{
+    address,
+    journal::{Answer, ChatId},
+    link::{Command, Event, Responded, Response, RunState, RunSummary},
+    problem::{Problem, StoreError},
+    settings::Settings,
+    tab::TabError,
+    web::{SearchService, WebError, WebRequest, WebSettings},
+};
+
+use self::{recovery::Finished, runs::Running, tool_sessions::ToolSession};
+use crate::{
+    archive,
+    chat::{self, Chat},
+    tools::{Leases, Tools},
+    world::{Store, Tabs, Web, World},
+};
+
+/// Chosen by whoever connects clients to the engine.
+pub type ClientId = u32;
+
+const ALLOWS_CARDS: &str = "allows_cards";
+
+pub struct Engine<W: World> {
+    world: Rc<W>,
+    clients: RefCell<HashMap<ClientId, Client>>,
+    runs: RefCell<HashMap<ChatId, Running<W>>>,
+    /// The runs that ended while no view showed them.
+    unseen: RefCell<Vec<Finished>>,
+    tool_sessions: RefCell<HashMap<ChatId, Rc<ToolSession<W>>>>,
+    leases: Leases,
+    /// Held while a chat is opened for writing, so that none is opened twice.
+    opening: Mutex<()>,
+}
+
+#[derive(Default)]
+struct Client {
+    /// The chat that it shows.
+    watches: Option<ChatId>,
+    /// A command line brings its own.
+    rules: Option<Rules>,
+}
+
+#[derive(Clone)]
+struct Rules {
+    settings: Settings,
+    allows_cards: bool,
+}
+
+impl<W: World> Engine<W> {
+    pub fn new(world: W) -> Rc<Self> {
+        let (clients, runs, unseen, tool_sessions, leases, opening) = Default::default();
+        Rc::new(Self { world: Rc::new(world), clients, runs, unseen, tool_sessions, leases, opening })
+    }
+
+    pub fn world(&self) -> &W {
+        &self.world
+    }
+
+    /// Calls may overlap.
+    pub async fn handle(self: &Rc<Self>, client: ClientId, command: Command) -> Responded {
+        let name: &str = (&command).into();
+        self.clients.borrow_mut().entry(client).or_default();
+        let responded = self.carry_out(client, command).await;
+        if let Err(problem) = &responded {
+            tracing::warn!(client, command = name, problem = <&str>::from(problem), "command failed");
+        }
+        responded
+    }
+
+    /// A view leaves its runs going. A command line takes its own with it.
+    pub async fn disconnect(&self, client: ClientId) {
+        self.clients.borrow_mut().remove(&client);
+        self.runs.borrow().values().filter(|it| it.owner == Some(client)).for_each(|it| it.run.stop());
+        self.end_tool_sessions(client).await;
+    }
+
+    pub fn runs(&self) -> Vec<RunSummary> {
+        let summary = |tools: &Tools<W>, is_followed: bool| {
+            let chat = tools.chat().summary();
+            let state = tools.gate.open_card().map_or(RunState::Running, |(index, _)| RunState::Waiting(index));
+            RunSummary { is_watched: is_followed || self.is_watched(&chat.id), chat: chat.id, title: chat.title, state }
+        };
+        let (runs, sessions) = (self.runs.borrow(), self.tool_sessions.borrow());
+        let running = runs.values().map(|it| summary(&it.run.tools, it.owner.is_some()));
+        let calling = sessions.values().filter(|it| it.is_busy()).map(|it| summary(&it.tools, true));
+        let mut all: Vec<_> =
+            running.chain(calling).chain(self.unseen.borrow().iter().map(Finished::summary)).collect();
+        all.sort_by(|one, other| other.state.cmp(&one.state).then_with(|| one.chat.cmp(&other.chat)));
+        all
+    }
+
+    async fn carry_out(self: &Rc<Self>, client: ClientId, command: Command) -> Responded {
+        let (world, store) = (&*self.world, self.world.store());
+        Ok(match command {
+            Command::Send { chat, draft, replacing } => self.send(client, chat, draft, replacing).await.map(done)?,
+            Command::Continue(chat) => self.resume(client, chat).await.map(done)?,
+            Command::Pause(chat) => done(self.run_of(&chat).inspect(|run| run.pause())),
+            Command::Stop(chat) => {
+                self.stop(&chat).await;
+                Response::Done
+            }
+            Command::Answer { chat, card, answer } => {
+                self.answer(&chat, card, answer);
+                Response::Done
+            }
+
+            Command::Runs => Response::Runs(self.runs()),
+            Command::Watch(chat) => {
+                self.clients.borrow_mut().entry(client).or_default().watches.clone_from(&chat);
+                self.mark_seen(&chat.unwrap_or_default()).await;
+                Response::Done
+            }
+            Command::Draft => Response::Draft(store.draft().await?),
+            Command::SaveDraft(draft) => store.save_draft(&draft).await.map(done)?,
+            Command::Log => Response::Text(world.log()),
+
+            Command::Open(chat) => self.open(&chat).await?,
+            Command::History(words) => Response::Chats(archive::search(world, &words).await?),
+            Command::Rename { chat, title } => self.rename(chat, &title).await.map(done)?,
+            Command::Delete(chat) => self.delete(chat).await.map(done)?,
+            Command::Export { chats, format } => Response::Text(archive::export(world, &chats, format).await?),
+            Command::Import(export) => Response::Chats(archive::import(world, &export).await?),
+            Command::Blob { chat, id } => Response::Blob(store.blob(&chat, &id).await?),
+
+            Command::Settings => Response::Settings(Box::new(self.rules(Some(client)).await?.settings)),
+            Command::SaveSettings(settings) => {
+                store.save_settings(&settings).await?;
+                world.emit(Event::SettingsChanged);
+                Response::Done
+            }
+            Command::Override { settings, allow_cards } => {
+                let rules = Rules { settings: *settings, allows_cards: allow_cards };
+                self.clients.borrow_mut().entry(client).or_default().rules = Some(rules);
+                Response::Done
+            }
+            Command::LendSettings { settings, allow_cards } => {
+                store.remember(ALLOWS_CARDS, &allow_cards.to_string()).await;
+                store.lend_settings(&settings).await?;
+                world.emit(Event::SettingsChanged);
+                Response::Done
+            }
+            Command::ListModels(endpoint) => Response::Models(Model::new(world.transport(), &endpoint).models().await?),
+            Command::TestModel(endpoint) => {
+                Response::Endpoints(vec![Model::new(world.transport(), &endpoint).test().await?])
+            }
+            Command::TestSearch(service) => self.test_search(service).await.map(done)?,
+            Command::CheckHost => Response::Host(world.web().state().await),
+
+            Command::Tabs(window) => Response::Tabs(world.tabs().list(window).await),
+            Command::OpenTab(address) => {
+                let url = address::typed(address.trim()).ok_or(TabError::NotLoaded { url: address })?;
+                Response::Tabs(vec![world.tabs().show(&url).await?])
+            }
+
+            Command::CallTool { chat, name, arguments } => {
+                let id = format!("call_{:x}", world.random());
+                self.call_tool(client, chat, ToolCall { id, name, arguments }).await?
+            }
+        })
+    }
+
+    fn is_watched(&self, chat: &ChatId) -> bool {
+        self.clients.borrow().values().any(|client| client.watches.as_ref() == Some(chat))
+    }
+
+    fn answer(&self, id: &str, card: usize, answer: Answer) {
+        match (self.run_of(id), self.tool_sessions.borrow().get(id)) {
+            (Some(run), _) => run.tools.gate.answer(card, answer),
+            (None, Some(session)) => session.tools.gate.answer(card, answer),
+            (None, None) => {}
+        }
+    }
+
+    /// The chat, if something is writing to it.
+    fn open_chat(&self, id: &str) -> Option<Rc<Chat<W>>> {
+        let of_session = || self.tool_sessions.borrow().get(id).map(|session| session.tools.chat().clone());
+        self.run_of(id).map(|run| run.chat.clone()).or_else(of_session)
+    }
+
+    async fn open(&self, id: &str) -> Responded {
+        if let Some(chat) = self.open_chat(id) {
+            return Ok(Response::Chat { summary: chat.summary(), entries: chat.announced(), running: true });
+        }
+        let (summary, entries) = chat::load(&*self.world, id).await?;
+        Ok(Response::Chat { summary, entries, running: false })
+    }
+
+    async fn rename(&self, id: ChatId, title: &str) -> Result<(), StoreError> {
+        let _opening = self.opening.lock().await;
+        let chat = match self.open_chat(&id) {
+            Some(chat) => chat,
+            None => Rc::new(Chat::open(self.world.clone(), id).await?),
+        };
+        if chat.entries().is_empty() {
+            return Err(StoreError::Missing);
+        }
+        chat.rename(title).await
+    }
+
+    async fn delete(&self, id: ChatId) -> Result<(), Problem> {
+        let _opening = self.opening.lock().await;
+        self.stop(&id).await;
+        self.check_free(&id)?;
+        self.world.store().delete(&id).await?;
+        self.mark_seen(&id).await;
+        self.world.emit(Event::Deleted(id));
+        Ok(())
+    }
+
+    fn check_free(&self, id: &str) -> Result<(), Problem> {
+        if self.open_chat(id).is_some() { Err(Problem::RunningElsewhere) } else { Ok(()) }
+    }
+
+    fn own_rules(&self, client: ClientId) -> Option<Rules> {
+        self.clients.borrow().get(&client)?.rules.clone()
+    }
+
+    async fn rules(&self, client: Option<ClientId>) -> Result<Rules, StoreError> {
+        if let Some(rules) = client.and_then(|client| self.own_rules(client)) {
+            return Ok(rules);
+        }
+        let store = self.world.store();
+        let allows_cards = store.recall(ALLOWS_CARDS).await.is_some_and(|allows| allows == "true");
+        Ok(Rules { settings: store.settings().await?, allows_cards })
+    }
+
+    async fn test_search(&self, service: SearchService) -> Result<(), Problem> {
+        let settings = WebSettings { search: Some(service), ..WebSettings::default() };
+        match self.world.web().request(WebRequest::Search("northern gannet".to_owned()), &settings, |_| ()).await {
+            Ok(_) | Err(WebError::NoResults) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+fn done<T>(_: T) -> Response {
+    Response::Done
+}

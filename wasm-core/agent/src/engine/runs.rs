@@ -1,0 +1,167 @@
+//! Starts, steers and ends runs.
+
+use std::rc::Rc;
+
+use futures::{
+    FutureExt,
+    channel::oneshot,
+    future::{Shared, try_join_all},
+};
+use gannet_protocol::{
+    journal::{Answer, Card, ChatId, Ending, Message, Mode, Record},
+    link::Draft,
+    problem::{Problem, StoreError},
+    tab::TabId,
+};
+
+use super::{ClientId, Engine, Rules, recovery::Finished};
+use crate::{chat::Chat, records::Records, run::Run, world::World};
+
+pub struct Running<W: World> {
+    pub run: Rc<Run<W>>,
+    /// The command line that it ends with.
+    pub owner: Option<ClientId>,
+    /// Resolves once it has let go of its chat.
+    ended: Shared<oneshot::Receiver<()>>,
+}
+
+impl<W: World> Engine<W> {
+    pub(super) async fn send(
+        self: &Rc<Self>,
+        client: ClientId,
+        id: ChatId,
+        draft: Draft,
+        replacing: Option<usize>,
+    ) -> Result<(), Problem> {
+        let _opening = self.opening.lock().await;
+        if replacing.is_some() {
+            self.stop(&id).await;
+        }
+        if let Some(run) = self.run_of(&id) {
+            let message = message_of(&run.chat, &draft).await?;
+            if !run.is_over() {
+                return steer(&run, message).await;
+            }
+        }
+        let chat = self.open_once_ended(id).await?;
+        let message = message_of(&chat, &draft).await?;
+        if let Some(index) = replacing {
+            chat.push(Record::Rewind(index));
+        }
+        if chat.read(|records| records.is_interrupted()) {
+            chat.push(Record::Ended(Ending::Paused));
+        }
+        self.start(Some(client), chat, Record::Message(message)).await
+    }
+
+    pub(super) async fn resume(self: &Rc<Self>, client: ClientId, id: ChatId) -> Result<(), Problem> {
+        let _opening = self.opening.lock().await;
+        if self.run_of(&id).is_some_and(|run| !run.is_over()) {
+            return Ok(());
+        }
+        let chat = self.open_once_ended(id).await?;
+        chat.read(|records| records.request().map(drop)).ok_or(StoreError::Missing)?;
+        self.start(Some(client), chat, Record::Resumed).await
+    }
+
+    /// Stores nothing unless the run can start.
+    pub(super) async fn start(
+        self: &Rc<Self>,
+        client: Option<ClientId>,
+        chat: Chat<W>,
+        first: Record,
+    ) -> Result<(), Problem> {
+        let Rules { settings, allows_cards } = self.rules(client).await?;
+        let owner = client.filter(|&client| self.own_rules(client).is_some());
+        let lease = self.leases.new_lease();
+        chat.push(first);
+        chat.read(starting_tab).map_or(Ok(()), |tab| lease.claim(tab))?;
+        chat.flush().await?;
+
+        let (run, abort) = Run::new(self.world.clone(), Rc::new(chat), settings, allows_cards, lease);
+        let (run, (end, ended)) = (Rc::new(run), oneshot::channel());
+        tracing::info!(client, is_task = run.tools.is_task(), "run started");
+        self.runs.borrow_mut().insert(run.chat.id.clone(), Running { run: run.clone(), owner, ended: ended.shared() });
+        // Its command may have left while the message was being stored.
+        if owner.is_some_and(|owner| self.own_rules(owner).is_none()) {
+            run.stop();
+        }
+        self.save_roster().await;
+        let engine = self.clone();
+        self.world.spawn(async move {
+            let ending = run.drive(abort).await;
+            engine.finish(&run, ending, owner.is_some()).await;
+            let release = run.tools.release_tabs();
+            run.tools.lease.give_up();
+            drop(end);
+            futures::join!(release, engine.save_roster());
+        });
+        Ok(())
+    }
+
+    pub(super) async fn stop(&self, id: &str) {
+        self.run_of(id).inspect(|run| run.stop());
+        self.await_end(id).await;
+    }
+
+    pub(super) fn run_of(&self, id: &str) -> Option<Rc<Run<W>>> {
+        self.runs.borrow().get(id).map(|running| running.run.clone())
+    }
+
+    async fn finish(&self, run: &Run<W>, ending: Ending, is_followed: bool) {
+        let problem = if let Ending::Failed(problem) = &ending { Some(<&str>::from(problem)) } else { None };
+        tracing::info!(ending = <&str>::from(&ending), problem, "run ended");
+        let is_news = !is_followed && !matches!(ending, Ending::Stopped | Ending::Paused);
+        let release = || {
+            let summary = run.chat.summary();
+            self.runs.borrow_mut().remove(&summary.id);
+            if is_news && !self.is_watched(&summary.id) {
+                self.unseen.borrow_mut().push(Finished { chat: summary.id, title: summary.title });
+            }
+        };
+        run.chat.close(ending, release).await;
+    }
+
+    async fn await_end(&self, id: &str) {
+        let ended = self.runs.borrow().get(id).map(|running| running.ended.clone());
+        if let Some(ended) = ended {
+            ended.await.ok();
+        }
+    }
+
+    async fn open_once_ended(&self, id: ChatId) -> Result<Chat<W>, Problem> {
+        self.await_end(&id).await;
+        self.check_free(&id)?;
+        self.mark_seen(&id).await;
+        Ok(Chat::open(self.world.clone(), id).await?)
+    }
+}
+
+/// The tab that a task would work in first: where it stood, unless its message hands it another.
+fn starting_tab(records: &Records) -> Option<TabId> {
+    let (start, message) = records.request().filter(|(_, message)| message.mode == Mode::Task)?;
+    let last_place =
+        |from| records.since(from).rev().find_map(|record| record.for_model()?.place.as_ref()?.tabs.last());
+    last_place(start).or(message.tabs.first()).map(|tab| tab.id)
+}
+
+async fn message_of<W: World>(chat: &Chat<W>, draft: &Draft) -> Result<Message, StoreError> {
+    let files = try_join_all(draft.files.iter().map(|file| chat.keep(&file.name, &file.content))).await?;
+    Ok(Message { mode: draft.mode, text: draft.text.clone(), tabs: draft.tabs.clone(), files })
+}
+
+/// Words sent to an open question answer it. Any other card they deny, as the user has moved on.
+async fn steer<W: World>(run: &Run<W>, message: Message) -> Result<(), Problem> {
+    let gate = &run.tools.gate;
+    match gate.open_card() {
+        Some((index, Card::Question { .. } | Card::Handover { .. })) if message.files.is_empty() => {
+            gate.answer(index, Answer::Text(message.text));
+        }
+        open => {
+            run.chat.push(Record::Message(message));
+            open.inspect(|(index, _)| gate.answer(*index, Answer::Deny));
+            run.chat.flush().await?;
+        }
+    }
+    Ok(())
+}

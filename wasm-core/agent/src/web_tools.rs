@@ -1,0 +1,163 @@
+//! The tools that need only the host: search, and reading or picturing an address.
+//!
+//! The agent uses them once the policy has agreed, and `gannet mcp` uses them with no browser at all.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use gannet_llm::{Blob, Hit};
+use gannet_page::{Reading, tokens};
+use gannet_protocol::{
+    address::is_web,
+    call::{Excerpt, Page},
+    journal::{ModelInput, Source},
+    web::{WebError, WebReply, WebRequest},
+};
+use url::Url;
+
+use crate::{fence::Fence, tools::ToolError};
+
+/// The host, with the settings that its requests go by.
+#[expect(async_fn_in_trait, reason = "whether the future is Send is for the implementation to say")]
+pub trait Host {
+    async fn ask(&self, request: WebRequest) -> Result<WebReply, WebError>;
+}
+
+/// Keeps the pages that were read, so that their parts fit together, and the numbers by which they are cited.
+#[derive(Default)]
+pub struct WebTools {
+    pages: Mutex<HashMap<Page, Slot>>,
+    sources: Mutex<Vec<Source>>,
+}
+
+/// Locked while loading, so that two parts asked for together share one load.
+type Slot = Arc<futures::lock::Mutex<Option<Arc<LoadedPage>>>>;
+
+pub struct LoadedPage {
+    pub reading: Reading,
+    /// The sites whose signed-in content it holds.
+    pub private_to: Vec<String>,
+}
+
+pub struct Picture {
+    pub original: Blob,
+    /// For models, where the original is too large.
+    pub smaller: Option<Blob>,
+}
+
+const MOST_HITS: usize = 10;
+
+impl WebTools {
+    /// `sources` have their numbers already.
+    pub fn citing(sources: Vec<Source>) -> Self {
+        Self { sources: Mutex::new(sources), ..Self::default() }
+    }
+
+    pub async fn search(host: &impl Host, query: String) -> Result<Vec<Hit>, WebError> {
+        match host.ask(WebRequest::Search(query)).await? {
+            WebReply::Hits(hits) => Ok(hits),
+            _ => Err(misfit()),
+        }
+    }
+
+    pub async fn fetch(host: &impl Host, url: Url) -> Result<LoadedPage, ToolError> {
+        match host.ask(WebRequest::Read(url)).await? {
+            WebReply::Reading(reading) => Ok(LoadedPage { reading: *reading, private_to: Vec::new() }),
+            _ => Err(misfit().into()),
+        }
+    }
+
+    /// Takes a `Shot` or an `Image`.
+    pub async fn picture(host: &impl Host, request: WebRequest) -> Result<Picture, WebError> {
+        match host.ask(request).await? {
+            WebReply::Picture { original, for_model } => Ok(Picture { original, smaller: for_model }),
+            _ => Err(misfit()),
+        }
+    }
+
+    /// The page as it was last loaded, or else as `load` gives it.
+    pub async fn page(
+        &self,
+        page: Page,
+        load: impl Future<Output = Result<LoadedPage, ToolError>>,
+    ) -> Result<Arc<LoadedPage>, ToolError> {
+        let slot = locked(&self.pages).entry(page).or_default().clone();
+        let mut slot = slot.lock().await;
+        match &*slot {
+            Some(loaded) => Ok(loaded.clone()),
+            None => Ok(slot.insert(Arc::new(load.await?)).clone()),
+        }
+    }
+
+    pub fn forget(&self, is_outdated: impl Fn(&Page) -> bool) {
+        locked(&self.pages).retain(|page, _| !is_outdated(page));
+    }
+
+    pub fn excerpt(
+        &self,
+        LoadedPage { reading, private_to }: &LoadedPage,
+        excerpt: &Excerpt,
+        budget: usize,
+        fence: Fence,
+    ) -> Result<ModelInput, ToolError> {
+        let body = match excerpt {
+            Excerpt::Part(part) => {
+                reading.part(*part, budget).map_err(|error| ToolError::NoSuchPart(error.to_string()))?
+            }
+            Excerpt::Find(words) => reading.find(words, budget),
+        };
+        let url = reading.url.as_ref().map_or("", Url::as_str);
+        let source = (!url.is_empty()).then(|| self.cite(&reading.title, url));
+        let label = source.as_ref().map_or("File".to_owned(), |source| format!("Source [{}]", source.number));
+        let short = fence.inline(&caption(tokens::clip(&reading.title, 15), url));
+        Ok(ModelInput {
+            text: format!("{label}\n{}", fence.block(&body)),
+            folded: Some(format!("[{label}, {short}, was shortened. Read it again if you need it.]")),
+            private_to: private_to.clone(),
+            sources: source.into_iter().collect(),
+            ..ModelInput::default()
+        })
+    }
+
+    pub fn list_hits(&self, summary: &str, hits: &[Hit], budget: usize, fence: Fence) -> Result<ModelInput, WebError> {
+        let is_page = |hit: &&Hit| Url::parse(&hit.url).is_ok_and(|url| is_web(&url));
+        let hits: Vec<&Hit> = hits.iter().filter(is_page).take(MOST_HITS).collect();
+        if hits.is_empty() && summary.is_empty() {
+            return Err(WebError::NoResults);
+        }
+        let sources: Vec<Source> = hits.iter().map(|hit| self.cite(&hit.title, &hit.url)).collect();
+        let mut text = tokens::clip(summary, budget / 2).to_owned();
+        for (hit, Source { number, title, url }) in hits.iter().zip(&sources) {
+            let snippet = tokens::clip(&hit.snippet, budget / 2 / MOST_HITS);
+            text += &format!("\n\n[{number}] {} <{url}>\n{snippet}", tokens::clip(title, 40));
+        }
+        let folded = Some("[Old search results were shortened.]".to_owned());
+        Ok(ModelInput { text: fence.block(text.trim_start()), folded, sources, ..ModelInput::default() })
+    }
+
+    /// One address keeps one number.
+    fn cite(&self, title: &str, url: &str) -> Source {
+        let mut sources = locked(&self.sources);
+        let known = sources.iter().find(|source| source.url == url).map(|source| source.number);
+        let next = || sources.iter().map(|source| source.number).max().unwrap_or(0) + 1;
+        let source = Source { number: known.unwrap_or_else(next), title: title.to_owned(), url: url.to_owned() };
+        sources.extend(known.is_none().then(|| source.clone()));
+        source
+    }
+}
+
+/// A page in one short line.
+pub fn caption(title: &str, url: &str) -> String {
+    let title = tokens::clip(title, 40).split_whitespace().collect::<Vec<_>>().join(" ");
+    format!("{title} <{}>", tokens::clip(url, 120))
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn misfit() -> WebError {
+    WebError::Unreadable { reason: "the host's reply does not fit the request. Run `gannet doctor`".to_owned() }
+}

@@ -1,0 +1,83 @@
+//! Listens to the browser's own requests, through `webRequest`.
+
+use gannet_protocol::{download::Head, tab::TabId};
+use gannet_webext as api;
+use js_sys::Array;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use url::Url;
+use wasm_bindgen::prelude::*;
+
+use super::FrameId;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Request {
+    pub tab_id: TabId,
+    pub frame_id: FrameId,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub url: Url,
+    pub method: String,
+    #[serde(default)]
+    pub status_code: u16,
+    #[serde(default)]
+    pub is_proxy: bool,
+    response_headers: Option<Vec<Header>>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Header {
+    pub name: String,
+    #[serde(default)]
+    pub value: String,
+}
+
+/// Listens until it is dropped.
+pub struct RequestListener {
+    event: JsValue,
+    callback: Closure<dyn Fn(JsValue) -> JsValue>,
+}
+
+impl RequestListener {
+    /// Where `options` has `blocking`, the browser obeys what `hear` returns.
+    pub fn new(event: &str, mut filter: Value, options: &[&str], hear: impl Fn(Request) -> JsValue + 'static) -> Self {
+        let event = api::lookup(&format!("webRequest.{event}"));
+        let callback = Closure::new(move |details| api::from_js(details).map_or(JsValue::UNDEFINED, &hear));
+        filter["urls"] = json!(["http://*/*", "https://*/*"]);
+        if let (Ok(filter), Ok(options)) = (api::to_js(&filter), api::to_js(&options)) {
+            api::invoke(&event, "addListener", &Array::of3(callback.as_ref(), &filter, &options)).ok();
+        }
+        Self { event, callback }
+    }
+}
+
+impl Drop for RequestListener {
+    fn drop(&mut self) {
+        api::invoke(&self.event, "removeListener", &Array::of1(self.callback.as_ref())).ok();
+    }
+}
+
+impl Request {
+    pub fn is_for_top(&self) -> bool {
+        self.kind == "main_frame"
+    }
+
+    pub fn head(&self) -> Head {
+        head_of(self.response_headers.as_deref().unwrap_or_default())
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let mut headers = self.response_headers.iter().flatten();
+        headers.find(|header| header.name.eq_ignore_ascii_case(name)).map(|header| header.value.as_str())
+    }
+}
+
+pub fn head_of(headers: &[Header]) -> Head {
+    Head::of(headers.iter().map(|header| (header.name.as_str(), header.value.as_str())))
+}
+
+/// Chromium lets an extension hold up only a request that asks for a password.
+pub fn can_hold_responses() -> bool {
+    api::lookup("debugger").is_undefined()
+}

@@ -1,0 +1,167 @@
+//! One action, from start to finish.
+
+use gannet_agent::world::{Action, Spot};
+use gannet_page::Handle;
+use gannet_protocol::{call::Direction, link::File, tab::TabError};
+use url::Url;
+
+use super::{Driver, navigation::Move};
+use crate::{
+    clock::{Stopwatch, sleep},
+    tabs::{
+        chrome::tab_api,
+        page::{
+            frame::Frame,
+            frame_index::identify,
+            messages::{Answer, Beginning, PageDialog, Scrolled, Upload},
+        },
+        session::events::TabEvents,
+    },
+};
+
+const DIALOG_POLL_MS: u32 = 45;
+/// How long `dialog` waits for one that has not opened yet.
+const DIALOG_PATIENCE_MS: u32 = 3000;
+
+impl Driver<'_> {
+    /// Boxed, since the future is large and each wrapper around it would hold it twice.
+    pub fn perform(&self, action: &Action, answers: &[Answer]) -> impl Future<Output = Result<(), TabError>> {
+        Box::pin(self.carry_out(action, answers))
+    }
+
+    async fn carry_out(&self, action: &Action, answers: &[Answer]) -> Result<(), TabError> {
+        let mut native_part = None;
+        if !matches!(action, Action::AwaitChange(_)) {
+            self.session.events.replace_with(|events| TabEvents {
+                remarks: std::mem::take(&mut events.remarks),
+                ..TabEvents::default()
+            });
+            self.session.dialogs.begin(action, answers);
+            // A list that `Select` has opened is remembered already, and may have been redrawn since.
+            let remembers = !matches!(action, Action::Choose { .. } | Action::CloseList(_));
+            let beginning = Beginning { answers: Some(answers), remembers, ..Beginning::default() };
+            native_part = self.watch(subject_of(action), beginning).await?;
+        }
+        match action {
+            Action::Go(url) => self.go(Move::To(url)).await?,
+            Action::Back => self.go(Move::Back).await?,
+            Action::Forward => self.go(Move::Forward).await?,
+            Action::Reload => self.go(Move::Reload).await?,
+            Action::Click(spot, click) => self.activate(*spot, click, native_part).await?,
+            Action::Hover(spot) => self.hover(*spot).await?,
+            Action::Type { element, text, submit } => self.fill(*element, text, *submit).await?,
+            Action::Upload { element, files } => self.upload(*element, files).await?,
+            Action::Select { element, option } => self.select(*element, option).await?,
+            Action::Choose { list, entry } => self.choose_entry(*list, entry).await?,
+            Action::CloseList(list) => self.close_list(*list).await,
+            Action::Press { element, key } => self.press_on(*element, key).await?,
+            Action::Scroll { element, direction } => self.scroll(*element, *direction).await?,
+            Action::Drag { from, to } => self.drag(*from, *to).await?,
+            Action::AwaitChange(patience) => return self.await_change(*patience).await,
+            Action::Dialog { .. } => {}
+        }
+        self.settle().await
+    }
+
+    pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<(), TabError> {
+        let session = self.session;
+        let Some(question) = self.await_question().await? else {
+            session.remark("The alert is closed already.");
+            return Ok(());
+        };
+        // The text was cleared for the tab's own site.
+        if accept && text.is_some() && question.kind == "prompt" && !self.is_the_pages_own(&question).await? {
+            return Err(TabError::refused(
+                "a frame of another site is asking. Dismiss it, or hand over with `ask_user`",
+            ));
+        }
+        let text = text.unwrap_or(&question.suggestion).to_owned();
+        if question.after.is_none() {
+            session.close_dialog(accept, &text).await?;
+            if !accept && question.kind == "beforeunload" {
+                session.events.borrow_mut().under_way = None;
+            }
+            return session.minding_dialogs(self.settle()).await;
+        }
+        session.dialogs.waiting.take();
+        let Some((action, mut answers)) = session.dialogs.cause.take().filter(|_| accept) else { return Ok(()) };
+        answers.push(Answer { kind: question.kind, message: question.message, url: question.url, text });
+        session.remark("The action was repeated, with the dialog accepted this time.");
+        session.minding_dialogs(self.perform(&action, &answers)).await
+    }
+
+    async fn is_the_pages_own(&self, question: &PageDialog) -> Result<bool, TabError> {
+        let origin = |url: &str| Url::parse(url).ok().map(|url| url.origin());
+        let page = origin(&tab_api::get(self.session.tab).await?.url);
+        Ok(page.is_some() && page == origin(&question.url))
+    }
+
+    /// `None` if the last action's dialog was an alert.
+    async fn await_question(&self) -> Result<Option<PageDialog>, TabError> {
+        let (dialogs, waited) = (&self.session.dialogs, Stopwatch::start());
+        while waited.elapsed() < DIALOG_PATIENCE_MS {
+            self.session.hear_late_dialogs().await;
+            let waiting = dialogs.waiting.borrow().clone();
+            if waiting.is_some() || dialogs.closed_an_alert.get() {
+                return Ok(waiting);
+            }
+            sleep(DIALOG_POLL_MS).await;
+        }
+        Err(TabError::refused(
+            "no dialog of the browser's is open. For one that is part of the page, click its buttons",
+        ))
+    }
+
+    async fn upload<'a>(&self, element: Handle, files: &'a [File]) -> Result<(), TabError> {
+        let file =
+            |File { name, content }: &'a File| Upload { name, r#type: &content.media_type, base64: &content.base64 };
+        self.frame_of(element)?.give_files(element.element, &files.iter().map(file).collect::<Vec<_>>()).await
+    }
+
+    async fn scroll(&self, element: Option<Handle>, direction: Direction) -> Result<(), TabError> {
+        let tab = self.session.tab;
+        let mut frame = match element {
+            Some(element) => self.frame_of(element)?,
+            None => identify(Frame::top(tab), None).await?.frame,
+        };
+        let mut element = element.map(|handle| handle.element);
+        loop {
+            match frame.scroll(element.take(), direction).await? {
+                Scrolled::Moved => return Ok(()),
+                Scrolled::AtEnd => {
+                    self.session.remark("Nothing moved: there is no more to scroll in that direction.");
+                    return Ok(());
+                }
+                Scrolled::Frame { element } => {
+                    let owner = Handle { document: frame.document.unwrap_or_default(), element };
+                    let inner = self.frames.shown_by(tab, owner).await.filter(|place| place.is_entered);
+                    frame = inner
+                        .ok_or_else(|| {
+                            TabError::refused("only a frame scrolls here. Observe the page, and use its ref")
+                        })?
+                        .frame;
+                }
+            }
+        }
+    }
+}
+
+fn subject_of(action: &Action) -> Option<Handle> {
+    match action {
+        Action::Click(Spot { element, .. }, _)
+        | Action::Hover(Spot { element, .. })
+        | Action::Type { element, .. }
+        | Action::Upload { element, .. }
+        | Action::Select { element, .. }
+        | Action::Choose { list: element, .. }
+        | Action::CloseList(element)
+        | Action::Drag { from: Spot { element, .. }, .. } => Some(*element),
+        Action::Press { element, .. } | Action::Scroll { element, .. } => *element,
+        Action::Go(_)
+        | Action::Back
+        | Action::Forward
+        | Action::Reload
+        | Action::Dialog { .. }
+        | Action::AwaitChange(_) => None,
+    }
+}

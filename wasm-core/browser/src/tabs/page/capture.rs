@@ -1,0 +1,33 @@
+//! Captures the documents of a tab, and joins them.
+
+use std::collections::HashMap;
+
+use futures::future::join_all;
+use gannet_page::{
+    Document,
+    capture::{Child, Frame, Purpose, Taking, stitch},
+};
+use gannet_protocol::tab::TabError;
+
+use super::frame_index::{FRAME_LIMIT_MS, FrameDocument, FrameTree};
+use crate::clock::within;
+
+pub async fn capture(tree: &FrameTree, purpose: Purpose) -> Result<Document, TabError> {
+    let capture_child = async |place: &FrameDocument| {
+        let frame = if place.is_entered { within(FRAME_LIMIT_MS, capture_one(place, purpose)).await } else { None };
+        let child = frame.and_then(Result::ok).map_or_else(|| Child::Closed(place.url.clone()), Child::Entered);
+        Some((place.owner?, child))
+    };
+    let children = join_all(tree.places().into_iter().skip(1).map(capture_child));
+    let (top, children) = futures::join!(capture_one(&tree.place, purpose), children);
+    Ok(stitch(&top?, &children.into_iter().flatten().collect::<HashMap<_, _>>()))
+}
+
+/// The call is tied to the document whose address was checked, so no other can have taken its place.
+async fn capture_one(place: &FrameDocument, purpose: Purpose) -> Result<Frame, TabError> {
+    let (mut text, mut taking) = (String::new(), Taking::default());
+    while let Some((rulings, may_ask)) = taking.next_call(&text) {
+        text = place.frame.capture(purpose.as_str(), rulings, may_ask).await?;
+    }
+    Frame::decode(&text).map_err(|error| TabError::Unreadable { reason: error.to_string() })
+}

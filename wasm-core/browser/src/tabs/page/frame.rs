@@ -1,0 +1,139 @@
+//! Calls into the content scripts, which are put into a document when it is first needed.
+
+use gannet_protocol::tab::{TabError, TabId};
+use gannet_webext::{self as api, ApiError};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::{clock::within, tabs::chrome::FrameId};
+
+/// A frame of a tab.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Frame {
+    pub tab: TabId,
+    pub id: FrameId,
+    /// When set, calls are stale once the frame shows any other document.
+    pub document: Option<u32>,
+}
+
+const TIME_LIMIT_MS: u32 = 20_000;
+const HOOKS: [&str; 2] = ["/content/hooks/work.js", "/content/hooks/questions.js"];
+const SCRIPTS: &[&str] = &[
+    "tree",
+    "hooks",
+    "frames",
+    "successors",
+    "target",
+    "guard",
+    "points",
+    "appeared",
+    "inspect",
+    "hover",
+    "focus",
+    "mouse",
+    "keyboard",
+    "fields",
+    "editors",
+    "edits",
+    "sliders",
+    "rows",
+    "popups",
+    "choices",
+    "files",
+    "scrolling",
+    "downloads",
+    "windows",
+    "stand-ins",
+    "watch",
+    "masks",
+    "serve",
+];
+
+impl Frame {
+    pub fn top(tab: TabId) -> Self {
+        Self { tab, id: 0, document: None }
+    }
+
+    pub fn is_top(self) -> bool {
+        self.id == 0
+    }
+
+    /// For `calls`, which gives each function its types.
+    pub(super) async fn call<T: DeserializeOwned>(
+        self,
+        script: &'static str,
+        method: &'static str,
+        arguments: Value,
+    ) -> Result<T, TabError> {
+        tracing::debug!(script, method, "page call");
+        let message = json!({ "script": script, "method": method, "args": arguments, "document": self.document });
+        let send = async || {
+            let arguments = (self.tab, &message, json!({ "frameId": self.id }));
+            api::call::<Option<Result<T, TabError>>>("tabs.sendMessage", arguments).await.ok().flatten()
+        };
+        let exchange = async {
+            match send().await {
+                Some(reply) => reply,
+                None if self.document.is_some() => Err(TabError::Stale),
+                None => {
+                    let injected = self.inject_scripts().await;
+                    send().await.unwrap_or_else(|| injected.and(Err(TabError::Stale)))
+                }
+            }
+        };
+        // Every action awaits many of these, and an unoptimised build copies a future onto the stack at each.
+        Box::pin(within(TIME_LIMIT_MS, exchange)).await.unwrap_or(Err(TabError::Unresponsive))
+    }
+
+    /// Puts the hooks among the page's own scripts.
+    pub async fn inject_hooks(self) -> Result<(), TabError> {
+        within(TIME_LIMIT_MS, self.inject(json!(HOOKS), "MAIN")).await.unwrap_or(Err(TabError::Unresponsive))
+    }
+
+    async fn inject_scripts(self) -> Result<(), TabError> {
+        let seeing = gannet_page::capture::SCRIPTS.iter().map(|path| format!("/{path}"));
+        let acting = SCRIPTS.iter().map(|name| format!("/content/act/{name}.js"));
+        self.inject(seeing.chain(acting).collect(), "ISOLATED").await
+    }
+
+    async fn inject(self, files: Value, world: &str) -> Result<(), TabError> {
+        // Without `injectImmediately`, Chromium waits for ever on a lazy frame that is off the screen.
+        let target = json!({ "tabId": self.tab, "frameIds": [self.id] });
+        let injection = json!({ "target": target, "files": files, "world": world, "injectImmediately": true });
+        let started = api::start("scripting.executeScript", [injection]).map_err(refusal)?;
+        api::settled(started).await.map(drop).map_err(refusal)
+    }
+}
+
+/// Browsers give their reasons only in words.
+fn refusal(ApiError(reason): ApiError) -> TabError {
+    let says = |words: &[&str]| words.iter().any(|word| reason.contains(word));
+    if says(&["No tab with id", "Invalid tab ID"]) {
+        TabError::Closed
+    } else if says(&["No frame with id", "was removed", "Invalid frame ID"]) {
+        TabError::Stale
+    } else {
+        TabError::Restricted
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_is_known_by_either_browsers_words() {
+        let reasons = ["No tab with id: 4.", "Invalid frame ID: 9", "Missing host permission for the tab"];
+        let errors = reasons.map(|reason| refusal(ApiError(reason.into())));
+        assert_eq!(errors, [TabError::Closed, TabError::Stale, TabError::Restricted]);
+    }
+
+    #[test]
+    fn every_script_that_acts_is_injected() {
+        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../extension/content/act")).unwrap();
+        let names = folder.map(|file| file.unwrap().file_name().into_string().unwrap());
+        let left_out: Vec<_> =
+            names.filter(|name| name.strip_suffix(".js").is_some_and(|it| !SCRIPTS.contains(&it))).collect();
+        assert_eq!(left_out, ["popup.js"]);
+    }
+}

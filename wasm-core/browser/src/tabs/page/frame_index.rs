@@ -1,0 +1,218 @@
+//! The documents of a tab: which frame shows each, inside which element, and whose it is.
+
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+};
+
+use futures::future::{FutureExt, LocalBoxFuture, join_all};
+use gannet_page::Handle;
+use gannet_protocol::tab::{TabError, TabId};
+use gannet_webext as api;
+use serde::Deserialize;
+use serde_json::json;
+use url::Url;
+
+use super::{
+    frame::Frame,
+    messages::{Child, Identity},
+};
+use crate::{
+    clock::{sleep, within},
+    tabs::chrome::FrameId,
+};
+
+/// Every document that was found when each tab was last looked at.
+#[derive(Default)]
+pub struct FrameIndex {
+    places: RefCell<HashMap<u32, FrameDocument>>,
+    /// The top document of each tab.
+    tops: RefCell<HashMap<TabId, u32>>,
+    /// Frames that have introduced themselves, with the document that they did it to.
+    introduced: RefCell<HashSet<(FrameId, Frame)>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct FrameDocument {
+    pub frame: Frame,
+    pub document: u32,
+    /// For a document with no address of its own, that of the one that made it.
+    pub url: Url,
+    /// The element that shows it.
+    pub owner: Option<Handle>,
+    pub is_entered: bool,
+    pub is_pdf: bool,
+}
+
+/// A document with the frames that can be seen in it.
+#[derive(Debug)]
+pub struct FrameTree {
+    pub place: FrameDocument,
+    pub children: Vec<FrameTree>,
+}
+
+pub type MayEnter<'a> = &'a dyn Fn(&Url) -> bool;
+
+/// One slow frame must not hold up the page.
+pub const FRAME_LIMIT_MS: u32 = 3000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Listed {
+    frame_id: FrameId,
+    parent_frame_id: FrameId,
+    url: String,
+}
+
+impl FrameIndex {
+    /// A page of one frame is taken to be the document that it was, if `may_assume`. Calls to it then say if it is not.
+    pub async fn tree(&self, tab: TabId, may_enter: MayEnter<'_>, may_assume: bool) -> Result<FrameTree, TabError> {
+        let listed: Vec<Listed> =
+            api::call("webNavigation.getAllFrames", [json!({ "tabId": tab })]).await.unwrap_or_default();
+        let last = self.tops.borrow().get(&tab).and_then(|&document| self.place(tab, document).ok());
+        let top = match (last.filter(|last| may_assume && !last.is_pdf), &listed[..]) {
+            (Some(last), [only]) => match Url::parse(&only.url) {
+                Ok(url) if url.origin() == last.url.origin() => FrameDocument { url, ..last },
+                _ => identify(Frame::top(tab), None).await?,
+            },
+            _ => identify(Frame::top(tab), None).await?,
+        };
+        self.tops.borrow_mut().insert(tab, top.document);
+        let tree = self.descend(top, &listed, may_enter).await;
+        let mut places = self.places.borrow_mut();
+        // What a narrower look of the same page leaves out still has refs that point into it.
+        if !places.contains_key(&tree.place.document) {
+            places.retain(|_, place| place.frame.tab != tab);
+        }
+        places.extend(tree.places().into_iter().map(|place| (place.document, place.clone())));
+        Ok(tree)
+    }
+
+    pub fn place(&self, tab: TabId, document: u32) -> Result<FrameDocument, TabError> {
+        self.places.borrow().get(&document).filter(|place| place.frame.tab == tab).cloned().ok_or(TabError::Stale)
+    }
+
+    /// The document that a frame element shows now.
+    pub async fn shown_by(&self, tab: TabId, owner: Handle) -> Option<FrameDocument> {
+        let parent = self.place(tab, owner.document).ok()?;
+        let frame = self.places.borrow().values().find(|place| place.owner == Some(owner))?.frame;
+        let identity = identify(Frame { document: None, ..frame }, Some((&parent, owner.element)));
+        let mut place = within(FRAME_LIMIT_MS, identity).await?.ok()?;
+        place.is_entered = self.place(tab, place.document).is_ok_and(|known| known.is_entered);
+        self.places.borrow_mut().insert(place.document, place.clone());
+        Some(place)
+    }
+
+    /// The element that has the focus, in whichever frame that is.
+    pub async fn focused(&self, tab: TabId) -> Result<Handle, TabError> {
+        let mut place = identify(Frame::top(tab), None).await?;
+        self.places.borrow_mut().entry(place.document).or_insert_with(|| place.clone());
+        loop {
+            let element = place.frame.focused().await?;
+            let handle = Handle { document: place.document, element };
+            match self.shown_by(tab, handle).await {
+                Some(inner) => place = inner,
+                None => return Ok(handle),
+            }
+        }
+    }
+
+    /// The frames below the top that the task has been let into.
+    pub fn entered_frames(&self, tab: TabId) -> Vec<Frame> {
+        let places = self.places.borrow();
+        let frames = places.values().filter(|place| place.is_entered).map(|place| place.frame);
+        frames.filter(|frame| frame.tab == tab && !frame.is_top()).collect()
+    }
+
+    pub fn forget(&self, frame: Frame) {
+        self.places.borrow_mut().retain(|_, place| place.frame != frame);
+    }
+
+    fn descend<'a>(
+        &'a self,
+        place: FrameDocument,
+        listed: &'a [Listed],
+        may_enter: MayEnter<'a>,
+    ) -> LocalBoxFuture<'a, FrameTree> {
+        async move {
+            let inner = listed.iter().filter(|frame| frame.parent_frame_id == place.frame.id);
+            let inner: Vec<_> = inner.map(|frame| frame.frame_id).collect();
+            let children = if place.is_entered { self.children(place.frame, &inner).await } else { Vec::new() };
+            let enter = async |(element, id)| {
+                let identity = identify(Frame { id, document: None, ..place.frame }, Some((&place, element)));
+                let mut child = within(FRAME_LIMIT_MS, identity).await?.ok()?;
+                child.is_entered = may_enter(&child.url);
+                Some(self.descend(child, listed, may_enter).await)
+            };
+            let children = join_all(children.into_iter().map(enter)).await.into_iter().flatten().collect();
+            FrameTree { place, children }
+        }
+        .boxed_local()
+    }
+
+    /// Pairs the frame elements that can be seen with the frames that the browser lists as inside `parent`.
+    async fn children(&self, parent: Frame, inner: &[FrameId]) -> Vec<(u32, FrameId)> {
+        if inner.is_empty() {
+            return Vec::new();
+        }
+        let ask = async || parent.child_frames().await.unwrap_or_default();
+        let has_strangers = |children: &[Child]| children.iter().any(|child| child.frame.is_none());
+        let mut children = ask().await;
+        if has_strangers(&children) && self.introduce(parent, inner).await {
+            for pause in [0, 10, 40, 150] {
+                sleep(pause).await;
+                children = ask().await;
+                if !has_strangers(&children) {
+                    break;
+                }
+            }
+        }
+        let mut unclaimed: HashSet<_> = inner.iter().copied().collect();
+        let claim = |child: Child| Some((child.element, unclaimed.take(&child.frame?)?));
+        children.into_iter().filter_map(claim).collect()
+    }
+
+    /// Returns whether any frame had yet to do so.
+    async fn introduce(&self, parent: Frame, inner: &[FrameId]) -> bool {
+        let introduce = async |&id: &FrameId| {
+            if self.introduced.borrow().contains(&(id, parent)) {
+                return false;
+            }
+            let greeting = async {
+                match (Frame { id, document: None, ..parent }).introduce(id).await? {
+                    Some(index) => parent.pair(index, id).await,
+                    None => Ok(()),
+                }
+            };
+            within(FRAME_LIMIT_MS, greeting).await == Some(Ok(())) && self.introduced.borrow_mut().insert((id, parent))
+        };
+        join_all(inner.iter().map(introduce)).await.contains(&true)
+    }
+}
+
+impl FrameTree {
+    /// Its own place, then all those within it.
+    pub fn places(&self) -> Vec<&FrameDocument> {
+        [&self.place].into_iter().chain(self.children.iter().flat_map(Self::places)).collect()
+    }
+}
+
+/// Asks a document what it is. No page can change what a content script sees of its address.
+pub async fn identify(frame: Frame, within: Option<(&FrameDocument, u32)>) -> Result<FrameDocument, TabError> {
+    let Identity { document, url, origin, content_type } = frame.identify().await?;
+    let url = match within {
+        Some((parent, _)) if matches!(url.scheme(), "about" | "blob" | "data" | "javascript") => {
+            let maker = Url::parse(&origin).ok().filter(|maker| maker.origin() != parent.url.origin());
+            maker.unwrap_or_else(|| parent.url.clone())
+        }
+        _ => url,
+    };
+    Ok(FrameDocument {
+        frame: Frame { document: Some(document), ..frame },
+        document,
+        url,
+        owner: within.map(|(parent, element)| Handle { document: parent.document, element }),
+        is_entered: within.is_none(),
+        is_pdf: content_type == "application/pdf",
+    })
+}

@@ -1,0 +1,10 @@
+//! The documents of a tab, and the scripts that Gannet puts into them.
+
+mod calls;
+pub mod capture;
+pub mod frame;
+pub mod frame_index;
+pub mod inaccessible;
+pub mod messages;
+pub mod points;
+pub mod screenshot;

@@ -1,0 +1,261 @@
+//! A model's call of a tool. It is parsed once, and the policy, the journal and the interface all go by this.
+//!
+//! The doc comments on variants and fields are what the model is told, so each word is paid for at every step.
+
+mod arguments;
+mod parse;
+mod schema;
+#[cfg(test)]
+mod tests;
+
+use gannet_input::mouse::{Click, Point};
+use gannet_page::Ref;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+pub use self::{
+    arguments::{Destination, Direction, DropPlace, Excerpt, Page, Place, TabCall},
+    parse::BadCall,
+    schema::specs,
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr)]
+#[serde(tag = "tool", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Call {
+    /// Search the web.
+    WebSearch { query: String },
+    /// Read a page or PDF as Markdown. Part 1 has the outline.
+    ReadPage {
+        #[serde(flatten)]
+        page: Page,
+        #[serde(flatten)]
+        excerpt: Excerpt,
+    },
+    /// See one screen of a page, when its text is not enough.
+    Look {
+        #[serde(flatten)]
+        page: Page,
+    },
+    /// Fetch an image and show it to the user.
+    SaveImage {
+        #[serde(deserialize_with = "arguments::address")]
+        #[schemars(with = "String")]
+        url: Url,
+    },
+    /// A fresh snapshot of the current tab. `find` gives plain text a ref too.
+    Observe {
+        #[serde(flatten)]
+        excerpt: Excerpt,
+    },
+    /// Go to an address.
+    Navigate {
+        /// Or back, forward, reload
+        #[schemars(with = "String")]
+        url: Destination,
+    },
+    /// Click. x, y are pixels from ref's top left, or with no ref in the last picture. On another site's frame, asks into it.
+    Click {
+        #[serde(flatten)]
+        at: Place,
+        #[serde(flatten, with = "arguments::click")]
+        #[schemars(with = "arguments::click::Written")]
+        click: Click,
+        /// True if this pays, sends, publishes or deletes
+        #[serde(default)]
+        consequential: bool,
+    },
+    /// Move the pointer.
+    Hover {
+        #[serde(flatten)]
+        at: Place,
+    },
+    /// Replace a field's, editor's or slider's value. Dates are YYYY-MM-DD. For a file input, give attached files' names, one a line.
+    Type {
+        #[serde(rename = "ref")]
+        #[schemars(with = "String")]
+        element: Ref,
+        #[schemars(extend("verbatim" = true))]
+        text: String,
+        /// Then press Enter
+        #[serde(default)]
+        submit: bool,
+        /// True if this pays, sends, publishes or deletes
+        #[serde(default)]
+        consequential: bool,
+    },
+    /// Open any dropdown or menu, and choose from it.
+    Select {
+        #[serde(rename = "ref")]
+        #[schemars(with = "String")]
+        element: Ref,
+        /// Its label
+        option: String,
+        #[serde(default)]
+        #[schemars(skip)]
+        consequential: bool,
+    },
+    /// Press a key.
+    Press {
+        /// Such as Enter or Control+A
+        #[schemars(extend("verbatim" = true))]
+        key: String,
+        #[serde(rename = "ref")]
+        #[schemars(with = "Option<String>")]
+        element: Option<Ref>,
+        /// True if this pays, sends, publishes or deletes
+        #[serde(default)]
+        consequential: bool,
+    },
+    /// Scroll the page, or the area at ref.
+    Scroll {
+        direction: Direction,
+        #[serde(rename = "ref")]
+        #[schemars(with = "Option<String>")]
+        element: Option<Ref>,
+    },
+    /// Drag. to_x, to_y are measured from `to`, or else as x, y are.
+    Drag {
+        #[serde(flatten)]
+        from: Place,
+        #[serde(flatten)]
+        to: DropPlace,
+        #[serde(default)]
+        #[schemars(skip)]
+        consequential: bool,
+    },
+    /// Answer the page's confirm or prompt.
+    Dialog { accept: bool, text: Option<String> },
+    /// Manage this task's tabs.
+    Tab {
+        #[serde(flatten)]
+        call: TabCall,
+    },
+    /// Wait for text to appear, or for a change.
+    Wait { text: Option<String>, seconds: Option<f64> },
+    /// The current tab's passages and tables that match, as Markdown.
+    Extract { query: String },
+    /// Add to your scratchpad, which outlasts old results. Be brief.
+    Note { text: String },
+    /// Ask the user, and wait.
+    AskUser {
+        question: String,
+        /// True if they are to act in the tab: a login, a CAPTCHA
+        #[serde(default)]
+        handover: bool,
+    },
+    /// End the task.
+    Done {
+        /// For the user, in Markdown
+        #[serde(default)]
+        #[schemars(extend("expected" = true))]
+        answer: String,
+        #[serde(default = "yes")]
+        #[schemars(extend("expected" = true))]
+        success: bool,
+    },
+}
+
+/// What a call can touch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// The web without the user's logins. Such calls can run side by side.
+    Web,
+    /// It looks at a tab or a file, and changes nothing.
+    Looks,
+    /// An element or a point of the current tab.
+    Input,
+    /// The current tab as a whole.
+    Page,
+    /// The set of the task's tabs.
+    Tabs,
+    /// The chat and its user.
+    Chat,
+}
+
+// The policy relies on these, so none has a catch-all arm: a new tool does not compile until it is placed in each.
+impl Call {
+    pub fn tool(&self) -> &'static str {
+        self.into()
+    }
+
+    pub fn reach(&self) -> Reach {
+        use Call::*;
+        match self {
+            WebSearch { .. } | SaveImage { .. } | ReadPage { page: Page::Url(_), .. } => Reach::Web,
+            ReadPage { .. } | Look { .. } | Observe { .. } | Extract { .. } | Wait { .. } => Reach::Looks,
+            Click { .. } | Hover { .. } | Type { .. } | Select { .. } | Press { .. } => Reach::Input,
+            Scroll { .. } | Drag { .. } => Reach::Input,
+            Navigate { .. } | Dialog { .. } => Reach::Page,
+            Tab { .. } => Reach::Tabs,
+            Note { .. } | AskUser { .. } | Done { .. } => Reach::Chat,
+        }
+    }
+
+    /// Whether it can put the model's own text into a page, where any later snapshot may show it.
+    pub fn writes_text(&self) -> bool {
+        use Call::*;
+        match self {
+            Type { .. } | Press { .. } | Dialog { .. } => true,
+            WebSearch { .. } | ReadPage { .. } | Look { .. } | SaveImage { .. } | Observe { .. } => false,
+            Navigate { .. } | Click { .. } | Hover { .. } | Select { .. } | Scroll { .. } | Drag { .. } => false,
+            Tab { .. } | Wait { .. } | Extract { .. } | Note { .. } | AskUser { .. } | Done { .. } => false,
+        }
+    }
+
+    /// The model's own words that the result of this call may quote.
+    pub fn query(&self) -> Option<&str> {
+        use Call::*;
+        match self {
+            WebSearch { query } | Extract { query } | Select { option: query, .. } => Some(query),
+            Type { text, .. } | Press { key: text, .. } => Some(text),
+            ReadPage { excerpt, .. } | Observe { excerpt } => excerpt.words(),
+            Dialog { text, .. } | Wait { text, .. } => text.as_deref(),
+            Look { .. } | SaveImage { .. } | Navigate { .. } | Click { .. } | Hover { .. } | Scroll { .. } => None,
+            Drag { .. } | Tab { .. } | Note { .. } | AskUser { .. } | Done { .. } => None,
+        }
+    }
+}
+
+impl Call {
+    /// Whether it changes the current tab's page.
+    pub fn acts(&self) -> bool {
+        matches!(self.reach(), Reach::Input | Reach::Page)
+    }
+
+    /// The element that an input is aimed at, or that its point is measured from.
+    pub fn element(&self) -> Option<Ref> {
+        match self {
+            Self::Click { at, .. } | Self::Hover { at } | Self::Drag { from: at, .. } => at.element,
+            Self::Type { element, .. } | Self::Select { element, .. } => Some(*element),
+            Self::Press { element, .. } | Self::Scroll { element, .. } => *element,
+            _ => None,
+        }
+    }
+
+    /// Where an input begins, if that is a point.
+    pub fn point(&self) -> Option<Point> {
+        match self {
+            Self::Click { at, .. } | Self::Hover { at } | Self::Drag { from: at, .. } => at.point,
+            _ => None,
+        }
+    }
+
+    /// The model's own warning, which can only add a card.
+    pub fn is_flagged(&self) -> bool {
+        use Call::{Click, Drag, Press, Select, Type};
+        matches!(
+            self,
+            Click { consequential: true, .. }
+                | Type { consequential: true, .. }
+                | Select { consequential: true, .. }
+                | Press { consequential: true, .. }
+                | Drag { consequential: true, .. }
+        )
+    }
+}
+
+fn yes() -> bool {
+    true
+}
