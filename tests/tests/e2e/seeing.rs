@@ -8,6 +8,7 @@ use gannet_page::{
     aria::{self, Semantics},
     capture::{self, Frame, Purpose},
 };
+use gannet_test_data::needs_test_data;
 use gannet_tests::{Browser, Kind, Site, View, in_both_browsers, project};
 use serde::Deserialize;
 use serde_json::json;
@@ -21,8 +22,7 @@ async fn pages_are_seen_as_a_person_sees_them(kind: Kind) -> Result<()> {
     secrets_never_leave_the_page(&Page::open(&browser, &site.url("/secrets.html")).await?).await?;
     every_kind_of_control_has_a_ref(&Page::open(&browser, &site.url("/controls.html")).await?).await?;
     a_dialog_is_modal_once_it_has_a_backdrop(&Page::open(&browser, &site.url("/modal.html")).await?).await?;
-    what_an_app_draws_is_seen_for_what_it_is(&Page::open(&browser, &site.url("/app.html")).await?).await?;
-    names_and_roles_follow_the_web_platform_tests(&browser).await
+    what_an_app_draws_is_seen_for_what_it_is(&Page::open(&browser, &site.url("/app.html")).await?).await
 }
 
 async fn hidden_text_reaches_neither_view(page: &Page<'_>) -> Result<()> {
@@ -78,11 +78,20 @@ async fn what_an_app_draws_is_seen_for_what_it_is(page: &Page<'_>) -> Result<()>
     Ok(())
 }
 
+#[needs_test_data]
+#[tokio::test]
+async fn names_and_roles_follow_the_web_platform_tests_in_chromium() -> Result<()> {
+    names_and_roles_follow_the_web_platform_tests(&Browser::start(Kind::Chromium).await?).await
+}
+
+#[needs_test_data]
+#[tokio::test]
+async fn names_and_roles_follow_the_web_platform_tests_in_firefox() -> Result<()> {
+    names_and_roles_follow_the_web_platform_tests(&Browser::start(Kind::Firefox).await?).await
+}
+
 async fn names_and_roles_follow_the_web_platform_tests(browser: &Browser) -> Result<()> {
-    let Some(data) = env::var_os("GANNET_TEST_DATA").map(PathBuf::from) else {
-        eprintln!("skipped the web platform tests: GANNET_TEST_DATA is not set");
-        return Ok(());
-    };
+    let data = PathBuf::from(env::var_os("GANNET_TEST_DATA").context("GANNET_TEST_DATA is not set")?);
     let mut cases: Vec<Case> = serde_json::from_slice(&fs::read(data.join("corpus/wpt-aria/cases.json"))?)?;
     // Those that go by an id are WPT's old manual tests, which browsers no longer agree with.
     cases.retain(|case| !case.selector.starts_with('#'));

@@ -1,7 +1,8 @@
 //! Streams that real providers sent, from `services/streams` under `GANNET_TEST_DATA`.
 
-use std::{env, fs, io::Write, path::PathBuf};
+use std::{env, fs, path::PathBuf};
 
+use gannet_test_data::needs_test_data;
 use proptest::{collection::vec, test_runner::TestRunner};
 
 use super::*;
@@ -10,12 +11,10 @@ use crate::{
     wire::{Json, Purpose, Request},
 };
 
+#[needs_test_data]
 #[test]
 fn every_recording_decodes_as_expected_however_it_is_cut() {
-    let Some(folder) = env::var_os("GANNET_TEST_DATA").map(|data| PathBuf::from(data).join("services/streams")) else {
-        // Unlike `eprintln!`, this is shown for a test that passes.
-        return writeln!(std::io::stderr(), "skipped: GANNET_TEST_DATA is not set").unwrap();
-    };
+    let folder = PathBuf::from(env::var_os("GANNET_TEST_DATA").unwrap()).join("services/streams");
     let expected: Value = serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     for (name, expected) in expected.as_object().unwrap() {
         let mut body = fs::read_to_string(folder.join(name)).unwrap();
