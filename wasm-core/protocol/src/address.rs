@@ -3,8 +3,10 @@
 use std::{
     fmt,
     net::{IpAddr, Ipv4Addr, Ipv6Addr},
+    sync::LazyLock,
 };
 
+use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
@@ -97,47 +99,46 @@ pub fn is_local(url: &Url) -> bool {
 }
 
 pub fn is_public(ip: IpAddr) -> bool {
-    match ip {
-        IpAddr::V4(ip) => is_public_v4(ip),
-        IpAddr::V6(ip) => embedded_v4(ip).map_or_else(|| is_public_v6(ip), is_public_v4),
-    }
+    let destination = match ip {
+        IpAddr::V4(_) => ip,
+        IpAddr::V6(v6) => embedded_v4(v6).map_or(ip, IpAddr::V4),
+    };
+    !NOT_PUBLIC.iter().any(|block| block.contains(&destination))
 }
 
 /// RFC 6761, RFC 6762 with its appendix G, and RFC 8375.
 const INTRANET_ENDINGS: [&str; 10] =
     ["arpa", "corp", "home", "internal", "intranet", "lan", "local", "localdomain", "localhost", "private"];
 
-/// IANA's special-purpose blocks, each with the length of its prefix.
-const SPECIAL_V4: [([u8; 4], u32); 15] = [
-    ([0, 0, 0, 0], 8),
-    ([10, 0, 0, 0], 8),
-    ([100, 64, 0, 0], 10),
-    ([127, 0, 0, 0], 8),
-    // Azure gives its machines their configuration at this otherwise ordinary address.
-    ([168, 63, 129, 16], 32),
-    ([169, 254, 0, 0], 16),
-    ([172, 16, 0, 0], 12),
-    ([192, 0, 0, 0], 24),
-    ([192, 0, 2, 0], 24),
-    ([192, 88, 99, 0], 24),
-    ([192, 168, 0, 0], 16),
-    ([198, 18, 0, 0], 15),
-    ([198, 51, 100, 0], 24),
-    ([203, 0, 113, 0], 24),
-    ([224, 0, 0, 0], 3),
-];
-
-fn is_public_v4(ip: Ipv4Addr) -> bool {
-    !SPECIAL_V4.iter().any(|&(block, prefix)| (ip.to_bits() ^ u32::from_be_bytes(block)).leading_zeros() >= prefix)
-}
-
-/// Global unicast, less the blocks for protocols (Teredo among them) and for documentation.
-fn is_public_v6(ip: Ipv6Addr) -> bool {
-    match ip.segments() {
-        [0x2001, 0..0x200 | 0xdb8, ..] | [0x3fff, 0..0x1000, ..] => false,
-        [first, ..] => (0x2000..0x4000).contains(&first),
-    }
-}
+static NOT_PUBLIC: LazyLock<[IpNet; 21]> = LazyLock::new(|| {
+    [
+        // IANA's special-purpose blocks.
+        "0.0.0.0/8",
+        "10.0.0.0/8",
+        "100.64.0.0/10",
+        "127.0.0.0/8",
+        "169.254.0.0/16",
+        "172.16.0.0/12",
+        "192.0.0.0/24",
+        "192.0.2.0/24",
+        "192.88.99.0/24",
+        "192.168.0.0/16",
+        "198.18.0.0/15",
+        "198.51.100.0/24",
+        "203.0.113.0/24",
+        "224.0.0.0/3",
+        "2001::/23",
+        "2001:db8::/32",
+        "3fff::/20",
+        // All of IPv6 but global unicast, 2000::/3.
+        "::/3",
+        "4000::/2",
+        "8000::/1",
+        // Azure gives its machines their configuration at this otherwise ordinary address.
+        "168.63.129.16/32",
+    ]
+    .map(|block| block.parse().expect("the blocks are well formed"))
+});
 
 /// The IPv4 address that a mapped, NAT64 or 6to4 address leads to.
 fn embedded_v4(ip: Ipv6Addr) -> Option<Ipv4Addr> {
@@ -187,8 +188,10 @@ mod tests {
     #[test]
     fn ipv6_is_judged_by_where_it_leads() {
         let inside = ":: ::1 ::127.0.0.1 ::ffff:127.0.0.1 ::ffff:a00:1 ::ffff:0:10.0.0.1 64:ff9b::192.168.0.1 \
-            64:ff9b:1::1 2002:7f00:1:: 2001::1 2001:db8::1 3fff::1 fc00::1 fd00:ec2::254 fe80::1 fec0::1 ff02::1";
-        let outside = "2606:4700::1111 2001:4860::8888 ::ffff:8.8.8.8 64:ff9b::8.8.8.8 2002:808:808::";
+            64:ff9b:1::1 2002:7f00:1:: 2001::1 2001:db8::1 3fff::1 fc00::1 fd00:ec2::254 fe80::1 fec0::1 ff02::1 \
+            1fff::1 2001:1ff::1 3fff:fff::1 4000:: 7fff::1 8000::";
+        let outside = "2606:4700::1111 2001:4860::8888 ::ffff:8.8.8.8 64:ff9b::8.8.8.8 2002:808:808:: \
+            2000:: 2001:200:: 3fff:1000::";
         inside.split(' ').for_each(|ip| assert!(local(&format!("[{ip}]")), "{ip}"));
         outside.split(' ').for_each(|ip| assert!(!local(&format!("[{ip}]")), "{ip}"));
     }
