@@ -56,12 +56,21 @@ fn read_every_way(bytes: &[u8], content_type: Option<&str>) {
     }
 }
 
+const CSS_SOUP: &str = "p|.a|#b|*|&| |>|+|~|,|{|}|(|)|[|]|;|:|'|\\|/*|*/|é|:is(|:not(|:has(|:nth-child(|2n|:last-of-type|\
+    :hover|::before|@media |@supports |@layer |@container |not | and |width|>=|1e99px|url(|--a|!|display:none|{top:0}";
+
 proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
     fn no_bytes_panic(bytes: Vec<u8>, content_type in prop::sample::select(vec![None, Some("text/html"), Some("text/plain;charset=utf-16")])) {
         read_every_way(&bytes, content_type);
+    }
+
+    #[test]
+    fn no_css_panics(pieces in prop::collection::vec(prop::sample::select(CSS_SOUP.split('|').collect::<Vec<_>>()), 0..40)) {
+        let css = pieces.concat();
+        read(&format!("<style>{css}</style><style>p{{{css}</style><p class=a>a<p id=b style=\"{css}\"><i>b"));
     }
 
     #[test]

@@ -6,6 +6,7 @@ mod limits;
 mod markdown;
 mod parts;
 mod sources;
+mod style;
 
 use gannet_page::{Reading, html};
 

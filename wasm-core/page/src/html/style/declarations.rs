@@ -1,5 +1,7 @@
 //! The few CSS properties that decide whether text is seen, and where its lines break.
 
+use cssparser::{Delimiter, ParseError, Parser, Token};
+
 bitflags::bitflags! {
     /// Each flag is decided by one property, so that the cascade can set and clear them apart.
     #[derive(Debug, Default, Clone, Copy, PartialEq)]
@@ -48,22 +50,30 @@ pub struct Declarations {
     important: Style,
 }
 
-impl Declarations {
-    pub fn parse(block: &str) -> Self {
-        let block = block.to_ascii_lowercase();
-        let mut all = Self::default();
-        let (mut colour, mut background) = (None, None);
-        for (property, value) in block.split(';').filter_map(|declaration| declaration.split_once(':')) {
-            let property = property.rsplit('/').next().unwrap_or(property).trim();
-            let (value, important) = value.split_once('!').map_or((value, false), |(value, _)| (value, true));
-            match (property, value.trim()) {
-                ("color", value) => colour = Some(canonical_colour(value)),
-                ("background" | "background-color" | "background-image", value) => {
-                    background = Some(canonical_colour(value));
-                }
-                (property, value) => all.declare(effect(property, value), important),
+/// Gathers declarations one by one, since a colour is judged against the background beside it.
+#[derive(Default)]
+pub struct Block {
+    all: Declarations,
+    colour: Option<String>,
+    background: Option<String>,
+}
+
+impl Block {
+    /// Fails on what is no declaration, such as the nested rule `a:hover {…}`.
+    pub fn read(&mut self, property: &str, input: &mut Parser) -> Result<(), ParseError<()>> {
+        let (value, important) = read_value(input)?;
+        match (&*property.to_ascii_lowercase(), value.trim()) {
+            ("color", value) => self.colour = Some(canonical_colour(value).into()),
+            ("background" | "background-color" | "background-image", value) => {
+                self.background = Some(canonical_colour(value).into());
             }
+            (property, value) => self.all.declare(effect(property, value), important),
         }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Declarations {
+        let (mut all, colour, background) = (self.all, self.colour.as_deref(), self.background.as_deref());
         let is_blank = |colour| matches!(colour, "white" | "transparent" | "none");
         all.values.set(Style::PAINTED, background.is_some_and(|background| !is_blank(background)));
         all.decided |= all.values & Style::PAINTED;
@@ -73,6 +83,57 @@ impl Declarations {
             all.declare((Style::INK, only(Style::CAMOUFLAGED, unseen) | only(Style::WHITE, colour == "white")), false);
         }
         all
+    }
+}
+
+/// A value in lower case and without comments, and whether it is `!important`.
+fn read_value(input: &mut Parser) -> Result<(String, bool), ParseError<()>> {
+    let (mut value, mut important) = (String::new(), false);
+    loop {
+        let start = input.position();
+        match input.next_including_whitespace_and_comments() {
+            Err(_) => break,
+            Ok(Token::CurlyBracketBlock) => return Err(ParseError::unexpected_token()),
+            Ok(Token::Delim('!')) => {
+                input.expect_ident_matching("important")?;
+                input.expect_exhausted()?;
+                important = true;
+            }
+            Ok(Token::Comment(_)) => {}
+            Ok(Token::Ident(word)) => value.push_str(word),
+            Ok(token) => {
+                if matches!(token, Token::Function(_) | Token::ParenthesisBlock | Token::SquareBracketBlock) {
+                    // Only the end of the block is wanted.
+                    let _ = input.parse_nested_block(|_| Ok::<_, ParseError<()>>(()));
+                }
+                value.push_str(input.slice_from(start));
+            }
+        }
+    }
+    value.make_ascii_lowercase();
+    Ok((value, important))
+}
+
+impl Declarations {
+    pub fn of_attribute(style: &str) -> Self {
+        let (mut input, mut block) = (Parser::new(style), Block::default());
+        while !input.is_exhausted() {
+            // A bad declaration does not spoil the next.
+            let _ = input.parse_until_after(Delimiter::Semicolon, |input| {
+                let property = input.expect_ident_cloned()?;
+                input.expect_colon()?;
+                block.read(&property, input)
+            });
+        }
+        block.finish()
+    }
+
+    pub fn normal(self) -> Self {
+        Self { decided: self.decided - self.important, important: Style::empty(), ..self }
+    }
+
+    pub fn important(self) -> Option<Self> {
+        (!self.important.is_empty()).then_some(Self { decided: self.important, ..self })
     }
 
     /// Applies declarations, given from the weakest to the strongest.

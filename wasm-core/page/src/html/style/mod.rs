@@ -3,7 +3,11 @@
 //! The answer goes into the same [`Flags`] that a live capture carries. Linked style sheets are not
 //! loaded, so this is an estimate.
 
+mod condition;
 mod declarations;
+mod element;
+mod layer;
+mod rules;
 mod selector;
 mod sheet;
 
@@ -34,7 +38,7 @@ fn compute(document: &Document) -> Vec<Flags> {
         }
         styles[node.index()] = if parent.contains(Style::NONE) { parent } else { cascade(node, parent, &mut sheet) };
     }
-    let canvas_is_white = !sheet.is_partial && !sheet.paints;
+    let canvas_is_white = sheet.canvas_is_white();
     document.nodes().zip(styles).map(|(node, style)| flags(node, style, canvas_is_white)).collect()
 }
 
@@ -51,13 +55,13 @@ fn fallback(document: &Document) -> Option<Node<'_>> {
     (size(largest) > MORE_THAN_A_NOTICE && size(largest) * 3 > size(document.root()) * 2).then_some(largest)
 }
 
-fn cascade<'d>(node: Node<'d>, parent: Style, sheet: &mut Sheet<'d>) -> Style {
+fn cascade(node: Node, parent: Style, sheet: &mut Sheet) -> Style {
     let mut style = (parent & Style::INHERITED) | default_style(node);
     if sheet.is_partial {
         style |= conventional_style(node);
     }
-    let inline = node.attribute(&name!("style")).map(Declarations::parse);
-    style = Declarations::cascade(style, sheet.matching(node).chain(inline));
+    let inline = node.attribute(&name!("style")).map(Declarations::of_attribute);
+    style = Declarations::cascade(style, sheet.matching(node).into_iter().chain(inline));
     if parent.contains(Style::FLEX) || style.intersects(Style::POSITIONED) {
         style |= Style::BLOCK;
     }
@@ -92,8 +96,7 @@ fn default_style(node: Node) -> Style {
     };
     for (attribute, value) in node.attributes() {
         match *attribute {
-            // React streams finished content in such an element, and a script moves it into place.
-            name!("hidden") if node.attribute(&name!("id")).is_some_and(|id| id.starts_with("S:")) => {}
+            name!("hidden") if awaits_script(node) => {}
             name!("hidden") if !value.eq_ignore_ascii_case("until-found") => style |= Style::NONE,
             name!("type") if node.is(&name!("input")) && value.eq_ignore_ascii_case("hidden") => style |= Style::NONE,
             name!("bgcolor") | name!("background") => style |= Style::PAINTED,
@@ -101,6 +104,11 @@ fn default_style(node: Node) -> Style {
         }
     }
     style
+}
+
+/// React streams finished content in a hidden element, and a script moves it into place.
+fn awaits_script(node: Node) -> bool {
+    node.attribute(&name!("id")).is_some_and(|id| id.starts_with("S:"))
 }
 
 /// What the classes that most frameworks share would do, had their style sheet been loaded.
@@ -118,8 +126,9 @@ fn conventional_style(node: Node) -> Style {
 }
 
 fn flags(node: Node, style: Style, canvas_is_white: bool) -> Flags {
-    // Content that fades in as it scrolls into view starts out transparent.
-    let fades_in = || style.contains(Style::ANIMATED) || node.attribute_named("data-w-id").is_some();
+    // Content that fades in as it scrolls into view starts out transparent, and so does a lazy picture.
+    let is_lazy = || node.is(&name!("img")) && node.classes().any(|class| class.contains("lazy"));
+    let fades_in = || style.contains(Style::ANIMATED) || node.attribute_named("data-w-id").is_some() || is_lazy();
     let out_of_sight = style.intersects(Style::CLIPPED | Style::SHRUNK)
         || (style.contains(Style::TRANSPARENT) && !fades_in())
         || (style.intersects(Style::FAR_OFF) && style.intersects(Style::POSITIONED | Style::RELATIVE))

@@ -1,141 +1,192 @@
-//! Selectors made of tags, classes, ids and attributes, joined by spaces and `>`.
+//! Which selectors are understood, and how they are filed. The `selectors` crate parses them.
 
-use std::hash::BuildHasher;
+use std::{fmt, hash::BuildHasher};
 
+use cssparser::{CowRcStr, ParseError, Parser, ToCss, match_ignore_ascii_case, serialize_identifier};
 use foldhash::fast::FixedState;
+use precomputed_hash::PrecomputedHash;
+use selectors::{
+    SelectorImpl, SelectorList,
+    parser::{self, Component, NonTSPseudoClass, ParseRelative, SelectorParseErrorKind},
+};
 
-use crate::document::{Node, name};
+/// Matching recurses once for each combinator, so a selector's length bounds the stack.
+const MAX_LENGTH: usize = 1024;
+const MAX_PARENTHESES: u8 = 12;
 
-pub struct Selector<'s> {
-    /// From the subject outwards.
-    steps: Vec<Step<'s>>,
-    /// What the subject and its ancestors must have between them.
-    pub needs: Bloom,
+#[derive(Clone)]
+pub struct Selector {
+    pub parsed: parser::Selector<Dialect>,
+    /// In bytes, with each `&` written out.
+    pub length: usize,
 }
 
-/// A set of tests that can only say for certain what is not in it.
-#[derive(Default, Clone, Copy)]
-pub struct Bloom([u64; 8]);
-
-impl Bloom {
-    pub fn insert(&mut self, test: Test) {
-        let bit = FixedState::default().hash_one(test) % 512;
-        self.0[bit as usize / 64] |= 1 << (bit % 64);
-    }
-
-    pub fn may_hold(&self, other: &Self) -> bool {
-        self.0.iter().zip(other.0).all(|(own, other)| own & other == other)
-    }
+/// The selectors of a rule, as the rules nested in it see them.
+pub struct Parent {
+    list: SelectorList<Dialect>,
+    length: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Test<'s> {
-    Id(&'s str),
-    Class(&'s str),
-    Tag(&'s str),
-    Attribute(&'s str, Option<&'s str>),
+/// The hash of a tag, id, class or attribute name.
+pub type Key = u32;
+
+pub fn key(name: &str) -> Key {
+    FixedState::default().hash_one(name) as Key
 }
 
-enum Step<'s> {
-    Is(Test<'s>),
-    Parent,
-    Ancestor,
-}
-
-const MAX_STEPS: usize = 16;
-
-impl<'s> Selector<'s> {
-    /// Gives `None` for anything richer, such as `:hover`.
-    pub fn parse(text: &'s str) -> Option<Self> {
-        // Most selectors that are too rich show it this way, and are spared the work below.
-        if text.bytes().take_while(|&byte| byte != b'[').any(|byte| byte == b':') {
-            return None;
-        }
-        let mut steps = Vec::new();
-        let mut rest = text.trim();
-        while !rest.is_empty() && steps.len() < MAX_STEPS {
-            let joined = rest.trim_start_matches(|character: char| character.is_ascii_whitespace() || character == '>');
-            let (step, after) = match &rest[..rest.len() - joined.len()] {
-                "" => Test::parse(rest).map(|(test, after)| (Step::Is(test), after))?,
-                joint if joint.contains('>') => (Step::Parent, joined),
-                _ => (Step::Ancestor, joined),
-            };
-            steps.push(step);
-            rest = after;
-        }
-        steps.reverse();
-        let mut needs = Bloom::default();
-        for step in &steps {
-            if let Step::Is(test @ (Test::Id(_) | Test::Class(_))) = step {
-                needs.insert(*test);
-            }
-        }
-        rest.is_empty().then_some(Self { steps, needs })
+impl Selector {
+    /// Gives `None` for what is invalid, too long or not about an element, such as `::before`.
+    pub fn parse(text: &str, parent: Option<&Parent>) -> Option<Self> {
+        let inherited = parent.map_or(0, |parent| parent.length.saturating_mul(text.matches('&').count().max(1)));
+        let length = Some(text.len().saturating_add(inherited)).filter(|length| *length <= MAX_LENGTH)?;
+        let relative = if parent.is_some() { ParseRelative::ForNesting } else { ParseRelative::No };
+        let mut input = Parser::new(text);
+        input.set_nested_block_limit(MAX_PARENTHESES);
+        let list = SelectorList::parse(&Dialect, &mut input, relative).ok()?;
+        let own = list.slice().first()?;
+        let parsed = parent.map_or_else(|| own.clone(), |parent| own.replace_parent_selector(&parent.list));
+        Some(Self { parsed, length })
     }
 
-    /// A test that the subject must pass, to file the selector under.
-    pub fn key(&self) -> Option<Test<'s>> {
-        let subject = self.steps.iter().map_while(|step| if let Step::Is(test) = step { Some(*test) } else { None });
-        match subject.max_by_key(|test| (!matches!(test, Test::Attribute(..)), test.specificity()))? {
-            Test::Attribute(name, _) => Some(Test::Attribute(name, None)),
-            test => Some(test),
-        }
-    }
-
-    pub fn specificity(&self) -> u32 {
-        self.steps.iter().map(|step| if let Step::Is(test) = step { test.specificity() } else { 0 }).sum()
-    }
-
-    /// Each test spends some of `effort`, and nothing matches once that is gone.
-    pub fn matches(&self, node: Node, effort: &mut usize) -> bool {
-        passes(&self.steps, node, effort)
+    /// The rarest thing that the subject must have.
+    pub fn key(&self) -> Option<Key> {
+        ranked_key(&self.parsed).map(|(_, key)| key)
     }
 }
 
-fn passes(steps: &[Step], node: Node, effort: &mut usize) -> bool {
-    *effort = effort.saturating_sub(1);
-    match steps {
-        _ if *effort == 0 => false,
-        [] => true,
-        [Step::Is(test), rest @ ..] => test.passes(node) && passes(rest, node, effort),
-        [Step::Parent, rest @ ..] => node.parent().is_some_and(|parent| passes(rest, parent, effort)),
-        [Step::Ancestor, rest @ ..] => node.ancestors().any(|ancestor| passes(rest, ancestor, effort)),
+fn ranked_key(selector: &parser::Selector<Dialect>) -> Option<(u8, Key)> {
+    let ranked = |component: &Component<Dialect>| match component {
+        Component::ID(id) => Some((3, key(&id.0))),
+        Component::Class(class) => Some((2, key(&class.0))),
+        Component::AttributeInNoNamespace { local_name: name, .. }
+        | Component::AttributeInNoNamespaceExists { local_name_lower: name, .. } => Some((1, key(&name.0))),
+        Component::LocalName(tag) => Some((0, key(&tag.lower_name.0))),
+        Component::Is(list) | Component::Where(list) if list.len() == 1 => ranked_key(&list.slice()[0]),
+        _ => None,
+    };
+    selector.iter().filter_map(ranked).max()
+}
+
+impl Parent {
+    pub fn of(selectors: &[Selector]) -> Option<Self> {
+        (!selectors.is_empty()).then(|| Self {
+            list: SelectorList::from_iter(selectors.iter().map(|selector| selector.parsed.clone())),
+            length: selectors.iter().map(|selector| selector.length).sum(),
+        })
     }
 }
 
-impl<'s> Test<'s> {
-    fn parse(text: &'s str) -> Option<(Self, &'s str)> {
-        if let Some(inside) = text.strip_prefix('[') {
-            let (inside, rest) = inside.split_once(']')?;
-            let (name, value) = inside.split_once('=').map_or((inside, None), |(name, value)| (name, Some(value)));
-            return Some((Self::Attribute(name, value.map(|value| value.trim_matches(['"', '\'']))), rest));
-        }
-        let named = text.strip_prefix(['.', '#']).unwrap_or(text);
-        let rest = named.trim_start_matches(|character: char| character.is_alphanumeric() || "-_".contains(character));
-        let name = Some(&named[..named.len() - rest.len()]).filter(|name| !name.is_empty())?;
-        match text.as_bytes()[0] {
-            b'.' => Some((Self::Class(name), rest)),
-            b'#' => Some((Self::Id(name), rest)),
-            _ => Some((Self::Tag(name), rest)),
-        }
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Dialect;
+
+impl SelectorImpl for Dialect {
+    type ExtraMatchingData<'a> = ();
+    type AttrValue = Word;
+    type Identifier = Word;
+    type LocalName = Word;
+    type NamespaceUrl = Word;
+    type NamespacePrefix = Word;
+    type BorrowedNamespaceUrl = Word;
+    type BorrowedLocalName = Word;
+    type NonTSPseudoClass = State;
+    type PseudoElement = NoPseudoElement;
+}
+
+impl<'i> parser::Parser<'i> for Dialect {
+    type Impl = Self;
+    type Error = SelectorParseErrorKind;
+
+    fn parse_is_and_where(&self) -> bool {
+        true
     }
 
-    fn specificity(self) -> u32 {
-        match self {
-            Self::Id(_) => 1 << 16,
-            Self::Class(_) | Self::Attribute(..) => 1 << 8,
-            Self::Tag(_) => 1,
-        }
+    fn parse_has(&self) -> bool {
+        true
     }
 
-    fn passes(self, node: Node) -> bool {
-        match self {
-            Self::Id(id) => node.attribute(&name!("id")) == Some(id),
-            Self::Class(class) => node.classes().any(|present| present == class),
-            Self::Tag(tag) => node.tag_name().eq_ignore_ascii_case(tag),
-            Self::Attribute(name, value) => {
-                node.attribute_named(name).is_some_and(|present| value.is_none_or(|value| value == present))
-            }
-        }
+    fn parse_parent_selector(&self) -> bool {
+        true
+    }
+
+    fn parse_non_ts_pseudo_class(&self, name: CowRcStr<'i>) -> Result<State, ParseError<Self::Error>> {
+        Ok(match_ignore_ascii_case! { &name,
+            "checked" => State::Checked,
+            "defined" => State::Defined,
+            "disabled" => State::Disabled,
+            "enabled" => State::Enabled,
+            "link" | "any-link" => State::Link,
+            "open" => State::Open,
+            "hover" | "active" | "focus" | "focus-within" | "focus-visible" | "target" | "visited" | "modal"
+                | "popover-open" | "fullscreen" => State::Touched,
+            _ => return Err(ParseError::custom(SelectorParseErrorKind::UnsupportedPseudoClassOrElement)),
+        })
+    }
+}
+
+/// The pseudo-classes that do not follow from an element's place in the tree.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum State {
+    Checked,
+    Defined,
+    Disabled,
+    Enabled,
+    Link,
+    Open,
+    /// Any state that takes a person to bring about.
+    Touched,
+}
+
+impl NonTSPseudoClass for State {
+    fn is_active_or_hover(&self) -> bool {
+        false
+    }
+
+    fn is_user_action_state(&self) -> bool {
+        *self == Self::Touched
+    }
+}
+
+impl ToCss for State {
+    fn to_css<W: fmt::Write>(&self, output: &mut W) -> fmt::Result {
+        write!(output, ":{self:?}")
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum NoPseudoElement {}
+
+impl parser::PseudoElement for NoPseudoElement {}
+
+impl ToCss for NoPseudoElement {
+    fn to_css<W: fmt::Write>(&self, _: &mut W) -> fmt::Result {
+        match *self {}
+    }
+}
+
+/// A name or a value in a selector, with its escapes resolved.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Word(pub Box<str>);
+
+impl From<&str> for Word {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl AsRef<str> for Word {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl PrecomputedHash for Word {
+    fn precomputed_hash(&self) -> u32 {
+        key(&self.0)
+    }
+}
+
+impl ToCss for Word {
+    fn to_css<W: fmt::Write>(&self, output: &mut W) -> fmt::Result {
+        serialize_identifier(&self.0, output)
     }
 }

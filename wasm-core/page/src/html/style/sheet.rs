@@ -1,148 +1,132 @@
-//! The rules of a page's `<style>` elements, as they apply on a desktop screen.
+//! Finds the rules of a page's `<style>` elements that apply to each element.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
 
-use foldhash::fast::RandomState;
+use selectors::{
+    bloom::BloomFilter,
+    matching::{
+        MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches,
+        matches_selector, selector_may_match,
+    },
+};
 
 use super::{
-    declarations::{Declarations, Style},
-    selector::{Bloom, Selector, Test},
+    condition::suits_screen,
+    declarations::Declarations,
+    element::Elements,
+    rules::Rules,
+    selector::{Key, key},
 };
 use crate::document::{Document, Node, name};
 
-const SCREEN_WIDTH: f32 = 1280.0;
-/// Selector tests allowed for each node, which keeps a hostile sheet from taking quadratic time.
-const EFFORT: usize = 200;
+/// Steps allowed for each node, which keeps a hostile sheet from taking quadratic time.
+const EFFORT_PER_NODE: usize = 200;
+const EFFORT_PER_PAGE: usize = 100_000;
+/// A step counts once more for each so many bytes of its selector, all of which it may have to try.
+const SELECTOR_BYTES_PER_EFFORT: usize = 128;
 
-pub struct Sheet<'d> {
+pub struct Sheet {
     /// The page links to style sheets that were not loaded.
     pub is_partial: bool,
-    /// Some rule gives something a background.
-    pub paints: bool,
-    rules: Vec<(Selector<'d>, Declarations)>,
-    /// Has an entry for each id, class and tag on the page, so that rules for others need no parsing.
-    by_key: HashMap<Test<'d>, Vec<usize>, RandomState>,
-    /// For each open element, where it ends and the keys that it and its ancestors have.
-    ancestry: Vec<(usize, Bloom)>,
+    rules: Rules,
+    /// Absent when there are no rules.
+    elements: Option<Elements>,
+    /// The keys of the open elements, each with the end of its element.
+    open_keys: Vec<(usize, Key)>,
+    ancestors: BloomFilter,
+    caches: SelectorCaches,
     effort: usize,
 }
 
-impl<'d> Sheet<'d> {
-    pub fn of(document: &'d Document) -> Self {
+impl Sheet {
+    pub fn of(document: &Document) -> Self {
         let is_linked = |node: Node| {
             node.is(&name!("link"))
                 && node.attribute(&name!("rel")).is_some_and(|rel| rel.eq_ignore_ascii_case("stylesheet"))
-        };
-        let mut sheet = Self {
-            is_partial: document.nodes().any(is_linked),
-            paints: false,
-            rules: Vec::new(),
-            by_key: HashMap::default(),
-            ancestry: Vec::new(),
-            effort: EFFORT * document.node_count(),
         };
         let applies = |node: &Node| {
             node.is(&name!("style"))
                 && node.attribute(&name!("media")).is_none_or(suits_screen)
                 && !node.parent().is_some_and(|parent| matches!(parent.tag_name(), "noscript" | "template"))
         };
+        let is_partial = document.nodes().any(is_linked);
+        let mut rules = Rules { paints: is_partial, ..Rules::default() };
         for css in document.nodes().filter(applies).filter_map(|style| style.children().next()?.text()) {
-            if sheet.by_key.is_empty() {
-                sheet.by_key = document.nodes().flat_map(keys).map(|key| (key, Vec::new())).collect();
+            if rules.by_key.is_empty() {
+                rules.by_key = document.nodes().flat_map(keys).map(|key| (key, Vec::new())).collect();
             }
-            sheet.read(css);
+            rules.read(css);
         }
-        sheet
+        Self {
+            is_partial,
+            elements: (!rules.all.is_empty()).then(|| Elements::of(document)),
+            rules,
+            open_keys: Vec::new(),
+            ancestors: BloomFilter::new(),
+            caches: SelectorCaches::default(),
+            effort: EFFORT_PER_PAGE.saturating_add(EFFORT_PER_NODE.saturating_mul(document.node_count())),
+        }
+    }
+
+    pub fn canvas_is_white(&self) -> bool {
+        !self.rules.paints
     }
 
     /// The declarations that apply to `node`, from the weakest to the strongest. Ask in document order.
-    pub fn matching(&mut self, node: Node<'d>) -> impl Iterator<Item = Declarations> {
-        while self.ancestry.pop_if(|(end, _)| *end <= node.index()).is_some() {}
-        let mut present = self.ancestry.last().map(|(_, keys)| *keys).unwrap_or_default();
-        let mut matched = Vec::new();
-        for key in (!self.rules.is_empty()).then(|| keys(node)).into_iter().flatten() {
-            present.insert(key);
-            let candidates = self.by_key.get(&key).map_or(&[][..], |rules| &rules[..rules.len().min(self.effort)]);
-            self.effort -= candidates.len();
-            matched.extend(candidates);
+    pub fn matching(&mut self, node: Node) -> Vec<Declarations> {
+        while let Some((_, key)) = self.open_keys.pop_if(|(end, _)| *end <= node.index()) {
+            self.ancestors.remove_hash(key);
         }
-        self.ancestry.push((node.end(), present));
-        matched.retain(|&rule: &usize| {
-            let selector = &self.rules[rule].0;
-            present.may_hold(&selector.needs) && selector.matches(node, &mut self.effort)
-        });
-        matched.sort_by_key(|&rule| (self.rules[rule].0.specificity(), rule));
-        matched.into_iter().map(|rule| self.rules[rule].1)
+        if self.elements.is_none() || self.effort == 0 {
+            return Vec::new();
+        }
+        let inherited = self.open_keys.len();
+        self.open_keys.extend(keys(node).map(|key| (node.end(), key)));
+        let mut matched = self.candidates(inherited);
+        matched.retain(|&rule| self.matches(rule, node));
+        self.open_keys[inherited..].iter().for_each(|&(_, key)| self.ancestors.insert_hash(key));
+
+        let rules = &self.rules.all;
+        matched.sort_by_key(|&rule| (rules[rule].layer, rules[rule].selector.parsed.specificity(), rule));
+        let mut declarations: Vec<_> = matched.iter().map(|&rule| rules[rule].declarations.normal()).collect();
+        // `!important` reverses the order of layers, and no other order.
+        matched.sort_by_key(|&rule| Reverse(rules[rule].layer));
+        declarations.extend(matched.iter().filter_map(|&rule| rules[rule].declarations.important()));
+        declarations
     }
 
-    fn read(&mut self, mut css: &'d str) {
-        while let Some(open) = memchr::memchr2(b'{', b'/', css.as_bytes()) {
-            let (before, rest) = (&css[..open], &css[open + 1..]);
-            if css.as_bytes()[open] == b'/' {
-                css = rest.strip_prefix('*').map_or(rest, |comment| comment.split_once("*/").map_or("", |end| end.1));
-                continue;
-            }
-            let prelude = before[memchr::memrchr2(b'}', b';', before.as_bytes()).map_or(0, |end| end + 1)..].trim();
-            if prelude.starts_with("@layer") || prelude.strip_prefix("@media").is_some_and(suits_screen) {
-                css = rest;
-                continue;
-            }
-            let block;
-            (block, css) = split_block(rest);
-            self.add(prelude, block);
-        }
+    /// The rules for the open keys from `first_key` on, less those that need an ancestor that is not there.
+    fn candidates(&mut self, first_key: usize) -> Vec<usize> {
+        let filed = self.open_keys[first_key..].iter().filter_map(|(_, key)| self.rules.by_key.get(key));
+        let affordable = filed.chain([&self.rules.keyless]).flatten().take(self.effort);
+        affordable
+            .copied()
+            .inspect(|_| self.effort -= 1)
+            .filter(|&rule| selector_may_match(&self.rules.all[rule].ancestors, &self.ancestors))
+            .collect()
     }
 
-    fn add(&mut self, selectors: &'d str, block: &str) {
-        self.paints =
-            self.paints || (block.contains("background") && Declarations::parse(block).values.contains(Style::PAINTED));
-        // A comma inside `:is(…)` does not end a selector.
-        if selectors.starts_with('@') || (selectors.contains('(') && selectors.contains(',')) {
-            return;
-        }
-        let mut parsed = None;
-        for selector in selectors.split(',').filter_map(Selector::parse) {
-            let Some(filed) = selector.key().and_then(|key| self.by_key.get_mut(&key)) else { continue };
-            let declarations =
-                *parsed.get_or_insert_with(|| Declarations::parse(block.split('{').next().unwrap_or(block)));
-            if !declarations.decided.is_empty() {
-                filed.push(self.rules.len());
-                self.rules.push((selector, declarations));
-            }
-        }
+    /// Nothing matches once the effort is spent.
+    fn matches(&mut self, rule: usize, node: Node) -> bool {
+        let Some(elements) = self.elements.as_ref().filter(|_| self.effort > 0) else { return false };
+        let selector = &self.rules.all[rule].selector;
+        let cost = 1 + selector.length / SELECTOR_BYTES_PER_EFFORT;
+        elements.steps.set((self.effort / cost).saturating_sub(1));
+        let mut context = MatchingContext::new(
+            MatchingMode::Normal,
+            None,
+            &mut self.caches,
+            QuirksMode::NoQuirks,
+            NeedsSelectorFlags::No,
+            MatchingForInvalidation::No,
+        );
+        let matches = matches_selector(&selector.parsed, 0, None, &elements.get(node), &mut context);
+        self.effort = elements.steps.get() * cost;
+        matches && self.effort > 0
     }
 }
 
-fn keys(node: Node<'_>) -> impl Iterator<Item = Test<'_>> {
-    let id = node.attribute(&name!("id")).map(Test::Id);
-    let data = node.attributes().filter(|(name, _)| name.starts_with("data-") || **name == name!("aria-hidden"));
-    let data = data.map(|(name, _)| Test::Attribute(name, None));
-    node.classes().map(Test::Class).chain(id).chain(data).chain(node.tag().map(|tag| Test::Tag(tag)))
-}
-
-/// What is inside a block that has just opened, and what follows it.
-fn split_block(css: &str) -> (&str, &str) {
-    let mut depth = 1;
-    let close = memchr::memchr2_iter(b'{', b'}', css.as_bytes()).find(|&at| {
-        depth += if css.as_bytes()[at] == b'{' { 1 } else { -1 };
-        depth == 0
-    });
-    close.map_or((css, ""), |close| (&css[..close], &css[close + 1..]))
-}
-
-fn suits_screen(queries: &str) -> bool {
-    let holds = |condition: &str| {
-        let condition = condition.trim_matches(['(', ')', ' ']);
-        let Some((feature, length)) = condition.split_once(':') else {
-            return matches!(condition, "" | "all" | "screen" | "only screen");
-        };
-        let scale = if length.ends_with("em") { 16.0 } else { 1.0 };
-        let width = length.trim().trim_end_matches(char::is_alphabetic).parse::<f32>().map(|width| width * scale);
-        match (feature.trim(), width) {
-            ("min-width", Ok(width)) => width <= SCREEN_WIDTH,
-            ("max-width", Ok(width)) => width >= SCREEN_WIDTH,
-            _ => false,
-        }
-    };
-    queries.split(',').any(|query| query.split("and").all(holds))
+fn keys(node: Node<'_>) -> impl Iterator<Item = Key> {
+    let attributes = node.attributes().map(|(name, _)| &**name);
+    node.classes().chain(node.attribute(&name!("id"))).chain(attributes).chain(node.tag().map(|tag| &**tag)).map(key)
 }

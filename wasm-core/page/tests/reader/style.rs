@@ -1,0 +1,172 @@
+//! What a page's own CSS shows and hides.
+
+use crate::{assert_holds, read};
+
+/// Every "shown" in `body` must be read, and no "gone".
+#[track_caller]
+fn check(css: &str, body: &str) {
+    let content = read(&format!("<style>{css}</style>{body}")).content;
+    let counts = [content.matches("shown").count(), content.matches("gone").count()];
+    assert_eq!(counts, [body.matches("shown").count(), 0], "{css:.300}\n{content:.300}");
+}
+
+#[track_caller]
+fn check_conditions(rule: &str, holding: &[&str], failing: &[&str]) {
+    for (conditions, body) in [(holding, "<p class=a>gone"), (failing, "<p class=a>shown")] {
+        conditions.iter().for_each(|condition| check(&format!("{rule} {condition}{{.a{{display:none}}}}"), body));
+    }
+}
+
+#[test]
+fn escaped_names_match() {
+    let css = r".hidden{display:none}@media(min-width:768px){.md\:block,.\32xl\:w-1\/2,#a\.b{display:block}}";
+    check(
+        css,
+        "<p class='hidden md:block'>shown<p class='hidden 2xl:w-1/2'>shown<p class=hidden id=a.b>shown<p class=hidden>gone",
+    );
+}
+
+#[test]
+fn an_element_is_matched_by_its_place() {
+    for selector in [
+        "p:first-child",
+        "p:nth-child(1)",
+        "p:nth-last-of-type(2)",
+        "p:not(:last-child)",
+        "p:has(+ p)",
+        "p:has(b)",
+        ":root p:not(p ~ p)",
+        "div > :is(h1, p):where([title^=O i], .absent)",
+    ] {
+        check(
+            &format!("p{{display:none}}{selector}{{display:block}}"),
+            "<div> <p title=one><b>shown</b></p> <p>gone</p> </div>",
+        );
+    }
+}
+
+#[test]
+fn states_are_those_of_a_page_that_nobody_has_touched() {
+    check(
+        "p{display:none}:checked+p{display:block}",
+        "<input type=radio checked><p>shown</p><input type=radio><p>gone",
+    );
+    check(".a:hover,.a::before,.a:after,.a:unheard-of,.b:not(:focus){display:none}", "<p class=a>shown<p class=b>gone");
+}
+
+#[test]
+fn what_waits_only_for_a_script_is_shown() {
+    check(
+        "[hidden],[x-cloak],:not(:defined){display:none!important}",
+        "<div hidden id=S:1>shown</div><p hidden=until-found>shown<p x-cloak>shown</p><my-card>shown</my-card><p hidden>gone",
+    );
+    check(".lazyload:not(.loaded){opacity:0}", "<p>Quay <img class=lazyload data-src=/quay.jpg alt=shown>");
+}
+
+#[test]
+fn media_queries_are_judged_for_a_desktop_screen() {
+    check_conditions(
+        "@media",
+        &[
+            "(width>=48rem)",
+            "(1280px <= width)",
+            "(600px < width <= 1280px)",
+            "ONLY Screen AND (MIN-WIDTH: 40em) and (orientation: landscape)",
+            "print, (hover)",
+            "not print",
+            "not all and (max-width: 600px)",
+            "not (width < 600px)",
+            "(unheard-of) or ((min-width: 0) /* note */ and (pointer: fine))",
+        ],
+        &[
+            "print",
+            "(width < 48rem)",
+            "(width > 1280px)",
+            "(400px <= width <= 700px)",
+            "screen and (max-width: 767.98px)",
+            "not screen",
+            "not (unheard-of)",
+            "(prefers-color-scheme: dark)",
+            "screen and",
+            r"screen\0",
+        ],
+    );
+    check_conditions("@container", &["card (width > 400px)", "(min-width: 20rem)"], &["not (width > 400px)"]);
+}
+
+#[test]
+fn standard_features_are_supported() {
+    check_conditions(
+        "@supports",
+        &["(display: grid)", "(--a: b) and selector(:has(a))", "(position: -webkit-sticky) or (color: rgb(0 0 0))"],
+        &["not (display: grid)", "(-ms-ime-align: auto)", "(display: grid) and (not (gap: 1px))"],
+    );
+}
+
+#[test]
+fn layers_outrank_specificity() {
+    for css in [
+        "p{display:block}@layer a{#a{display:none}}",
+        "@layer a,b;@layer b{p{display:block}}@layer a{#a{display:none}}",
+        "@layer a{p{display:block}}@layer a.b{#a{display:none}}",
+        "@layer{#a{display:none}}@layer{p{display:block}}",
+        "@layer a{p{display:block!important}}#a{display:none!important}",
+    ] {
+        check(css, "<p id=a>shown");
+        check(&css.replace("none", "x").replace("block", "none").replace(":x", ":block"), "<p id=a>gone");
+    }
+}
+
+#[test]
+fn nested_rules_apply() {
+    check(
+        ".a{display:none;@media (width>=48rem){&.wide{display:block}}}.b{p:first-child{display:none}>i{display:none}}
+         .absent{p{display:none}}.c{@media screen{display:none}}",
+        "<p class=a>gone<p class='a wide'>shown<div class=b><p>gone<p>shown</p><i>gone</i></div><p class=c>gone",
+    );
+}
+
+#[test]
+fn strings_and_comments_are_not_syntax() {
+    for before in [r#".x{content:"{"}"#, ".x{content:'/*'}", "/* { */", ".x{background:url(a{b)}", "[a='{']{top:0}"] {
+        check(&format!("{before}.a{{display:none}}"), "<p class=a>gone<p class=x>shown");
+    }
+    check(".a /* c */ .b{display:/* } */none}", "<p class=b>shown<div class=a><p class=b>gone</div>");
+    check("", r#"<p style='content:";display:none;"'>shown<p style="*zoom:1;display: /* ; */ n\6f ne">gone"#);
+}
+
+#[test]
+fn deep_or_long_css_fits_a_small_stack() {
+    let test = || {
+        for (open, close) in [("@media all{", "}"), ("@layer a{", "}"), ("p{", "}"), ("&&{", "}"), ("(", ")")] {
+            let nest = format!("p{{{}top:0{}}}", open.repeat(10_000), close.repeat(10_000));
+            check(&format!("{nest}.a{{display:none}}"), "<p>shown<p class=a>gone");
+            check("", &format!("<p style='top:{nest}'>shown"));
+        }
+        for depth in [10, 150, 10_000] {
+            let close = ")".repeat(depth);
+            check(&format!("{}b{close}{{display:none}}", ":is(".repeat(depth)), "<p>shown");
+            check(&format!("@media {}print{close}{{p{{display:none}}}}", "(".repeat(depth)), "<p>shown");
+        }
+        let siblings = format!("<p>shown{}", "<i></i>".repeat(600));
+        check(&format!("b{0}{{top:0}}b{0}{0}{{top:0}}", "+i".repeat(500)), &siblings);
+        check("p:has(b){display:none}", &format!("<p>shown{}", "<i>".repeat(1000)));
+    };
+    // Half of what WASM has.
+    std::thread::Builder::new().stack_size(512 * 1024).spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn matching_gives_up_on_a_costly_sheet_and_keeps_the_text() {
+    let nested = (0..10).fold("b".to_owned(), |inner, _| format!(":is({inner}) ~ *"));
+    for selector in [&nested, "i:not(:has(~ i ~ i) , :nth-last-child(n))", "i:nth-child(0) ~ i", "i:has(~ b)"] {
+        let css = format!("{selector}{{display:none}}").repeat(50);
+        let content = read(&format!("<style>{css}</style><p>{}<i>last</i>", "<i></i>".repeat(2000))).content;
+        assert_holds(&content, &["last"], &[]);
+    }
+}
+
+#[test]
+fn nesting_does_not_multiply_rules_without_end() {
+    check(&format!("{}p{{{}}}", "p,".repeat(10_000), "@media{top:0}".repeat(10_000)), "<p>shown");
+}
