@@ -1,5 +1,7 @@
 //! Reads `.env` as people and their editors write it.
 
+use gannet_page::html::encoding;
+
 /// A line that sets a variable, or tries to.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Assignment {
@@ -20,7 +22,7 @@ pub enum Malformed {
 
 /// Never fails: the file may be another program's, so a bad line matters only if we need it.
 pub fn parse(bytes: &[u8]) -> Vec<Assignment> {
-    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let text = encoding::decode(bytes, None, None).replace("\r\n", "\n").replace('\r', "\n");
     let mut assignments = Vec::new();
     let (mut rest, mut line) = (text.as_str(), 1);
     while !rest.is_empty() {
@@ -30,18 +32,6 @@ pub fn parse(bytes: &[u8]) -> Vec<Assignment> {
         rest = after;
     }
     assignments
-}
-
-/// Windows PowerShell's `>` and Notepad's "Unicode" write UTF-16.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    }
 }
 
 type Value = Result<String, Malformed>;
@@ -151,6 +141,11 @@ mod tests {
         let units = || "\u{feff}A=é\r\n".encode_utf16();
         assert_eq!(values(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), ["A=é"]);
         assert_eq!(values(units().flat_map(u16::to_be_bytes).collect::<Vec<_>>()), ["A=é"]);
+    }
+
+    #[test]
+    fn windows_1251_is_detected() {
+        assert_eq!(values(b"# \xcd\xe0\xf1\xf2\xf0\xee\xe9\xea\xe8\r\nA=\xef\xe0\xf0\xee\xec\r\n"), ["A=паром"]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Reads bytes of any kind but PDF: HTML, plain text, Markdown and JSON.
 
+use encoding_rs::{Encoding, UTF_8};
 use url::Url;
 
 use super::{Reading, blocks::fence, cut};
@@ -35,20 +36,14 @@ impl Reading {
             return Err(ReadError::TooLarge);
         }
         let essence = essence(content_type);
-        let stated = encoding::stated(bytes, content_type);
-        let start = &bytes[..bytes.len().min(4096)];
-        let start = stated.unwrap_or(encoding_rs::UTF_8).decode(start).0;
+        let header = content_type.and_then(encoding::header_label);
+        let start = encoding::decode(&bytes[..bytes.len().min(4096)], header, None);
         if let Some(kind) = binary_kind(bytes, &start, &essence) {
             return Err(ReadError::Binary { kind });
         }
         let format = Format::of(&essence, url.as_ref(), start.trim_start());
-        let is_saved = url.as_ref().is_none_or(|url| url.scheme() == "file");
-        let declared = || {
-            let declared = (format == Format::Html).then(|| encoding::declared(bytes))?;
-            declared.filter(|declared| !(is_saved && encoding::is_stale(declared, bytes)))
-        };
-        let encoding = stated.or_else(declared).unwrap_or_else(|| encoding::detected(bytes, url.as_ref()));
-        let text = encoding.decode(bytes).0;
+        let meta = || (format == Format::Html).then(|| meta_label(bytes, url.as_ref()))?;
+        let text = encoding::decode(bytes, header.or_else(meta), url.as_ref());
         Ok(match format {
             Format::Html => Self::of(&html::parse(&text, url)),
             Format::Json => Self { url, content: fenced_json(&clean(&text)), ..Self::default() },
@@ -63,6 +58,12 @@ impl Reading {
             content.lines().next().and_then(|line| line.strip_prefix("# ")).map(|title| cut::plain(title.trim()));
         Self { url, title: title.unwrap_or_default(), content, ..Self::default() }
     }
+}
+
+/// In a saved file, `<meta charset=utf-8>` is no label: templates have it whatever the editor writes.
+fn meta_label(bytes: &[u8], url: Option<&Url>) -> Option<&'static Encoding> {
+    let is_saved = url.is_none_or(|url| url.scheme() == "file");
+    encoding::meta_label(bytes).filter(|label| !(is_saved && *label == UTF_8))
 }
 
 #[derive(PartialEq)]

@@ -2,8 +2,9 @@
 
 use std::{env, fs, path::Path};
 
-use encoding_rs::{Encoding, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{Encoding, ISO_8859_15, KOI8_R, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use gannet_page::{Reading, html::encoding, reader::is_pdf};
+use gannet_test_data::needs_test_data;
 
 fn content(bytes: &[u8], content_type: Option<&str>) -> String {
     Reading::from_bytes(bytes, content_type, None).unwrap().content
@@ -13,21 +14,45 @@ fn content(bytes: &[u8], content_type: Option<&str>) -> String {
 fn a_file_reads_the_same_however_it_was_saved() {
     let page = "<meta charset=utf-8>\n<h1>Café</h1>\n<pre>a\n  b</pre>\n<p>Crème brûlée à la façon de Noël</p>";
     for text in [page, "Café\n\n  crème brûlée à la façon de Noël\n"] {
-        let utf16 =
-            |bom: &str, order: fn(u16) -> [u8; 2]| format!("{bom}{text}").encode_utf16().flat_map(order).collect();
-        let variants: [Vec<u8>; 8] = [
+        let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
+        let variants: [Vec<u8>; 7] = [
             text.replace('\n', "\r\n").into(),
             text.replace('\n', "\r").into(),
             format!("\u{feff}{text}").into(),
-            text.replace("h1>", "H1>").replace("utf-8", "windows-1251").into(),
+            text.replace("h1>", "H1>").into(),
             WINDOWS_1252.encode(text).0.into(),
-            utf16("\u{feff}", u16::to_le_bytes),
-            utf16("\u{feff}", u16::to_be_bytes),
-            utf16("", u16::to_le_bytes),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
         ];
         for variant in variants {
             assert_eq!(content(&variant, None), content(text.as_bytes(), None));
         }
+    }
+}
+
+#[test]
+fn a_file_saved_in_windows_1251_may_still_claim_utf8() {
+    let text = "Паром ходит, пока не встанет лёд";
+    assert_eq!(content(&WINDOWS_1251.encode(&format!("<meta charset=utf-8><p>{text}")).0, None), text);
+}
+
+#[test]
+fn a_label_decides_what_no_guess_could() {
+    for (encoding, text) in [(KOI8_R, "я"), (ISO_8859_15, "5 €")] {
+        let name = encoding.name();
+        let page =
+            format!("<link charset=gbk><meta http-equiv=Content-Type content='text/html; charset={name}'>{text}");
+        assert_eq!(content(&encoding.encode(&page).0, None), text);
+        for header in [format!("text/plain;charset={name};"), format!("Text/Plain; a=b; Charset=\"{name}\"")] {
+            assert_eq!(content(&encoding.encode(text).0, Some(&header)), text);
+        }
+    }
+}
+
+#[test]
+fn a_meta_that_names_no_encoding_is_passed_over() {
+    for value in ["charset", "charset ", "charset=", "charset='", "charset=é", "text/html; charset=none"] {
+        assert_eq!(content(format!("<meta http-equiv=content-type content=\"{value}\">лёд").as_bytes(), None), "лёд");
     }
 }
 
@@ -69,18 +94,18 @@ fn a_pdf_is_known_by_its_bytes_more_than_by_its_label() {
     assert!(!is_pdf(b"<html>Sign in", Some("application/pdf")));
 }
 
+#[needs_test_data]
 #[test]
 fn declarations_are_found_as_in_the_html5lib_tests() {
-    let Some(data) = env::var_os("GANNET_TEST_DATA") else {
-        return eprintln!("skipped: GANNET_TEST_DATA is not set");
-    };
+    let data = env::var_os("GANNET_TEST_DATA").unwrap();
     let mut results = Vec::new();
     for file in ["tests1.dat", "tests2.dat", "test-yahoo-jp.dat"] {
         let bytes = fs::read(Path::new(&data).join("corpus/html5lib-encoding").join(file)).unwrap();
         let latin1: String = bytes.into_iter().map(char::from).collect();
         for (page, label) in latin1.split("#data\n").filter_map(|case| case.split_once("\n#encoding\n")) {
             let bytes: Vec<u8> = page.chars().map(|character| character as u8).collect();
-            let found = encoding::stated(&bytes, None).or_else(|| encoding::declared(&bytes)).unwrap_or(WINDOWS_1252);
+            let found = Encoding::for_bom(&bytes).map(|(marked, _)| marked);
+            let found = found.or_else(|| encoding::meta_label(&bytes)).unwrap_or(WINDOWS_1252);
             results.push(
                 (Some(found) != Encoding::for_label(label.as_bytes()))
                     .then(|| format!("{found:?}, not {label}: {page:.200}")),
