@@ -67,21 +67,32 @@ pub(super) async fn open(session: &Session, panel: Panel) -> Result<()> {
     as_extension(session, opening, Some(panel)).await
 }
 
-pub(super) async fn close_sidebar(session: &Session) -> Result<()> {
-    let closing = "chrome.extension.getViews().find((view) => view.location.pathname.includes('sidebar'))?.close()";
-    as_extension(session, closing, None).await?;
-    eventually("the sidebar to close", async || Ok(find(session, Panel::Sidebar).await?.is_none().then_some(()))).await
+pub(super) async fn close(session: &Session, panel: Panel) -> Result<()> {
+    let page = if panel == Panel::Popup { "popup" } else { "sidebar" };
+    let closing =
+        format!("chrome.extension.getViews().find((view) => view.location.pathname.includes('{page}'))?.close()");
+    as_extension(session, &closing, None).await?;
+    eventually(&format!("the {page} to close"), async || Ok(find(session, panel).await?.is_none().then_some(()))).await
 }
 
 pub(super) async fn kill_worker(session: &Session) -> Result<()> {
-    let workers = async || {
-        let targets = devtools(session, "Target.getTargets", json!({"filter": [{"type": "service_worker"}]})).await?;
-        let targets = targets["targetInfos"].as_array().cloned().unwrap_or_default().into_iter();
-        anyhow::Ok(targets.filter(|target| target["url"] == format!("{ORIGIN}/background.js")).collect::<Vec<_>>())
-    };
-    let worker = workers().await?.pop().context("no worker is running")?;
-    devtools(session, "Target.closeTarget", json!({"targetId": worker["targetId"]})).await?;
-    eventually("the worker to end", async || Ok((!workers().await?.contains(&worker)).then_some(()))).await
+    let worker = worker(session).await?;
+    devtools(session, "Target.closeTarget", json!({"targetId": worker})).await.map(drop)
+}
+
+pub(super) async fn click_notification(session: &Session, id: &str) -> Result<()> {
+    let attached = devtools(session, "Target.attachToTarget", json!({"targetId": worker(session).await?})).await?;
+    let click = format!("chrome.notifications.onClicked.dispatch({})", json!(id));
+    let message = json!({"id": 1, "method": "Runtime.evaluate", "params": {"expression": click}}).to_string();
+    let sent = json!({"sessionId": attached["sessionId"], "message": message});
+    devtools(session, "Target.sendMessageToTarget", sent).await.map(drop)
+}
+
+async fn worker(session: &Session) -> Result<Value> {
+    let targets = devtools(session, "Target.getTargets", json!({"filter": [{"type": "service_worker"}]})).await?;
+    let mut targets = targets["targetInfos"].as_array().into_iter().flatten();
+    let worker = targets.find(|target| target["url"] == format!("{ORIGIN}/background.js"));
+    Ok(worker.context("no worker is running")?["targetId"].clone())
 }
 
 pub(super) async fn kill_tab(session: &Session) -> Result<()> {

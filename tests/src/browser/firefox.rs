@@ -44,17 +44,21 @@ pub(super) async fn start(launch: &Launch, surroundings: &Surroundings) -> Resul
 pub(super) async fn open(session: &Session, panel: Panel) -> Result<()> {
     if panel == Panel::Popup {
         // The toolbar's button would close a popup that is still there, and open none.
-        let close = "const shown = document.querySelector('browser.webextension-popup-browser');
-            shown?.closest('panel')?.hidePopup();
-            return !shown";
-        let closed = async || Ok((in_browser_window(session, close, Vec::new()).await? == true).then_some(()));
-        crate::eventually("the last popup to close", closed).await?;
+        close_popup(session).await?;
     }
     let opening = match panel {
         Panel::Popup => "global.browserActionFor(extension).triggerAction(window)",
         Panel::Sidebar => "global.sidebarActionFor(extension).open(window)",
     };
     in_browser_window(session, &format!("{EXTENSION} {opening};"), vec![ID.into()]).await.map(drop)
+}
+
+pub(super) async fn close_popup(session: &Session) -> Result<()> {
+    let close = "const shown = document.querySelector('browser.webextension-popup-browser');
+        shown?.closest('panel')?.hidePopup();
+        return !shown";
+    let closed = async || Ok((in_browser_window(session, close, Vec::new()).await? == true).then_some(()));
+    crate::eventually("the popup to close", closed).await
 }
 
 pub(super) async fn close_sidebar(session: &Session) -> Result<()> {
@@ -66,6 +70,14 @@ pub(super) async fn kill_worker(session: &Session) -> Result<()> {
         "{EXTENSION} return extension.terminateBackground({{ignoreDevToolsAttached: true, disableResetIdleForTest: true}});"
     );
     in_browser_window(session, &script, vec![ID.into()]).await.map(drop)
+}
+
+pub(super) async fn click_notification(session: &Session, id: &str) -> Result<()> {
+    let script = format!(
+        "{EXTENSION} extension.apiManager.getAPI('notifications', extension, 'addon_parent')
+            .notificationsMap.get(arguments[1]).observe(null, 'alertclickcallback');"
+    );
+    in_browser_window(session, &script, vec![ID.into(), id.into()]).await.map(drop)
 }
 
 pub(super) async fn kill_tab(session: &Session) -> Result<()> {
@@ -146,6 +158,8 @@ fn preferences(launch: &Launch, surroundings: &Surroundings) -> Value {
         "extensions.webextensions.keepUuidOnUninstall": true,
         "ui.systemUsesDarkTheme": u8::from(launch.dark),
         "ui.prefersReducedMotion": 1,
+        // There is no desktop to show notifications.
+        "alerts.useSystemBackend": false,
         "intl.accept_languages": launch.language,
         "browser.download.folderList": 2,
         "browser.download.dir": surroundings.downloads(),

@@ -79,9 +79,16 @@ impl Browser {
         }
     }
 
+    pub async fn close_popup(&self) -> Result<()> {
+        match self.kind() {
+            Kind::Chromium => chromium::close(&self.session, Panel::Popup).await,
+            Kind::Firefox => firefox::close_popup(&self.session).await,
+        }
+    }
+
     pub async fn close_sidebar(&self) -> Result<()> {
         match self.kind() {
-            Kind::Chromium => chromium::close_sidebar(&self.session).await,
+            Kind::Chromium => chromium::close(&self.session, Panel::Sidebar).await,
             Kind::Firefox => firefox::close_sidebar(&self.session).await,
         }
     }
@@ -126,6 +133,29 @@ impl Browser {
             Kind::Chromium => chromium::kill_worker(&self.session).await,
             Kind::Firefox => firefox::kill_worker(&self.session).await,
         }
+    }
+
+    /// Does what the system does when the user clicks the extension's notification with this id.
+    pub async fn click_notification(&self, id: &str) -> Result<()> {
+        match self.kind() {
+            Kind::Chromium => chromium::click_notification(&self.session, id).await,
+            Kind::Firefox => firefox::click_notification(&self.session, id).await,
+        }
+    }
+
+    /// Waits for a tab or window whose address holds these words.
+    pub async fn window_at(&self, address: &str) -> Result<View<'_>> {
+        eventually(address, async || {
+            for handle in self.session.enter(&self.session.first_tab()).await?.windows().await? {
+                let place = Place::Tab(handle);
+                let Ok(client) = self.session.enter(&place).await else { continue };
+                if client.current_url().await.is_ok_and(|url| url.as_str().contains(address)) {
+                    return Ok(Some(View::new(self, place)));
+                }
+            }
+            Ok(None)
+        })
+        .await
     }
 
     /// Ends the process that shows the first tab.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use gannet_page::{
     Document, Reading, Refs, Snapshot,
     aria::{self, Semantics},
-    capture::{self, Frame, Purpose},
+    capture::{self, Frame, Purpose, Taking},
 };
 use gannet_test_data::needs_test_data;
 use gannet_tests::{Browser, Kind, Site, View, in_both_browsers, project};
@@ -38,7 +38,7 @@ async fn hidden_text_reaches_neither_view(page: &Page<'_>) -> Result<()> {
 async fn secrets_never_leave_the_page(page: &Page<'_>) -> Result<()> {
     page.0.run("change()").await?;
     for purpose in [Purpose::Act, Purpose::Read] {
-        let capture = page.capture(purpose).await?;
+        let capture = page.answers(purpose).await?.concat();
         assert!(!capture.contains("HIDDEN-") && !capture.contains("4242 "), "{capture:?}");
         assert_eq!(marks(&capture, "SHOWN-"), ["SHOWN-name", "SHOWN-passenger", "SHOWN-postal"]);
     }
@@ -131,8 +131,17 @@ impl<'b> Page<'b> {
     }
 
     async fn capture(&self, purpose: Purpose) -> Result<String> {
-        let capture = self.0.run(&format!("return gannet.capture('{}')", purpose.as_str())).await?;
-        Ok(capture.as_str().context("no capture")?.to_owned())
+        self.answers(purpose).await?.pop().context("no capture")
+    }
+
+    /// All that the page sends for one capture: its questions about secrets, and then the capture.
+    async fn answers(&self, purpose: Purpose) -> Result<Vec<String>> {
+        let (mut taking, mut answers) = (Taking::default(), Vec::<String>::new());
+        while let Some((rulings, may_ask)) = taking.next_call(answers.last().map_or("", String::as_str)) {
+            let call = format!("return gannet.capture(...{})", json!([purpose.as_str(), rulings, may_ask]));
+            answers.push(self.0.run(&call).await?.as_str().context("no answer")?.to_owned());
+        }
+        Ok(answers)
     }
 
     async fn document(&self, purpose: Purpose) -> Result<Document> {

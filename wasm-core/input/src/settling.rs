@@ -173,9 +173,10 @@ impl Loading {
     }
 }
 
-/// How long to leave between two looks. Most pages are ready at once, and a slow one should not be slowed further.
+/// How long to leave between two looks. No page is settled before it has been quiet, most are then,
+/// and a slow one should not be slowed further.
 pub fn pause_after(waited: u32) -> u32 {
-    (waited / 8).clamp(8, 60)
+    (waited / 8).clamp(8, 60).max((QUIET as u32).saturating_sub(waited))
 }
 
 #[cfg(test)]

@@ -160,6 +160,8 @@ pub enum Response {
         summary: ChatSummary,
         entries: Vec<Entry>,
         running: bool,
+        /// The words so far of the reply under way.
+        streamed: String,
     },
     Chats(Vec<ChatSummary>),
     Text(String),

@@ -40,6 +40,7 @@ async fn a_task_outlives_the_background_browser_the_host_and_the_worker(kind: Ki
 
     tally.visited("/ropes/press").await?;
     browser.kill_worker().await?;
+    sidebar.shows("It may or may not have happened").await?;
     tally.answer_presses(true);
 
     sidebar.shows("wants to look").await?;

@@ -1,4 +1,4 @@
-//! Many reads, many steps, many windows and many chats. `./build.sh bench` times them.
+//! Many reads, many steps, many tasks and many chats. `./build.sh bench` times them.
 
 use anyhow::{Context, Result};
 use axum::response::Html;
@@ -11,14 +11,14 @@ use serde_json::json;
 
 use super::{Tally, start_task};
 use crate::{
-    interface::{choose_file, click, ends_with},
+    interface::{choose_file, click, ends_with, popup},
     web::{
         held::Held,
         host::{Host, markdown},
     },
 };
 
-in_both_browsers!(two_windows_each_run_a_task_of_their_own);
+in_both_browsers!(a_second_task_runs_beside_the_first_but_not_in_its_tab);
 
 #[tokio::test]
 async fn fifty_reads_at_once_each_get_their_own_page() -> Result<()> {
@@ -84,7 +84,7 @@ async fn a_task_of_200_steps_presses_200_times_and_stays_within_its_context() ->
     Ok(())
 }
 
-async fn two_windows_each_run_a_task_of_their_own(kind: Kind) -> Result<()> {
+async fn a_second_task_runs_beside_the_first_but_not_in_its_tab(kind: Kind) -> Result<()> {
     let (tally, both_have_begun) = (Tally::start()?, Gate::default());
     let gate = both_have_begun.clone();
     let model = Model::scripted(move |request| {
@@ -102,18 +102,12 @@ async fn two_windows_each_run_a_task_of_their_own(kind: Kind) -> Result<()> {
     start_task(&sidebar, "Count four ropes").await?;
     model.request(0).await?;
 
-    // As the popup does. A sidebar opens only within a click.
-    let open_window = format!(
-        "const url = '{}';
-        const {{id, tabs: [tab]}} = await chrome.windows.create({{url}});
-        while ((await chrome.tabs.get(tab.id)).title != 'Tally of nets') await new Promise((wake) => setTimeout(wake, 50));
-        const handoff = {{wish: {{kind: 'task', text: 'Count three nets'}}, tab: {{id: tab.id, url, title: ''}}, at: Date.now()}};
-        await chrome.storage.session.set({{[`handoff-${{id}}`]: handoff}});
-        addEventListener('click', () => chrome.sidePanel?.open({{windowId: id}}) ?? chrome.sidebarAction.open(), {{once: true}})",
-        tally.url("/nets")
-    );
-    sidebar.run(&open_window).await?;
-    sidebar.click("#box").await?;
+    let refused = popup(&browser).await?;
+    refused.type_in("#box", "Count three nets").await?;
+    refused.click("#task").await?;
+    refused.shows("Another task is using this tab").await?;
+    browser.open_tab(&tally.url("/nets")).await?;
+    popup(&browser).await?.click("#task").await?;
     model.request(1).await?;
     both_have_begun.open();
 

@@ -5,7 +5,7 @@ use gannet_tests::{Answer, Browser, Key, Kind, Model, Request, Site, View, in_bo
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use super::{click, downloaded, ends_with, new_chat, send};
+use super::{click, downloaded, ends_with, new_chat, popup, send};
 
 in_both_browsers!(a_new_user_reads_chats_and_does_a_task);
 
@@ -159,6 +159,7 @@ async fn does_a_task(browser: &Browser, site: &Site) -> Result<()> {
     let popup = popup(browser).await?;
     assert_eq!(popup.text("#box").await?, "Find a berth");
     popup.click("#task").await?;
+    popup.click("name=Continue in sidebar").await?;
 
     let sidebar = browser.sidebar().await?;
     ends_with(&sidebar, "Sula can have berth 12.").await?;
@@ -184,10 +185,4 @@ async fn finds_it_all_after_a_restart(browser: &Browser) -> Result<()> {
     new_chat(&sidebar).await?;
     sidebar.fill("#box", &format!("Hello{}", Key::Enter)).await?;
     ends_with(&sidebar, "Hi").await
-}
-
-async fn popup(browser: &Browser) -> Result<View<'_>> {
-    let popup = browser.open_popup().await?;
-    popup.until("document.getElementById('box').placeholder").await?;
-    Ok(popup)
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod accessibility;
+mod background;
 mod clipboard;
 mod first_day;
 mod history;
@@ -9,6 +10,7 @@ mod locales;
 mod long_page;
 mod showcase;
 mod steering;
+mod upgrade;
 
 use std::fs;
 
@@ -24,6 +26,12 @@ pub async fn send(panel: &View<'_>, text: &str) -> Result<()> {
 pub async fn ends_with(panel: &View<'_>, words: &str) -> Result<()> {
     let thread = "document.querySelector('.thread:not(.running)')";
     panel.until(&format!("{thread}?.innerText.includes({})", json!(words))).await.map(drop)
+}
+
+pub async fn popup(browser: &Browser) -> Result<View<'_>> {
+    let popup = browser.open_popup().await?;
+    popup.until("document.getElementById('box').placeholder").await?;
+    Ok(popup)
 }
 
 async fn new_chat(sidebar: &View<'_>) -> Result<()> {

@@ -15,13 +15,12 @@ async fn a_task_is_paused_steered_and_resumed_without_repeating_an_action(kind: 
     let site = Site::pages([("/", COUNTER), ("/other", "<title>Elsewhere</title><p>Another site.</p>")])?;
     let gates = [(); 2].map(|()| Gate::default());
     let [first, second] = gates.clone();
-    let mut stalls = true;
     let model = Model::scripted(move |request| match request.step() {
         0 | 3 => click(request, "button", "Add one"),
         step @ (1 | 2) => Answer::call("note", json!({"text": "Counting"})).held(&gates[step - 1]),
-        4 if std::mem::take(&mut stalls) => Answer::text("Thinking").stalled(),
-        4 => Answer::call("ask_user", json!({"question": "Which harbour?"})),
-        5 => click(request, "link", "Elsewhere"),
+        4 => Answer::text("Thinking").stalled(),
+        5 => Answer::call("ask_user", json!({"question": "Which harbour?"})),
+        6 => click(request, "link", "Elsewhere"),
         _ => Answer::done("Counted to two."),
     })?;
     let browser = Browser::start(kind).await?;
@@ -51,15 +50,16 @@ async fn a_task_is_paused_steered_and_resumed_without_repeating_an_action(kind: 
     model.request(4).await?;
     browser.close_sidebar().await?;
     let sidebar = browser.open_sidebar().await?;
-    ends_with(&sidebar, "This was interrupted").await?;
+    sidebar.shows("Thinking").await?;
+    sidebar.click("name=Stop").await?;
+    ends_with(&sidebar, "Stopped.").await?;
     sidebar.click("name=Continue").await?;
     sidebar.shows("Which harbour?").await?;
     assert_eq!(page.text("#count").await?, "2");
 
     send(&sidebar, "Tallinn").await?;
     sidebar.click("name=Always for this site").await?;
-    // A sidebar that is closing may ask once more, so this request has no fixed number.
-    assert!(model.requests().iter().any(|request| request.step() == 5 && request.news().contains("Tallinn")));
+    assert!(model.request(6).await?.news().contains("Tallinn"));
     ends_with(&sidebar, "Counted to two.").await?;
     assert!(sidebar.text(".status-line").await?.contains(" tokens · $"));
 

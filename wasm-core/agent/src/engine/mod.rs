@@ -190,10 +190,11 @@ impl<W: World> Engine<W> {
 
     async fn open(&self, id: &str) -> Responded {
         if let Some(chat) = self.open_chat(id) {
-            return Ok(Response::Chat { summary: chat.summary(), entries: chat.announced(), running: true });
+            let streamed = self.run_of(id).map(|run| run.streamed()).unwrap_or_default();
+            return Ok(Response::Chat { summary: chat.summary(), entries: chat.announced(), running: true, streamed });
         }
         let (summary, entries) = chat::load(&*self.world, id).await?;
-        Ok(Response::Chat { summary, entries, running: false })
+        Ok(Response::Chat { summary, entries, running: false, streamed: String::new() })
     }
 
     async fn rename(&self, id: ChatId, title: &str) -> Result<(), StoreError> {

@@ -208,6 +208,10 @@ impl<W: World> Run<W> {
         Prompt { system: self.preamble.system.clone(), tools: self.preamble.tools.clone(), messages }
     }
 
+    pub fn streamed(&self) -> String {
+        self.streamed.borrow().clone()
+    }
+
     fn stream(&self, delta: Delta) {
         match &delta {
             Delta::Text(text) => self.streamed.borrow_mut().push_str(text),

@@ -101,7 +101,7 @@ fn a_picture_is_sent_for_its_answer_only_and_a_look_for_this_chat_ends_with_the_
     assert!(!sent(&sidebar, 2).contains("UElDVFVSRQ=="));
     assert_eq!(sidebar.ending(), Ending::Answered);
 
-    sidebar.outside.store.flags.take();
+    sidebar.outside.store.session.take();
     sidebar.send(Mode::Chat, "Once more");
     assert!(matches!(sidebar.card(), Card::Look { .. }));
 }

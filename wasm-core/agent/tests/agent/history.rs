@@ -1,5 +1,5 @@
 use gannet_protocol::{
-    journal::{FORMAT_VERSION, Mode},
+    journal::{FORMAT_VERSION, Mode, Record},
     link::{Command, ExportFormat, Response},
     problem::{Problem, StoreError},
 };
@@ -100,4 +100,21 @@ fn assert_holds(now: &Value, then: &Value) {
         Value::Array(items) => items.iter().enumerate().for_each(|(index, item)| assert_holds(&now[index], item)),
         _ => assert_eq!(now, then),
     }
+}
+
+/// The file is what commit 88614c5 exported of a task among these same fakes.
+#[test]
+fn an_export_of_the_first_release_loses_nothing_and_its_steps_become_typed_calls() {
+    let stored = include_str!("../exports/format-1-task.json");
+    let sidebar = Sidebar::without_model();
+    sidebar.command(Command::Import(stored.into())).unwrap();
+    let [before, after] = [stored, &export(&sidebar, ExportFormat::Json)].map(|it| serde_json::from_str(it).unwrap());
+    assert_holds(&after, &before);
+
+    let tools = sidebar.journal().into_iter().filter_map(|record| match record {
+        Record::Intent(intent) => Some((intent.parsed.map(|call| call.tool().to_owned()), Some(intent.step.tool))),
+        _ => None,
+    });
+    let (typed, named): (Vec<_>, Vec<_>) = tools.unzip();
+    assert!(typed == named && typed.len() > 10, "{typed:?}");
 }

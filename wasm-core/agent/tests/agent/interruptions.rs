@@ -1,7 +1,7 @@
 use gannet_protocol::{
     journal::{Ending, Mode, Record},
     link::{Command, Draft, Response},
-    problem::{Problem, StoreError},
+    problem::StoreError,
     tab::Tab,
 };
 
@@ -67,7 +67,6 @@ fn after_a_browser_restart_a_task_finds_its_page_and_not_its_old_tab_id() {
     let shop = sidebar.outside.tabs.first();
     let bank = Tab { url: "https://bank.com/".into(), ..shop.clone() };
     sidebar.outside.tabs.tabs.replace(vec![bank, Tab { id: 8, ..shop }]);
-    sidebar.outside.store.flags.take();
     let sidebar = sidebar.reopen();
     for request in [1, 2] {
         sidebar.resume();

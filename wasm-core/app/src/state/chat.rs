@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gannet_llm::Delta;
 use gannet_markup::web_address;
 use gannet_protocol::{
     journal::{Answer, ChatId, Message, Record, Source, Stored},
@@ -177,12 +178,14 @@ impl Chat {
             return Ok(());
         }
         let mut backlog = self.inner.write_value().backlog.take().unwrap_or_default();
-        let Response::Chat { summary, entries, running } = response? else { return Ok(()) };
+        let Response::Chat { summary, entries, running, streamed } = response? else { return Ok(()) };
 
         let loaded = |event: &Event| matches!(event, Event::Appended { index, .. } if *index < entries.len());
         backlog.drain(..backlog.iter().rposition(loaded).map_or(0, |last| last + 1));
+        backlog.retain(|event| !matches!(event, Event::Streamed { .. }));
         let mut timeline = Timeline::default();
         entries.into_iter().for_each(|entry| timeline.apply(entry));
+        timeline.stream(Delta::Text(streamed));
         if !running && backlog.is_empty() {
             timeline.interrupt();
         }

@@ -86,7 +86,7 @@ impl Tabs for Browser {
         let tab = self.get(id).await?;
         let mut page = Builder::new();
         let controls = CONTROLS.iter().map(|(label, _)| ("button", (*label).to_owned()));
-        for (element, (tag, text)) in (1..).zip(controls.chain(self.lines().map(|line| ("p", line)))) {
+        for (element, (tag, text)) in (1..=4).chain(7..).zip(controls.chain(self.lines().map(|line| ("p", line)))) {
             let facts = Facts { flags: Flags::ON_SCREEN, ..Facts::default() };
             let handle = Some(Handle { document: id as u32, element });
             page.open(Name::from(tag), [], Facts { flags: facts.flags | Flags::BLOCK, handle, ..facts });

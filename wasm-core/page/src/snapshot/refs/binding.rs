@@ -179,7 +179,8 @@ impl<'e> Page<'e> {
     /// The element that the wanted one has become, among those that are free.
     pub fn edited(&self, wanted: &Locator, is_free: impl Fn(usize) -> bool) -> Result<usize, Unlocated> {
         let free = self.namesakes(wanted).iter().copied().filter(|&at| is_free(at));
-        only(free.filter(|&at| wanted.could_have_become(self.locators[at])))
+        let fits = |found| wanted.could_have_become(found) && !self.has_key_elsewhere(wanted, found);
+        only(free.filter(|&at| fits(self.locators[at])))
     }
 
     fn namesakes<'a>(&'a self, wanted: &'a Locator) -> &'a [usize] {

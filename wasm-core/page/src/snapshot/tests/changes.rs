@@ -83,7 +83,6 @@ fn ticking_a_box_in_an_app_that_redraws_everything_is_a_few_lines() {
     };
     expect![[r##"
         # New or changed:
-        # After Mail:
         - controls: Tool 1 e253 | Tool 2 e254 | Tool 3 e255 | Tool 4 e256 | Tool 5 e257 | Tool 6 e258 | Tool 7 e259 | Tool 8 e260
         - generic "Ann" [ref=e49]: Trip 17
           - checkbox [checked] [ref=e50]
