@@ -30,6 +30,8 @@ pub struct Environment(HashMap<String, Variable>);
 pub enum EnvironmentError {
     #[error(".env cannot be read ({0}). Fix its permissions, or remove it")]
     Unreadable(io::Error),
+    #[error(".env is in UTF-16 with no byte-order mark, or is not text. Save it as UTF-8")]
+    NotText,
     #[error("{name}{} {fault}", line.map(|line| format!(" (.env, line {line})")).unwrap_or_default())]
     Wrong { name: String, line: Option<usize>, fault: String },
 }
@@ -50,6 +52,9 @@ impl Environment {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::IsADirectory) => Vec::new(),
             read => read.map_err(EnvironmentError::Unreadable)?,
         };
+        if gannet_page::html::encoding::decode(&file, None, None).contains('\0') {
+            return Err(EnvironmentError::NotText);
+        }
         let process = env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
         Ok(Self::new(process, &file))
     }

@@ -47,7 +47,7 @@ fn a_message_in_mid_reply_is_heard_before_anything_more_is_done() {
 }
 
 #[test]
-fn an_action_cut_short_by_a_closed_sidebar_is_reported_as_unknown_and_not_repeated() {
+fn an_action_cut_short_by_a_closed_browser_is_reported_as_unknown_and_not_repeated() {
     let sidebar = Sidebar::with_model([click("e1"), click("e1"), done()]);
     sidebar.outside.tabs.hangs.set(true);
     sidebar.send(Mode::Task, "Go");

@@ -60,10 +60,10 @@ impl Reading {
     }
 }
 
-/// In a saved file, `<meta charset=utf-8>` is no label: templates have it whatever the editor writes.
+/// An editor that saves a file to or from UTF-8 leaves its `<meta>` as it was.
 fn meta_label(bytes: &[u8], url: Option<&Url>) -> Option<&'static Encoding> {
     let is_saved = url.is_none_or(|url| url.scheme() == "file");
-    encoding::meta_label(bytes).filter(|label| !(is_saved && *label == UTF_8))
+    encoding::meta_label(bytes).filter(|label| !is_saved || (*label != UTF_8 && str::from_utf8(bytes).is_err()))
 }
 
 #[derive(PartialEq)]
