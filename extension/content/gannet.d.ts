@@ -71,6 +71,7 @@ interface Clues {
   autocomplete: string;
   names: string[];
   wasMasked: boolean;
+  wasRuled: SecretKind | undefined;
   boxesInRow: number;
   repeatsPassword: boolean;
   holdsCardNumber: boolean;

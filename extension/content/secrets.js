@@ -12,6 +12,8 @@
   const unruled = new Set();
   /** @type {WeakSet<Element>} A "show" button changes a field's type. */
   const masked = new WeakSet();
+  /** @type {WeakMap<Element, SecretKind>} A field may lose its signs, as a placeholder goes when it is typed in. */
+  const ruled = new WeakMap();
   /** @type {Set<string>} Other such buttons swap the field for a new one, or for plain text. */
   const passwords = new Set();
 
@@ -33,6 +35,7 @@
       autocomplete: shortened(field.getAttribute("autocomplete")),
       names: [...attributes, field.labels?.[0]?.textContent].map(shortened),
       wasMasked: masked.has(field),
+      wasRuled: ruled.get(field),
       boxesInRow: boxes?.querySelectorAll('input[maxlength="1"]').length ?? 0,
       repeatsPassword: !masked.has(field) && gannet.isPassword(field.value),
       holdsCardNumber: isCardNumber(field.value.replace(/[ -]/g, "")),
@@ -45,6 +48,8 @@
     const key = JSON.stringify(clues);
     const ruling = rulings.get(key);
     if (ruling === undefined) unruled.add(key);
+    // What it holds for the moment makes no field secret for good.
+    if (ruling && !clues.repeatsPassword && !clues.holdsCardNumber) ruled.set(field, ruling);
     const { value } = /** @type {HTMLInputElement} */ (field);
     if ((clues.wasMasked || ruling === "password") && value.length >= SHORTEST_REMEMBERED) passwords.add(value);
     return ruling !== null;

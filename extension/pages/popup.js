@@ -21,7 +21,8 @@ box.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
     event.preventDefault();
     const isFollowUp = part("app").querySelector(".thread") !== null;
-    part(event.ctrlKey || event.metaKey || isFollowUp ? "ask" : "task").click();
+    const usual = isFollowUp ? "follow-up" : "task";
+    void submit(event.ctrlKey || event.metaKey ? "ask" : usual);
   }
 });
 part("open").addEventListener("click", () => void leave());
@@ -39,7 +40,7 @@ function keepDraft() {
   localStorage.setItem(DRAFT, box.value);
 }
 
-/** @param {"ask" | "task"} kind */
+/** @param {"ask" | "task" | "follow-up"} kind */
 async function submit(kind) {
   box.focus();
   await app;

@@ -80,10 +80,9 @@ pub(super) async fn kill_worker(session: &Session) -> Result<()> {
     devtools(session, "Target.closeTarget", json!({"targetId": worker})).await.map(drop)
 }
 
-pub(super) async fn click_notification(session: &Session, id: &str) -> Result<()> {
+pub(super) async fn run_in_worker(session: &Session, script: &str) -> Result<()> {
     let attached = devtools(session, "Target.attachToTarget", json!({"targetId": worker(session).await?})).await?;
-    let click = format!("chrome.notifications.onClicked.dispatch({})", json!(id));
-    let message = json!({"id": 1, "method": "Runtime.evaluate", "params": {"expression": click}}).to_string();
+    let message = json!({"id": 1, "method": "Runtime.evaluate", "params": {"expression": script}}).to_string();
     let sent = json!({"sessionId": attached["sessionId"], "message": message});
     devtools(session, "Target.sendMessageToTarget", sent).await.map(drop)
 }

@@ -138,9 +138,16 @@ impl Browser {
     /// Does what the system does when the user clicks the extension's notification with this id.
     pub async fn click_notification(&self, id: &str) -> Result<()> {
         match self.kind() {
-            Kind::Chromium => chromium::click_notification(&self.session, id).await,
+            Kind::Chromium => {
+                self.run_in_worker(&format!("chrome.notifications.onClicked.dispatch({})", json!(id))).await
+            }
             Kind::Firefox => firefox::click_notification(&self.session, id).await,
         }
+    }
+
+    /// Starts a script in Chromium's service worker.
+    pub async fn run_in_worker(&self, script: &str) -> Result<()> {
+        chromium::run_in_worker(&self.session, script).await
     }
 
     /// Waits for a tab or window whose address holds these words.

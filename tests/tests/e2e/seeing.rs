@@ -36,6 +36,7 @@ async fn hidden_text_reaches_neither_view(page: &Page<'_>) -> Result<()> {
 }
 
 async fn secrets_never_leave_the_page(page: &Page<'_>) -> Result<()> {
+    page.capture(Purpose::Act).await?;
     page.0.run("change()").await?;
     for purpose in [Purpose::Act, Purpose::Read] {
         let capture = page.answers(purpose).await?.concat();

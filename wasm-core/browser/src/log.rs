@@ -4,7 +4,7 @@
 //! and names of the code's own, such as a tool's or an error's.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     collections::VecDeque,
     fmt::{self, Write},
 };
@@ -27,6 +27,7 @@ const NAMES: [&str; 10] =
 
 thread_local! {
     static LINES: RefCell<VecDeque<String>> = RefCell::default();
+    static HAS_GROWN: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Goes on from the log that earlier engines left.
@@ -37,7 +38,9 @@ pub async fn start() {
 }
 
 pub fn save() {
-    api::start("storage.local.set", [json!({ STORED: lines() })]).ok();
+    if HAS_GROWN.take() {
+        api::start("storage.local.set", [json!({ STORED: lines() })]).ok();
+    }
 }
 
 pub fn text() -> String {
@@ -59,6 +62,7 @@ impl Subscriber for Log {
     fn event(&self, event: &Event<'_>) {
         let mut line = Line(format!("{:.3} {}", clock::now() / 1000.0, event.metadata().level()));
         event.record(&mut line);
+        HAS_GROWN.set(true);
         LINES.with_borrow_mut(|lines| {
             lines.push_back(line.0);
             lines.drain(..lines.len().saturating_sub(MOST_LINES));

@@ -10,7 +10,7 @@ use crate::{
     facts::Flags,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Secret {
     Password,
@@ -29,6 +29,8 @@ pub struct Clues {
     pub names: Vec<String>,
     /// It shows dots, or did before a "show" button was pressed.
     pub was_masked: bool,
+    /// An earlier ruling on this very field.
+    pub was_ruled: Option<Secret>,
     /// If it takes one character, how many such boxes stand together.
     pub boxes_in_row: usize,
     /// It holds what a password field of the page has held.
@@ -61,7 +63,7 @@ const LONGEST_NAME: usize = 40;
 impl Clues {
     pub fn secret(&self) -> Option<Secret> {
         let takes_any_text = matches!(&*self.kind, "text" | "tel" | "number" | "month");
-        let declared = self.declared().or(self.was_masked.then_some(Secret::Password));
+        let declared = self.declared().or(self.was_ruled).or(self.was_masked.then_some(Secret::Password));
         declared.or_else(|| takes_any_text.then(|| self.apparent()).flatten())
     }
 

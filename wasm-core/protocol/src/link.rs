@@ -48,7 +48,11 @@ pub enum Command {
     Watch(Option<ChatId>),
     /// → `Draft` that was left in the box.
     Draft,
-    SaveDraft(Draft),
+    /// Files that another window attached stay in it, so those that this one has removed are named.
+    SaveDraft {
+        draft: Draft,
+        removed: Vec<File>,
+    },
     /// → `Text`: what the engine has done of late, for a bug report.
     Log,
 
@@ -123,9 +127,17 @@ pub struct RunSummary {
 #[serde(rename_all = "snake_case")]
 pub enum RunState {
     Done,
+    /// It ended without the answer or the result that was asked for.
+    Unfinished,
     Running,
     /// At the card that has this index in the journal.
     Waiting(usize),
+}
+
+impl RunState {
+    pub fn is_under_way(self) -> bool {
+        self >= Self::Running
+    }
 }
 
 /// A message that has not been sent yet.

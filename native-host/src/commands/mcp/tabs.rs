@@ -8,7 +8,7 @@ use gannet_protocol::{
 };
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::Value;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, mpsc};
 use url::Url;
 
 use super::{Context, cards};
@@ -37,7 +37,8 @@ struct State {
 
 struct Session {
     engine: Engine,
-    events: Events,
+    /// Each with its index in the journal.
+    cards: mpsc::UnboundedReceiver<(usize, Card)>,
     chat: ChatId,
     local_servers: LocalServers,
 }
@@ -52,7 +53,7 @@ impl TabTools {
         if context.ct.is_cancelled() {
             bail!("the call was cancelled");
         }
-        let session = match state.session.take().filter(|session| !session.events.is_closed()) {
+        let session = match state.session.take().filter(|session| !session.cards.is_closed()) {
             Some(session) => session,
             None => self.connect(&mut state.browser).await?,
         };
@@ -81,7 +82,8 @@ impl TabTools {
             own => own?,
         };
         let local_servers = self.overlay.apply(&engine).await?.web.local_servers;
-        Ok(Session { engine, events, chat: session::new_chat(), local_servers })
+        let chat = session::new_chat();
+        Ok(Session { engine, cards: cards_in(chat.clone(), events), chat, local_servers })
     }
 }
 
@@ -102,13 +104,14 @@ impl Session {
 
     /// Returns only if the engine has gone.
     async fn answer_cards(&mut self, context: &Context, unasked: &mut bool) -> RelayError {
-        while let Some(event) = self.events.recv().await {
-            let Event::Appended { chat, index, entry } = event else { continue };
-            let (true, Record::Card(card)) = (chat == self.chat, entry.record) else { continue };
+        while let Some((index, card)) = self.cards.recv().await {
             let answer =
                 if self.is_named_by_user(&card) { Some(Answer::ThisChat) } else { cards::ask(&card, context).await };
             *unasked |= answer.is_none() && !matches!(card, Card::Question { .. } | Card::Handover { .. });
-            self.engine.call(Command::Answer { chat, card: index, answer: answer.unwrap_or(Answer::Deny) }).await.ok();
+            self.engine
+                .call(Command::Answer { chat: self.chat.clone(), card: index, answer: answer.unwrap_or(Answer::Deny) })
+                .await
+                .ok();
         }
         self.engine.why_closed()
     }
@@ -117,4 +120,20 @@ impl Session {
     fn is_named_by_user(&self, card: &Card) -> bool {
         matches!(card, Card::Site { url, .. } if Url::parse(url).is_ok_and(|url| self.local_servers.contains(&url)))
     }
+}
+
+/// The events of the user's own chats keep coming between calls, and must not pile up.
+fn cards_in(own: ChatId, mut events: Events) -> mpsc::UnboundedReceiver<(usize, Card)> {
+    let (sender, cards) = mpsc::unbounded_channel();
+    tokio::spawn(async move {
+        while let Some(event) = events.recv().await {
+            if let Event::Appended { chat, index, entry } = event
+                && let Record::Card(card) = entry.record
+                && chat == own
+            {
+                sender.send((index, card)).ok();
+            }
+        }
+    });
+    cards
 }

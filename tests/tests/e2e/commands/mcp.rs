@@ -63,7 +63,7 @@ async fn reading_and_search_need_no_browser() -> Result<()> {
     assert!(client.text("web_search", json!({"query": "gannets"})).await?.contains("https://birds.example/"));
     let refused = client.call("read_page", json!({"url": unlisted.url("/")})).await?;
     assert_eq!((&refused["isError"], unlisted.connections()), (&json!(true), 0));
-    assert!(client.text("click", json!({})).await?.starts_with("Error: `ref` must be"));
+    assert!(client.text("click", json!({})).await?.starts_with("Error: it needs a `ref`"));
     assert!(client.text("observe", json!({})).await?.starts_with("Error: Chromium is not installed"));
     Ok(())
 }
@@ -115,7 +115,6 @@ async fn the_users_own_browser_takes_calls_only_while_that_is_switched_on() -> R
 
     // The way in is opened again after either of its keepers has been killed.
     browser.kill_worker().await?;
-    Running::kill_those(browser.home(), Running::is_host)?;
     answer_with("button \"Send\"").await?;
     Running::kill_those(browser.home(), Running::is_host)?;
     answer_with("button \"Send\"").await?;

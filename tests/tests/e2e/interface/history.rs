@@ -31,7 +31,7 @@ async fn chats_are_written_edited_and_kept() -> Result<()> {
     manages_the_history(&browser, &sidebar).await?;
     survives_a_damaged_record(&sidebar).await?;
     explains_a_selection(&sidebar, &model).await?;
-    keeps_the_message_when_the_disk_is_full(&sidebar).await
+    keeps_the_message_when_the_disk_is_full(&browser, &sidebar).await
 }
 
 #[tokio::test]
@@ -150,10 +150,10 @@ async fn explains_a_selection(sidebar: &View<'_>, model: &Model) -> Result<()> {
     Ok(())
 }
 
-async fn keeps_the_message_when_the_disk_is_full(sidebar: &View<'_>) -> Result<()> {
+async fn keeps_the_message_when_the_disk_is_full(browser: &Browser, sidebar: &View<'_>) -> Result<()> {
     let fill = "for (const write of ['add', 'put'])
         IDBObjectStore.prototype[write] = () => { throw new DOMException('', 'QuotaExceededError') }";
-    sidebar.run(fill).await?;
+    browser.run_in_worker(fill).await?;
     send(sidebar, "One more thing").await?;
     sidebar.shows("The disk is full").await?;
     assert_eq!(sidebar.text("#box").await?, "One more thing");

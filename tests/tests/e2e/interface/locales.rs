@@ -16,7 +16,13 @@ const USES: [&str; 5] = [" t!(\"", " word(\"", "data-word=\"", "getMessage(\"", 
 #[test]
 fn each_language_has_just_the_keys_in_use() -> Result<()> {
     let mut used = BTreeSet::new();
-    for place in ["wasm-core/app/src", "extension/pages", "extension/background.js", "manifest"] {
+    for place in [
+        "wasm-core/app/src",
+        "wasm-core/browser/src/background",
+        "extension/pages",
+        "extension/background.js",
+        "manifest",
+    ] {
         gather(&project(place), &mut used)?;
     }
     for language in ["en", "ru"] {

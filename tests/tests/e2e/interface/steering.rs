@@ -61,7 +61,7 @@ async fn a_task_is_paused_steered_and_resumed_without_repeating_an_action(kind: 
     sidebar.click("name=Always for this site").await?;
     assert!(model.request(6).await?.news().contains("Tallinn"));
     ends_with(&sidebar, "Counted to two.").await?;
-    assert!(sidebar.text(".status-line").await?.contains(" tokens · $"));
+    assert!(sidebar.text(".status-line").await?.contains(" tokens · at least $"));
 
     sidebar.click("name=Settings").await?;
     sidebar.click("name=Assistant").await?;

@@ -11,7 +11,7 @@ use gannet_llm::{Client as Model, ToolCall};
 use gannet_protocol::{
     address,
     journal::{Answer, ChatId},
-    link::{Command, Event, Responded, Response, RunState, RunSummary},
+    link::{Command, Draft, Event, File, Responded, Response, RunState, RunSummary},
     problem::{Problem, StoreError},
     settings::Settings,
     tab::TabError,
@@ -41,6 +41,7 @@ pub struct Engine<W: World> {
     leases: Leases,
     /// Held while a chat is opened for writing, so that none is opened twice.
     opening: Mutex<()>,
+    saving_draft: Mutex<()>,
 }
 
 #[derive(Default)]
@@ -59,8 +60,8 @@ struct Rules {
 
 impl<W: World> Engine<W> {
     pub fn new(world: W) -> Rc<Self> {
-        let (clients, runs, unseen, tool_sessions, leases, opening) = Default::default();
-        Rc::new(Self { world: Rc::new(world), clients, runs, unseen, tool_sessions, leases, opening })
+        let (clients, runs, unseen, tool_sessions, leases, opening, saving_draft) = Default::default();
+        Rc::new(Self { world: Rc::new(world), clients, runs, unseen, tool_sessions, leases, opening, saving_draft })
     }
 
     pub fn world(&self) -> &W {
@@ -122,7 +123,7 @@ impl<W: World> Engine<W> {
                 Response::Done
             }
             Command::Draft => Response::Draft(store.draft().await?),
-            Command::SaveDraft(draft) => store.save_draft(&draft).await.map(done)?,
+            Command::SaveDraft { draft, removed } => self.save_draft(draft, &removed).await.map(done)?,
             Command::Log => Response::Text(world.log()),
 
             Command::Open(chat) => self.open(&chat).await?,
@@ -207,6 +208,14 @@ impl<W: World> Engine<W> {
             return Err(StoreError::Missing);
         }
         chat.rename(title).await
+    }
+
+    async fn save_draft(&self, mut draft: Draft, removed: &[File]) -> Result<(), StoreError> {
+        let _saving = self.saving_draft.lock().await;
+        let mut others = self.world.store().draft().await.unwrap_or_default().files;
+        others.retain(|file| !removed.contains(file) && !draft.files.contains(file));
+        draft.files.extend(others);
+        self.world.store().save_draft(&draft).await
     }
 
     async fn delete(&self, id: ChatId) -> Result<(), Problem> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use gannet_llm::Stop;
 use gannet_protocol::{
     call::Call,
-    journal::{ChatId, Ending, Intent, Record},
+    journal::{ChatId, ChatSummary, Ending, Intent, Record},
     link::{RunState, RunSummary},
     problem::Problem,
 };
@@ -28,7 +28,8 @@ struct Roster {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Finished {
     pub chat: ChatId,
-    pub title: String,
+    title: String,
+    state: RunState,
 }
 
 const ROSTER: &str = "roster";
@@ -36,8 +37,13 @@ const ROSTER: &str = "roster";
 const MOST_RESTARTS: usize = 3;
 
 impl Finished {
+    pub fn new(ChatSummary { id, title, .. }: ChatSummary, ending: &Ending) -> Self {
+        let is_done = matches!(ending, Ending::Answered | Ending::PageShown | Ending::Done { success: true, .. });
+        Self { chat: id, title, state: if is_done { RunState::Done } else { RunState::Unfinished } }
+    }
+
     pub fn summary(&self) -> RunSummary {
-        RunSummary { chat: self.chat.clone(), title: self.title.clone(), state: RunState::Done, is_watched: false }
+        RunSummary { chat: self.chat.clone(), title: self.title.clone(), state: self.state, is_watched: false }
     }
 }
 
@@ -77,7 +83,9 @@ impl<W: World> Engine<W> {
             Some(ending) if is_interrupted => chat.close(ending, || ()).await,
             _ => {}
         }
-        self.unseen.borrow_mut().push(Finished { title: chat.summary().title, chat: chat.id });
+        if let Some(Record::Ended(ending)) = chat.entries().last().map(|entry| &entry.record) {
+            self.unseen.borrow_mut().push(Finished::new(chat.summary(), ending));
+        }
         Ok(())
     }
 }

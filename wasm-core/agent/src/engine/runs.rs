@@ -102,6 +102,7 @@ impl<W: World> Engine<W> {
     pub(super) async fn stop(&self, id: &str) {
         self.run_of(id).inspect(|run| run.stop());
         self.await_end(id).await;
+        self.stop_tool_session(id).await;
     }
 
     pub(super) fn run_of(&self, id: &str) -> Option<Rc<Run<W>>> {
@@ -112,11 +113,11 @@ impl<W: World> Engine<W> {
         let problem = if let Ending::Failed(problem) = &ending { Some(<&str>::from(problem)) } else { None };
         tracing::info!(ending = <&str>::from(&ending), problem, "run ended");
         let is_news = !is_followed && !matches!(ending, Ending::Stopped | Ending::Paused);
+        let finished = Finished::new(run.chat.summary(), &ending);
         let release = || {
-            let summary = run.chat.summary();
-            self.runs.borrow_mut().remove(&summary.id);
-            if is_news && !self.is_watched(&summary.id) {
-                self.unseen.borrow_mut().push(Finished { chat: summary.id, title: summary.title });
+            self.runs.borrow_mut().remove(&finished.chat);
+            if is_news && !self.is_watched(&finished.chat) {
+                self.unseen.borrow_mut().push(finished);
             }
         };
         run.chat.close(ending, release).await;

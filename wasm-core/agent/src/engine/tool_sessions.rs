@@ -1,14 +1,14 @@
 //! Chats in which a caller with a model of its own makes the calls, one at a time.
 
-use std::rc::Rc;
+use std::{cell::RefCell, rc::Rc};
 
 use futures::{
-    future::{join_all, try_join_all},
+    future::{AbortHandle, abortable, join_all, try_join_all},
     lock::Mutex,
 };
 use gannet_llm::ToolCall;
 use gannet_protocol::{
-    journal::{Answer, ChatId},
+    journal::{ChatId, Ending},
     link::{Responded, Response},
     problem::Problem,
 };
@@ -20,15 +20,27 @@ use crate::{
     world::{Store, World},
 };
 
+const STOPPED: &str = "Error: the user stopped this call, which may have taken effect. Ask them before you go on.";
+
 pub struct ToolSession<W: World> {
     pub tools: Tools<W>,
     caller: ClientId,
     turn: Mutex<()>,
+    /// Of the latest call.
+    abort: RefCell<Option<AbortHandle>>,
 }
 
 impl<W: World> ToolSession<W> {
+    /// Between its calls too, while it keeps other tasks out of a tab.
     pub fn is_busy(&self) -> bool {
-        self.turn.try_lock().is_none()
+        self.turn.try_lock().is_none() || self.tools.lease.holds_any()
+    }
+
+    async fn end(&self) {
+        self.abort.take().inspect(AbortHandle::abort);
+        let _turn = self.turn.lock().await;
+        self.tools.release_tabs().await;
+        self.tools.lease.give_up();
     }
 }
 
@@ -36,7 +48,14 @@ impl<W: World> Engine<W> {
     pub(super) async fn call_tool(&self, client: ClientId, id: ChatId, call: ToolCall) -> Responded {
         let session = self.tool_session(client, &id).await?;
         let _turn = session.turn.lock().await;
-        let outcome = session.tools.perform_alone(&call).await?;
+        let stopped = || Response::ToolResult { text: STOPPED.into(), images: Vec::new(), failed: true };
+        if !self.tool_sessions.borrow().get(&id).is_some_and(|current| Rc::ptr_eq(current, &session)) {
+            return Ok(stopped());
+        }
+        let (performing, abort) = abortable(session.tools.perform_alone(&call));
+        session.abort.replace(Some(abort));
+        let Ok(outcome) = performing.await else { return Ok(stopped()) };
+        let outcome = outcome?;
         if call.name == "done" || !self.clients.borrow().contains_key(&client) {
             session.tools.release_tabs().await;
             session.tools.lease.give_up();
@@ -48,11 +67,14 @@ impl<W: World> Engine<W> {
 
     pub(super) async fn end_tool_sessions(&self, client: ClientId) {
         let ended: Vec<_> = self.tool_sessions.borrow_mut().extract_if(|_, it| it.caller == client).collect();
-        let end = async |(_, session): (ChatId, Rc<ToolSession<W>>)| {
-            session.tools.gate.open_card().inspect(|(card, _)| session.tools.gate.answer(*card, Answer::Deny));
-            session.tools.release_tabs().await;
-        };
-        join_all(ended.into_iter().map(end)).await;
+        join_all(ended.iter().map(|(_, session)| session.end())).await;
+    }
+
+    /// Its caller's next call begins another.
+    pub(super) async fn stop_tool_session(&self, id: &str) {
+        let Some(session) = self.tool_sessions.borrow_mut().remove(id) else { return };
+        session.end().await;
+        session.tools.chat().close(Ending::Stopped, || ()).await;
     }
 
     async fn tool_session(&self, caller: ClientId, id: &ChatId) -> Result<Rc<ToolSession<W>>, Problem> {
@@ -66,7 +88,7 @@ impl<W: World> Engine<W> {
         chat.rename("MCP").await?;
         let tools = Tools::new(self.world.clone(), chat, settings, allows_cards, None, self.leases.new_lease());
         tools.take_up_tabs().await;
-        let session = Rc::new(ToolSession { tools, caller, turn: Mutex::default() });
+        let session = Rc::new(ToolSession { tools, caller, turn: Mutex::default(), abort: RefCell::default() });
         self.tool_sessions.borrow_mut().insert(id.clone(), session.clone());
         Ok(session)
     }

@@ -39,6 +39,10 @@ impl Lease {
         holder.is_some_and(|holder| !Rc::ptr_eq(&holder, &self.holder.borrow()))
     }
 
+    pub fn holds_any(&self) -> bool {
+        Rc::weak_count(&self.holder.borrow()) > 0
+    }
+
     pub fn give_up(&self) {
         self.holder.take();
     }

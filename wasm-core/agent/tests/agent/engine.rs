@@ -4,14 +4,15 @@ use gannet_page::Locator;
 use gannet_protocol::{
     call::Call,
     journal::{Answer, Card, Ending, Mode, Record},
-    link::{Command, Draft, Responded, RunState},
+    link::{Command, Draft, Responded, Response, RunState},
     problem::Problem,
     tab::TabError,
 };
 use serde_json::json;
 
 use crate::{
-    fake::{CHAT, SIDEBAR, Say, Sidebar, call, done},
+    chatting::with_files,
+    fake::{CHAT, SHOP, SIDEBAR, Say, Sidebar, call, done},
     tasks::click,
 };
 
@@ -129,4 +130,37 @@ fn the_journal_keeps_the_typed_call_and_the_locator_of_its_element() {
     assert!(matches!(intent.parsed, Some(Call::Click { .. })));
     let [locator]: &[Locator; 1] = intent.locators[..].try_into().unwrap();
     assert!(serde_json::to_string(locator).unwrap().contains("Next"));
+}
+
+#[test]
+fn a_run_that_failed_unseen_does_not_pass_for_done() {
+    let sidebar = task([call("done", json!({"answer": "No kettles.", "success": false}))]);
+    assert_eq!(states(&sidebar), [RunState::Unfinished]);
+}
+
+#[test]
+fn another_agent_shows_while_it_holds_a_tab_and_stop_takes_the_tab_from_it() {
+    let sidebar = Sidebar::with_model([]);
+    let settings = Box::new(sidebar.outside.store.settings.borrow().clone());
+    sidebar.command_of(OTHER, Command::Override { settings, allow_cards: true }).unwrap();
+    let (name, arguments) = ("navigate".into(), json!({"url": SHOP}));
+    sidebar.command_of(OTHER, Command::CallTool { chat: CHAT.into(), name, arguments }).unwrap();
+    assert_eq!(states(&sidebar), [RunState::Running]);
+
+    sidebar.command(Command::Stop(CHAT.into())).unwrap();
+    assert_eq!((states(&sidebar), sidebar.ending()), (vec![], Ending::Stopped));
+    assert_eq!(sidebar.outside.tabs.released.get(), 1);
+}
+
+#[test]
+fn a_window_that_saves_its_draft_keeps_the_files_of_another() {
+    let (sidebar, files) = (Sidebar::without_model(), with_files().files);
+    let save = |files, removed| {
+        sidebar.command(Command::SaveDraft { draft: Draft { files, ..Draft::default() }, removed }).unwrap();
+        let Ok(Response::Draft(draft)) = sidebar.command(Command::Draft) else { panic!("no draft") };
+        draft.files
+    };
+    save(files.clone(), vec![]);
+    assert_eq!(save(vec![], vec![]), files);
+    assert_eq!(save(vec![], files[..1].to_vec()), files[1..]);
 }

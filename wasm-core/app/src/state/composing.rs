@@ -138,8 +138,10 @@ impl Composing {
             files: self.files.get(),
             text: String::new(),
         };
-        let save = move |draft: &Draft, _: Option<&Draft>, _| {
-            notices.attempt(self.link.call(Command::SaveDraft(draft.clone())))
+        let save = move |draft: &Draft, before: Option<&Draft>, _| {
+            let removed = before.iter().flat_map(|before| &before.files).filter(|file| !draft.files.contains(file));
+            let removed = removed.cloned().collect();
+            notices.attempt(self.link.call(Command::SaveDraft { draft: draft.clone(), removed }));
         };
         Effect::watch(draft, save, false);
     }

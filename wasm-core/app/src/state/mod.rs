@@ -118,7 +118,7 @@ impl App {
                 self.load_settings().await;
             }
             page::focus(if screen == Screen::Chat { BOX } else { "screen" });
-            self.screen.set(screen);
+            update(self.screen, screen);
         });
     }
 
@@ -196,7 +196,10 @@ impl App {
         }
         match self.surface {
             Surface::Sidebar => self.restore_sidebar().await,
-            Surface::Web => self.restore_chat(page::recall(LAST_CHAT)).await,
+            Surface::Web => {
+                self.restore_chat(page::recall(LAST_CHAT)).await;
+                self.composing.keep_draft(self.notices).await;
+            }
             Surface::Options => futures::join!(self.check_host(), self.load_settings()).0,
             Surface::Popup => self.load_settings().await,
         }
@@ -207,9 +210,13 @@ impl App {
         check_access();
         extension::on_site_access_change(check_access);
         extension::on_tabs_change(move || spawn_local(self.composing.refresh_tabs()));
-        // A notification opens this page with its chat's id as the fragment.
+        // A notification opens this page with its chat's id as the fragment. The sidebar's draft is not for that chat.
         let named = window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned();
-        self.restore_chat(if named.is_empty() { extension::recall(LAST_CHAT).await } else { named }).await;
+        if !named.is_empty() {
+            return self.restore_chat(named).await;
+        }
+        self.restore_chat(extension::recall(LAST_CHAT).await).await;
+        self.composing.keep_draft(self.notices).await;
         extension::on_handoff(move |handoff| spawn_local(self.take_over(handoff))).await;
     }
 
@@ -220,7 +227,6 @@ impl App {
             // It may have been deleted in another window, which is no news.
             self.open_chat(id).await.ok();
         }
-        self.composing.keep_draft(self.notices).await;
         self.load_settings().await;
     }
 

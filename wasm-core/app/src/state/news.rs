@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures::{Stream, StreamExt};
 use gannet_protocol::{
     journal::{Ending, Record},
-    link::{Command, Event, Response, RunState},
+    link::{Command, Event, Response},
     timeline::Item,
 };
 use gloo::events::EventListener;
@@ -48,7 +48,7 @@ impl App {
     }
 
     pub fn is_engine_working(self) -> bool {
-        self.runs.read_untracked().iter().any(|run| run.state != RunState::Done)
+        self.runs.read_untracked().iter().any(|run| run.state.is_under_way())
     }
 
     fn watched_chat(self) -> Memo<Option<String>> {

@@ -83,6 +83,7 @@ pub fn other_runs(app: App) -> impl IntoView {
     let banner = move |RunSummary { chat, title, state, .. }| {
         let words = match state {
             RunState::Done => t!("run_done"),
+            RunState::Unfinished => t!("run_unfinished"),
             RunState::Running => t!("run_running"),
             RunState::Waiting(_) => t!("run_waiting"),
         };

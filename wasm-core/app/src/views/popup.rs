@@ -19,9 +19,16 @@ use crate::{
 
 pub fn popup(app: App) -> impl IntoView {
     if let Some(text_box) = page::element(BOX).map(JsCast::unchecked_into::<HtmlTextAreaElement>) {
-        for (event, is_task) in [("ask", false), ("task", true)] {
+        let is_sending = StoredValue::new(false);
+        for (event, wish) in [("ask", Some(Mode::Chat)), ("task", Some(Mode::Task)), ("follow-up", None)] {
             let target = text_box.clone();
-            EventListener::new(&text_box, event, move |_| spawn_local(submit(app, target.clone(), is_task))).forget();
+            let send_once = move |text_box| async move {
+                if !std::mem::replace(&mut *is_sending.write_value(), true) {
+                    submit(app, text_box, wish).await;
+                    is_sending.set_value(false);
+                }
+            };
+            EventListener::new(&text_box, event, move |_| spawn_local(send_once(target.clone()))).forget();
         }
     }
     let answer = move || {
@@ -50,14 +57,15 @@ pub fn popup(app: App) -> impl IntoView {
     }
 }
 
-async fn submit(app: App, text_box: HtmlTextAreaElement, is_task: bool) {
+/// With no `wish`, it goes on in the manner of the last message.
+async fn submit(app: App, text_box: HtmlTextAreaElement, wish: Option<Mode>) {
     let typed = text_box.value();
     app.composing.refresh_tabs().await;
-    let mode = match app.chat.last_message() {
-        Some((_, last)) if last.mode == Mode::Task => Mode::Task,
-        _ if is_task => Mode::Task,
-        Some(_) => Mode::Chat,
-        None => Mode::Read,
+    let last = app.chat.last_message().map(|(_, last)| last.mode);
+    let mode = match (wish.or(last), last) {
+        (Some(Mode::Task), _) => Mode::Task,
+        (_, Some(_)) => Mode::Chat,
+        (_, None) => Mode::Read,
     };
     let tabs = match untrack(|| app.chat.message_under_way()) {
         Some(under_way) => under_way.tabs,

@@ -13,7 +13,7 @@ use futures::{
 };
 use gannet_agent::{ClientId, Engine, world::World};
 use gannet_protocol::{
-    link::{Event, RunState, RunSummary},
+    link::{Event, RunSummary},
     relay::{ENGINE_STARTED, Notice, Request},
 };
 use gannet_webext::{self as api, Port};
@@ -120,7 +120,7 @@ impl Background {
     fn take_stock(&self) {
         let State { engine, clients, .. } = &*self.0;
         let runs = engine.runs();
-        let is_working = runs.iter().any(|run| run.state != RunState::Done);
+        let is_working = runs.iter().any(|run| run.state.is_under_way());
         if !is_working && clients.is_empty() {
             engine.world().web().rest();
         }
@@ -153,9 +153,12 @@ async fn recover(engine: Rc<Engine<Browser>>) {
     engine.recover().await;
 }
 
-/// Any call to the browser will do, and this one is of use.
 fn keep_alive() -> Interval {
-    Interval::new(KEEP_ALIVE_MS, log::save)
+    Interval::new(KEEP_ALIVE_MS, || {
+        // Any call to the browser will do.
+        api::start("runtime.getPlatformInfo", [(); 0]).ok();
+        log::save();
+    })
 }
 
 /// After a panic this module can do no more. The journals have all that was done, and offer "Continue".

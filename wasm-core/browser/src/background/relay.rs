@@ -50,8 +50,8 @@ pub async fn listen(background: Background) {
         }
     }
     let Ok(has_listened) = listening.await else { return };
-    relay.attempt.take();
-    // A host that has died is started again at the next alarm.
+    // A host that has died is started again at the next alarm, and one that had no reason to listen is not.
+    relay.attempt.borrow_mut().take_if(|_| has_listened || shared);
     relay.is_listening.set(has_listened);
     background.set_alarm();
 }

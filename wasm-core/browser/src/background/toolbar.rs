@@ -37,6 +37,7 @@ fn badge(runs: &[RunSummary]) -> Badge {
     let (text, colour, words) = match runs.iter().map(|run| run.state).max() {
         None => ("", "#1f6f8b", None),
         Some(RunState::Done) => ("✓", "#1d7a46", Some("run_done")),
+        Some(RunState::Unfinished) => ("✕", "#a32b2b", Some("run_unfinished")),
         Some(RunState::Running) => ("…", "#1f6f8b", Some("run_running")),
         Some(RunState::Waiting(_)) => ("!", "#b3470f", Some("run_waiting")),
     };

@@ -5,7 +5,7 @@ use std::{cell::Cell, rc::Rc};
 use gannet_protocol::problem::StoreError;
 use idb::{Error, KeyRange, Query, TransactionMode, builder::ObjectStoreBuilder};
 use js_sys::Array;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DomException, IdbTransaction};
 
 const NAME: &str = "gannet";
@@ -119,7 +119,11 @@ pub fn keys_of(chat: &str) -> Query {
 }
 
 fn failure(error: Error) -> StoreError {
-    let name = if let Error::DomException(thrown) = &error { DomException::name(thrown) } else { String::new() };
+    let name = match &error {
+        Error::DomException(thrown) => thrown.name(),
+        Error::UpdateFailed(thrown) => thrown.dyn_ref().map(DomException::name).unwrap_or_default(),
+        _ => String::new(),
+    };
     match name.as_str() {
         "QuotaExceededError" => StoreError::Full,
         "VersionError" => StoreError::Newer(VERSION + 1),
