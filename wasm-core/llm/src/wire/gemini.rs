@@ -33,10 +33,15 @@ impl Format for GenerateContent {
         let mut contents: Vec<Value> = Vec::new();
         for turn in &history.turns {
             let before = contents.last().map_or(&[][..], |content| content["parts"].items());
-            contents.push(match turn {
-                Turn::User(turn) => json!({"role": "user", "parts": user_parts(turn, before)}),
-                Turn::Model(turn) => json!({"role": "model", "parts": model_parts(turn)}),
-            });
+            match turn {
+                // Gemini refuses, or answers with nothing, when anything follows a result in the same content.
+                Turn::User(turn) => {
+                    let groups = [result_parts(turn, before), user_parts(turn)];
+                    let filled = groups.into_iter().filter(|parts| !parts.is_empty());
+                    contents.extend(filled.map(|parts| json!({"role": "user", "parts": parts})));
+                }
+                Turn::Model(turn) => contents.push(json!({"role": "model", "parts": model_parts(turn)})),
+            }
         }
         without_blanks(json!({
             "generationConfig": config,
@@ -76,16 +81,21 @@ impl Format for GenerateContent {
 }
 
 /// A result carries an id only if its call, among the parts `before`, had one.
-fn user_parts(turn: &UserTurn, before: &[Value]) -> Vec<Value> {
+fn result_parts(turn: &UserTurn, before: &[Value]) -> Vec<Value> {
     let calls = before.iter().filter_map(|part| part.get("functionCall"));
     let results = turn.results.iter().zip(calls).map(|(result, call)| {
         let field = if result.failed { "error" } else { "output" };
         let response = json!({"id": call["id"], "name": call["name"], "response": {field: result.parts.text}});
         json!({"functionResponse": without_blanks(response)})
     });
+    results.collect()
+}
+
+/// With the results' pictures, which Gemini 2.5 does not take inside a result.
+fn user_parts(turn: &UserTurn) -> Vec<Value> {
     let images = turn.all_images();
     let images = images.iter().map(|image| json!({"inlineData": {"mimeType": image.media_type, "data": image.base64}}));
-    results.chain(images).chain(text_part(&turn.said.text)).collect()
+    images.chain(text_part(&turn.said.text)).collect()
 }
 
 fn model_parts(turn: &ModelTurn) -> Vec<Value> {

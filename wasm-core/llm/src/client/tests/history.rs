@@ -88,3 +88,23 @@ fn without_tools_earlier_calls_become_text() {
     let sent = sent(&endpoint(Anthropic), &Prompt { tools: Vec::new(), ..second_step(FIXTURES[0]) }).to_string();
     assert!(sent.contains("[Called observe with {}]") && sent.contains("Error: gone.") && !sent.contains("tool_use"));
 }
+
+#[test]
+fn gemini_gets_results_in_a_turn_that_holds_nothing_else() {
+    let mut steered = second_step(FIXTURES[3]);
+    steered.messages.push(Message::User(said("Stop.")));
+    let plain = Prompt { messages: vec![answer("", &["a"])], ..task() };
+    for model in ["gemini-2.5-flash", "gemini-3.8-flash"] {
+        let after_calls = |prompt| -> Value {
+            let body = sent(&Endpoint { model: model.into(), ..endpoint(Gemini) }, prompt);
+            let kind = |part: &Value| part.as_object().unwrap().keys().next().cloned();
+            let kinds = |turn: &Value| turn["parts"].as_array().unwrap().iter().map(kind).collect::<Value>();
+            body["contents"].as_array().unwrap()[2..].iter().map(|turn| json!([turn["role"], kinds(turn)])).collect()
+        };
+        assert_eq!(
+            after_calls(&steered),
+            json!([["user", ["functionResponse", "functionResponse"]], ["user", ["inlineData", "text"]]])
+        );
+        assert_eq!(after_calls(&plain), json!([["user", ["functionResponse"]]]));
+    }
+}
