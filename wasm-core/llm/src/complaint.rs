@@ -39,6 +39,8 @@ const NO_TOOLS: &[&str] =
 const STALE_REASONING: &[&str] =
     &["signature", "encrypted content", "encrypted_content", "different conversation", "cannot be modified"];
 const UNWANTED_EXTRAS: &[&str] = &["stream_options", "cache_control", "thinking", "reasoning summar", "reasoning."];
+/// Pieces of the codes with which OpenAI, in mid-stream, turns down the request itself.
+const FINAL_CODES: [&str; 3] = ["policy", "image", "data_residency"];
 
 /// The words after which an overflow message states the limit.
 const BEFORE_LIMIT: [&str; 6] = ["length is ", "length of only ", "context size (", "allowed (", "limit: ", " > "];
@@ -81,9 +83,14 @@ impl Complaint {
 
     /// The error that an event holds, although its stream began with status 200.
     pub fn from_event(event: &Value, endpoint: &Endpoint) -> Option<Self> {
-        let places = [event, &event["response"], &event["choices"][0]];
-        let holder = places.into_iter().find(|place| place["error"].is_object() || !place["error"].text().is_empty());
-        holder.or((event["type"] == "error").then_some(event)).map(|body| Self::read(None, body, endpoint))
+        let is_error = |error: &Value| error.is_object() || !error.text().is_empty();
+        // A response or a choice also holds the prompt or the reply, whose words must not count.
+        let nested = [&event["response"]["error"], &event["choices"][0]["error"]];
+        let body = match is_error(&event["error"]) {
+            true => Some(event),
+            false => nested.into_iter().find(|error| is_error(error)).or((event["type"] == "error").then_some(event)),
+        };
+        body.map(|body| Self::read(None, body, endpoint))
     }
 
     fn read(status: Option<u64>, body: &Value, endpoint: &Endpoint) -> Self {
@@ -93,6 +100,9 @@ impl Complaint {
             .into_iter()
             .find_map(Value::as_str)
             .unwrap_or_default();
+        if status.is_none() && FINAL_CODES.iter().any(|piece| error["code"].text().contains(piece)) {
+            return Failure::Rejected { detail: detail(message, 400, &endpoint.key) }.into();
+        }
         let words = body.to_string().to_lowercase();
         let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
         let status = status.or(error["code"].as_u64()).unwrap_or_else(|| status_of_event(&words));

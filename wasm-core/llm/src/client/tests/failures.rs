@@ -130,3 +130,32 @@ fn an_option_that_the_server_refuses_is_left_out() {
         assert_eq!(outcome(&endpoint(provider), error(400, complaint)).0, Rejected { detail: complaint.into() });
     }
 }
+
+#[test]
+fn a_request_that_is_blocked_in_mid_stream_is_sent_once() {
+    let message = "Blocked for its reasoning. Ask otherwise";
+    for code in ["bio_policy", "misalignment_policy_violation", "image_too_large", "data_residency_mismatch"] {
+        let error = json!({"code": code, "message": message, "type": null});
+        for event in [
+            json!({"type": "response.failed", "response": {"error": error}}),
+            json!({"type": "error", "error": error}),
+            json!({"type": "error", "code": code, "message": message}),
+        ] {
+            let server = Server::new([Canned::events([event])]);
+            assert_eq!(server.reply(&endpoint(OpenAi), &task()).0, Err(Rejected { detail: message.into() }));
+            assert_eq!(server.urls().len(), 1);
+        }
+    }
+}
+
+#[test]
+fn the_words_of_a_prompt_or_a_reply_are_not_taken_for_the_errors() {
+    let (error, words) = (json!({"code": "server_error", "message": "Bug"}), "Ask permission. Mind my credit balance.");
+    for (provider, event) in [
+        (OpenAi, json!({"type": "response.failed", "response": {"error": error, "instructions": words}})),
+        (OpenRouter, json!({"choices": [{"error": error, "delta": {"content": words}}]})),
+    ] {
+        let (failure, pauses) = outcome(&endpoint(provider), Canned::events([event]));
+        assert_eq!((failure, pauses.len()), (Unavailable { detail: "Bug".into() }, 5));
+    }
+}
