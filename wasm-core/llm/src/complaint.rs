@@ -128,7 +128,8 @@ impl Complaint {
             _ => Failure::Rejected { detail },
         };
         let delay = error["details"].items().iter().find_map(|detail| detail["retryDelay"].as_str());
-        Self { wait: delay.and_then(|delay| seconds(delay.trim_end_matches('s'), 1.0)), refused, ..failure.into() }
+        let told = || message.split_once("ry again in ")?.1.split_whitespace().next();
+        Self { wait: delay.or_else(told).and_then(span), refused, ..failure.into() }
     }
 }
 
@@ -148,6 +149,20 @@ fn names_a_model(message: &str) -> bool {
 
 fn seconds(number: &str, unit: f64) -> Option<Duration> {
     Duration::try_from_secs_f64(number.trim().parse::<f64>().ok()? * unit).ok()
+}
+
+/// Reads `6ms`, `2.5s` or `1h2m3s`.
+fn span(text: &str) -> Option<Duration> {
+    let numbers = text.split(char::is_alphabetic).filter(|number| !number.is_empty());
+    let units = text.split(|sign: char| !sign.is_alphabetic()).filter(|unit| !unit.is_empty());
+    let term = |(number, unit)| match unit {
+        "ms" => seconds(number, 0.001),
+        "s" => seconds(number, 1.0),
+        "m" => seconds(number, 60.0),
+        "h" => seconds(number, 3600.0),
+        _ => None,
+    };
+    numbers.zip(units).map(term).reduce(|sum, term| sum?.checked_add(term?))?
 }
 
 fn limit(error: &Value, message: &str) -> Option<usize> {

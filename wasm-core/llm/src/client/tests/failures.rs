@@ -159,3 +159,21 @@ fn the_words_of_a_prompt_or_a_reply_are_not_taken_for_the_errors() {
         assert_eq!((failure, pauses.len()), (Unavailable { detail: "Bug".into() }, 5));
     }
 }
+
+#[test]
+fn a_wait_that_is_named_only_in_the_message_is_kept() {
+    let first_pause = |wait: &str| {
+        let message = format!("Rate limit reached. Please try again in {wait}. Visit the site.");
+        let event = json!({"type": "error", "error": {"code": "rate_limit_exceeded", "message": message}});
+        let (failure, pauses) = outcome(&endpoint(OpenAi), Canned::events([event]));
+        assert_eq!(failure, RateLimited);
+        pauses.first().map(Duration::as_millis)
+    };
+    assert_eq!(
+        ["2.5s", "750ms", "1m0s", "1m1s", "114h18m0s"].map(first_pause),
+        [Some(2500), Some(750), Some(60_000), None, None]
+    );
+    for unreadable in ["a while", "20", "-3s", "9d", "99999999999999999999999h"] {
+        assert!(first_pause(unreadable).is_some_and(|pause| (375..=500).contains(&pause)), "{unreadable}");
+    }
+}
