@@ -7,6 +7,9 @@ use serde_json::Value;
 use crate::{Endpoint, Failure, HttpResponse, Secret, address::Base, history::Omit, wire::Json};
 
 const LONGEST_DETAIL: usize = 300;
+/// In place of Anthropic's own words, which ask for a header that the user cannot set.
+const NO_WORKSPACE: &str =
+    "this key belongs to no one workspace: in the Claude Console, make a key for a single workspace";
 
 // Providers agree on neither statuses nor codes (a bad key is 400 at xAI and Google), so these
 // phrases, in a message or a code, decide first.
@@ -113,6 +116,9 @@ impl Complaint {
 
         let failure = match status {
             401 if mentions(&["cors requests"]) => Failure::Forbidden { detail },
+            400 if mentions(&["anthropic-workspace-id is required"]) => {
+                Failure::Forbidden { detail: NO_WORKSPACE.into() }
+            }
             401 | 403 if endpoint.key.is_empty() && (status == 401 || endpoint.provider.needs_key()) => Failure::NoKey,
             _ if status == 401 || mentions(BAD_KEY) => Failure::BadKey,
             _ if status == 402 || mentions(NO_CREDIT) => Failure::NoCredit,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Each message names the cause and the fix. `detail` is the provider's own words, less the key.
+/// Each message names the cause and the fix. `detail` is mostly the provider's own words, less the key.
 #[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Failure {

@@ -177,3 +177,11 @@ fn a_wait_that_is_named_only_in_the_message_is_kept() {
         assert!(first_pause(unreadable).is_some_and(|pause| (375..=500).contains(&pause)), "{unreadable}");
     }
 }
+
+#[test]
+fn a_key_without_a_workspace_is_met_with_what_to_do() {
+    let message = "anthropic-workspace-id is required when authenticating with an identity-linked API key";
+    let (failure, pauses) = outcome(&endpoint(Anthropic), error(400, message));
+    assert!(matches!(&failure, Forbidden { detail } if detail.contains("make a key for a single workspace")));
+    assert!(pauses.is_empty());
+}
