@@ -54,7 +54,7 @@ impl Format for Completions {
             // Kimi puts `cached_tokens` beside the other counts.
             let details = usage.get("prompt_tokens_details").unwrap_or(usage);
             draft.usage = inclusive_usage(&usage["prompt_tokens"], details, &usage["completion_tokens"]);
-            draft.cost = usage["cost"].as_f64();
+            draft.cost = cost(usage);
         }
         draft.stop = match choice["finish_reason"].text() {
             "" => draft.stop,
@@ -116,6 +116,15 @@ fn model_message(turn: &ModelTurn, provider: Provider) -> Value {
         message["tool_calls"] = calls.collect();
     }
     message
+}
+
+/// With the user's own provider key at OpenRouter, `cost` is its fee alone. Otherwise it includes the provider's.
+fn cost(usage: &Value) -> Option<f64> {
+    let charged = usage["cost"].as_f64();
+    match usage["is_byok"] == true {
+        true => Some(usage["cost_details"]["upstream_inference_cost"].as_f64()? + charged.unwrap_or_default()),
+        false => charged,
+    }
 }
 
 fn read_delta(delta: &Value, draft: &mut Draft) {

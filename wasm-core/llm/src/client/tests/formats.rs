@@ -111,3 +111,14 @@ fn cost_comes_from_the_price_where_the_provider_states_none() {
     assert_eq!(cost(Ollama, FIXTURES[4].1), Some(0.0));
     assert_eq!(cost(Custom, FIXTURES[2].1), None);
 }
+
+#[test]
+fn the_providers_bill_is_added_only_for_the_users_own_key_at_openrouter() {
+    let cost = |own_key: bool, upstream: Option<f64>| {
+        let details = json!({"upstream_inference_cost": upstream});
+        let usage = json!({"prompt_tokens": 1_000_000, "cost": 0.25, "is_byok": own_key, "cost_details": details});
+        let event = json!({"choices": [{"finish_reason": "stop"}], "usage": usage});
+        reply(OpenRouter, Canned::events([event])).unwrap().cost
+    };
+    assert_eq!([cost(false, Some(0.25)), cost(true, Some(5.0)), cost(true, None)], [Some(0.25), Some(5.25), Some(3.0)]);
+}
