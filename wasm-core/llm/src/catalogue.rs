@@ -178,12 +178,13 @@ mod tests {
     #[test]
     fn an_announced_price_applies_from_its_date() {
         let usage = Usage { input: 1_000_000, ..Usage::default() };
-        let cost =
-            |date| endpoint(Provider::Gemini, "gemini-3.8-flash").cost(usage, 0, httpdate::parse_http_date(date).ok());
-        assert_eq!(
-            ["Thu, 31 Dec 2026 23:59:59 GMT", "Fri, 01 Jan 2027 00:00:00 GMT"].map(cost),
-            [Some(0.75), Some(1.5)]
-        );
+        for model in ["gemini-3.6-flash", "gemini-3.7-flash", "gemini-3.8-flash"] {
+            let cost = |date| endpoint(Provider::Gemini, model).cost(usage, 0, httpdate::parse_http_date(date).ok());
+            assert_eq!(
+                ["Thu, 31 Dec 2026 23:59:59 GMT", "Fri, 01 Jan 2027 00:00:00 GMT"].map(cost),
+                [Some(0.75), Some(1.5)]
+            );
+        }
     }
 
     #[test]
