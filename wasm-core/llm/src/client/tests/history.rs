@@ -79,8 +79,14 @@ fn kimis_call_ids_are_kept_for_kimi_and_replaced_for_others() {
 
 #[test]
 fn a_model_without_vision_is_told_of_the_picture_that_it_lacks() {
-    let sent = messages(DeepSeek, vec![Message::User(picture())]);
+    let sent = messages(Custom, vec![Message::User(picture())]);
     assert_eq!(sent[0]["content"], "Seen.\n\n[A picture was left out: this model cannot see pictures.]");
+}
+
+#[test]
+fn deepseeks_default_model_gets_pictures() {
+    let sent = messages(DeepSeek, vec![Message::User(picture())]);
+    assert_eq!(sent[0]["content"][1]["image_url"]["url"], "data:image/png;base64,UE5H");
 }
 
 #[test]
