@@ -15,6 +15,9 @@ use crate::{
 };
 
 const LOCAL_PATIENCE: Duration = Duration::from_secs(5);
+/// Where llama-server listens in newer builds. The preset keeps the older port, which is what a
+/// stored endpoint without an address means.
+const NEWER_LLAMA_CPP: &str = "http://localhost:9931/v1";
 /// Lists mix in models that cannot chat, and tell them apart by name alone.
 const NOT_FOR_CHAT: [&str; 11] = [
     "embed",
@@ -46,7 +49,13 @@ impl Endpoint {
     /// Where the local presets listen unless told otherwise.
     pub fn local_defaults() -> Vec<Self> {
         let local = Provider::ALL.into_iter().filter(|provider| provider.is_local());
-        local.map(|provider| Self { provider, ..Self::default() }).collect()
+        let presets = local.map(|provider| Self { provider, ..Self::default() });
+        presets.flat_map(|preset| [preset.at_newer_port(), Some(preset)]).flatten().collect()
+    }
+
+    fn at_newer_port(&self) -> Option<Self> {
+        (self.provider == Provider::LlamaCpp && self.base_url.trim().is_empty())
+            .then(|| Self { base_url: NEWER_LLAMA_CPP.into(), ..self.clone() })
     }
 }
 
@@ -59,6 +68,16 @@ impl<T: Transport> Client<'_, T> {
     /// Has the model say a few words. Returns the endpoint as it should be saved: tidied, with a
     /// model, and with what the server says about that model where the user said nothing.
     pub async fn test(&self) -> Result<Endpoint, Failure> {
+        let is_absent = |outcome: &Result<Endpoint, Failure>| {
+            matches!(outcome, Err(Failure::Unreachable { .. } | Failure::NotAnApi { .. }))
+        };
+        let outcome = self.test_address().await;
+        let Some(moved) = self.endpoint.at_newer_port().filter(|_| is_absent(&outcome)) else { return outcome };
+        let second = Client::new(self.transport, &moved).probe().await;
+        if is_absent(&second) { outcome } else { second }
+    }
+
+    async fn test_address(&self) -> Result<Endpoint, Failure> {
         let failure = match self.probe().await {
             Err(failure @ Failure::NotAnApi { .. }) => failure,
             outcome => return outcome,

@@ -101,3 +101,31 @@ fn only_servers_with_a_model_are_found() {
     let found = block_on(find_local(&server, &["box:1", "box:2", "box:3", "box:4"].map(|address| typed(address, ""))));
     assert_eq!(found, [typed("http://box:3/v1", "m")]);
 }
+
+#[test]
+fn llama_cpp_is_looked_for_on_both_of_its_ports() {
+    let server = Server::default();
+    block_on(find_local(&server, &Endpoint::local_defaults()));
+    let ports: Vec<_> = server.requests.take().iter().filter_map(|request| request.url.port()).collect();
+    assert_eq!(ports, [11434, 9931, 8080, 1234]);
+}
+
+#[test]
+fn a_test_of_llama_cpp_moves_to_the_newer_port_only_if_no_address_was_given_and_the_older_has_none() {
+    let preset = Endpoint { provider: LlamaCpp, ..Endpoint::default() };
+    let running = || [ok(json!({"data": [{"id": "m"}]})), missing(), Canned::text("OK")];
+    let address = |server: &Server, endpoint: &Endpoint| test(server, endpoint).map(|tested| tested.base_url);
+
+    let older = Server::new(running());
+    assert_eq!(address(&older, &preset), Ok(String::new()));
+    assert_eq!(older.urls()[2], "http://localhost:8080/v1/chat/completions");
+    let newer = Server::new([missing(), missing()].into_iter().chain(running()));
+    assert_eq!(address(&newer, &preset), Ok("http://localhost:9931/v1".into()));
+
+    for (base_url, requests) in [("", 2), ("localhost:8080", 1)] {
+        let neither = Server::default();
+        let failure = address(&neither, &Endpoint { base_url: base_url.into(), ..preset.clone() });
+        assert_eq!(failure, Err(Failure::Unreachable { address: "http://localhost:8080/v1".into() }));
+        assert_eq!(neither.urls().len(), requests);
+    }
+}
