@@ -33,11 +33,18 @@ const NOT_FOR_CHAT: [&str; 11] = [
     "sora-",
 ];
 
+/// Whether a question about a model may make the server load it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Loading {
+    Never,
+    IfNeeded,
+}
+
 /// Those of the `candidates` that list a model, each set to its first. No model is loaded or run.
 pub async fn find_local(transport: &impl Transport, candidates: &[Endpoint]) -> Vec<Endpoint> {
     let find = async |candidate: &Endpoint| {
         let client = Client::new(transport, candidate);
-        match select(pin!(client.described()), pin!(transport.pause(LOCAL_PATIENCE))).await {
+        match select(pin!(client.described(Loading::Never)), pin!(transport.pause(LOCAL_PATIENCE))).await {
             Either::Left((found, _)) => found.ok(),
             Either::Right(_) => None,
         }
@@ -94,12 +101,12 @@ impl<T: Transport> Client<'_, T> {
     }
 
     async fn probe(&self) -> Result<Endpoint, Failure> {
-        let endpoint = self.described().await?;
+        let endpoint = self.described(Loading::IfNeeded).await?;
         Client::new(self.transport, &endpoint).persist(&question("", "Say OK."), Purpose::Probe, &mut |_| {}).await?;
         Ok(endpoint)
     }
 
-    async fn described(&self) -> Result<Endpoint, Failure> {
+    async fn described(&self, loading: Loading) -> Result<Endpoint, Failure> {
         let mut endpoint = self.endpoint.clone();
         let listing = match self.listing().await {
             // Some servers chat but have no list, and some keys may not read it.
@@ -119,7 +126,7 @@ impl<T: Transport> Client<'_, T> {
             endpoint.base_url = Base::of(&endpoint)?.spelling(endpoint.provider);
         }
         let listed = models.iter().find(|model| model.id == endpoint.model).map(|model| model.facts);
-        let running = Client::new(self.transport, &endpoint).running_facts().await;
+        let running = Client::new(self.transport, &endpoint).running_facts(loading).await;
         endpoint.overrides = endpoint.overrides.or(running.unwrap_or_default()).or(listed.unwrap_or_default());
         Ok(endpoint)
     }
@@ -144,7 +151,7 @@ impl<T: Transport> Client<'_, T> {
     }
 
     /// What a local server says, outside its list, about the model as it will run.
-    async fn running_facts(&self) -> Option<Overrides> {
+    async fn running_facts(&self, loading: Loading) -> Option<Overrides> {
         let (root, model) = (Base::of(self.endpoint).ok()?.root(), self.endpoint.model_name());
         let (context, vision) = match self.endpoint.provider {
             Provider::Ollama => {
@@ -155,7 +162,13 @@ impl<T: Transport> Client<'_, T> {
                 (trained.map(|trained| trained.min(OLLAMA_CONTEXT)), Some(vision))
             }
             Provider::LlamaCpp => {
-                let props = self.fetch(root.join("/props"), None).await.ok()?;
+                // A router knows the context only of a named model, and loads it to find out.
+                let mut url = root.join("/props");
+                url.query_pairs_mut().append_pair("model", model);
+                if loading == Loading::Never {
+                    url.query_pairs_mut().append_pair("autoload", "false");
+                }
+                let props = self.fetch(url, None).await.ok()?;
                 (props["default_generation_settings"]["n_ctx"].size(), props["modalities"]["vision"].as_bool())
             }
             Provider::LmStudio => {

@@ -60,7 +60,10 @@ fn a_test_tidies_the_endpoint_and_keeps_the_users_overrides() {
         tested,
         Ok(Endpoint { provider: LlamaCpp, key: Secret::new("k"), overrides, ..typed("http://box:1/v1", "m") })
     );
-    assert_eq!(server.urls(), ["http://box:1/v1/models", "http://box:1/props", "http://box:1/v1/chat/completions"]);
+    assert_eq!(
+        server.urls(),
+        ["http://box:1/v1/models", "http://box:1/props?model=m", "http://box:1/v1/chat/completions"]
+    );
 }
 
 #[test]
@@ -128,4 +131,17 @@ fn a_test_of_llama_cpp_moves_to_the_newer_port_only_if_no_address_was_given_and_
         assert_eq!(failure, Err(Failure::Unreachable { address: "http://localhost:8080/v1".into() }));
         assert_eq!(neither.urls().len(), requests);
     }
+}
+
+#[test]
+fn a_llama_cpp_router_is_asked_about_the_model_and_loads_it_only_for_a_test() {
+    let router = || {
+        let props = json!({"default_generation_settings": {"n_ctx": 32_768}});
+        Server::new([ok(json!({"data": [{"id": "org/m:Q4", "owned_by": "llamacpp"}]})), ok(props), Canned::text("OK")])
+    };
+    let (tested, searched) = (router(), router());
+    assert_eq!(test(&tested, &typed("box:1", "")).unwrap().abilities().context, 32_768);
+    assert_eq!(tested.urls()[1], "http://box:1/props?model=org%2Fm%3AQ4");
+    block_on(find_local(&searched, &[typed("box:1", "")]));
+    assert_eq!(searched.urls()[1..], ["http://box:1/props?model=org%2Fm%3AQ4&autoload=false"]);
 }
