@@ -7,6 +7,9 @@ use serde_json::Value;
 use crate::{Endpoint, Failure, HttpResponse, Secret, address::Base, history::Omit, wire::Json};
 
 const LONGEST_DETAIL: usize = 300;
+/// In place of Anthropic's own words, which ask for a header that the user cannot set.
+const NO_WORKSPACE: &str =
+    "this key belongs to no one workspace: in the Claude Console, make a key for a single workspace";
 
 // Providers agree on neither statuses nor codes (a bad key is 400 at xAI and Google), so these
 // phrases, in a message or a code, decide first.
@@ -39,6 +42,8 @@ const NO_TOOLS: &[&str] =
 const STALE_REASONING: &[&str] =
     &["signature", "encrypted content", "encrypted_content", "different conversation", "cannot be modified"];
 const UNWANTED_EXTRAS: &[&str] = &["stream_options", "cache_control", "thinking", "reasoning summar", "reasoning."];
+/// Pieces of the codes with which OpenAI, in mid-stream, turns down the request itself.
+const FINAL_CODES: [&str; 3] = ["policy", "image", "data_residency"];
 
 /// The words after which an overflow message states the limit.
 const BEFORE_LIMIT: [&str; 6] = ["length is ", "length of only ", "context size (", "allowed (", "limit: ", " > "];
@@ -81,9 +86,14 @@ impl Complaint {
 
     /// The error that an event holds, although its stream began with status 200.
     pub fn from_event(event: &Value, endpoint: &Endpoint) -> Option<Self> {
-        let places = [event, &event["response"], &event["choices"][0]];
-        let holder = places.into_iter().find(|place| place["error"].is_object() || !place["error"].text().is_empty());
-        holder.or((event["type"] == "error").then_some(event)).map(|body| Self::read(None, body, endpoint))
+        let is_error = |error: &Value| error.is_object() || !error.text().is_empty();
+        // A response or a choice also holds the prompt or the reply, whose words must not count.
+        let nested = [&event["response"]["error"], &event["choices"][0]["error"]];
+        let body = match is_error(&event["error"]) {
+            true => Some(event),
+            false => nested.into_iter().find(|error| is_error(error)).or((event["type"] == "error").then_some(event)),
+        };
+        body.map(|body| Self::read(None, body, endpoint))
     }
 
     fn read(status: Option<u64>, body: &Value, endpoint: &Endpoint) -> Self {
@@ -93,6 +103,9 @@ impl Complaint {
             .into_iter()
             .find_map(Value::as_str)
             .unwrap_or_default();
+        if status.is_none() && FINAL_CODES.iter().any(|piece| error["code"].text().contains(piece)) {
+            return Failure::Rejected { detail: detail(message, 400, &endpoint.key) }.into();
+        }
         let words = body.to_string().to_lowercase();
         let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
         let status = status.or(error["code"].as_u64()).unwrap_or_else(|| status_of_event(&words));
@@ -103,6 +116,9 @@ impl Complaint {
 
         let failure = match status {
             401 if mentions(&["cors requests"]) => Failure::Forbidden { detail },
+            400 if mentions(&["anthropic-workspace-id is required"]) => {
+                Failure::Forbidden { detail: NO_WORKSPACE.into() }
+            }
             401 | 403 if endpoint.key.is_empty() && (status == 401 || endpoint.provider.needs_key()) => Failure::NoKey,
             _ if status == 401 || mentions(BAD_KEY) => Failure::BadKey,
             _ if status == 402 || mentions(NO_CREDIT) => Failure::NoCredit,
@@ -118,7 +134,8 @@ impl Complaint {
             _ => Failure::Rejected { detail },
         };
         let delay = error["details"].items().iter().find_map(|detail| detail["retryDelay"].as_str());
-        Self { wait: delay.and_then(|delay| seconds(delay.trim_end_matches('s'), 1.0)), refused, ..failure.into() }
+        let told = || message.split_once("ry again in ")?.1.split_whitespace().next();
+        Self { wait: delay.or_else(told).and_then(span), refused, ..failure.into() }
     }
 }
 
@@ -138,6 +155,20 @@ fn names_a_model(message: &str) -> bool {
 
 fn seconds(number: &str, unit: f64) -> Option<Duration> {
     Duration::try_from_secs_f64(number.trim().parse::<f64>().ok()? * unit).ok()
+}
+
+/// Reads `6ms`, `2.5s` or `1h2m3s`.
+fn span(text: &str) -> Option<Duration> {
+    let numbers = text.split(char::is_alphabetic).filter(|number| !number.is_empty());
+    let units = text.split(|sign: char| !sign.is_alphabetic()).filter(|unit| !unit.is_empty());
+    let term = |(number, unit)| match unit {
+        "ms" => seconds(number, 0.001),
+        "s" => seconds(number, 1.0),
+        "m" => seconds(number, 60.0),
+        "h" => seconds(number, 3600.0),
+        _ => None,
+    };
+    numbers.zip(units).map(term).reduce(|sum, term| sum?.checked_add(term?))?
 }
 
 fn limit(error: &Value, message: &str) -> Option<usize> {

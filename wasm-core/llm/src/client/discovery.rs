@@ -15,6 +15,9 @@ use crate::{
 };
 
 const LOCAL_PATIENCE: Duration = Duration::from_secs(5);
+/// Where llama-server listens in newer builds. The preset keeps the older port, which is what a
+/// stored endpoint without an address means.
+const NEWER_LLAMA_CPP: &str = "http://localhost:9931/v1";
 /// Lists mix in models that cannot chat, and tell them apart by name alone.
 const NOT_FOR_CHAT: [&str; 11] = [
     "embed",
@@ -30,11 +33,18 @@ const NOT_FOR_CHAT: [&str; 11] = [
     "sora-",
 ];
 
+/// Whether a question about a model may make the server load it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Loading {
+    Never,
+    IfNeeded,
+}
+
 /// Those of the `candidates` that list a model, each set to its first. No model is loaded or run.
 pub async fn find_local(transport: &impl Transport, candidates: &[Endpoint]) -> Vec<Endpoint> {
     let find = async |candidate: &Endpoint| {
         let client = Client::new(transport, candidate);
-        match select(pin!(client.described()), pin!(transport.pause(LOCAL_PATIENCE))).await {
+        match select(pin!(client.described(Loading::Never)), pin!(transport.pause(LOCAL_PATIENCE))).await {
             Either::Left((found, _)) => found.ok(),
             Either::Right(_) => None,
         }
@@ -46,7 +56,13 @@ impl Endpoint {
     /// Where the local presets listen unless told otherwise.
     pub fn local_defaults() -> Vec<Self> {
         let local = Provider::ALL.into_iter().filter(|provider| provider.is_local());
-        local.map(|provider| Self { provider, ..Self::default() }).collect()
+        let presets = local.map(|provider| Self { provider, ..Self::default() });
+        presets.flat_map(|preset| [preset.at_newer_port(), Some(preset)]).flatten().collect()
+    }
+
+    fn at_newer_port(&self) -> Option<Self> {
+        (self.provider == Provider::LlamaCpp && self.base_url.trim().is_empty())
+            .then(|| Self { base_url: NEWER_LLAMA_CPP.into(), ..self.clone() })
     }
 }
 
@@ -59,6 +75,16 @@ impl<T: Transport> Client<'_, T> {
     /// Has the model say a few words. Returns the endpoint as it should be saved: tidied, with a
     /// model, and with what the server says about that model where the user said nothing.
     pub async fn test(&self) -> Result<Endpoint, Failure> {
+        let is_absent = |outcome: &Result<Endpoint, Failure>| {
+            matches!(outcome, Err(Failure::Unreachable { .. } | Failure::NotAnApi { .. }))
+        };
+        let outcome = self.test_address().await;
+        let Some(moved) = self.endpoint.at_newer_port().filter(|_| is_absent(&outcome)) else { return outcome };
+        let second = Client::new(self.transport, &moved).probe().await;
+        if is_absent(&second) { outcome } else { second }
+    }
+
+    async fn test_address(&self) -> Result<Endpoint, Failure> {
         let failure = match self.probe().await {
             Err(failure @ Failure::NotAnApi { .. }) => failure,
             outcome => return outcome,
@@ -75,12 +101,12 @@ impl<T: Transport> Client<'_, T> {
     }
 
     async fn probe(&self) -> Result<Endpoint, Failure> {
-        let endpoint = self.described().await?;
+        let endpoint = self.described(Loading::IfNeeded).await?;
         Client::new(self.transport, &endpoint).persist(&question("", "Say OK."), Purpose::Probe, &mut |_| {}).await?;
         Ok(endpoint)
     }
 
-    async fn described(&self) -> Result<Endpoint, Failure> {
+    async fn described(&self, loading: Loading) -> Result<Endpoint, Failure> {
         let mut endpoint = self.endpoint.clone();
         let listing = match self.listing().await {
             // Some servers chat but have no list, and some keys may not read it.
@@ -100,7 +126,7 @@ impl<T: Transport> Client<'_, T> {
             endpoint.base_url = Base::of(&endpoint)?.spelling(endpoint.provider);
         }
         let listed = models.iter().find(|model| model.id == endpoint.model).map(|model| model.facts);
-        let running = Client::new(self.transport, &endpoint).running_facts().await;
+        let running = Client::new(self.transport, &endpoint).running_facts(loading).await;
         endpoint.overrides = endpoint.overrides.or(running.unwrap_or_default()).or(listed.unwrap_or_default());
         Ok(endpoint)
     }
@@ -125,7 +151,7 @@ impl<T: Transport> Client<'_, T> {
     }
 
     /// What a local server says, outside its list, about the model as it will run.
-    async fn running_facts(&self) -> Option<Overrides> {
+    async fn running_facts(&self, loading: Loading) -> Option<Overrides> {
         let (root, model) = (Base::of(self.endpoint).ok()?.root(), self.endpoint.model_name());
         let (context, vision) = match self.endpoint.provider {
             Provider::Ollama => {
@@ -136,7 +162,13 @@ impl<T: Transport> Client<'_, T> {
                 (trained.map(|trained| trained.min(OLLAMA_CONTEXT)), Some(vision))
             }
             Provider::LlamaCpp => {
-                let props = self.fetch(root.join("/props"), None).await.ok()?;
+                // A router knows the context only of a named model, and loads it to find out.
+                let mut url = root.join("/props");
+                url.query_pairs_mut().append_pair("model", model);
+                if loading == Loading::Never {
+                    url.query_pairs_mut().append_pair("autoload", "false");
+                }
+                let props = self.fetch(url, None).await.ok()?;
                 (props["default_generation_settings"]["n_ctx"].size(), props["modalities"]["vision"].as_bool())
             }
             Provider::LmStudio => {

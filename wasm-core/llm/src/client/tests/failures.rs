@@ -130,3 +130,58 @@ fn an_option_that_the_server_refuses_is_left_out() {
         assert_eq!(outcome(&endpoint(provider), error(400, complaint)).0, Rejected { detail: complaint.into() });
     }
 }
+
+#[test]
+fn a_request_that_is_blocked_in_mid_stream_is_sent_once() {
+    let message = "Blocked for its reasoning. Ask otherwise";
+    for code in ["bio_policy", "misalignment_policy_violation", "image_too_large", "data_residency_mismatch"] {
+        let error = json!({"code": code, "message": message, "type": null});
+        for event in [
+            json!({"type": "response.failed", "response": {"error": error}}),
+            json!({"type": "error", "error": error}),
+            json!({"type": "error", "code": code, "message": message}),
+        ] {
+            let server = Server::new([Canned::events([event])]);
+            assert_eq!(server.reply(&endpoint(OpenAi), &task()).0, Err(Rejected { detail: message.into() }));
+            assert_eq!(server.urls().len(), 1);
+        }
+    }
+}
+
+#[test]
+fn the_words_of_a_prompt_or_a_reply_are_not_taken_for_the_errors() {
+    let (error, words) = (json!({"code": "server_error", "message": "Bug"}), "Ask permission. Mind my credit balance.");
+    for (provider, event) in [
+        (OpenAi, json!({"type": "response.failed", "response": {"error": error, "instructions": words}})),
+        (OpenRouter, json!({"choices": [{"error": error, "delta": {"content": words}}]})),
+    ] {
+        let (failure, pauses) = outcome(&endpoint(provider), Canned::events([event]));
+        assert_eq!((failure, pauses.len()), (Unavailable { detail: "Bug".into() }, 5));
+    }
+}
+
+#[test]
+fn a_wait_that_is_named_only_in_the_message_is_kept() {
+    let first_pause = |wait: &str| {
+        let message = format!("Rate limit reached. Please try again in {wait}. Visit the site.");
+        let event = json!({"type": "error", "error": {"code": "rate_limit_exceeded", "message": message}});
+        let (failure, pauses) = outcome(&endpoint(OpenAi), Canned::events([event]));
+        assert_eq!(failure, RateLimited);
+        pauses.first().map(Duration::as_millis)
+    };
+    assert_eq!(
+        ["2.5s", "750ms", "1m0s", "1m1s", "114h18m0s"].map(first_pause),
+        [Some(2500), Some(750), Some(60_000), None, None]
+    );
+    for unreadable in ["a while", "20", "-3s", "9d", "99999999999999999999999h"] {
+        assert!(first_pause(unreadable).is_some_and(|pause| (375..=500).contains(&pause)), "{unreadable}");
+    }
+}
+
+#[test]
+fn a_key_without_a_workspace_is_met_with_what_to_do() {
+    let message = "anthropic-workspace-id is required when authenticating with an identity-linked API key";
+    let (failure, pauses) = outcome(&endpoint(Anthropic), error(400, message));
+    assert!(matches!(&failure, Forbidden { detail } if detail.contains("make a key for a single workspace")));
+    assert!(pauses.is_empty());
+}
