@@ -96,9 +96,10 @@ impl Launch {
     /// The first run looks for model servers on their usual ports, where the developer may have
     /// real ones. These are those ports, each with the test's own port that takes its place.
     pub(super) fn detours(&self, surroundings: &Surroundings) -> Vec<(u16, u16)> {
-        let detour = |Endpoint { provider, .. }| {
-            let usual = url::Url::parse(provider.default_base_url()).ok()?.port()?;
-            let stand_in = self.local_model.filter(|&(own, _)| own == provider);
+        let detour = |Endpoint { provider, base_url, .. }| {
+            let address = if base_url.is_empty() { provider.default_base_url() } else { &base_url };
+            let usual = url::Url::parse(address).ok()?.port()?;
+            let stand_in = self.local_model.filter(|&(own, _)| own == provider && base_url.is_empty());
             Some((usual, stand_in.map_or(surroundings.nowhere.port(), |(_, port)| port)))
         };
         Endpoint::local_defaults().into_iter().filter_map(detour).collect()
