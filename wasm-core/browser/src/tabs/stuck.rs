@@ -17,6 +17,7 @@ use crate::clock::within;
 /// A page that is only busy loses no more than it would by being left: its tab's history.
 const ANSWER_LIMIT_MS: u32 = 3000;
 const CLOSE_LIMIT_MS: u32 = 5000;
+const ATTEMPTS: usize = 3;
 
 impl Session {
     /// Whether the action leaves a page that does not answer.
@@ -48,9 +49,16 @@ impl OpenTabs {
         }
         within(CLOSE_LIMIT_MS, self.close(stuck)).await;
         let session = self.begin_session(tab);
-        tab_api::send(tab, &url).await;
-        if let Err(error) = self.adopt(tab).await {
-            session.remark(error.to_string());
+        // Chromium now and then drops a navigation that starts while the stuck page's process is ending.
+        for _ in 0..ATTEMPTS {
+            tab_api::send(tab, &url).await;
+            if let Err(error) = self.adopt(tab).await {
+                session.remark(error.to_string());
+                break;
+            }
+            if !tab_api::get(tab).await?.is_blank() {
+                break;
+            }
         }
         let remarks = std::mem::take(&mut session.events.borrow_mut().remarks);
         Ok(Reaction { replacement: Some(self.get(tab).await?), remarks, ..Reaction::default() })
