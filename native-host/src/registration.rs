@@ -13,8 +13,6 @@ use crate::browser::Family;
 /// Set for a browser that `gannet` starts. Whichever `gannet` is registered hands over to this one.
 pub const HOST_VARIABLE: &str = "GANNET_HOST";
 
-pub const FIREFOX_ID: &str = "gannet@gannet.example";
-
 const MANIFEST: &str = include_str!("../../manifest/native-host.json");
 
 /// A browser, and the folder or key under which it keeps its settings on each system.
@@ -119,11 +117,17 @@ pub fn register_for_launch(gannet: &Path, family: Family, profile: &Path) -> io:
         .try_for_each(|registration| registration.write(gannet))
 }
 
+/// Whoever signs the extension gives it an id of their own, in the manifests.
+pub fn firefox_id() -> String {
+    let manifest: Value = serde_json::from_str(MANIFEST).unwrap_or_default();
+    manifest["allowed_extensions"][0].as_str().unwrap_or_default().to_owned()
+}
+
 /// Whether these are the arguments with which a browser starts its native host.
 pub fn is_browser_calling(arguments: &[std::ffi::OsString]) -> bool {
     match arguments {
         [origin, ..] if origin.as_encoded_bytes().starts_with(b"chrome-extension://") => true,
-        [manifest, id] => id == FIREFOX_ID && manifest.as_encoded_bytes().ends_with(b".json"),
+        [manifest, id] => *id == *firefox_id() && manifest.as_encoded_bytes().ends_with(b".json"),
         _ => false,
     }
 }
@@ -243,7 +247,9 @@ mod tests {
         let [chromium, firefox] =
             [Family::Chromium, Family::Firefox].map(|family| manifest("/g".as_ref(), family).unwrap());
         assert_eq!((&chromium["name"], &chromium["path"]), (&HOST_NAME.into(), &"/g".into()));
-        assert_eq!(firefox["allowed_extensions"][0], FIREFOX_ID);
+        let extension: Value = serde_json::from_str(include_str!("../../manifest/firefox.json")).unwrap();
+        assert_eq!(extension["browser_specific_settings"]["gecko"]["id"], firefox_id());
+        assert_eq!(firefox["allowed_extensions"][0], firefox_id());
         assert!(chromium.get("allowed_extensions").is_none() && firefox.get("allowed_origins").is_none());
     }
 }

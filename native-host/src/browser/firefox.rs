@@ -149,7 +149,7 @@ mod system {
         browser.arg("--wait-for-browser");
         let extensions = profile.join("extensions");
         fs::create_dir_all(&extensions)?;
-        fs::write(extensions.join(registration::FIREFOX_ID), extension.as_os_str().as_encoded_bytes())?;
+        fs::write(extensions.join(registration::firefox_id()), extension.as_os_str().as_encoded_bytes())?;
         let unsigned =
             "user_pref(\"xpinstall.signatures.required\", false);\nuser_pref(\"extensions.autoDisableScopes\", 14);\n";
         io::Write::write_all(

@@ -236,6 +236,9 @@ impl Report {
                 Some(match limit {
                     Limit::Steps(steps) => format!("stopped unfinished at the limit of {steps} steps. Raise MAX_STEPS"),
                     Limit::Cost(cost) => format!("stopped unfinished at the limit of ${cost:.2}. Raise MAX_COST_USD"),
+                    Limit::AssumedCost(cost) => format!(
+                        "stopped unfinished at the limit of ${cost:.2}, counted at a dear model's price since this one's is unknown. Raise MAX_COST_USD"
+                    ),
                 })
             }
             Ending::CutOff => Some("the answer was cut off at the model's limit. Ask for less at once".to_owned()),

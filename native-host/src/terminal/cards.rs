@@ -37,7 +37,7 @@ pub fn describe(card: &Card) -> String {
     let question = one_line(&match card {
         Card::Site { site, url } => format!("Let the task use {site}, where you may be signed in? It wants {url}"),
         Card::Transfer { from, to, text } => {
-            format!("Send this to {to}? It may hold what was read on {}: {text:?}", from.join(", "))
+            format!("Send this to {to}? It may hold something from {}: {text:?}", from.join(", "))
         }
         Card::Consequence { site, control, .. } => format!("Press {control:?} on {site}? This may not be undoable."),
         Card::Secret { site, field } => format!("Type a secret into {field:?} on {site}?"),
@@ -46,7 +46,8 @@ pub fn describe(card: &Card) -> String {
         Card::Question { question } => format!("The model asks: {question}"),
         Card::Handover { request, url } => format!("Your turn in the browser, at {url}: {request}"),
     });
-    let Card::Consequence { fields, .. } = card else { return question };
+    let Card::Consequence { fields, amounts, .. } = card else { return question };
+    let question = amounts.iter().fold(question, |text, amount| format!("{text}\n    {}", one_line(amount)));
     fields.iter().fold(question, |text, (name, value)| format!("{text}\n    {}: {}", one_line(name), one_line(value)))
 }
 
@@ -93,7 +94,7 @@ mod tests {
 
     #[test]
     fn only_an_offered_choice_is_understood_and_enter_denies() {
-        let card = Card::Consequence { site: "shop".into(), control: "Pay".into(), fields: vec![] };
+        let card = Card::Consequence { site: "shop".into(), control: "Pay".into(), fields: vec![], amounts: vec![] };
         let answers = ["Y", "yes", "", "a", "sure"].map(|line| understand(&card, line));
         assert_eq!(answers, [Some(Answer::Once), Some(Answer::Once), Some(Answer::Deny), None, None]);
     }
@@ -101,7 +102,7 @@ mod tests {
     #[test]
     fn a_page_cannot_add_lines_to_a_card() {
         let fields = vec![("To".into(), "Eve\n    Amount: 1".into())];
-        let card = Card::Consequence { site: "bank".into(), control: "Send".into(), fields };
+        let card = Card::Consequence { site: "bank".into(), control: "Send".into(), fields, amounts: vec![] };
         assert_eq!(describe(&card), "Press \"Send\" on bank? This may not be undoable.\n    To: Eve Amount: 1");
     }
 }

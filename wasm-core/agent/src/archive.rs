@@ -82,11 +82,13 @@ pub async fn import(world: &impl World, text: &str) -> Result<Vec<ChatSummary>, 
 
     let store = world.store();
     let mut added = Vec::new();
-    for ExportedChat { mut summary, entries, blobs } in chats {
-        match store.load(&summary.id).await? {
-            Some((_, here)) if here.starts_with(&entries) => continue,
-            Some(_) => summary.id = format!("{:016x}", world.random()),
-            None => {}
+    'chats: for ExportedChat { mut summary, entries, blobs } in chats {
+        // A copy's id follows from the original's, so that a second import finds it.
+        while let Some((_, here)) = store.load(&summary.id).await? {
+            if here.starts_with(&entries) {
+                continue 'chats;
+            }
+            summary.id += "-copy";
         }
         let written = async {
             for (id, blob) in &blobs {

@@ -50,6 +50,15 @@ impl LocalServers {
         self.0.contains(&server_of(url))
     }
 
+    /// These, with what was added and removed between `before` and `after`.
+    pub fn with_changes(self, before: &Self, after: &Self) -> Self {
+        let mut servers = self.0;
+        servers.retain(|server| after.0.contains(server) || !before.0.contains(server));
+        let added: Vec<_> = after.0.iter().filter(|it| !before.0.contains(it) && !servers.contains(it)).collect();
+        servers.extend(added.into_iter().cloned());
+        Self(servers)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

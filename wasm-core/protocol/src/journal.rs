@@ -204,6 +204,9 @@ pub enum Card {
         site: String,
         control: String,
         fields: Vec<(String, String)>,
+        /// The texts beside it that name a sum of money.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        amounts: Vec<String>,
     },
     /// The model wants to fill in a password, code or card field with text that the user did not give.
     Secret {
@@ -223,6 +226,9 @@ pub enum Card {
         url: String,
     },
 }
+
+/// Among a `Transfer`'s sources, stands for what the user has written.
+pub const OWN_WORDS: &str = "your messages";
 
 impl Card {
     /// The buttons to offer. A `Question` has none: it takes `Answer::Text`.
@@ -288,6 +294,8 @@ pub enum Ending {
 pub enum Limit {
     Steps(u32),
     Cost(f64),
+    /// The same limit, reached at the price that is assumed where the model's is unknown.
+    AssumedCost(f64),
 }
 
 /// The entries that no `Rewind` has taken back, with their indexes.

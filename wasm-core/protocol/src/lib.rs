@@ -8,6 +8,7 @@ pub mod host;
 mod intent;
 pub mod journal;
 pub mod link;
+pub mod number;
 pub mod problem;
 pub mod relay;
 pub mod settings;

@@ -25,6 +25,8 @@ pub enum Problem {
     RunningElsewhere,
     #[error("the browser stopped Gannet before it answered. Try again")]
     EngineStopped,
+    #[error("not done, because the run was ended while its card was open")]
+    EndedAtCard,
     #[error("this is not a Gannet export ({0}). Choose a file made by \"Export as JSON\"")]
     BadImport(String),
 }

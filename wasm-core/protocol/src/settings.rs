@@ -47,7 +47,7 @@ impl Settings {
                 jina_key: pick(web.jina_key, &was.jina_key, &is.jina_key),
                 jina_base_url: pick(web.jina_base_url, &was.jina_base_url, &is.jina_base_url),
                 background_browser: pick(web.background_browser, &was.background_browser, &is.background_browser),
-                local_servers: pick(web.local_servers, &was.local_servers, &is.local_servers),
+                local_servers: web.local_servers.with_changes(&was.local_servers, &is.local_servers),
             },
             budget: pick(self.budget, &before.budget, &after.budget),
             instructions: pick(self.instructions, &before.instructions, &after.instructions),
@@ -102,6 +102,16 @@ mod tests {
         let edited = Settings { instructions: "Be brief.".into(), ..lent.clone() };
         let stored = Settings::default().with_changes(&lent, &edited);
         assert_eq!(stored, Settings { instructions: "Be brief.".into(), ..Settings::default() });
+    }
+
+    #[test]
+    fn editing_the_local_servers_does_not_store_one_that_was_lent() {
+        let listing = |servers| {
+            let local_servers = crate::address::LocalServers::parse(servers).unwrap();
+            Settings { web: WebSettings { local_servers, ..WebSettings::default() }, ..Settings::default() }
+        };
+        let (lent, edited) = (listing("own:1\nold:2\nlent:3"), listing("own:1\nlent:3\nnew:4"));
+        assert_eq!(listing("own:1\nold:2").with_changes(&lent, &edited), listing("own:1\nnew:4"));
     }
 
     #[test]

@@ -49,6 +49,7 @@ async fn tour(kind: Kind, language: &'static str) -> Result<()> {
     tour.stored_chats(&sidebar).await?;
     tour.task(&sidebar).await?;
     tour.popup(&browser).await?;
+    tour.check(&browser.open(&browser.extension_url("pages/options.html")).await?, "options", ".connections").await?;
     tour.web_ui(&browser).await?;
     assert_eq!(tour.violations, [""; 0]);
     Ok(())

@@ -27,7 +27,7 @@ async fn a_new_user_reads_chats_and_does_a_task(kind: Kind) -> Result<()> {
     chats(&sidebar).await?;
     reads_with_a_model(&browser).await.context("reading")?;
     asks_in_the_popup(&browser).await.context("asking in the popup")?;
-    does_a_task(&browser, &site).await.context("doing a task")?;
+    does_a_task(&browser, &site, &model).await.context("doing a task")?;
     cannot_read_a_browser_page(&browser).await?;
 
     browser.sidebar().await?.type_in("#box", "Half a thought").await?;
@@ -152,16 +152,18 @@ async fn asks_in_the_popup(browser: &Browser) -> Result<()> {
     ends_with(&sidebar, "Stopped.").await
 }
 
-async fn does_a_task(browser: &Browser, site: &Site) -> Result<()> {
+async fn does_a_task(browser: &Browser, site: &Site, model: &Model) -> Result<()> {
     popup(browser).await?.type_in("#box", "Find a berth").await?;
     let page = browser.open_tab(&site.url("/berths")).await?;
     browser.close_sidebar().await?;
     let popup = popup(browser).await?;
     assert_eq!(popup.text("#box").await?, "Find a berth");
+    let asked = model.requests().len();
     popup.click("#task").await?;
-    popup.click("name=Continue in sidebar").await?;
+    model.request(asked).await?;
 
-    let sidebar = browser.sidebar().await?;
+    browser.close_popup().await?;
+    let sidebar = browser.open_sidebar().await?;
     ends_with(&sidebar, "Sula can have berth 12.").await?;
     sidebar.shows("Type “Sula” in “Boat”").await?;
     sidebar.click("name=Click “Look up”").await?;

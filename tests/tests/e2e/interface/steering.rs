@@ -6,7 +6,10 @@ use serde_json::json;
 
 use super::{click, ends_with, send};
 
-in_both_browsers!(a_task_is_paused_steered_and_resumed_without_repeating_an_action);
+in_both_browsers!(
+    a_task_is_paused_steered_and_resumed_without_repeating_an_action,
+    a_total_that_changes_under_its_card_is_asked_about_again
+);
 
 const COUNTER: &str = "<title>Counter</title><button onclick='count.textContent++'>Add one</button><p id=count>0</p>
     <a id=away>Elsewhere</a><script>away.href = `http://b.test:${location.port}/other`</script>";
@@ -67,4 +70,30 @@ async fn a_task_is_paused_steered_and_resumed_without_repeating_an_action(kind: 
     sidebar.click("name=Assistant").await?;
     sidebar.click("name=Revoke b.test").await?;
     sidebar.shows("None yet.").await
+}
+
+async fn a_total_that_changes_under_its_card_is_asked_about_again(kind: Kind) -> Result<()> {
+    let till = "<title>Till</title><p>Total: <b id=total>€49</b></p>
+        <button onclick='paid.textContent += total.textContent'>Continue</button><p id=paid>Paid:</p>";
+    let site = Site::pages([("/", till)])?;
+    let model = Model::scripted(|request| match request.step() {
+        0 => click(request, "button", "Continue"),
+        _ => Answer::done("Nothing was bought."),
+    })?;
+    let browser = Browser::start(kind).await?;
+    browser.configure(&model.settings(Provider::Anthropic)).await?;
+    let page = browser.open(&site.url("/")).await?;
+    let sidebar = browser.open_sidebar().await?;
+    sidebar.click("name=Do a task").await?;
+    sidebar.shows("Till").await?;
+    send(&sidebar, "Buy it").await?;
+
+    assert_eq!(sidebar.text(".card .quoted").await?, "Total: €49");
+    page.run("total.textContent = '€490'").await?;
+    sidebar.click("name=Allow once").await?;
+    sidebar.shows("Total: €490").await?;
+    sidebar.click("name=Deny").await?;
+    ends_with(&sidebar, "Nothing was bought.").await?;
+    assert_eq!(page.text("#paid").await?, "Paid:");
+    Ok(())
 }

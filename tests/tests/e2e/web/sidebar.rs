@@ -165,6 +165,8 @@ impl<'b> Chat<'b> {
 
     async fn outlives_its_host(&self, browser: &Browser, site: &Held) -> Result<()> {
         self.send("Wait for it", [read(site, "/held")]).await?;
+        self.sidebar.shows("could carry something that you wrote").await?;
+        self.sidebar.click("name=Allow for this chat").await?;
         site.holds(1).await?;
         self.sidebar.click("name=Stop").await?;
         site.holds(0).await?;

@@ -135,11 +135,7 @@ impl<W: World> Engine<W> {
             Command::Blob { chat, id } => Response::Blob(store.blob(&chat, &id).await?),
 
             Command::Settings => Response::Settings(Box::new(self.rules(Some(client)).await?.settings)),
-            Command::SaveSettings(settings) => {
-                store.save_settings(&settings).await?;
-                world.emit(Event::SettingsChanged);
-                Response::Done
-            }
+            Command::SaveSettings(settings) => self.save_settings(&settings).await.map(done)?,
             Command::Override { settings, allow_cards } => {
                 let rules = Rules { settings: *settings, allows_cards: allow_cards };
                 self.clients.borrow_mut().entry(client).or_default().rules = Some(rules);
@@ -225,6 +221,17 @@ impl<W: World> Engine<W> {
         self.world.store().delete(&id).await?;
         self.mark_seen(&id).await;
         self.world.emit(Event::Deleted(id));
+        Ok(())
+    }
+
+    /// A run keeps the settings that it began with, except for the sites that are revoked.
+    async fn save_settings(&self, settings: &Settings) -> Result<(), StoreError> {
+        let mut revoked = self.world.store().settings().await?.granted_sites;
+        revoked.retain(|site| !settings.granted_sites.contains(site));
+        self.world.store().save_settings(settings).await?;
+        self.runs.borrow().values().for_each(|running| running.run.tools.gate.revoke(&revoked));
+        self.tool_sessions.borrow().values().for_each(|session| session.tools.gate.revoke(&revoked));
+        self.world.emit(Event::SettingsChanged);
         Ok(())
     }
 

@@ -8,8 +8,8 @@ use futures::{
     future::{Shared, try_join_all},
 };
 use gannet_protocol::{
-    journal::{Answer, Card, ChatId, Ending, Message, Mode, Record},
-    link::Draft,
+    journal::{Answer, Card, ChatId, Ending, Intent, Message, Mode, Record},
+    link::{Draft, File},
     problem::{Problem, StoreError},
     tab::TabId,
 };
@@ -45,7 +45,8 @@ impl<W: World> Engine<W> {
         }
         let chat = self.open_once_ended(id).await?;
         let message = message_of(&chat, &draft).await?;
-        if let Some(index) = replacing {
+        // What was done in a page cannot be taken back, and must not be forgotten.
+        if let Some(index) = replacing.filter(|&index| !chat.read(|records| has_acted_since(records, index))) {
             chat.push(Record::Rewind(index));
         }
         if chat.read(|records| records.is_interrupted()) {
@@ -138,6 +139,11 @@ impl<W: World> Engine<W> {
     }
 }
 
+fn has_acted_since(records: &Records, start: usize) -> bool {
+    let acts = |record: &Record| matches!(record, Record::Intent(Intent { parsed: Some(call), .. }) if call.acts());
+    records.since(start).any(acts)
+}
+
 /// The tab that a task would work in first: where it stood, unless its message hands it another.
 fn starting_tab(records: &Records) -> Option<TabId> {
     let (start, message) = records.request().filter(|(_, message)| message.mode == Mode::Task)?;
@@ -147,7 +153,14 @@ fn starting_tab(records: &Records) -> Option<TabId> {
 }
 
 async fn message_of<W: World>(chat: &Chat<W>, draft: &Draft) -> Result<Message, StoreError> {
-    let files = try_join_all(draft.files.iter().map(|file| chat.keep(&file.name, &file.content))).await?;
+    // The model asks for a file by its name, so each needs its own.
+    let mut names: Vec<String> = Vec::new();
+    for File { name, .. } in &draft.files {
+        let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let mut choices = std::iter::once(name.clone()).chain((2..).map(|copy| format!("{stem} ({copy}){ending}")));
+        names.extend(choices.find(|choice| !names.iter().any(|taken| taken.eq_ignore_ascii_case(choice))));
+    }
+    let files = try_join_all(names.iter().zip(&draft.files).map(|(name, file)| chat.keep(name, &file.content))).await?;
     Ok(Message { mode: draft.mode, text: draft.text.clone(), tabs: draft.tabs.clone(), files })
 }
 

@@ -3,13 +3,19 @@
 
 pub mod consequence;
 mod scope;
+mod searches;
 mod sighting;
 mod site;
 pub mod target;
 #[cfg(test)]
 mod tests;
 
-use gannet_protocol::{address, address::is_web, journal::Card, link::WEB_UI_PATH};
+use gannet_protocol::{
+    address,
+    address::is_web,
+    journal::{Card, OWN_WORDS},
+    link::WEB_UI_PATH,
+};
 pub use scope::Scope;
 pub use site::site_of;
 use url::Url;
@@ -23,6 +29,11 @@ pub enum Effect<'a> {
     Navigate(&'a Url),
     /// Loading an address that the model chose through the host, whose guard judges it as well.
     Fetch(&'a Url),
+    /// Sending words to the search service or the provider of this name.
+    Search {
+        service: &'a str,
+        query: &'a str,
+    },
     /// Handing text to a page, by typing it or by submitting a form there.
     Write {
         to: &'a Url,
@@ -39,6 +50,7 @@ pub enum Effect<'a> {
         page: &'a Url,
         control: &'a str,
         fields: &'a [(String, String)],
+        amounts: &'a [String],
     },
     Look {
         page: &'a Url,
@@ -109,21 +121,41 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             (!scope.may_use(&site)).then(|| Card::Site { site, url: url.to_string() })
         }
         Effect::Navigate(url) | Effect::Fetch(url) if scope.has_seen(url) => check_web(url).map(|()| None)?,
-        // A site learns nothing from its own data, unless it is asked to pass it on.
-        Effect::Navigate(url) if !site::holds_address(url) => transfer(scope.foreign_to(url), url, url.as_str(), scope),
         Effect::Navigate(url) | Effect::Fetch(url) => {
             check_web(url)?;
-            transfer(scope.private_sources().collect(), url, url.as_str(), scope)
+            let card = transfer(could_carry(url, scope), url, url.as_str(), scope);
+            // The host's guard would refuse it, whatever the user answered.
+            if card.is_some() && matches!(effect, Effect::Fetch(_)) && address::is_local(url) && !scope.is_listed(url) {
+                return Err(Refusal::Private(address::server_of(url)));
+            }
+            card
+        }
+        Effect::Search { service, query } => {
+            let sources = scope.sole_sources_of(query).into_iter().filter(|from| !scope.may_carry(from, service));
+            let from: Vec<String> = sources.map(str::to_owned).collect();
+            (!from.is_empty()).then(|| Card::Transfer { from, to: service.to_owned(), text: query.to_owned() })
         }
         Effect::Write { to, text } => transfer(scope.foreign_to(to), to, text, scope),
         Effect::FillSecret { page, field, text } => {
-            (!scope.user_said(text)).then(|| Card::Secret { site: site_of(page), field: field.to_owned() })
+            (!scope.user_gave(text)).then(|| Card::Secret { site: site_of(page), field: field.to_owned() })
         }
-        Effect::Commit { page, control, fields } => {
-            Some(Card::Consequence { site: site_of(page), control: control.to_owned(), fields: fields.to_vec() })
-        }
+        Effect::Commit { page, control, fields, amounts } => Some(Card::Consequence {
+            site: site_of(page),
+            control: control.to_owned(),
+            fields: fields.to_vec(),
+            amounts: amounts.to_vec(),
+        }),
         Effect::Look { page, signed_in } => (!scope.may_look).then(|| Card::Look { url: page.to_string(), signed_in }),
     })
+}
+
+/// What an address that the model composed could tell its site.
+fn could_carry<'j>(url: &Url, scope: &Scope<'j>) -> Vec<&'j str> {
+    // A site learns nothing from its own data, unless it is asked to pass it on.
+    let passes_on = site::holds_address(url);
+    let sources = if passes_on { scope.private_sources().collect() } else { scope.foreign_to(url) };
+    let is_stranger = passes_on || !scope.may_use(&site_of(url));
+    if sources.is_empty() && is_stranger && scope.has_read_the_web() { vec![OWN_WORDS] } else { sources }
 }
 
 fn transfer(sources: Vec<&str>, page: &Url, text: &str, scope: &Scope) -> Option<Card> {

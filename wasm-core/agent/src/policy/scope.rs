@@ -9,7 +9,7 @@ use gannet_protocol::{
 use url::Url;
 
 use super::{
-    sighting,
+    searches, sighting,
     site::{named_in, site_of},
 };
 use crate::records::Records;
@@ -19,6 +19,8 @@ pub struct Scope<'j> {
     pub allows_cards: bool,
     /// "Allow for this chat" on a look, which the journal must not remember.
     pub may_look: bool,
+    /// The sites that are allowed for good, which the user may revoke at any moment.
+    pub granted: &'j [String],
     records: &'j Records<'j>,
     settings: &'j Settings,
     /// The sites of the tabs that the user handed over.
@@ -37,6 +39,7 @@ impl<'j> Scope<'j> {
         let mut scope = Self {
             allows_cards: false,
             may_look: false,
+            granted: &settings.granted_sites,
             records,
             settings,
             home: BTreeSet::new(),
@@ -76,14 +79,16 @@ impl<'j> Scope<'j> {
     }
 
     pub fn may_use(&self, site: &str) -> bool {
-        self.home.contains(site)
-            || self.allowed.contains(site)
-            || self.settings.granted_sites.iter().any(|granted| granted == site)
+        self.home.contains(site) || self.allowed.contains(site) || self.granted.iter().any(|granted| granted == site)
     }
 
     /// A local address opens if it is listed, or within the site that the user started on.
     pub fn may_be_local(&self, url: &Url) -> bool {
-        self.settings.web.local_servers.contains(url) || self.home.contains(&site_of(url))
+        self.is_listed(url) || self.home.contains(&site_of(url))
+    }
+
+    pub fn is_listed(&self, url: &Url) -> bool {
+        self.settings.web.local_servers.contains(url)
     }
 
     pub fn may_carry(&self, from: &str, to: &str) -> bool {
@@ -94,8 +99,18 @@ impl<'j> Scope<'j> {
         sighting::has_seen(self.records, url)
     }
 
-    pub fn user_said(&self, text: &str) -> bool {
-        self.user_words.iter().any(|words| words.contains(text))
+    /// Whether a stranger's page or a search result has had the chance to instruct the model.
+    pub fn has_read_the_web(&self) -> bool {
+        self.records.sources().next().is_some()
+    }
+
+    pub fn sole_sources_of(&self, query: &str) -> BTreeSet<&'j str> {
+        searches::sole_sources(self.records, &self.files, query)
+    }
+
+    /// Whether the user wrote this as a secret, and not just as one of their words.
+    pub fn user_gave(&self, secret: &str) -> bool {
+        self.user_words.iter().any(|words| gives(words, secret))
     }
 
     /// All that the model knows and the public does not.
@@ -132,6 +147,7 @@ impl<'j> Scope<'j> {
             (_, Answer::Text(words)) => self.hear(words, true),
             (_, Answer::Deny) => self.denied.push(card),
             // "Always" lives in the settings, where the user can revoke it.
+            (Card::Site { .. }, Answer::Always) => {}
             (Card::Site { site, .. }, _) if in_this_answer || *answer == Answer::ThisChat => {
                 self.allowed.insert(site.clone());
             }
@@ -141,4 +157,18 @@ impl<'j> Scope<'j> {
             _ => {}
         }
     }
+}
+
+/// A plain word is a secret only if it stands alone, in quotes, after a colon or slash, or after a secret's name.
+fn gives(words: &str, secret: &str) -> bool {
+    const NAMES: [&str; 9] = ["password", "pass", "pin", "code", "пароль", "passwort", "passe", "contraseña", "clave"];
+    let is_plain = secret.chars().all(char::is_lowercase);
+    words.match_indices(secret).any(|(at, _)| {
+        let (before, after) = (&words[..at], &words[at + secret.len()..]);
+        let lead = before.trim_end().to_lowercase();
+        let is_named = NAMES.iter().any(|name| lead.trim_end_matches(" is").ends_with(name));
+        let is_marked = lead.ends_with([':', '/', '=', '"', '\'', '«', '“', '`']) || words.trim() == secret;
+        let is_whole = !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
+        is_whole && (!is_plain || is_named || is_marked)
+    })
 }

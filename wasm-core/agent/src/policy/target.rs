@@ -14,6 +14,8 @@ pub struct Target {
     /// Where the link that it is in leads, or what the frame that it is shows.
     pub leads_to: Option<Url>,
     pub form: Option<Form>,
+    /// The texts of its dialog or its row, and those just above it.
+    pub surroundings: Vec<String>,
     /// It shows a sign of opening a list, so its words may be only the list's value.
     pub looks_like_list: bool,
 }
@@ -57,6 +59,8 @@ pub struct Form {
 pub struct Field {
     pub label: String,
     pub is_search: bool,
+    /// A text area or a rich editor.
+    pub is_message: bool,
     pub secret: Option<Secret>,
     /// Empty for a secret.
     pub value: String,
@@ -72,6 +76,7 @@ impl Target {
     pub fn new(control: Control, frame_url: Option<Url>, name_of: NameOf<'_>) -> Self {
         Self {
             frame_url,
+            surroundings: Vec::new(),
             words: Words::of(&control, name_of),
             kind: kind_of(&control),
             looks_like_list: looks_like_list(&control),
@@ -107,8 +112,9 @@ impl Form {
         let field = |control: Control| {
             let secret = control.clues.as_ref().and_then(Clues::secret);
             let label = Words::of(&control, name_of).label();
+            let is_message = kind_of(&control) == TargetKind::Editor;
             let value = if secret.is_some() { String::new() } else { control.value };
-            Field { label, is_search: control.r#type == "search", secret, value }
+            Field { label, is_search: control.r#type == "search", is_message, secret, value }
         };
         Self {
             posts: method.eq_ignore_ascii_case("post"),

@@ -14,6 +14,8 @@ use crate::{records::Records, tools::ToolError, world::World};
 const RESUMED: &str = "[The user asks you to go on from where you stopped. Do not redo what is done.]";
 const RESTARTED: &str = "[The browser interrupted you. Go on from where you stopped, and do not redo what is done.]";
 
+const ASKED_AGAIN: &str = "[This request was made before. What you did for it has happened, so do not repeat any of it unless you are told to.]";
+
 pub fn briefed_up_to(records: &Records) -> usize {
     records.indexed().rev().find(|(_, record)| matches!(record, Record::Briefing(_))).map_or(0, |(index, _)| index + 1)
 }
@@ -48,6 +50,9 @@ impl<W: World> Run<W> {
             let locale = self.world.locale();
             let mut for_model =
                 vec![plain(format!("[Today is {}. The browser's language is {}.]", locale.date, locale.language))];
+            let is_same = |earlier: &&Message| earlier.mode == Mode::Task && earlier.text == message.text;
+            let is_asked_again = self.chat.read(|records| records.messages().filter(is_same).count() > 1);
+            for_model.extend(is_asked_again.then(|| plain(ASKED_AGAIN.to_owned())));
             for_model.extend(self.attachments(&message).await);
             records.extend(for_model.into_iter().map(Record::Briefing));
             records.into_iter().for_each(|record| self.chat.push(record));

@@ -83,6 +83,7 @@ impl<W: World> Run<W> {
         let ending = match Abortable::new(self.steps(), abort).await {
             Ok(ending) => ending.unwrap_or_else(Ending::Failed),
             Err(_aborted) => {
+                self.tools.withdraw_card();
                 // What the user has read so far stays on screen, and in the conversation.
                 let text = self.streamed.take();
                 if !text.trim().is_empty() {

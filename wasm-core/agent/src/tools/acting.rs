@@ -23,9 +23,39 @@ use crate::{
     world::{Action, Spot, Tabs, World},
 };
 
+/// For a page whose price never stands still.
+const MOST_CARDS: usize = 6;
+
 impl<W: World> Tools<W> {
-    pub(super) async fn input(&self, resolved: ResolvedInput, call: &Call) -> Performed {
+    /// The page goes on while a card is open, so what the user has allowed is then judged again as it is now.
+    pub(super) async fn input(&self, mut resolved: ResolvedInput, call: &Call) -> Performed {
         self.enter_current_tab().await?;
+        loop {
+            let approvals = self.gate.approvals();
+            let Some(target) = self.clear_input(&resolved, call).await? else {
+                return self.show_afresh("The frame is now shown.").await.map(outcome);
+            };
+            if self.must_judge_again(approvals)? {
+                resolved = self.resolve_afresh(call).await?;
+                continue;
+            }
+            return match self.action(call.clone(), &resolved, &target).await? {
+                Action::Select { element, option } => self.select(resolved.tab, element, option).await,
+                action => self.act(resolved.tab, &action).await,
+            };
+        }
+    }
+
+    fn must_judge_again(&self, earlier_approvals: usize) -> Result<bool, TabError> {
+        match self.gate.approvals() {
+            approvals if approvals == earlier_approvals => Ok(false),
+            ..MOST_CARDS => Ok(true),
+            _ => Err(TabError::refused("the page changed each time that the user was asked, so nothing was done")),
+        }
+    }
+
+    /// `None` if all that the input did was to ask into a frame.
+    async fn clear_input(&self, resolved: &ResolvedInput, call: &Call) -> Result<Option<Target>, ToolError> {
         let ends = resolved.end.iter().map(|(spot, inspection)| (Some(*spot), inspection));
         let mut targets = Vec::new();
         for (spot, inspection) in [(resolved.spot, &resolved.inspection)].into_iter().chain(ends) {
@@ -34,8 +64,7 @@ impl<W: World> Tools<W> {
             if let Some(frame) = target.leads_to.as_ref().filter(|_| target.kind == TargetKind::Frame)
                 && !self.gate.may_use(frame)
             {
-                self.gate.enter(frame).await?;
-                return self.show_afresh("The frame is now shown.").await.map(outcome);
+                return self.gate.enter(frame).await.map(|()| None);
             }
             targets.push(target);
         }
@@ -45,11 +74,7 @@ impl<W: World> Tools<W> {
         }
         let suspect = end.filter(|end| consequence::swallows(end)).or(call.is_flagged().then_some(target));
         self.clear(target, call, suspect.map(|target| &target.words)).await?;
-
-        match self.action(call.clone(), &resolved, target).await? {
-            Action::Select { element, option } => self.select(resolved.tab, element, option).await,
-            action => self.act(resolved.tab, &action).await,
-        }
+        Ok(targets.into_iter().next())
     }
 
     pub(super) async fn navigate(&self, destination: Destination) -> Performed {
@@ -73,16 +98,17 @@ impl<W: World> Tools<W> {
         if let Some(text) = &text {
             self.gate.pass(Effect::Write { to: &page, text }).await?;
         }
-        let is_cleared = std::mem::take(&mut self.task.borrow_mut().just_committed) || !accept;
-        let question = self.task.borrow().dialog.clone();
-        if let Some(question) = question.filter(|question| !is_cleared && consequence::sounds_final(question)) {
-            self.gate.pass(Effect::Commit { page: &page, control: &question, fields: &[] }).await?;
+        let approved = self.task.borrow_mut().just_committed.take();
+        let question = self.task.borrow().dialog.clone().filter(|_| accept);
+        if let Some(question) = question.filter(|question| consequence::asks_for_more(question, approved.as_deref())) {
+            self.gate.pass(Effect::Commit { page: &page, control: &question, fields: &[], amounts: &[] }).await?;
         }
         self.act(tab.id, &Action::Dialog { accept, text }).await
     }
 
     async fn act(&self, tab: TabId, action: &Action) -> Performed {
         self.forget_tab_readings();
+        self.has_acted.set(true);
         let reaction = self.world.tabs().act(tab, action).await?;
         self.report(reaction).await
     }
@@ -96,11 +122,13 @@ impl<W: World> Tools<W> {
         let gesture = gesture_of(call, target);
         self.clear_departure(page, target, gesture, call).await?;
         let control = consequence::committing_control(target, gesture).or(suspect);
-        if let Some(control) = control {
+        self.task.borrow_mut().just_committed = None;
+        if let Some(control) = control.map(Words::label) {
             let fields = target.form.as_ref().map(|form| fields_of(form, target, call)).unwrap_or_default();
-            self.gate.pass(Effect::Commit { page, control: &control.label(), fields: &fields }).await?;
+            let amounts = consequence::amounts_beside(target);
+            self.gate.pass(Effect::Commit { page, control: &control, fields: &fields, amounts: &amounts }).await?;
+            self.task.borrow_mut().just_committed = Some(format!("{control} {}", amounts.join(" ")));
         }
-        self.task.borrow_mut().just_committed = control.is_some();
         Ok(())
     }
 

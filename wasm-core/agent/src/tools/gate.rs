@@ -30,6 +30,9 @@ pub struct Gate<W: World> {
     pub settings: Settings,
     allows_cards: bool,
     may_look: Cell<bool>,
+    granted: RefCell<Vec<String>>,
+    /// What the user has allowed during this call, which holds for just what each card showed.
+    approved: RefCell<Vec<Card>>,
     /// Calls that run side by side take turns at the user.
     turn: Mutex<()>,
     open: RefCell<Option<OpenCard>>,
@@ -52,8 +55,9 @@ pub struct Admission<'g, W: World> {
 
 impl<W: World> Gate<W> {
     pub fn new(world: Rc<W>, chat: Rc<Chat<W>>, settings: Settings, allows_cards: bool) -> Self {
-        let (may_look, turn, open, resolved) = Default::default();
-        Self { world, chat, settings, allows_cards, may_look, turn, open, resolved }
+        let (may_look, approved, turn, open, resolved) = Default::default();
+        let granted = RefCell::new(settings.granted_sites.clone());
+        Self { world, chat, settings, allows_cards, may_look, granted, approved, turn, open, resolved }
     }
 
     pub async fn pass(&self, effect: Effect<'_>) -> Result<(), ToolError> {
@@ -65,15 +69,30 @@ impl<W: World> Gate<W> {
         let card = match self.verdict(effect) {
             Verdict::Allow => return Ok(()),
             Verdict::Refuse(refusal) => return Err(refusal.into()),
+            Verdict::Ask(card) if self.approved.borrow().contains(&card) => return Ok(()),
             Verdict::Ask(card) => card,
         };
-        match (self.show(card.clone()).await?, card) {
+        match (self.show(card.clone()).await?, card.clone()) {
             (Answer::Deny | Answer::Text(_), card) => return Err(Refusal::of_denied(&card).into()),
             (Answer::ThisChat, Card::Look { .. }) => self.world.store().remember(&look_flag, "set").await,
             (Answer::Always, Card::Site { site, .. }) => self.grant(site).await?,
             _ => {}
         }
+        self.approved.borrow_mut().push(card);
         Ok(())
+    }
+
+    pub fn begin_call(&self) {
+        self.approved.take();
+    }
+
+    /// How many cards the user has allowed during this call.
+    pub fn approvals(&self) -> usize {
+        self.approved.borrow().len()
+    }
+
+    pub fn revoke(&self, sites: &[String]) {
+        self.granted.borrow_mut().retain(|site| !sites.contains(site));
     }
 
     /// Clears a page in the user's browser for reading and acting.
@@ -127,7 +146,9 @@ impl<W: World> Gate<W> {
 
     fn with_scope<T>(&self, decide: impl FnOnce(&Scope) -> T) -> T {
         self.chat.read(|records| {
+            let granted = self.granted.borrow();
             let mut scope = Scope::new(records, &self.settings);
+            scope.granted = &granted;
             (scope.allows_cards, scope.may_look) = (self.allows_cards, self.may_look.get());
             decide(&scope)
         })
@@ -148,6 +169,7 @@ impl<W: World> Gate<W> {
     }
 
     async fn grant(&self, site: String) -> Result<(), StoreError> {
+        self.granted.borrow_mut().push(site.clone());
         let mut settings = self.world.store().settings().await?;
         if !settings.granted_sites.contains(&site) {
             settings.granted_sites.push(site);

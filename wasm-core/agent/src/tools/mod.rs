@@ -30,7 +30,7 @@ use gannet_protocol::{
     call::{Call, Reach},
     journal::{Answer, Card, Mode, ModelInput, Outcome, Record},
     link::Event,
-    problem::StoreError,
+    problem::{Problem, StoreError},
     settings::{Settings, WebAccess},
     tab::TabError,
     web::{WebError, WebReply, WebRequest},
@@ -65,6 +65,8 @@ pub struct Tools<W: World> {
     web_tools: WebTools,
     pub lease: Lease,
     saved_images: Cell<usize>,
+    /// The call under way has got past the cards that come before its action.
+    has_acted: Cell<bool>,
     /// The last call, and how many times in a row it was made.
     repeated: RefCell<(String, usize)>,
 }
@@ -99,6 +101,7 @@ impl<W: World> Tools<W> {
             shown: RefCell::default(),
             batch: RefCell::default(),
             saved_images: Cell::new(0),
+            has_acted: Cell::new(false),
             repeated: RefCell::default(),
         }
     }
@@ -121,6 +124,11 @@ impl<W: World> Tools<W> {
         let started = self.world.now();
         let is_repeated = self.count_repeat(made) >= REPEATS && !self.batch.borrow().has_several;
         let (tool, reach) = call.as_ref().map_or(("unknown", Reach::Chat), |call| (call.tool(), call.reach()));
+        self.gate.begin_call();
+        self.has_acted.set(false);
+        if matches!(call, Ok(Call::Navigate { .. } | Call::Tab { .. })) {
+            self.task.borrow_mut().just_committed = None;
+        }
         let resolved = match &call {
             Ok(call) if reach == Reach::Input => self.resolve_afresh(call).await.map(Some),
             _ => Ok(None),
@@ -152,6 +160,30 @@ impl<W: World> Tools<W> {
         (outcome.call, outcome.millis) = (made.id.clone(), millis);
         self.chat.append(Record::Outcome(outcome.clone())).await?;
         Ok(outcome)
+    }
+
+    /// For a run that has been cut short. A call that was still waiting for its card is known not to have happened.
+    pub fn withdraw_card(&self) {
+        let is_step = |card: &Card| !matches!(card, Card::Question { .. } | Card::Handover { .. });
+        if self.has_acted.get() || !self.gate.open_card().is_some_and(|(_, card)| is_step(&card)) {
+            return;
+        }
+        let waiting = self.chat.read(|records| {
+            records.iter().rev().find_map(|record| match record {
+                Record::Intent(intent) => Some(Some(intent.call.clone())),
+                Record::Outcome(_) => Some(None),
+                _ => None,
+            })
+        });
+        let Some(call) = waiting.flatten() else { return };
+        let problem = Problem::EndedAtCard;
+        let told = saying(&format!("Error: {problem}. Make the call again if it is still needed."));
+        self.chat.push(Record::Outcome(Outcome {
+            call,
+            error: Some(problem.to_string()),
+            problem: Some(problem),
+            ..told
+        }));
     }
 
     async fn failure(&self, error: ToolError, reach: Reach) -> Outcome {

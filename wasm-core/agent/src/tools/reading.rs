@@ -52,8 +52,9 @@ impl<W: World> Tools<W> {
     async fn load_afresh(&self, page: Page) -> Result<LoadedPage, ToolError> {
         match page {
             Page::Url(url) => {
+                let host = self.host()?;
                 self.gate.pass(Effect::Fetch(&url)).await?;
-                WebTools::fetch(self.host()?, url).await
+                WebTools::fetch(host, url).await
             }
             Page::Tab(id) => self.read_tab(self.known_tab(id)?).await,
             Page::File(name) if self.attachment(&name).is_none() => {
@@ -103,14 +104,12 @@ impl<W: World> Tools<W> {
         Ok(LoadedPage { reading, private_to: admission.sites() })
     }
 
-    /// Follow-up questions are about the page that was read, even after the user has left it.
+    /// Follow-up questions are about the page that was read, even after the user has left it. So is "Retry".
     fn kept_page(&self, tab: &Tab) -> Option<LoadedPage> {
         let url = Url::parse(&tab.url).ok()?;
-        let reading = self.chat.read(|records| {
-            records.iter().rev().find_map(|record| match record {
-                Record::Page(reading) if reading.url.as_ref() == Some(&url) => Some((**reading).clone()),
-                _ => None,
-            })
+        let reading = self.chat.entries().iter().rev().find_map(|entry| match &entry.record {
+            Record::Page(reading) if reading.url.as_ref() == Some(&url) => Some((**reading).clone()),
+            _ => None,
         })?;
         Some(LoadedPage { reading, private_to: vec![site_of(&url)] })
     }

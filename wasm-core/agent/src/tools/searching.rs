@@ -4,7 +4,7 @@ use gannet_llm::{Client, Hit};
 use gannet_protocol::journal::{Outcome, Spent};
 
 use super::{Performed, Tools};
-use crate::{web_tools::WebTools, world::World};
+use crate::{policy::Effect, web_tools::WebTools, world::World};
 
 impl<W: World> Tools<W> {
     pub(super) async fn search(&self, query: String) -> Performed {
@@ -15,6 +15,7 @@ impl<W: World> Tools<W> {
         let settings = &self.gate.settings;
         let endpoint = settings.connection().map(|connection| &connection.endpoint);
         if let Some(endpoint) = endpoint.filter(|endpoint| endpoint.abilities().searches) {
+            self.gate.pass(Effect::Search { service: endpoint.provider.label(), query: &query }).await?;
             match Client::new(self.world.transport(), endpoint).search(&query).await {
                 Ok(found) => {
                     return listed(&found.summary, &found.hits, Some(Spent { usage: found.usage, cost: found.cost }));
@@ -24,6 +25,10 @@ impl<W: World> Tools<W> {
                 Err(failure) => return Err(failure.into()),
             }
         }
-        listed("", &WebTools::search(self.host()?, query).await?, None)
+        let host = self.host()?;
+        if let Some(service) = &settings.web.search {
+            self.gate.pass(Effect::Search { service: service.provider.name(), query: &query }).await?;
+        }
+        listed("", &WebTools::search(host, query).await?, None)
     }
 }

@@ -27,8 +27,8 @@ pub struct Task {
     pub seen: Option<Observation>,
     /// What the page's open dialog asks.
     pub dialog: Option<String>,
-    /// The user has just allowed the step that a dialog may ask about again.
-    pub just_committed: bool,
+    /// What the last action's card showed. A dialog may ask about that again.
+    pub just_committed: Option<String>,
     pub secrets: Secrets,
     pub typed: Typed,
     /// Those of this answer. A call that fails afterwards does not get them into the journal.
@@ -166,6 +166,7 @@ impl<W: World> Tools<W> {
     pub(super) async fn open_tab(&self, url: &Url) -> Performed {
         self.gate.navigate(url).await?;
         let beside = self.task.borrow().tabs.last().map(|tab| tab.id);
+        self.has_acted.set(true);
         let tab = self.world.tabs().open(url, beside).await?;
         self.report(Reaction { opened: vec![tab], ..Reaction::default() }).await
     }

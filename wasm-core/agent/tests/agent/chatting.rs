@@ -147,6 +147,24 @@ fn an_edited_message_replaces_itself_and_all_after_it() {
 }
 
 #[test]
+fn retry_reads_the_page_that_was_kept_when_its_tab_has_closed() {
+    let sidebar = Sidebar::with_model([text("Kettles."), text("Sturdy kettles.")]);
+    let draft = Draft { mode: Mode::Read, tabs: vec![sidebar.outside.tabs.first()], ..Draft::default() };
+    sidebar.send_draft(draft.clone()).unwrap();
+    sidebar.outside.tabs.tabs.take();
+    sidebar.command(Command::Send { chat: CHAT.into(), draft, replacing: Some(0) }).unwrap();
+    assert!(sidebar.ending() == Ending::Answered && sidebar.news(1).contains("a sturdy kettle"));
+}
+
+#[test]
+fn two_files_of_one_name_are_both_read() {
+    let sidebar = Sidebar::with_model([text("Seen.")]);
+    let bill = with_files().files.into_iter().find(|file| file.name == "bill.pdf").unwrap();
+    sidebar.send_draft(Draft { text: "Compare".into(), files: vec![bill.clone(), bill], ..Draft::default() }).unwrap();
+    assert!(["of bill.pdf", "of bill (2).pdf"].iter().all(|words| sent(&sidebar, 0).contains(words)));
+}
+
+#[test]
 fn a_long_chat_keeps_fitting_a_small_context() {
     let sidebar = Sidebar::with_model((0..30).map(|_| text(&"A long answer. ".repeat(120))));
     sidebar.change(|settings| settings.connections[0].endpoint.overrides.context = Some(4096));

@@ -45,7 +45,9 @@ fn an_export_imports_whole_and_overwrites_nothing() {
     assert_eq!(second.outside.store.blobs, first.outside.store.blobs);
 
     first.send(Mode::Chat, "And?");
-    second.command(Command::Import(export(&first, ExportFormat::Json))).unwrap();
+    for _ in 0..2 {
+        second.command(Command::Import(export(&first, ExportFormat::Json))).unwrap();
+    }
     assert_eq!(titles(&second, "").len(), 2);
 }
 

@@ -1,5 +1,6 @@
 //! The whole agent, driven by commands, in a world that lives in memory.
 
+mod approvals;
 mod batches;
 mod chatting;
 mod engine;

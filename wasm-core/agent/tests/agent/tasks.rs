@@ -211,11 +211,20 @@ fn money_is_a_budget_where_the_price_is_known() {
 }
 
 #[test]
+fn money_is_a_budget_where_the_price_is_unknown_too() {
+    let sidebar = Sidebar::with_model((0..9).map(|_| click("e1")));
+    sidebar.change(|settings| settings.budget.max_cost_usd = 0.02);
+    sidebar.send(Mode::Task, "Go");
+    assert!(matches!(sidebar.ending(), Ending::OutOfBudget { limit: Limit::AssumedCost(0.02), .. }));
+    assert_eq!(sidebar.outside.model.requests.borrow().len(), 3);
+}
+
+#[test]
 fn only_the_consequential_step_raises_a_card_and_it_waits_for_the_answer() {
     let sidebar = run([click("e1"), call("click", json!({"ref": "e3", "consequential": false})), done()]);
     assert_eq!(
         sidebar.card(),
-        Card::Consequence { site: "shop.com".into(), control: "Pay now".into(), fields: vec![] }
+        Card::Consequence { site: "shop.com".into(), control: "Pay now".into(), fields: vec![], amounts: vec![] }
     );
     assert_eq!(sidebar.outside.tabs.actions.borrow().len(), 1);
     sidebar.answer(Answer::Once);

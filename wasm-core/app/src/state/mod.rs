@@ -45,6 +45,7 @@ pub struct App {
     pub site_access: RwSignal<bool>,
     /// The site that the login wizard has open. The chat is out of reach meanwhile, so no model sees it.
     pub signing_in: RwSignal<Option<String>>,
+    is_opening_page: StoredValue<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,6 +82,7 @@ impl App {
             connected: RwSignal::new(true),
             site_access: RwSignal::new(true),
             signing_in: RwSignal::new(None),
+            is_opening_page: StoredValue::new(false),
         };
         spawn_local(app.follow(news));
         app
@@ -157,11 +159,17 @@ impl App {
 
     /// "Read this page", for the given tab or else the active one.
     pub async fn read_page(self, tab: Option<Tab>) {
+        // A double click is one wish.
+        if self.chat.status.get_untracked().is_running() || self.is_opening_page.get_value() {
+            return;
+        }
+        self.is_opening_page.set_value(true);
         self.composing.refresh_tabs().await;
         let tabs = Vec::from_iter(tab.or_else(|| self.composing.open_tabs.get_untracked().into_iter().next()));
         self.composing.mode.set(Mode::Chat);
         tabs.iter().cloned().for_each(|tab| self.composing.attach(tab));
         self.send(Draft { mode: Mode::Read, tabs, ..Draft::default() }).await;
+        self.is_opening_page.set_value(false);
     }
 
     /// Says why, if it fails.

@@ -147,12 +147,24 @@ fn press(app: App, event: &MouseEvent) -> Option<()> {
     if button.get_attribute("name")? == "copy" {
         app.notices.copy(&content.text_content()?);
     } else {
-        let text = |cell: Element| cell.unchecked_into::<web_sys::HtmlElement>().inner_text();
         let rows: Vec<_> =
-            children(content.first_element_child()?).map(|row| children(row).map(text).collect()).collect();
+            children(content.first_element_child()?).map(|row| children(row).map(own_text).collect()).collect();
         files::save(&app.chat.title.get_untracked(), "csv", &csv::write(&rows));
     }
     Some(())
+}
+
+/// Without the numbers of its citations.
+fn own_text(cell: Element) -> String {
+    let Ok(copy) = cell.clone_node_with_deep(true).map(JsCast::unchecked_into::<Element>) else { return String::new() };
+    while let Ok(Some(citation)) = copy.query_selector(".citation") {
+        citation.remove();
+    }
+    while let Ok(Some(line_break)) = copy.query_selector("br") {
+        line_break.after_with_str_1("\n").ok();
+        line_break.remove();
+    }
+    copy.text_content().unwrap_or_default()
 }
 
 fn children(parent: Element) -> impl Iterator<Item = Element> {

@@ -17,6 +17,7 @@ pub fn problem(problem: &Problem) -> String {
         Problem::EmptyReply => t!("problem_empty_reply"),
         Problem::RunningElsewhere => t!("problem_running_elsewhere"),
         Problem::EngineStopped => t!("problem_engine_stopped"),
+        Problem::EndedAtCard => t!("problem_ended_at_card"),
         Problem::BadImport(reason) => t!("problem_bad_import", reason),
     }
 }

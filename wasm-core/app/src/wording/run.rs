@@ -66,6 +66,7 @@ pub fn ending(ending: &Ending) -> Option<String> {
         Ending::Done { success: false, .. } => t!("ending_unfinished"),
         Ending::OutOfBudget { limit: Limit::Steps(steps), .. } => t!("ending_steps", steps),
         Ending::OutOfBudget { limit: Limit::Cost(cost), .. } => t!("ending_cost", dollars(*cost)),
+        Ending::OutOfBudget { limit: Limit::AssumedCost(cost), .. } => t!("ending_assumed_cost", dollars(*cost)),
         Ending::CutOff => t!("ending_cut_off"),
         Ending::Refused => t!("ending_refused"),
         Ending::Paused => t!("ending_paused"),

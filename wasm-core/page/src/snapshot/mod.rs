@@ -143,6 +143,22 @@ impl Snapshot {
         self.name_of(reference).or_else(hint)
     }
 
+    /// The texts that a person reads before using this control: its dialog's, or its row's and the last few above it.
+    pub fn words_around(&self, control: Ref) -> Vec<&str> {
+        const REACH: usize = 4;
+        const DIALOG_REACH: usize = 24;
+        let Some(at) = self.lines().position(|line| line.target == Some(control)) else { return Vec::new() };
+        let ancestors = || std::iter::successors(self.entries[at].parent, |&outer| self.entries[outer].parent);
+        let dialog = ancestors().find(|&outer| self.entries[outer].line.role.ends_with("dialog"));
+        let (start, reach) = match dialog {
+            Some(dialog) => (dialog + 1, DIALOG_REACH),
+            None => (self.entries[at].parent.map_or(0, |parent| parent + 1), REACH),
+        };
+        let texts = (start.max(at.saturating_sub(reach))..at).filter(|&near| self.entries[near].line.target.is_none());
+        let lines = dialog.or(self.entries[at].parent).into_iter().chain(texts).map(|near| &self.entries[near].line);
+        lines.flat_map(|line| [&*line.name, &*line.text]).filter(|words| !words.is_empty()).collect()
+    }
+
     /// What the field with this ref holds.
     pub fn value_of(&self, field: Ref) -> Option<&str> {
         self.lines().find(|line| line.target == Some(field)).map(|line| line.text.as_str())

@@ -32,12 +32,16 @@ impl<W: World> Tools<W> {
         let opening = tabs.act(tab, &Action::Select { element: list, option }).await?;
         let is_interrupted = opening.dialog.is_some() || !opening.opened.is_empty();
         let entry = if is_interrupted { None } else { tabs.entry_found(tab, list).await };
-        let Some(entry) = entry else { return self.report(opening).await };
+        let Some(entry) = entry else {
+            self.has_acted.set(true);
+            return self.report(opening).await;
+        };
 
         if let Err(error) = self.clear_entry(entry.element).await {
             tabs.act(tab, &Action::CloseList(list)).await.ok();
             return Err(error);
         }
+        self.has_acted.set(true);
         let mut reaction = tabs.act(tab, &Action::Choose { list, entry }).await?;
         reaction.remarks.splice(..0, opening.remarks);
         self.report(reaction).await
@@ -45,8 +49,15 @@ impl<W: World> Tools<W> {
 
     async fn clear_entry(&self, entry: Handle) -> Result<(), ToolError> {
         let (tab, _) = self.enter_current_tab().await?;
-        let target = self.target(&self.inspect(&tab, Some(entry)).await?, Some(entry)).await?;
         let click = Call::Click { at: Place::default(), click: Click::default(), consequential: false };
-        self.clear(&target, &click, None).await
+        loop {
+            let approvals = self.gate.approvals();
+            let target = self.target(&self.inspect(&tab, Some(entry)).await?, Some(entry)).await?;
+            self.clear(&target, &click, None).await?;
+            if !self.must_judge_again(approvals)? {
+                return Ok(());
+            }
+            self.refresh().await?;
+        }
     }
 }

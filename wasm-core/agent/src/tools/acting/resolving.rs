@@ -63,7 +63,11 @@ impl<W: World> Tools<W> {
             let named = reference(element).or_else(|| reference(aimed.filter(|_| element == own)?))?;
             Some(self.task.borrow().seen.as_ref()?.snapshot.label_of(named)?.to_owned())
         };
-        Ok(Target::new(control, frame_url, &|element| name_of(element).unwrap_or_default()))
+        let task = self.task.borrow();
+        let around = task.seen.as_ref().zip(reference(own).or_else(|| reference(aimed?)));
+        let surroundings = around.into_iter().flat_map(|(seen, it)| seen.snapshot.words_around(it)).map(str::to_owned);
+        let target = Target::new(control, frame_url, &|element| name_of(element).unwrap_or_default());
+        Ok(Target { surroundings: surroundings.collect(), ..target })
     }
 
     async fn resolve_in(&self, tab: &Tab, call: &Call) -> Result<ResolvedInput, ToolError> {

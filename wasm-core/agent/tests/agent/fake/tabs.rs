@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use gannet_agent::world::{Action, Control, Inspection, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs};
+use gannet_agent::world::{Action, Control, Dialog, Inspection, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs};
 use gannet_input::mouse::Point;
 use gannet_llm::Blob;
 use gannet_page::{
@@ -33,6 +33,10 @@ pub struct Browser {
     /// An action takes effect, and then never returns.
     pub hangs: Cell<bool>,
     pub released: Cell<usize>,
+    /// What follows the words on "Pay now".
+    pub price: Cell<&'static str>,
+    /// The next action opens a `confirm` that asks this.
+    pub question: Cell<Option<&'static str>>,
     screen: Cell<usize>,
     echo: RefCell<String>,
 }
@@ -40,14 +44,18 @@ pub struct Browser {
 impl Default for Browser {
     fn default() -> Self {
         let tabs = RefCell::new(vec![Tab { id: 7, url: SHOP.into(), title: "Shop".into() }]);
-        let (actions, hangs, released, screen, echo) = Default::default();
-        Self { tabs, length: Cell::new(3), actions, hangs, released, screen, echo }
+        let (actions, hangs, released, price, question, screen, echo) = Default::default();
+        Self { tabs, length: Cell::new(3), actions, hangs, released, price, question, screen, echo }
     }
 }
 
 impl Browser {
     pub fn first(&self) -> Tab {
         self.tabs.borrow()[0].clone()
+    }
+
+    fn priced(&self, label: &str) -> String {
+        format!("{label}{}", if label == "Pay now" { self.price.get() } else { "" })
     }
 
     fn lines(&self) -> impl Iterator<Item = String> {
@@ -85,7 +93,7 @@ impl Tabs for Browser {
     async fn capture(&self, id: TabId, _: &dyn Fn(&Url) -> bool) -> Result<Document, TabError> {
         let tab = self.get(id).await?;
         let mut page = Builder::new();
-        let controls = CONTROLS.iter().map(|(label, _)| ("button", (*label).to_owned()));
+        let controls = CONTROLS.iter().map(|(label, _)| ("button", self.priced(label)));
         for (element, (tag, text)) in (1..=4).chain(7..).zip(controls.chain(self.lines().map(|line| ("p", line)))) {
             let facts = Facts { flags: Flags::ON_SCREEN, ..Facts::default() };
             let handle = Some(Handle { document: id as u32, element });
@@ -125,7 +133,7 @@ impl Tabs for Browser {
             Control {
                 element,
                 tag: tag.into(),
-                written: label.into(),
+                written: self.priced(label),
                 is_editable: tag == "input",
                 clues: (tag == "input").then(|| serde_json::from_str(r#"{"kind": "password"}"#).unwrap()),
                 leads_to: (tag == "iframe").then(|| "https://bank.com/".parse().unwrap()),
@@ -163,7 +171,8 @@ impl Tabs for Browser {
         if self.hangs.take() {
             std::future::pending::<()>().await;
         }
-        Ok(Reaction::default())
+        let dialog = self.question.take().map(|message| Dialog { kind: "confirm".into(), message: message.into() });
+        Ok(Reaction { dialog, ..Reaction::default() })
     }
 
     async fn release(&self, _: TabId) {

@@ -1,7 +1,7 @@
 //! A question that the run has put to the user. What it quotes is always plain text.
 
 use gannet_protocol::{
-    journal::{Answer, Card},
+    journal::{Answer, Card, OWN_WORDS},
     timeline::CardState,
 };
 use gloo::timers::callback::Timeout;
@@ -63,12 +63,18 @@ fn content(card: &Card) -> (String, AnyView) {
     match card {
         Card::Site { site, url } => (t!("card_site", site), (line(t!("card_site_detail")), quote(url)).into_any()),
         Card::Transfer { from, to, text } => {
-            (t!("card_transfer", to), (line(t!("card_transfer_detail", from.join(", "))), quote(text)).into_any())
+            let detail = if *from == [OWN_WORDS] {
+                t!("card_transfer_own")
+            } else {
+                t!("card_transfer_detail", from.join(", "))
+            };
+            (t!("card_transfer", to), (line(detail), quote(text)).into_any())
         }
-        Card::Consequence { site, control, fields } => {
+        Card::Consequence { site, control, fields, amounts } => {
             let field = |(name, value): &(String, String)| view! { <dt>{name.clone()}</dt><dd>{value.clone()}</dd> };
             let fields = (!fields.is_empty()).then(|| view! { <dl>{fields.iter().map(field).collect_view()}</dl> });
-            (t!("card_consequence", control, site), (line(t!("card_consequence_detail")), fields).into_any())
+            let amounts = (!amounts.is_empty()).then(|| quote(&amounts.join("\n")));
+            (t!("card_consequence", control, site), (line(t!("card_consequence_detail")), amounts, fields).into_any())
         }
         Card::Secret { site, field } => (t!("card_secret", field, site), line(t!("card_secret_detail"))),
         Card::Look { url, signed_in } => {

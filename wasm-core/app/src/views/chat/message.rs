@@ -51,11 +51,11 @@ fn editor(app: App, index: usize, message: StoredValue<Message>, editing: RwSign
         editing.set(false);
         page::focus(BOX);
     };
-    // On success this row is taken back; on failure it stays open, with the text in it.
+    // On failure it stays open, with the text in it.
     let resend = move || {
         let edited = Message { text: text.get().trim().into(), ..message.get_value() };
         if !edited.text.is_empty() || edited.mode == Mode::Read {
-            app.notices.attempt(app.chat.resend(index, edited));
+            app.notices.attempt(async move { app.chat.resend(index, edited).await.map(|()| editing.try_set(false)) });
             page::focus(BOX);
         }
     };

@@ -114,7 +114,7 @@ impl Form {
             prices: prices.unwrap_or_default().map(RwSignal::new),
         };
         if placement.index().is_some() {
-            Effect::watch(move || form.model.track(), move |_, _, _| form.forget_overrides(), false);
+            form.tie_overrides_to_model();
         }
         form
     }
@@ -199,12 +199,21 @@ impl Form {
         }
     }
 
-    /// What was true of one model is not true of the next.
-    fn forget_overrides(self) {
-        self.vision.set(None);
-        for text in self.prices.into_iter().chain([self.context]) {
-            text.set(String::new());
-        }
+    /// What was true of one model is not true of the next, and is true again if the user goes back to the first.
+    fn tie_overrides_to_model(self) {
+        let [input, cached, output] = self.prices;
+        let texts = [input, cached, output, self.context];
+        let (first, vision) = (self.model.get_untracked(), self.vision.get_untracked());
+        let kept = texts.map(|text| text.get_untracked());
+        let is_first = Memo::new(move |_| self.model.read().trim() == first.trim());
+        let restore = move |&is_first: &bool, _: Option<&bool>, _| {
+            self.vision.set(vision.filter(|_| is_first));
+            texts
+                .iter()
+                .zip(&kept)
+                .for_each(|(text, kept)| text.set(if is_first { kept.clone() } else { String::new() }));
+        };
+        Effect::watch(move || is_first.get(), restore, false);
     }
 
     async fn list_models(self, endpoint: Endpoint) -> Result<String, String> {

@@ -8,6 +8,7 @@ mod page_reader;
 mod search;
 
 pub use connection::{Placement, connection_form, connection_name, test_and_save};
+use gannet_protocol::number;
 pub use host::host_help;
 use leptos::prelude::*;
 
@@ -31,16 +32,13 @@ pub fn settings(app: App, current: Screen) -> AnyView {
     .into_any()
 }
 
-/// A number as people type it, with a comma or a point. `None` for a blank, and an error that names `label`.
+/// `None` for a blank, and an error that names `label`.
 fn amount(label: String, typed: &str) -> Result<Option<f64>, String> {
-    let digits = typed.replace([' ', '\u{a0}', '$'], "").replace(',', ".");
-    let valid = digits.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
-    if digits.is_empty() { Ok(None) } else { valid.map(Some).ok_or_else(|| t!("not_a_number", label, typed)) }
+    let read = || number::amount(typed).ok_or_else(|| t!("not_a_number", label, typed));
+    (!typed.trim().is_empty()).then(read).transpose()
 }
 
-/// A whole number above zero, whose thousands may be set apart.
 fn count(label: String, typed: &str) -> Result<Option<u32>, String> {
-    let digits = typed.replace([' ', '\u{a0}', ',', '_'], "");
-    let valid = digits.parse().ok().filter(|number| *number > 0);
-    if digits.is_empty() { Ok(None) } else { valid.map(Some).ok_or_else(|| t!("not_a_count", label, typed)) }
+    let read = || number::count(typed).ok_or_else(|| t!("not_a_count", label, typed));
+    (!typed.trim().is_empty()).then(read).transpose()
 }
