@@ -3,7 +3,7 @@
 //! The scripted model knows how each task is worded, and otherwise has only the tools and snapshots that a
 //! real one has. Its score therefore tests the tools, and says nothing about any model.
 
-mod hands;
+mod agent;
 mod site;
 mod solvers;
 
@@ -13,6 +13,7 @@ use std::{
     time::Instant,
 };
 
+use agent::Player;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use gannet::{
@@ -26,7 +27,6 @@ use gannet_protocol::{
     settings::Settings,
 };
 use gannet_tests::{Answer, Model, Provider, project};
-use hands::Player;
 use serde_json::json;
 use site::Tasks;
 use solvers::{SOLVERS, Solver};

@@ -19,7 +19,7 @@ pub struct Player {
 }
 
 /// The solver's side: the instruction and the tools.
-pub struct Hands {
+pub struct Agent {
     pub instruction: String,
     calls: Sender<(&'static str, Value)>,
     results: Receiver<String>,
@@ -40,11 +40,11 @@ pub struct Line {
 impl Player {
     pub fn start(solver: Solver, instruction: &str) -> Self {
         let ((call, calls), (results, result)) = (channel(), channel());
-        let mut hands = Hands { instruction: instruction.into(), calls: call, results: result, page: None };
+        let mut agent = Agent { instruction: instruction.into(), calls: call, results: result, page: None };
         thread::spawn(move || {
-            let failure = solver(&mut hands).err().map(|error| error.to_string());
+            let failure = solver(&mut agent).err().map(|error| error.to_string());
             let done = json!({"success": failure.is_none(), "answer": failure.unwrap_or("Solved.".into())});
-            hands.calls.send(("done", done)).ok();
+            agent.calls.send(("done", done)).ok();
         });
         Self { calls, results, transcript: format!("{instruction}\n") }
     }
@@ -60,7 +60,7 @@ impl Player {
     }
 }
 
-impl Hands {
+impl Agent {
     pub fn call(&mut self, tool: &'static str, arguments: Value) -> Result<String> {
         self.page = None;
         self.calls.send((tool, arguments))?;
