@@ -19,7 +19,7 @@ export async function size(rig) {
   const resident = () => Number(execFileSync("ps", ["-o", "rss=", "-p", String(host.pid)])) * 1024;
   const ask = conversation(host.stdin, host.stdout);
 
-  await ask({ protocol: 1, version: "benchmark", purpose: "web" });
+  await ask({ protocol: 2, version: "benchmark", purpose: "web" });
   const fresh = resident();
   for (const [id, { url }] of pages.entries()) {
     const settings = { local_servers: [new URL(origin).host], background_browser: false };
@@ -30,6 +30,7 @@ export async function size(rig) {
   const row = (work, bytes, limit) => ({ work, unit: "MB", ours: bytes / MEGABYTE, beside: "The limit", theirs: limit, goal: 1 });
   return [
     row("Sidebar's WASM", statSync(join(DIST, "chrome/wasm/gannet-app_bg.wasm")).size, 4),
+    row("Engine's WASM", statSync(join(DIST, "chrome/wasm/gannet-engine_bg.wasm")).size, 4),
     row("Idle host", fresh, 20),
     row(`Idle host, after ${pages.length} pages`, resident(), 20),
   ];
