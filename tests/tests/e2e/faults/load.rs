@@ -69,7 +69,7 @@ async fn a_task_of_200_steps_presses_200_times_and_stays_within_its_context() ->
         button = button.take().or_else(|| request.find_ref("button", "Add one"));
         if steps <= 200 { Answer::call("click", json!({"ref": button})) } else { Answer::done("Counted.") }
     })?;
-    let gannet = Gannet::new()?.model(&model, Provider::Custom).env("MAX_STEPS", "201");
+    let gannet = Gannet::new()?.model(&model, Provider::Custom).env("MAX_STEPS", "201").env("MAX_COST_USD", "100");
     let gannet = gannet.env("LLM_CONTEXT", CONTEXT.to_string());
     let run = gannet.command(&["run", "Count to 200", "--url", &tally.url("/ropes")]).spawn()?;
     for step in (0..=200).step_by(20) {
