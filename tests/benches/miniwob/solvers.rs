@@ -199,8 +199,10 @@ fn read_table(agent: &mut Agent) -> Result<()> {
 fn search_movies(agent: &mut Agent) -> Result<()> {
     let (genre, director) = (agent.between("for ", " movies"), agent.between("by ", " from"));
     for (name, text) in [("Genre", genre), ("Director", director), ("Year", agent.number(0)?.to_string())] {
-        let field = agent.named(name)?.context("no such field")?;
-        agent.type_in(&field, &text)?;
+        let lines = agent.page()?;
+        let is_it =
+            |pair: &&[Line]| pair[1].role == "textbox" && pair.iter().any(|line| line.words().starts_with(name));
+        agent.type_in(&lines.windows(2).find(is_it).context("no such field")?[1], &text)?;
     }
     agent.submit()
 }
@@ -251,7 +253,7 @@ fn guess_number(agent: &mut Agent) -> Result<()> {
 
 fn odd_or_even(agent: &mut Agent) -> Result<()> {
     for row in agent.page()?.chunks_exact(3) {
-        agent.click(if row[1].words().parse::<i64>()? % 2 == 0 { &row[2] } else { &row[0] })?;
+        agent.click(if row[0].words().parse::<i64>()? % 2 == 0 { &row[2] } else { &row[1] })?;
     }
     agent.submit()
 }
@@ -260,8 +262,8 @@ fn buy_ticket(agent: &mut Agent) -> Result<()> {
     let lines = agent.page()?;
     let sign = if agent.says("shortest") || agent.says("cheapest") { 1 } else { -1 };
     let measure = |pair: &&[Line]| {
-        let shown = if agent.says("duration") { &pair[0] } else { &pair[1] };
-        sign * numbers(shown.words()).iter().fold(0, |total, number| total * 60 + number)
+        let shown = if agent.says("duration") { &pair[0].text } else { &pair[1].name };
+        sign * numbers(shown).iter().fold(0, |total, number| total * 60 + number)
     };
     let best = lines.windows(2).filter(|pair| pair[1].role == "button").min_by_key(measure);
     agent.click(&best.context("no ticket")?[1])
