@@ -10,7 +10,7 @@ use axum::{Router, extract::Path, response::Html, routing::get};
 use gannet_tests::{Site, View};
 use tokio::sync::watch;
 
-use crate::interface::send;
+use crate::interface;
 
 /// Pages with a button, whose presses the server counts, since a page that is killed loses its own count.
 struct Tally {
@@ -52,7 +52,5 @@ impl Deref for Tally {
 }
 
 async fn start_task(sidebar: &View<'_>, task: &str) -> Result<()> {
-    sidebar.click("name=Do a task").await?;
-    sidebar.shows("Tally of").await?;
-    send(sidebar, task).await
+    interface::start_task(sidebar, "Tally of", task).await
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use gannet_tests::{Answer, Browser, Gate, Kind, Model, Provider, Site, View, eventually, in_both_browsers};
 use serde_json::json;
 
-use super::{choose_file, click, downloaded, ends_with, popup, send};
+use super::{choose_file, click, downloaded, ends_with, popup, send, start_task};
 
 in_both_browsers!(
     a_task_from_the_popup_goes_on_with_every_view_closed,
@@ -76,9 +76,7 @@ async fn another_window_pauses_allows_and_stops(kind: Kind) -> Result<()> {
     let (browser, site) = shop(kind, &model).await?;
     let page = browser.open(&site.url("/")).await?;
     let sidebar = browser.open_sidebar().await?;
-    sidebar.click("name=Do a task").await?;
-    sidebar.shows("Chandlery").await?;
-    send(&sidebar, "Buy a rope").await?;
+    start_task(&sidebar, "Chandlery", "Buy a rope").await?;
     model.request(0).await?;
 
     sidebar.run("await chrome.windows.create({url: '/pages/sidebar.html?other'})").await?;

@@ -22,6 +22,13 @@ pub async fn send(panel: &View<'_>, text: &str) -> Result<()> {
     panel.type_in("#box", &format!("{text}{}", Key::Enter)).await
 }
 
+/// In the active tab, once the sidebar shows its title.
+pub async fn start_task(sidebar: &View<'_>, title: &str, task: &str) -> Result<()> {
+    sidebar.click("name=Do a task").await?;
+    sidebar.shows(title).await?;
+    send(sidebar, task).await
+}
+
 /// Waits until the run is over, and the thread shows these words.
 pub async fn ends_with(panel: &View<'_>, words: &str) -> Result<()> {
     let thread = "document.querySelector('.thread:not(.running)')";

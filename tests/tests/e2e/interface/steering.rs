@@ -4,7 +4,7 @@ use anyhow::Result;
 use gannet_tests::{Answer, Browser, Gate, Kind, Model, Provider, Site, in_both_browsers};
 use serde_json::json;
 
-use super::{click, ends_with, send};
+use super::{click, ends_with, send, start_task};
 
 in_both_browsers!(
     a_task_is_paused_steered_and_resumed_without_repeating_an_action,
@@ -33,9 +33,7 @@ async fn a_task_is_paused_steered_and_resumed_without_repeating_an_action(kind: 
     let page = browser.open(&site.url_at("a.test", "/")).await?;
 
     let sidebar = browser.open_sidebar().await?;
-    sidebar.click("name=Do a task").await?;
-    sidebar.shows("Counter").await?;
-    send(&sidebar, "Count to two").await?;
+    start_task(&sidebar, "Counter", "Count to two").await?;
     model.request(1).await?;
     sidebar.click("name=Pause").await?;
     sidebar.shows("Pausing after this step").await?;
@@ -84,9 +82,7 @@ async fn a_total_that_changes_under_its_card_is_asked_about_again(kind: Kind) ->
     browser.configure(&model.settings(Provider::Anthropic)).await?;
     let page = browser.open(&site.url("/")).await?;
     let sidebar = browser.open_sidebar().await?;
-    sidebar.click("name=Do a task").await?;
-    sidebar.shows("Till").await?;
-    send(&sidebar, "Buy it").await?;
+    start_task(&sidebar, "Till", "Buy it").await?;
 
     assert_eq!(sidebar.text(".card .quoted").await?, "Total: €49");
     page.run("total.textContent = '€490'").await?;

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::{
     fake::{CHAT, SHOP, Say, Sidebar, call, done},
-    tasks::click,
+    tasks::{actions, click},
 };
 
 fn task(script: impl IntoIterator<Item = Say>) -> Sidebar {
@@ -22,10 +22,6 @@ fn task(script: impl IntoIterator<Item = Say>) -> Sidebar {
 fn asked_about(sidebar: &Sidebar) -> String {
     let Card::Consequence { control, .. } = sidebar.card() else { panic!("another card") };
     control
-}
-
-fn actions(sidebar: &Sidebar) -> usize {
-    sidebar.outside.tabs.actions.borrow().len()
 }
 
 fn accept() -> Say {

@@ -12,17 +12,11 @@ use serde_json::json;
 
 use crate::{
     chatting::with_files,
-    fake::{CHAT, SHOP, SIDEBAR, Say, Sidebar, call, done},
-    tasks::click,
+    fake::{CHAT, SHOP, SIDEBAR, Sidebar, call, done},
+    tasks::{actions, click, run},
 };
 
 const OTHER: u32 = 2;
-
-fn task(script: impl IntoIterator<Item = Say>) -> Sidebar {
-    let sidebar = Sidebar::with_model(script);
-    sidebar.send(Mode::Task, "Find a kettle");
-    sidebar
-}
 
 fn second_task(sidebar: &Sidebar, tabs: bool) -> Responded {
     let tabs = Vec::from_iter(tabs.then(|| sidebar.outside.tabs.first()));
@@ -34,10 +28,6 @@ fn states(sidebar: &Sidebar) -> Vec<RunState> {
     sidebar.runs().iter().map(|run| run.state).collect()
 }
 
-fn actions(sidebar: &Sidebar) -> usize {
-    sidebar.outside.tabs.actions.borrow().len()
-}
-
 fn finished() -> Ending {
     Ending::Done { answer: "Finished.".into(), success: true }
 }
@@ -45,7 +35,7 @@ fn finished() -> Ending {
 #[test]
 fn a_run_outlives_its_view_and_is_news_until_a_view_shows_it() {
     let (first, release) = click("e1").held();
-    let sidebar = task([first, done()]);
+    let sidebar = run([first, done()]);
     sidebar.disconnect(SIDEBAR);
     assert_eq!(states(&sidebar), [RunState::Running]);
     drop(release);
@@ -70,7 +60,7 @@ fn a_command_lines_run_ends_with_it() {
 
 #[test]
 fn an_answer_from_another_window_counts_once_and_meets_no_later_card() {
-    let sidebar = task([click("e3"), click("e3"), done()]);
+    let sidebar = run([click("e3"), click("e3"), done()]);
     let [RunState::Waiting(card)] = states(&sidebar)[..] else { panic!("no card") };
     let allow = || sidebar.command_of(OTHER, Command::Answer { chat: CHAT.into(), card, answer: Answer::Once });
     allow().unwrap();
@@ -82,7 +72,7 @@ fn an_answer_from_another_window_counts_once_and_meets_no_later_card() {
 #[test]
 fn a_second_task_cannot_start_in_a_tab_until_the_first_has_ended() {
     let (endless, _never) = done().held();
-    let sidebar = task([endless, done()]);
+    let sidebar = run([endless, done()]);
     assert_eq!(second_task(&sidebar, true), Err(Problem::Tab(TabError::Busy)));
     assert_eq!(sidebar.outside.store.chats.borrow().len(), 1, "nothing is stored of a refused message");
 
@@ -94,7 +84,7 @@ fn a_second_task_cannot_start_in_a_tab_until_the_first_has_ended() {
 #[test]
 fn a_second_task_cannot_switch_to_the_tab_of_the_first() {
     let (endless, _never) = done().held();
-    let sidebar = task([endless, call("tab", json!({"action": "switch", "id": 7})), click("e1"), done(), done()]);
+    let sidebar = run([endless, call("tab", json!({"action": "switch", "id": 7})), click("e1"), done(), done()]);
     second_task(&sidebar, false).unwrap();
     assert_eq!(actions(&sidebar), 0);
 }
@@ -112,20 +102,20 @@ fn the_next_engine_takes_up_a_run_and_does_not_repeat_the_action_under_way() {
 #[test]
 fn a_browser_that_is_started_again_does_not_act_unasked() {
     let (first, _never) = click("e1").held();
-    let sidebar = task([first, click("e1"), done()]).reopen();
+    let sidebar = run([first, click("e1"), done()]).reopen();
     assert_eq!((states(&sidebar), actions(&sidebar)), (vec![], 0));
 }
 
 #[test]
 fn a_run_that_every_engine_dies_of_is_given_up() {
     let (script, _never): (Vec<_>, Vec<_>) = (0..9).map(|_| done().held()).unzip();
-    let sidebar = (0..4).fold(task(script), |sidebar, _| sidebar.restart_engine());
+    let sidebar = (0..4).fold(run(script), |sidebar, _| sidebar.restart_engine());
     assert_eq!(sidebar.ending(), Ending::Failed(Problem::EngineStopped));
 }
 
 #[test]
 fn the_journal_keeps_the_typed_call_and_the_locator_of_its_element() {
-    let journal = task([click("e1"), done()]).journal();
+    let journal = run([click("e1"), done()]).journal();
     let Some(Record::Intent(intent)) = journal.iter().find(|it| matches!(it, Record::Intent(_))) else { panic!() };
     assert!(matches!(intent.parsed, Some(Call::Click { .. })));
     let [locator]: &[Locator; 1] = intent.locators[..].try_into().unwrap();
@@ -134,7 +124,7 @@ fn the_journal_keeps_the_typed_call_and_the_locator_of_its_element() {
 
 #[test]
 fn a_run_that_failed_unseen_does_not_pass_for_done() {
-    let sidebar = task([call("done", json!({"answer": "No kettles.", "success": false}))]);
+    let sidebar = run([call("done", json!({"answer": "No kettles.", "success": false}))]);
     assert_eq!(states(&sidebar), [RunState::Unfinished]);
 }
 

@@ -10,7 +10,11 @@ pub fn click(element: &str) -> Say {
     call("click", json!({"ref": element}))
 }
 
-fn run(script: impl IntoIterator<Item = Say>) -> Sidebar {
+pub fn actions(sidebar: &Sidebar) -> usize {
+    sidebar.outside.tabs.actions.borrow().len()
+}
+
+pub fn run(script: impl IntoIterator<Item = Say>) -> Sidebar {
     let sidebar = Sidebar::with_model(script);
     sidebar.send(Mode::Task, "Find a kettle");
     sidebar

@@ -69,17 +69,12 @@ pub fn options(app: App) -> impl IntoView {
 
 /// The runs that this view does not show, each with the way to it.
 pub fn other_runs(app: App) -> impl IntoView {
-    let others = move || {
-        let is_shown = |run: &RunSummary| run.chat == *app.chat.id.read() && *app.screen.read() == Screen::Chat;
-        let needs_mention =
-            |run: &RunSummary| run.chat != *app.chat.id.read() || matches!(run.state, RunState::Waiting(_));
-        app.runs
-            .get()
-            .into_iter()
-            .filter(|run| !is_shown(run) && needs_mention(run))
-            .take(MOST_RUNS)
-            .collect::<Vec<_>>()
+    // A card is out of sight behind another screen, too.
+    let is_hidden = move |run: &RunSummary| {
+        let waits_behind = matches!(run.state, RunState::Waiting(_)) && *app.screen.read() != Screen::Chat;
+        run.chat != *app.chat.id.read() || waits_behind
     };
+    let others = Memo::new(move |_| app.runs.get().into_iter().filter(is_hidden).take(MOST_RUNS).collect::<Vec<_>>());
     let banner = move |RunSummary { chat, title, state, .. }| {
         let words = match state {
             RunState::Done => t!("run_done"),
@@ -94,7 +89,6 @@ pub fn other_runs(app: App) -> impl IntoView {
             </div>
         }
     };
-    let others = Memo::new(move |_| others());
     move || others.get().into_iter().map(banner).collect_view()
 }
 
