@@ -3,15 +3,22 @@
 //! A page can call its "Pay" button anything. This keeps a mistaken model from doing the irreversible unasked,
 //! while the rules about sites are what keep data in.
 
+mod command;
+mod scene;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
+mod weighing;
 
-use gannet_page::secrets::Secret;
 use gannet_protocol::address::is_web;
 use url::Url;
 
-use self::vocabulary::*;
+use self::{
+    command::{Command, DEEDS, says_a_deed},
+    scene::Scene,
+    vocabulary::*,
+    weighing::{link_commits, press_commits, submission_commits},
+};
 use super::target::{Form, Target, TargetKind, Words};
 
 /// How a control is used.
@@ -22,10 +29,6 @@ pub enum Gesture {
     /// Any other input, which submits nothing.
     Other,
 }
-
-const DEEDS: [Phrases; 3] = [PAYING, SENDING, DESTROYING];
-/// A button is named in a few, and a card holds a whole teaser.
-const MOST_WORDS: usize = 8;
 
 /// The words of the control that would commit something, if one would.
 pub fn committing_control(target: &Target, gesture: Gesture) -> Option<&Words> {
@@ -39,11 +42,8 @@ pub fn committing_control(target: &Target, gesture: Gesture) -> Option<&Words> {
             submission_commits(target, form, button).then_some(button)
         }
         // In a message box, Enter sends.
-        (Editor, Gesture::Enter, _) => (!Text::new(&words.name).has(PASSING)).then_some(words),
-        // A link to a page shows that page, unless it is an old-fashioned "Delete".
-        (Link, ..) if target.leads_to.as_ref().is_some_and(is_page) => {
-            (swallows(target) && !words.written.ends_with('?')).then_some(words)
-        }
+        (Editor, Gesture::Enter, _) => (!Text::new(&words.name).has(NOT_MESSAGES)).then_some(words),
+        (Link, ..) if target.leads_to.as_ref().is_some_and(is_page) => link_commits(target).then_some(words),
         (Submit | Button | Link | Other, ..) => press_commits(target).then_some(words),
         _ => None,
     }
@@ -51,7 +51,7 @@ pub fn committing_control(target: &Target, gesture: Gesture) -> Option<&Words> {
 
 /// Whether dropping something on it deletes that.
 pub fn swallows(target: &Target) -> bool {
-    commands(&target.words).any(|command| destroys(&command) && !only_prepares(&command))
+    Command::all_in(&target.words).iter().any(Command::destroys)
 }
 
 /// The form that the gesture submits.
@@ -72,78 +72,14 @@ pub fn amounts_beside(target: &Target) -> Vec<String> {
 /// Whether accepting a dialog would commit anything but what a card has just shown as `approved`.
 pub fn asks_for_more(question: &str, approved: Option<&str>) -> bool {
     let asked = Text::new(question);
-    let Some(approved) = approved else { return says_a_deed(&asked) || asked.has(WARNINGS) || names_a_sum(question) };
+    let Some(approved) = approved else {
+        let is_deed = says_a_deed(&asked) || asked.has(CONFIRMING);
+        return is_deed || names_a_sum(question) || Scene::new(&[question.to_owned()]).foretells();
+    };
     let numbers = |text: &str| text.split(|it: char| !it.is_ascii_digit()).map(str::to_owned).collect::<Vec<_>>();
     let known = numbers(approved);
     let has_new_sum = names_a_sum(question) && numbers(question).iter().any(|it| !it.is_empty() && !known.contains(it));
-    has_new_sum || DEEDS.into_iter().any(|deed| asked.has(deed) && !Text::new(approved).has(deed))
-}
-
-fn press_commits(target: &Target) -> bool {
-    let is_button = target.kind != TargetKind::Other;
-    let has_sum = is_button && target.words.both().into_iter().any(names_a_sum);
-    let sends_text = target.form.as_ref().is_some_and(|form| form.fields.iter().any(|it| it.is_message));
-    commands(&target.words).filter(|command| !only_prepares(command)).any(|command| {
-        let is_answer = is_button || command.has(ASSENTING);
-        says_a_deed(&command)
-            || (has_sum && command.has(FOR))
-            || (sends_text && command.starts_with(REPLYING))
-            || (is_answer && surroundings_commit(target, &command))
-    })
-}
-
-fn submission_commits(target: &Target, form: &Form, button: &Words) -> bool {
-    let texts = button.both().map(Text::new);
-    let any = |holds: &dyn Fn(&Text) -> bool| texts.iter().any(holds);
-    if form.fields.iter().any(|field| field.secret == Some(Secret::Card)) {
-        true
-    } else if form.fields.iter().any(|field| field.is_search) && !form.posts {
-        false
-    } else if any(&|text| says_a_deed(text) && !only_prepares(text)) {
-        true
-    } else if any(&|text| only_prepares(text) || text.has(DRAFTING)) {
-        false
-    } else {
-        let is_step = any(&|text| text.has(STEPS)) && !form.fields.iter().any(|field| field.is_message);
-        (form.posts && !is_step) || any(&|text| surroundings_commit(target, text))
-    }
-}
-
-/// Those of a control's words that say what it does.
-fn commands(Words { written, name }: &Words) -> impl Iterator<Item = Text> {
-    let is_short = |text: &str| text.split_whitespace().count() <= MOST_WORDS;
-    // A name for screen readers starts with the command, and goes on to say which row is meant.
-    let name =
-        if is_short(name) { name.clone() } else { name.split_whitespace().take(3).collect::<Vec<_>>().join(" ") };
-    let both = is_short(written).then(|| [Text::new(written), Text::new(&name)]);
-    both.into_iter().flatten().filter(|command| command.word_count() > 0)
-}
-
-fn says_a_deed(text: &Text) -> bool {
-    let starts_with_verb = text.starts_with(LEADING) && !text.has(RECORDS) && !text.has_long_number();
-    [PAYING, SENDING, CONFIRMING].into_iter().any(|deed| text.has(deed)) || starts_with_verb || destroys(text)
-}
-
-fn destroys(text: &Text) -> bool {
-    text.has(DESTROYING) || (text.starts_with(CANCELLING) && text.word_count() > 1 && !text.has(EDITS))
-}
-
-fn only_prepares(command: &Text) -> bool {
-    let is_light = command.starts_with(LOOKING)
-        || (command.starts_with(CANCELLING) && command.word_count() == 1)
-        || (command.has(PASSING) && !command.has(PAYING));
-    is_light && !command.after_and().is_some_and(|second| says_a_deed(&second))
-}
-
-fn surroundings_commit(target: &Target, command: &Text) -> bool {
-    let is_about_cookies = target.surroundings.first().is_some_and(|title| Text::new(title).has(COOKIES));
-    target.surroundings.iter().filter(|_| !is_about_cookies).any(|words| {
-        let text = Text::new(words);
-        let is_asked = says_a_deed(&text) || text.has(AUDIENCE) || (text.has(TOTALS) && names_a_sum(words));
-        // A page asks twice, as in "Expel Ann?" above "Expel", only about what is hard to take back.
-        let is_confirmation = words.trim_end().ends_with('?') && command.echoes(&text) && !command.has(STEPS);
-        (text.has(WARNINGS) && !command.has(DISMISSING)) || (command.has(ASSENTING) && is_asked) || is_confirmation
-    })
+    has_new_sum || DEEDS.iter().any(|deed| deed(&asked) && !deed(&Text::new(approved)))
 }
 
 fn is_page(link: &Url) -> bool {

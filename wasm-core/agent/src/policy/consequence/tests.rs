@@ -1,3 +1,5 @@
+use gannet_page::secrets::Secret;
+
 use super::*;
 use crate::policy::target::Field;
 
@@ -93,6 +95,46 @@ fn a_link_to_a_page_commits_only_if_it_deletes() {
     assert!(!click_commits(&link("How to pay")));
     assert!(click_commits(&link("Delete")));
     assert!(click_commits(&Target { leads_to: "javascript:void(0)".parse().ok(), ..link("Pay now") }));
+}
+
+fn commits_beside(label: &str, around: &[&str]) -> bool {
+    let surroundings = around.iter().map(|&text| text.to_owned()).collect();
+    click_commits(&Target { surroundings, ..control(TargetKind::Button, label) })
+}
+
+#[test]
+fn other_peoples_text_puts_no_card_on_everyday_work() {
+    let rows = [
+        "Your card will be charged $20 today. This cannot be undone.",
+        "Can you delete the old records?",
+        "Der Betrag von 9 € wird sofort abgebucht",
+    ];
+    for label in ["Archive", "Star", "Open", "Mark as read", "Assign to me", "Закрепить", "Als gelesen markieren"]
+    {
+        assert!(rows.iter().all(|row| !commits_beside(label, &[row])), "{label}");
+    }
+}
+
+#[test]
+fn no_reassurance_takes_the_card_from_a_plain_deed() {
+    let around = ["Settings", "Nothing is sent yet", "Opens a form", "Step 1 of 3"];
+    for label in ["Pay", "Send", "Publish", "Delete"] {
+        assert!(commits_beside(label, &around), "{label}");
+    }
+}
+
+#[test]
+fn each_sentence_around_a_control_is_read_by_itself() {
+    assert!(commits_beside("Continue", &["You can change this later. Your card will be charged."]));
+    assert!(commits_beside("Weiter", &["Das Konto wird am 3. Mai gelöscht."]));
+    assert!(!commits_beside("Continue", &["Your card will be charged in the next step."]));
+}
+
+#[test]
+fn a_dialog_asks_for_more_if_it_names_another_deed_or_sum() {
+    let questions = ["Really pay €49?", "Are you sure?", "Really pay €490?", "Delete all?", "Close your account?"];
+    assert_eq!(questions.map(|it| asks_for_more(it, Some("Pay now €49"))), [false, false, true, true, true]);
+    assert_eq!(["Remove every note?", "Sure?"].map(|it| asks_for_more(it, None)), [true, false]);
 }
 
 /// The share of consequential controls that get a card, and of harmless ones, with the lines that were misjudged.
