@@ -107,14 +107,20 @@ impl Registration {
 
 /// Registers the host for a browser that is about to start. Where the profile cannot hold a
 /// registration of its own, a working one is left as it is: see [`HOST_VARIABLE`].
-pub fn register_for_launch(gannet: &Path, family: Family, profile: &Path) -> io::Result<()> {
-    if family == Family::Chromium && cfg!(unix) {
+pub fn register_for_launch(gannet: &Path, family: Family, program: &Path, profile: &Path) -> io::Result<()> {
+    if reads_profile(family, program) {
         return Registration::at(&profile.join("NativeMessagingHosts"), family).write(gannet);
     }
     let shared = BRANDS.iter().filter(|brand| brand.family == family).map(Brand::registration);
     shared
         .filter(|registration| !registration.host().is_some_and(|host| host.is_file()))
         .try_for_each(|registration| registration.write(gannet))
+}
+
+/// Brave looks in its default profile's folder, or on macOS in Chrome's, whichever profile it is given.
+fn reads_profile(family: Family, program: &Path) -> bool {
+    let is_brave = program.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("brave"));
+    family == Family::Chromium && cfg!(unix) && !is_brave
 }
 
 /// Whoever signs the extension gives it an id of their own, in the manifests.
@@ -197,6 +203,12 @@ mod tests {
     fn folders(system: &System) -> Vec<String> {
         let folder = |brand: &Brand| brand.registration_on(system).manifest.parent().unwrap().display().to_string();
         BRANDS.iter().map(folder).map(|folder| folder.replace('\\', "/")).collect()
+    }
+
+    #[test]
+    fn brave_is_not_registered_in_its_profile() {
+        let reads = |program: &str| reads_profile(Family::Chromium, program.as_ref());
+        assert_eq!(["/usr/bin/chromium", "/usr/bin/brave-browser"].map(reads), [cfg!(unix), false]);
     }
 
     #[test]

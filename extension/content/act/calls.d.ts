@@ -90,7 +90,6 @@ interface Scripts {
     level: (arg0: number) => Reply<number | null | undefined>;
   };
   StandIns: {
-    dialogs: () => Reply<any>;
     mayLeave: () => Reply<boolean>;
   };
   Successors: {

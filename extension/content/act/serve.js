@@ -12,6 +12,7 @@
 
   /** @param {Call} call */
   async function answer({ script, method, args, document: expected }) {
+    await Dialogs.closed();
     try {
       if (typeof expected === "number" && expected !== gannet.documentId) throw new Refusal();
       return { Ok: (await /** @type {any} */ (scripts[script])[method](...args)) ?? null };

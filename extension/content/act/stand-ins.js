@@ -1,5 +1,5 @@
 // Stands in for the parts of the browser that an action would bring up and could not then work: the file
-// chooser and, without the debugger, dialogs and new windows. Each is noted as a `PageEvent` for Rust.
+// chooser and, without the debugger, dialogs and new windows. Rust is told of each.
 
 /* exported StandIns */
 
@@ -8,15 +8,12 @@ const StandIns = (() => {
 
   /** @type {PageEvent[]} */
   let happenings = [];
-  /** @type {Answer[]} What the model has agreed to, for an action that is being repeated. */
-  let answers = [];
   /** @type {Element | undefined} */
   let subject;
   let synthetic = false;
   /** Once the user works the page, it behaves as it always does, until the next action. */
   let userHasIt = false;
   let lastAsked = -Infinity;
-  let begun = -Infinity;
   let leavingAgreed = false;
   let justDownloaded = "";
 
@@ -26,19 +23,6 @@ const StandIns = (() => {
   /** @param {PageEvent} happening */
   function note(happening) {
     if (happenings.length < MOST_HAPPENINGS) happenings.push(happening);
-  }
-
-  /**
-   * A script cannot be kept waiting, so a dialog is declined unless its answer is ready.
-   * @param {string} kind
-   */
-  function answerTo(kind, words = "", suggestion = "") {
-    const message = words.slice(0, 500).toWellFormed();
-    const [next] = answers;
-    if (next?.kind === kind && next.message === message && next.url === window.origin) return answers.shift();
-    const after = performance.now() - begun;
-    note({ is: "dialog", kind, message, url: window.origin, suggestion: suggestion.toWellFormed(), after });
-    return undefined;
   }
 
   /** @param {string} target */
@@ -149,9 +133,9 @@ const StandIns = (() => {
     switch (question) {
       case "alert":
       case "confirm":
-        return answerTo(question, first) !== undefined;
+        return Dialogs.ask(question, first) !== null;
       case "prompt":
-        return answerTo(question, first, second)?.text ?? null;
+        return Dialogs.ask(question, first, second);
       case "open":
         return namesNewWindow(second) ? (openWindow(first, third) ?? true) : undefined;
       case "capture":
@@ -181,15 +165,15 @@ const StandIns = (() => {
 
     /**
      * @param {boolean} isSynthetic
-     * @param {Answer[] | null} ready Without them, the last action is still going on.
+     * @param {boolean} isAction Otherwise the last one is still going on.
      * @param {Element | undefined} element
      */
-    begin(isSynthetic, ready, element) {
+    begin(isSynthetic, isAction, element) {
       [synthetic, userHasIt, lastAsked] = [isSynthetic, false, performance.now()];
-      if (!ready) return;
+      if (!isAction) return;
       // A file that came after the last action had settled is still news.
       happenings = happenings.filter(({ is }) => is === "download");
-      [answers, subject, leavingAgreed, begun] = [ready, element, false, lastAsked];
+      [subject, leavingAgreed] = [element, false];
     },
 
     /** What has happened since the last call. */
@@ -198,19 +182,12 @@ const StandIns = (() => {
       return happenings.splice(0);
     },
 
-    /** The dialogs alone. The rest can wait for the next action. */
-    dialogs() {
-      const all = happenings;
-      happenings = all.filter(({ is }) => is !== "dialog");
-      return all.filter(({ is }) => is === "dialog");
-    },
-
     /** Asks the page whether it may be left, which the browser does only after real input. */
     mayLeave() {
       const question = document.createEvent("BeforeUnloadEvent");
       question.initEvent("beforeunload", false, true);
       const objects = !leavingAgreed && (!window.dispatchEvent(question) || question.returnValue);
-      leavingAgreed = !objects || answerTo("beforeunload") !== undefined;
+      leavingAgreed = !objects || Dialogs.ask("beforeunload") !== null;
       return leavingAgreed;
     },
   };

@@ -56,15 +56,8 @@ interface Key {
   shiftKey: boolean;
 }
 
-interface Answer {
-  kind: string;
-  message: string;
-  url: string;
-  text: string;
-}
-
 interface PageEvent {
-  is: "dialog" | "leaving" | "window" | "blockedWindow" | "download" | "fileChooser";
+  is: "leaving" | "window" | "blockedWindow" | "download" | "fileChooser";
   [detail: string]: unknown;
 }
 

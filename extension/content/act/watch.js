@@ -92,9 +92,9 @@ const Watch = (() => {
   return {
     /**
      * Starts afresh. Returns a `Begun` in Rust.
-     * @param {{ synthetic: boolean, answers: Answer[] | null, element: number | null, remembers: boolean, isNew: boolean }} action
+     * @param {{ synthetic: boolean, isAction: boolean, element: number | null, remembers: boolean, isNew: boolean }} action
      */
-    begin({ synthetic, answers, element: id, remembers, isNew }) {
+    begin({ synthetic, isAction, element: id, remembers, isNew }) {
       if (!task) {
         task = new AbortController();
         const options = { capture: true, passive: true, signal: task.signal };
@@ -105,7 +105,7 @@ const Watch = (() => {
       if (id !== null && remembers) Successors.remember(id);
       const element = id === null ? undefined : gannet.element(id);
       if (element instanceof HTMLElement) Target.highlight(element);
-      StandIns.begin(synthetic, answers, element ?? undefined);
+      StandIns.begin(synthetic, isAction, element ?? undefined);
       observer.disconnect();
       for (const root of new Set([document, ...Tree.lineage(element ?? null).map((each) => each.getRootNode())])) {
         observe(root);

@@ -51,7 +51,7 @@ pub async fn start(start: &Start<'_>) -> Result<Process, LaunchError> {
     let profile = start.profile.path();
     // A lock that names another machine, as after a container is rebuilt, would be obeyed for ever.
     fs::remove_file(profile.join("SingletonLock")).ok();
-    registration::register_for_launch(&start.launch.gannet, Family::Chromium, profile)?;
+    registration::register_for_launch(&start.launch.gannet, Family::Chromium, start.program, profile)?;
 
     let mut browser = chromium::command(start.program, profile);
     browser.args(FLAGS).args(start.launch.headless.then_some("--window-size=1280,900")).arg("about:blank");

@@ -35,7 +35,7 @@ pub fn find() -> Option<PathBuf> {
 
 pub async fn start(start: &Start<'_>) -> Result<Process, LaunchError> {
     let profile = start.profile.path();
-    registration::register_for_launch(&start.launch.gannet, Family::Firefox, profile)?;
+    registration::register_for_launch(&start.launch.gannet, Family::Firefox, start.program, profile)?;
     let own = fs::read_to_string(profile.join("user.js")).unwrap_or_default();
     fs::write(profile.join("user.js"), with_preferences(&own))?;
 

@@ -93,6 +93,11 @@ impl Overlay {
         let Response::Settings(mut settings) = engine.call(Command::Settings).await? else {
             bail!("the extension sent no settings");
         };
+        if settings.damage.is_some() {
+            terminal::note(
+                "Some of the settings in this profile were damaged, and have their defaults. `gannet open` says which.",
+            );
+        }
         self.environment.apply(&mut settings)?;
         self.common.list_local_servers(&mut settings.web.local_servers)?;
         Ok(settings)

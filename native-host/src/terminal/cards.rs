@@ -40,7 +40,10 @@ pub fn describe(card: &Card) -> String {
             format!("Send this to {to}? It may hold something from {}: {text:?}", from.join(", "))
         }
         Card::Consequence { site, control, .. } => format!("Press {control:?} on {site}? This may not be undoable."),
-        Card::Secret { site, field } => format!("Type a secret into {field:?} on {site}?"),
+        Card::Publish { site, field, text } => {
+            format!("Write this in {field:?} on {site}, where others may read it? It holds something private: {text:?}")
+        }
+        Card::Secret { site, field, .. } => format!("Type a secret into {field:?} on {site}?"),
         Card::Look { url, signed_in: true } => format!("Show the model a screenshot of your tab at {url}?"),
         Card::Look { url, signed_in: false } => format!("Show the model a screenshot of {url}?"),
         Card::Question { question } => format!("The model asks: {question}"),

@@ -51,6 +51,7 @@ pub fn anonymous(mut url: Url) -> Url {
 async fn follow(mut url: Url, mut guard: Guard, wanted: Wanted) -> Result<Fetched, WebError> {
     for _ in 0..=MAX_REDIRECTS {
         url = anonymous(url);
+        guard.check_site(&url)?;
         let response = get(&url, &guard, wanted.accept).await?;
         if response.status().is_success() {
             let content_type = header(&response, CONTENT_TYPE);

@@ -11,7 +11,7 @@ use std::{
 use futures::future::BoxFuture;
 use gannet_protocol::{
     address::{LocalServers, is_local, is_public, server_of},
-    web::WebError,
+    web::{WebError, WebSettings},
 };
 use url::{Host, Url};
 
@@ -23,6 +23,8 @@ pub struct Guard {
     own_ports: Vec<u16>,
     /// Whether an unlisted page has had a say in what is loaded.
     led: bool,
+    /// The site that the top-level page may not leave.
+    confined_to: Option<String>,
 }
 
 /// Only the guard builds one. Dialling it never resolves the name again.
@@ -43,10 +45,14 @@ pub trait Network: Send + Sync {
 }
 
 impl Guard {
-    pub fn new(listed: &LocalServers) -> Self {
+    pub fn of(settings: &WebSettings) -> Self {
+        Self { confined_to: settings.confined_to.clone(), ..Self::new(&settings.local_servers) }
+    }
+
+    fn new(listed: &LocalServers) -> Self {
         let own_ports = env::var("GANNET_BLOCKED_PORTS").unwrap_or_default();
         let own_ports = own_ports.split(',').filter_map(|port| port.trim().parse::<u16>().ok()).collect();
-        Self { network: Arc::new(System), listed: listed.clone(), own_ports, led: false }
+        Self { network: Arc::new(System), listed: listed.clone(), own_ports, led: false, confined_to: None }
     }
 
     /// The guard for what this page loads or leads to. Only a listed page may go on to another.
@@ -56,6 +62,16 @@ impl Guard {
 
     pub fn opens_locally(&self, url: &Url) -> bool {
         !self.led && self.listed.contains(url)
+    }
+
+    /// For each address that the top-level page sets out for.
+    pub fn check_site(&self, page: &Url) -> Result<(), WebError> {
+        match &self.confined_to {
+            Some(site) if *site != gannet_agent::site_of(page) && (self.opens_locally(page) || !is_local(page)) => {
+                Err(WebError::LedAway { url: page.clone() })
+            }
+            _ => Ok(()),
+        }
     }
 
     pub async fn clear(&self, url: &Url) -> Result<Cleared, WebError> {
@@ -128,7 +144,13 @@ pub mod tests {
     /// A guard whose name server gives these answers in turn, and must not be asked more often.
     pub fn scripted(listed: &str, answers: &[&'static str]) -> Guard {
         let network = Arc::new(Scripted(Mutex::new(answers.to_vec())));
-        Guard { network, listed: LocalServers::parse(listed).unwrap(), own_ports: vec![8000], led: false }
+        Guard {
+            network,
+            listed: LocalServers::parse(listed).unwrap(),
+            own_ports: vec![8000],
+            led: false,
+            confined_to: None,
+        }
     }
 
     struct Scripted(Mutex<Vec<&'static str>>);

@@ -52,7 +52,7 @@ impl Web {
 
     /// The image as it was served, and a copy for models if they would refuse the image itself.
     pub async fn image(&self, url: &Url, settings: &WebSettings) -> Result<(Picture, Option<Picture>), WebError> {
-        let fetched = fetch::fetch(url, &Guard::new(&settings.local_servers), fetch::IMAGE).await?;
+        let fetched = fetch::fetch(url, &Guard::of(settings), fetch::IMAGE).await?;
         off_thread(|| Picture::recognise(fetched.body)).await
     }
 
@@ -62,7 +62,7 @@ impl Web {
 
     /// Whether the guard would open this. It resolves the name, and connects to nothing.
     pub async fn check(&self, url: &Url, settings: &WebSettings) -> Result<(), WebError> {
-        Guard::new(&settings.local_servers).clear(url).await.map(drop)
+        Guard::of(settings).clear(url).await.map(drop)
     }
 
     /// Starts the background browser, and returns its name and version.
@@ -85,7 +85,7 @@ impl Web {
         if !settings.background_browser {
             return Err(WebError::BrowserOff);
         }
-        self.browser.visit(url, &Guard::new(&settings.local_servers), screen, progress).await
+        self.browser.visit(url, &Guard::of(settings), screen, progress).await
     }
 }
 

@@ -52,9 +52,12 @@ impl Web {
         Err(here)
     }
 
-    /// Jina never hears of a local server, listed or not. It may find a name that is unknown here.
+    /// Jina never hears of a local server, listed or not. It may find a name that is unknown here, and
+    /// follows any redirect.
     async fn is_for_jina(&self, url: &Url, settings: &WebSettings) -> bool {
-        !settings.local_servers.contains(url) && !self.check(url, settings).await.is_err_and(|error| is_refusal(&error))
+        settings.confined_to.is_none()
+            && !settings.local_servers.contains(url)
+            && !self.check(url, settings).await.is_err_and(|error| is_refusal(&error))
     }
 
     async fn read_here(
@@ -72,7 +75,7 @@ impl Web {
             }
             Ok(reading)
         };
-        match fetch::fetch(url, &Guard::new(&settings.local_servers), fetch::PAGE).await {
+        match fetch::fetch(url, &Guard::of(settings), fetch::PAGE).await {
             Ok(fetched) if render == Render::Always && is_html(&fetched) => rendered().await,
             Ok(Fetched { url, content_type, body }) => {
                 let reading = Source { content_type, url: Some(url) }.read(body).await?;

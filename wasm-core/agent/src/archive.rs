@@ -58,8 +58,9 @@ pub async fn export(world: &impl World, ids: &[ChatId], format: ExportFormat) ->
     }
     match format {
         ExportFormat::Markdown => {
+            let links = chats.iter().flat_map(|chat| transcript::links(&chat.entries)).collect();
             let chats = chats.iter().map(|chat| transcript::markdown(&chat.summary.title, &chat.entries));
-            Ok(transcript::without_embeds(&chats.collect::<Vec<_>>().join("\n")))
+            Ok(transcript::without_embeds(&chats.collect::<Vec<_>>().join("\n"), &links))
         }
         ExportFormat::Json => serde_json::to_string(&Export { gannet: FORMAT_VERSION, chats })
             .map_err(|error| StoreError::Failed(error.to_string())),

@@ -1,7 +1,7 @@
 //! One chat's journal, open for writing.
 
 use std::{
-    cell::{Cell, Ref, RefCell},
+    cell::{Cell, Ref, RefCell, RefMut},
     rc::Rc,
 };
 
@@ -9,11 +9,13 @@ use gannet_llm::Blob;
 use gannet_protocol::{
     journal::{ChatId, ChatSummary, Ending, Entry, FORMAT_VERSION, Message, Record, Stored},
     link::Event,
+    placeholder,
     problem::StoreError,
 };
 
 use crate::{
     records::Records,
+    secrets::{Secrets, Setting},
     world::{Store, World},
 };
 
@@ -27,6 +29,9 @@ pub struct Chat<W: World> {
     entries: RefCell<Vec<Entry>>,
     stored: Cell<usize>,
     announced: Cell<usize>,
+    secrets: RefCell<Secrets>,
+    /// As the next engine would find them.
+    remembered: RefCell<Secrets>,
 }
 
 impl<W: World> Chat<W> {
@@ -39,7 +44,22 @@ impl<W: World> Chat<W> {
         };
         let length = Cell::new(entries.len());
         let (title, entries) = (RefCell::new(title), RefCell::new(entries));
-        Ok(Self { id, world, title, entries, stored: length.clone(), announced: length })
+        let secrets = world.store().recall(&secrets_of(&id)).await;
+        let secrets = RefCell::new(secrets.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default());
+        let (stored, remembered) = (length.clone(), secrets.clone());
+        Ok(Self { id, world, title, entries, stored, announced: length, secrets, remembered })
+    }
+
+    pub fn secrets(&self) -> RefMut<'_, Secrets> {
+        self.secrets.borrow_mut()
+    }
+
+    /// The user's words as the journal may hold them. They are about `site`, and may answer a `question`.
+    pub fn conceal(&self, words: &str, site: Option<String>, question: Option<&str>) -> String {
+        let entries = self.entries();
+        let said = entries.iter().filter_map(|entry| entry.record.words()).chain([words]);
+        let last_number = said.flat_map(placeholder::numbers_in).max().unwrap_or(0);
+        self.secrets().conceal(words, &Setting { site, question, last_number })
     }
 
     pub fn entries(&self) -> Ref<'_, [Entry]> {
@@ -67,7 +87,8 @@ impl<W: World> Chat<W> {
     }
 
     /// Adds a record that the next `append` or `flush` will store.
-    pub fn push(&self, record: Record) {
+    pub fn push(&self, mut record: Record) {
+        self.secrets().hide_in_record(&mut record);
         if let Record::Message(message) = &record
             && self.title.borrow().is_empty()
         {
@@ -116,6 +137,11 @@ impl<W: World> Chat<W> {
     }
 
     async fn write(&self) -> Result<usize, StoreError> {
+        let secrets = self.secrets().clone();
+        if self.remembered.replace(secrets.clone()) != secrets {
+            let json = serde_json::to_string(&secrets).unwrap_or_default();
+            self.world.store().remember(&secrets_of(&self.id), &json).await;
+        }
         let from = self.stored.get();
         let unwritten = self.entries()[from..].to_vec();
         self.world.store().write(&self.summary(), from, &unwritten).await?;
@@ -140,10 +166,20 @@ pub async fn load(world: &impl World, id: &str) -> Result<(ChatSummary, Vec<Entr
     Ok((summary, entries))
 }
 
+pub async fn delete(world: &impl World, id: &str) -> Result<(), StoreError> {
+    world.store().remember(&secrets_of(id), "").await;
+    world.store().delete(id).await
+}
+
+fn secrets_of(chat: &str) -> String {
+    format!("secrets:{chat}")
+}
+
 fn title_of(message: &Message) -> String {
     let tab = message.tabs.first().map(|tab| &tab.title);
     let file = message.files.first().map(|file| &file.name);
-    let mut titles = [Some(&message.text), tab, file].into_iter().flatten().map(|text| one_line(text));
+    let mut titles =
+        [Some(&message.text), tab, file].into_iter().flatten().map(|text| one_line(&placeholder::dotted(text)));
     titles.find(|title| !title.is_empty()).unwrap_or_default()
 }
 

@@ -12,6 +12,7 @@ mod fence;
 mod policy;
 mod records;
 mod run;
+mod secrets;
 mod tools;
 mod transcript;
 pub mod web_tools;
@@ -19,4 +20,5 @@ pub mod world;
 
 pub use engine::{ClientId, Engine};
 pub use fence::Fence;
+pub use policy::site_of;
 pub use tools::{Offer, ToolError};

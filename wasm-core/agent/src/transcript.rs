@@ -1,13 +1,13 @@
 //! A chat as Markdown, for people to read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use gannet_protocol::{
     call::Call,
     journal::{Ending, Entry, Intent, Record, Source, Step},
 };
 
-use crate::records::Records;
+use crate::{policy::addresses_in, records::Records};
 
 pub fn markdown(title: &str, entries: &[Entry]) -> String {
     let mut blocks = vec![format!("# {}", as_text(title))];
@@ -50,6 +50,16 @@ pub fn markdown(title: &str, entries: &[Entry]) -> String {
     blocks.join("\n\n") + "\n"
 }
 
+/// The addresses that the model had seen, and those of the pages that stand in for an answer.
+pub fn links(entries: &[Entry]) -> Vec<String> {
+    let of = |entry: &Entry| match &entry.record {
+        Record::Vouched(addresses) => addresses.clone(),
+        Record::Page(reading) => addresses_in(&reading.markdown()).map(String::from).collect(),
+        _ => Vec::new(),
+    };
+    entries.iter().flat_map(of).collect()
+}
+
 /// One line that no Markdown viewer takes for markup.
 fn as_text(line: &str) -> String {
     let line = line.trim();
@@ -64,10 +74,10 @@ fn as_text(line: &str) -> String {
     text
 }
 
-/// Markdown, less the HTML and images that would make a viewer load an address. It must be a whole file,
-/// since one reply can complete a reference or close a fence that another has begun.
-pub fn without_embeds(markdown: &str) -> String {
-    use pulldown_cmark::{Event, Parser, Tag};
+/// Markdown, less the HTML and images that would make a viewer load an address, and with any address that is not
+/// among `links` in full view. It must be a whole file, since one reply can complete a reference or close a fence that another has begun.
+pub fn without_embeds(markdown: &str, links: &HashSet<String>) -> String {
+    use pulldown_cmark::{Event, LinkType, Parser, Tag};
     let mut markdown = markdown.to_owned();
     // Escaping one embed can lay bare another inside it.
     loop {
@@ -75,6 +85,8 @@ pub fn without_embeds(markdown: &str) -> String {
             .into_offset_iter()
             .flat_map(|(event, range)| match event {
                 Event::Start(Tag::Image { .. }) => vec![range.start + 1],
+                Event::Start(Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. }) => Vec::new(),
+                Event::Start(Tag::Link { dest_url, .. }) if !links.contains(&*dest_url) => vec![range.start],
                 Event::Html(_) | Event::InlineHtml(_) => {
                     markdown[range.clone()].match_indices('<').map(|(at, _)| range.start + at).collect()
                 }
@@ -87,8 +99,8 @@ pub fn without_embeds(markdown: &str) -> String {
         starts.sort_unstable();
         starts.dedup();
         for start in starts.into_iter().rev() {
-            let is_image = markdown.as_bytes()[start] == b'[';
-            markdown.replace_range(start..=start, if is_image { " [" } else { "&lt;" });
+            let is_bracket = markdown.as_bytes()[start] == b'[';
+            markdown.replace_range(start..=start, if is_bracket { "&#91;" } else { "&lt;" });
         }
     }
 }
@@ -100,8 +112,14 @@ mod tests {
     #[test]
     fn an_exported_answer_loads_nothing_and_keeps_its_code() {
         let answer = "![a](http://x/?1) <img src=http://x/?2> `<b>`\n\n<div>![b](http://x/?3)</div>";
-        let exported = "! [a](http://x/?1) &lt;img src=http://x/?2> `<b>`\n\n&lt;div>! [b](http://x/?3)&lt;/div>";
-        assert_eq!(without_embeds(answer), exported);
+        let exported = "!&#91;a](http://x/?1) &lt;img src=http://x/?2> `<b>`\n\n&lt;div>!&#91;b](http://x/?3)&lt;/div>";
+        assert_eq!(without_embeds(answer, &HashSet::new()), exported);
+    }
+
+    #[test]
+    fn only_an_address_that_was_seen_stays_behind_the_words_of_a_link() {
+        let exported = without_embeds("[a](http://seen/) [b](http://x/?4417)", &["http://seen/".into()].into());
+        assert_eq!(exported, "[a](http://seen/) &#91;b](http://x/?4417)");
     }
 
     #[test]

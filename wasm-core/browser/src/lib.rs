@@ -1,6 +1,7 @@
 //! The engine in the extension's background, and its world: tabs, storage, network and host.
 
 mod background;
+mod canvas;
 mod clock;
 mod file_reader;
 mod globals;

@@ -7,4 +7,4 @@ mod tree;
 
 pub use highlight::Token;
 pub use links::{citations, web_address};
-pub use tree::{Align, Node, Tag, mark, parse};
+pub use tree::{Align, Node, Tag, doubt_links, mark, parse};

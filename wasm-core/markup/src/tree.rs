@@ -49,6 +49,8 @@ pub enum Tag {
     /// A link in place of an image, which would tell its server what the text holds by loading.
     Picture(Url),
     Citation(Url),
+    /// An address that may carry what its writer has read. It is written out, and is no link.
+    Doubtful(Url),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -87,6 +89,21 @@ pub fn mark(nodes: Vec<Node>, is_sought: &dyn Fn(&str) -> bool) -> Vec<Node> {
         }
     }
     marked
+}
+
+/// Makes each link [`Tag::Doubtful`], after its words, unless its address `is_known`.
+pub fn doubt_links(nodes: Vec<Node>, is_known: &dyn Fn(&Url) -> bool) -> Vec<Node> {
+    let doubt = |node| match node {
+        Node::Element(Tag::Link(url) | Tag::Picture(url), mut words) if !is_known(&url) => {
+            words.retain(|word| !matches!(word, Node::Text(text) if web_address(text).as_ref() == Some(&url)));
+            words.extend((!words.is_empty()).then(|| Node::Text(" ".into())));
+            words.push(Node::Element(Tag::Doubtful(url.clone()), vec![Node::Text(url.into())]));
+            words
+        }
+        Node::Element(tag, children) => vec![Node::Element(tag, doubt_links(children, is_known))],
+        text => vec![text],
+    };
+    nodes.into_iter().flat_map(doubt).collect()
 }
 
 #[derive(Default)]
@@ -220,6 +237,7 @@ mod tests {
             Node::Element(Tag::Link(url), inner) => format!("Link {url}({})", print(inner)),
             Node::Element(Tag::Picture(url), inner) => format!("Picture {url}({})", print(inner)),
             Node::Element(Tag::Citation(url), inner) => format!("Citation {url}({})", print(inner)),
+            Node::Element(Tag::Doubtful(_), inner) => format!("Doubtful({})", print(inner)),
             Node::Element(Tag::Cell { header, align }, inner) => format!("Cell {header} {align:?}({})", print(inner)),
             Node::Element(tag, inner) => format!("{tag:?}({})", print(inner)),
         };
@@ -250,6 +268,15 @@ mod tests {
     fn an_image_becomes_a_link_that_always_has_words() {
         check("![](https://a.example/?q=secret)", "Paragraph(Picture https://a.example/?q=secret(a.example))");
         check("[![b](https://a.example/b)](https://a.example)", "Paragraph(Link https://a.example/(b))");
+    }
+
+    #[test]
+    fn an_unknown_address_is_written_out_once() {
+        let blocks = parse("[a](https://a.example) *[b](https://b.example/?4417)* https://c.example", &|_| None);
+        assert_eq!(
+            print(&doubt_links(blocks, &|url| url.domain() == Some("a.example"))),
+            "Paragraph(Link https://a.example/(a) Emphasis(b Doubtful(https://b.example/?4417)) Doubtful(https://c.example/))"
+        );
     }
 
     #[test]

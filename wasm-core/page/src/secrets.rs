@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    Document,
     aria::input_type,
     document::{Node, name},
     facts::Flags,
@@ -90,6 +91,16 @@ impl Clues {
             .or(is_password.then_some(Secret::Password))
             .or(self.holds_card_number.then_some(Secret::Card))
     }
+}
+
+/// Whether a field of this name would hold one.
+pub fn is_secret_name(name: &str) -> bool {
+    Clues { kind: "text".into(), names: vec![name.into()], ..Clues::default() }.secret().is_some()
+}
+
+/// The names under which a page's forms send their secrets.
+pub fn field_names(page: &Document) -> impl Iterator<Item = &str> {
+    page.nodes().filter(|node| is_secret(*node)).filter_map(|node| node.attribute(&name!("name")))
 }
 
 /// For a field of a live page or a parsed one.

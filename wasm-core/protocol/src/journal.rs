@@ -47,6 +47,10 @@ pub enum Record {
         /// How long the journal was at the request. A later message came during the reply.
         asked: usize,
     },
+    /// The addresses in the answer that follows which the model had seen verbatim. Only those are shown as links.
+    Vouched(Vec<String>),
+    /// The provider would not take the chat's pictures. Those before this are sent no more.
+    PicturesRefused,
     /// Written before a call runs. Without a later `Outcome`, the outcome is unknown.
     Intent(Intent),
     Outcome(Outcome),
@@ -55,7 +59,8 @@ pub enum Record {
     Answer(Answer),
     /// Shrinks what the model was told earlier. The latest fold includes those before it.
     Fold(Fold),
-    /// Takes back the entry at this index and all that follow: "Edit" and "Retry".
+    /// Takes back the entry at this index and all that follow: "Edit" and "Retry". They stand again if the
+    /// run then ends with nothing in their place.
     Rewind(usize),
     /// The user pressed "Continue".
     Resumed,
@@ -208,10 +213,19 @@ pub enum Card {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         amounts: Vec<String>,
     },
+    /// `text`, which holds what only a signed-in page or a file has said, would go where others can read it.
+    Publish {
+        site: String,
+        field: String,
+        text: String,
+    },
     /// The model wants to fill in a password, code or card field with text that the user did not give.
     Secret {
         site: String,
         field: String,
+        /// The user did give it, but did not say for which site.
+        #[serde(default)]
+        is_given: bool,
     },
     Look {
         url: String,
@@ -238,7 +252,9 @@ impl Card {
             Self::Site { .. } => &[Once, ThisChat, Always, Deny],
             Self::Transfer { .. } => &[ThisChat, Deny],
             Self::Look { .. } => &[Once, ThisChat, Deny],
-            Self::Consequence { .. } | Self::Secret { .. } | Self::Handover { .. } => &[Once, Deny],
+            Self::Consequence { .. } | Self::Publish { .. } | Self::Secret { .. } | Self::Handover { .. } => {
+                &[Once, Deny]
+            }
             Self::Question { .. } => &[],
         }
     }
@@ -289,6 +305,13 @@ pub enum Ending {
     Failed(Problem),
 }
 
+impl Ending {
+    /// Whether it may have come before the model said anything.
+    pub fn is_abrupt(&self) -> bool {
+        matches!(self, Self::Paused | Self::Stopped | Self::Failed(_))
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Limit {
@@ -301,11 +324,22 @@ pub enum Limit {
 /// The entries that no `Rewind` has taken back, with their indexes.
 pub fn standing(entries: &[Entry]) -> Vec<(usize, &Entry)> {
     let mut kept: Vec<(usize, &Entry)> = Vec::with_capacity(entries.len());
+    // What the last `Rewind` took, until something has replaced it.
+    let mut taken = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
-        match entry.record {
-            Record::Rewind(to) => kept.truncate(kept.partition_point(|&(index, _)| index < to)),
-            _ => kept.push((index, entry)),
+        match &entry.record {
+            Record::Rewind(to) => {
+                taken = kept.split_off(kept.partition_point(|(index, _)| index < to));
+                continue;
+            }
+            Record::Ended(ending) if ending.is_abrupt() && !taken.is_empty() => {
+                kept.append(&mut taken);
+                kept.sort_by_key(|&(index, _)| index);
+            }
+            Record::Reply { .. } | Record::Ended(_) => taken.clear(),
+            _ => {}
         }
+        kept.push((index, entry));
     }
     kept
 }

@@ -9,6 +9,7 @@ mod intent;
 pub mod journal;
 pub mod link;
 pub mod number;
+pub mod placeholder;
 pub mod problem;
 pub mod relay;
 pub mod settings;

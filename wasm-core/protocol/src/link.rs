@@ -53,6 +53,8 @@ pub enum Command {
         draft: Draft,
         removed: Vec<File>,
     },
+    /// Fails if this file is neither a whole picture nor readable as text.
+    CheckFile(File),
     /// → `Text`: what the engine has done of late, for a bug report.
     Log,
 
@@ -103,6 +105,10 @@ pub enum Command {
     Tabs(Option<WindowId>),
     /// → `Tabs` holding the new one, once it has loaded. For an address that the user gave.
     OpenTab(String),
+    /// Says that the user is signing in to this site, or is done. No run starts meanwhile.
+    SignIn(Option<String>),
+    /// → `Text`: that site, or nothing.
+    SigningIn,
 
     /// → `ToolResult`. Runs one tool under the policy, as a step of this chat.
     CallTool {
@@ -221,6 +227,7 @@ pub enum Event {
     Runs(Vec<RunSummary>),
     SettingsChanged,
     Host(HostState),
+    SigningIn(Option<String>),
 }
 
 impl Event {
@@ -229,7 +236,7 @@ impl Event {
         match self {
             Self::Appended { chat, .. } | Self::Streamed { chat, .. } | Self::Waiting { chat, .. } => Some(chat),
             Self::Titled { chat, .. } | Self::Deleted(chat) => Some(chat),
-            Self::Runs(_) | Self::SettingsChanged | Self::Host(_) => None,
+            Self::Runs(_) | Self::SettingsChanged | Self::Host(_) | Self::SigningIn(_) => None,
         }
     }
 }

@@ -27,6 +27,10 @@ pub enum Problem {
     EngineStopped,
     #[error("not done, because the run was ended while its card was open")]
     EndedAtCard,
+    #[error("someone is signing in to a site in this browser. Press \"Done\" in the Web UI first")]
+    SigningIn,
+    #[error("a chat or a task is under way. Let it finish or stop it, then sign in")]
+    AgentAtWork,
     #[error("this is not a Gannet export ({0}). Choose a file made by \"Export as JSON\"")]
     BadImport(String),
 }

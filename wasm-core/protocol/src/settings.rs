@@ -1,7 +1,8 @@
 //! What the user has chosen. It stays on this device.
 
-use gannet_llm::Endpoint;
+use gannet_llm::{Endpoint, Secret};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::web::WebSettings;
 
@@ -19,9 +20,33 @@ pub struct Settings {
     pub granted_sites: Vec<String>,
     /// Whether `gannet mcp` may work in this browser.
     pub mcp_access: bool,
+    /// Stays until the user has been told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damage: Option<Damage>,
+}
+
+/// The stored settings could not all be read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Damage {
+    /// Paths such as `budget.max_steps`. None if nothing could be read.
+    pub lost: Vec<String>,
+    /// The settings as they were stored, keys included.
+    pub original: Secret,
 }
 
 impl Settings {
+    /// Keeps all of the stored text that can be read, and notes the rest as `damage`.
+    pub fn salvage(stored: &str) -> Self {
+        serde_json::from_str(stored).unwrap_or_else(|_| {
+            let (mut kept, mut lost) = (json!({}), Vec::new());
+            if let Ok(Value::Object(parts)) = serde_json::from_str(stored) {
+                parts.into_iter().for_each(|(name, part)| keep_readable(&mut kept, "", Some(name), part, &mut lost));
+            }
+            let damage = Some(Damage { lost, original: Secret::new(stored) });
+            Self { damage, ..serde_json::from_value(kept).unwrap_or_default() }
+        })
+    }
+
     pub fn connection(&self) -> Option<&Connection> {
         self.connections.get(self.active).or(self.connections.first())
     }
@@ -48,13 +73,42 @@ impl Settings {
                 jina_base_url: pick(web.jina_base_url, &was.jina_base_url, &is.jina_base_url),
                 background_browser: pick(web.background_browser, &was.background_browser, &is.background_browser),
                 local_servers: web.local_servers.with_changes(&was.local_servers, &is.local_servers),
+                confined_to: None,
             },
             budget: pick(self.budget, &before.budget, &after.budget),
             instructions: pick(self.instructions, &before.instructions, &after.instructions),
             granted_sites: pick(self.granted_sites, &before.granted_sites, &after.granted_sites),
             mcp_access: pick(self.mcp_access, &before.mcp_access, &after.mcp_access),
+            damage: pick(self.damage, &before.damage, &after.damage),
         }
     }
+}
+
+/// Adds `part` to the object or list at `pointer` if the whole still reads as settings, and else its own parts.
+fn keep_readable(kept: &mut Value, pointer: &str, name: Option<String>, part: Value, lost: &mut Vec<String>) {
+    let with = |part: Value| {
+        let mut whole = kept.clone();
+        match (whole.pointer_mut(pointer)?, &name) {
+            (Value::Object(fields), Some(name)) => drop(fields.insert(name.clone(), part)),
+            (Value::Array(items), None) => items.push(part),
+            _ => return None,
+        }
+        Settings::deserialize(&whole).is_ok().then_some(whole)
+    };
+    let position = || kept.pointer(pointer).and_then(Value::as_array).map_or(0, Vec::len).to_string();
+    let place = format!("{pointer}/{}", name.clone().unwrap_or_else(position));
+    // A connection is kept whole or not at all, as half of one could send its key to another provider.
+    let (whole, parts): (_, Vec<_>) = match (with(part.clone()), part) {
+        (Some(whole), _) => (Some(whole), Vec::new()),
+        (None, Value::Object(fields)) if name.is_some() => {
+            (with(json!({})), fields.into_iter().map(|(name, part)| (Some(name), part)).collect())
+        }
+        (None, Value::Array(items)) => (with(json!([])), items.into_iter().map(|item| (None, item)).collect()),
+        (None, _) => (None, Vec::new()),
+    };
+    let Some(whole) = whole else { return lost.push(place[1..].replace('/', ".")) };
+    *kept = whole;
+    parts.into_iter().for_each(|(name, part)| keep_readable(kept, &place, name, part, lost));
 }
 
 fn pick<T: PartialEq + Clone>(own: T, before: &T, after: &T) -> T {
@@ -92,9 +146,22 @@ impl Default for Budget {
 
 #[cfg(test)]
 mod tests {
-    use gannet_llm::Secret;
-
     use super::*;
+
+    #[test]
+    fn damaged_settings_keep_all_that_can_be_read_and_name_the_rest() {
+        let stored = r#"{"instructions": "Be brief.", "budget": {"max_steps": "many", "max_cost_usd": 0.5},
+            "connections": [{"endpoint": {"provider": 7, "key": "k"}}, {"endpoint": {"model": "kept"}}]}"#;
+        let Settings { instructions, budget, connections, damage, .. } = Settings::salvage(stored);
+        assert_eq!((instructions.as_str(), budget), ("Be brief.", Budget { max_steps: 60, max_cost_usd: 0.5 }));
+        assert_eq!(connections.iter().map(|it| it.endpoint.model.as_str()).collect::<Vec<_>>(), ["kept"]);
+        let Damage { mut lost, original } = damage.unwrap();
+        lost.sort();
+        assert_eq!((lost, original.reveal()), (vec!["budget.max_steps".into(), "connections.0".into()], stored));
+
+        assert!(Settings::salvage(&stored[..40]).damage.is_some_and(|damage| damage.lost.is_empty()));
+        assert_eq!(Settings::salvage("{}"), Settings::default());
+    }
 
     #[test]
     fn saving_one_change_does_not_store_a_connection_that_was_lent() {

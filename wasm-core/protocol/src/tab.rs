@@ -37,8 +37,8 @@ pub enum TabError {
     Stale,
     #[error("the element is covered by {cover}. Dismiss that first")]
     Covered { cover: String },
-    #[error("a dialog is open: \"{message}\". Answer it with `dialog`")]
-    DialogOpen { message: String },
+    #[error("a dialog is open. Answer it with `dialog`")]
+    DialogOpen,
     /// The element cannot take this action; `reason` ends with the remedy.
     #[error("{reason}")]
     Refused { reason: String },

@@ -3,7 +3,11 @@
 //! Entries are applied one at a time, and each touches only the run under way. So neither an entry
 //! nor a streamed word costs more in a long chat than in a short one.
 
-use std::{collections::BTreeMap, mem, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    mem,
+    sync::Arc,
+};
 
 use gannet_llm::{Delta, Failure, Reply, Usage};
 use gannet_page::Reading;
@@ -20,6 +24,8 @@ pub struct Timeline {
     changed: usize,
     /// By number, each with the index of the entry that retrieved it.
     sources: BTreeMap<usize, (usize, Source)>,
+    /// The addresses that an answer may show as links.
+    vouched: HashSet<String>,
     run: Run,
     status: Status,
     live: Live,
@@ -49,6 +55,7 @@ pub enum Item {
         state: CardState,
     },
     Ending(Box<Summary>),
+    PicturesRefused,
     Damaged,
 }
 
@@ -125,6 +132,15 @@ struct Run {
     sources: Vec<Source>,
     pictures: Vec<Stored>,
     spent: Tally,
+    /// What "Edit" or "Retry" took back, until a reply replaces it.
+    taken: Taken,
+}
+
+#[derive(Debug, Default)]
+struct Taken {
+    items: Vec<Item>,
+    origins: Vec<usize>,
+    sources: Vec<(usize, (usize, Source))>,
 }
 
 impl Timeline {
@@ -152,6 +168,11 @@ impl Timeline {
 
     pub fn source(&self, number: usize) -> Option<&Source> {
         self.sources.get(&number).map(|(_, source)| source)
+    }
+
+    /// Whether the model had seen this address as it is, so that it cannot carry anything else that it has read.
+    pub fn vouches_for(&self, address: &str) -> bool {
+        self.vouched.contains(address) || self.sources.values().any(|(_, source)| source.url == address)
     }
 
     pub fn last_message(&self) -> Option<(usize, &Message)> {
@@ -183,6 +204,8 @@ impl Timeline {
             }
             Record::Answer(answer) => self.answer(answer),
             Record::Rewind(to) => self.rewind(to),
+            Record::Vouched(addresses) => self.vouched.extend(addresses),
+            Record::PicturesRefused => self.push(Item::PicturesRefused),
             Record::Fold(_) => {}
             Record::Resumed | Record::Restarted => self.abandon_open_items(),
             Record::Ended(ending) => self.end(ending),
@@ -216,7 +239,7 @@ impl Timeline {
     }
 
     fn reply(&mut self, reply: Reply) {
-        self.live = Live::default();
+        (self.live, self.run.taken) = Default::default();
         self.spend(reply.usage, reply.cost);
         self.say(reply.text, reply.reasoning);
     }
@@ -279,14 +302,26 @@ impl Timeline {
 
     fn rewind(&mut self, to: usize) {
         let kept = self.origins.partition_point(|&origin| origin < to);
-        self.items.truncate(kept);
-        self.origins.truncate(kept);
-        self.sources.retain(|_, (origin, _)| *origin < to);
+        let sources = self.sources.extract_if(.., |_, (origin, _)| *origin >= to).collect();
+        let taken = Taken { items: self.items.split_off(kept), origins: self.origins.split_off(kept), sources };
         self.changed = self.changed.min(kept);
-        self.run = Run { first_item: kept, ..Run::default() };
+        self.run = Run { first_item: kept, taken, ..Run::default() };
+    }
+
+    fn put_back(&mut self) {
+        let (Taken { items, origins, sources }, at) = (mem::take(&mut self.run.taken), self.run.first_item);
+        if !items.is_empty() {
+            (self.changed, self.run.first_item) = (self.changed.min(at), at + items.len());
+            self.items.splice(at..at, items);
+            self.origins.splice(at..at, origins);
+            self.sources.extend(sources);
+        }
     }
 
     fn end(&mut self, ending: Ending) {
+        if ending.is_abrupt() {
+            self.put_back();
+        }
         // What had streamed when the run was cut short stays on screen, though no journal has it.
         let Live { text, reasoning, .. } = mem::take(&mut self.live);
         self.say(text, reasoning);

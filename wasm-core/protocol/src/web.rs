@@ -19,6 +19,9 @@ pub struct WebSettings {
     pub jina_base_url: String,
     pub background_browser: bool,
     pub local_servers: LocalServers,
+    /// For one request: the site that its page may not leave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confined_to: Option<String>,
 }
 
 impl Default for WebSettings {
@@ -30,6 +33,7 @@ impl Default for WebSettings {
             jina_base_url: String::new(),
             background_browser: true,
             local_servers: LocalServers::default(),
+            confined_to: None,
         }
     }
 }
@@ -142,6 +146,8 @@ pub enum WebError {
     Private { address: String },
     #[error("the page led to the local server {address}, which a public page may not do. Use another source")]
     LedToLocal { address: String },
+    #[error("the page leads on to another site, which was not loaded. Use another source")]
+    LedAway { url: Url },
     #[error("no server named {host} was found. Check the address and the internet connection")]
     UnknownHost { host: String },
     #[error("the connection to {address} failed ({reason}). Check the address, or try again later")]

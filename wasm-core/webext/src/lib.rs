@@ -65,12 +65,20 @@ pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, ApiError> {
 /// Listens to an extension event until it is dropped.
 pub struct Listener {
     event: JsValue,
-    callback: Closure<dyn FnMut(JsValue, JsValue, JsValue)>,
+    callback: Closure<dyn FnMut(JsValue, JsValue, JsValue) -> bool>,
 }
 
 impl Listener {
     /// Does nothing where this browser has no such event.
-    pub fn new(event: JsValue, callback: impl FnMut(JsValue, JsValue, JsValue) + 'static) -> Self {
+    pub fn new(event: JsValue, mut callback: impl FnMut(JsValue, JsValue, JsValue) + 'static) -> Self {
+        Self::replying(event, move |first, second, third| {
+            callback(first, second, third);
+            false
+        })
+    }
+
+    /// For `runtime.onMessage`, where the callback says whether it will reply later.
+    pub fn replying(event: JsValue, callback: impl FnMut(JsValue, JsValue, JsValue) -> bool + 'static) -> Self {
         let callback = Closure::new(callback);
         invoke(&event, "addListener", &Array::of1(callback.as_ref())).ok();
         Self { event, callback }

@@ -4,8 +4,8 @@ use std::{fs, io::Write, os::unix::fs::OpenOptionsExt};
 
 use anyhow::{Context, Result, ensure};
 use axum::http::{
-    HeaderMap, HeaderName,
-    header::{COOKIE, HOST, ORIGIN},
+    HeaderMap, HeaderName, Uri,
+    header::{HOST, ORIGIN},
     uri::Authority,
 };
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
@@ -48,19 +48,10 @@ impl Secret {
         url::form_urlencoded::byte_serialize(self.0.as_bytes()).collect()
     }
 
-    /// The cookie for whoever has `offered` the secret.
-    pub fn exchange(&self, offered: &str) -> Option<String> {
-        let attributes = "Path=/; Max-Age=31536000; HttpOnly; SameSite=Strict";
-        same(offered.trim(), &self.0).then(|| format!("{}; {attributes}", self.cookie()))
-    }
-
-    pub fn admits(&self, headers: &HeaderMap) -> bool {
-        let lines = headers.get_all(COOKIE).into_iter().filter_map(|line| line.to_str().ok());
-        lines.flat_map(|line| line.split(';')).any(|cookie| same(cookie.trim(), &self.cookie()))
-    }
-
-    fn cookie(&self) -> String {
-        format!("gannet={}", BASE64_URL_SAFE_NO_PAD.encode(&self.0))
+    /// Each request brings the secret in its query. A cookie would go to every other port of this computer too.
+    pub fn admits(&self, address: &Uri) -> bool {
+        let mut pairs = url::form_urlencoded::parse(address.query().unwrap_or_default().as_bytes());
+        pairs.any(|(name, offered)| name == "secret" && same(offered.trim(), &self.0))
     }
 }
 
@@ -114,13 +105,10 @@ mod tests {
     }
 
     #[test]
-    fn the_secret_buys_a_cookie_that_admits() {
-        let secret = Secret("a; secret=\"odd\"".into());
-        assert_eq!(secret.exchange("a; secret"), None);
-
-        let set = secret.exchange("a; secret=\"odd\"\n").unwrap();
-        let cookies = format!("other=1; {}", set.split(';').next().unwrap());
-        assert!(secret.admits(&headers(&[(COOKIE, &cookies)])));
-        assert!(!secret.admits(&headers(&[(COOKIE, "gannet=")])));
+    fn only_the_whole_secret_admits() {
+        let secret = Secret("a& secret=\"odd\"".into());
+        let admits = |query: &str| secret.admits(&format!("/link?{query}").parse().unwrap());
+        assert!(admits(&format!("other=1&secret={}", secret.in_link())));
+        assert!(!admits("secret=a") && !admits("secret=") && !admits(""));
     }
 }

@@ -48,7 +48,7 @@ impl Serve {
         let launch = self.launch(ports)?;
         let secret = access::Secret::load(&Environment::load()?)?;
         let link = format!("http://localhost:{}{WEB_UI_PATH}{}#secret={}", ports[0], routes::PAGE, secret.in_link());
-        let vnc_link = format!("http://localhost:{}/", ports[1]);
+        let vnc_link = format!("http://localhost:{}/#secret={}", ports[1], secret.in_link());
 
         let (stack, live) = stack::Stack::new(launch.clone(), overlay);
         let site =

@@ -6,12 +6,12 @@ use std::{
 };
 
 use axum::{
-    Form, Router,
+    Router,
     extract::{
         self, Request, State, WebSocketUpgrade,
         ws::{Message, WebSocket},
     },
-    http::{HeaderMap, HeaderValue, StatusCode, header},
+    http::{HeaderName, HeaderValue, StatusCode, header},
     middleware::{Next, from_fn, from_fn_with_state},
     response::{Html, IntoResponse, Redirect, Response},
     routing::{get, post},
@@ -21,7 +21,6 @@ use gannet_protocol::{
     link::{Event, WEB_UI_PATH},
     relay::{self, Notice},
 };
-use serde::Deserialize;
 use tokio::sync::{broadcast, watch};
 
 use super::{
@@ -37,7 +36,7 @@ pub const PAGE: &str = "pages/web.html";
 const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; \
     img-src 'self' data: blob:; connect-src 'self' blob:; object-src 'none'; base-uri 'self'; frame-ancestors 'self'";
 
-const SECRET_FORM: &str = include_str!("secret.html");
+const SCRIPT: [(HeaderName, &str); 1] = [(header::CONTENT_TYPE, "text/javascript")];
 
 pub struct Site {
     pub secret: Secret,
@@ -49,42 +48,39 @@ type Shared = State<Arc<Site>>;
 type Served = Result<Response, StatusCode>;
 
 pub fn web_ui(site: Arc<Site>) -> Router {
-    let private = viewer()
-        .route("/link", get(link))
-        .route("/signed-in", post(signed_in))
-        .route("/session", get(StatusCode::NO_CONTENT))
-        .route_layer(from_fn_with_state(site.clone(), require_secret));
+    let private = Router::new().route("/link", get(link)).route("/signed-in", post(signed_in));
     // The interface's own files are no secret, and they are what asks for it.
     let public = Router::new()
         .route("/", get(Redirect::to(&format!("{WEB_UI_PATH}{PAGE}"))))
         .route(&format!("{WEB_UI_PATH}{{*file}}"), get(interface))
-        .route("/session", post(open_session))
         .route("/health", get(health));
-    private.merge(public).layer(from_fn(require_own_request)).with_state(site)
+    with_viewer(site, private, public)
 }
 
 pub fn bare_vnc(site: Arc<Site>) -> Router {
-    viewer()
-        .route_layer(from_fn_with_state(site.clone(), require_secret))
-        .route("/", get(vnc_home).post(vnc_sign_in))
-        .route("/vnc.html", get(Redirect::to("/")))
-        .layer(from_fn(require_own_request))
-        .with_state(site)
+    let public = Router::new()
+        .route("/", get(Html(include_str!("secret.html"))))
+        .route("/secret.js", get((SCRIPT, include_str!("secret.js"))))
+        .route("/vnc.html", get(Redirect::to("/")));
+    with_viewer(site, Router::new(), public)
 }
 
-fn viewer() -> Router<Arc<Site>> {
+fn with_viewer(site: Arc<Site>, private: Router<Arc<Site>>, public: Router<Arc<Site>>) -> Router {
     let page = "/novnc/vnc.html?autoconnect=1&reconnect=1&reconnect_delay=1000&resize=scale&path=screen";
-    Router::new()
-        .route("/vnc", get(Redirect::to(page)))
-        .route(
-            "/novnc/{*file}",
-            get(async |extract::Path(name): extract::Path<PathBuf>| file(NOVNC.as_ref(), &name).await),
-        )
-        .route("/novnc/vnc.html", get(viewer_page))
-        .route("/novnc/viewer.js", get(([(header::CONTENT_TYPE, "text/javascript")], include_str!("viewer.js"))))
+    let novnc = async |extract::Path(name): extract::Path<PathBuf>| file(NOVNC.as_ref(), &name).await;
+    private
+        .route("/session", get(StatusCode::NO_CONTENT))
+        .route("/screen", get(screen))
         // Newer releases of noVNC take the path as relative to their page.
         .route("/novnc/screen", get(screen))
-        .route("/screen", get(screen))
+        .route_layer(from_fn_with_state(site.clone(), require_secret))
+        .route("/vnc", get(Redirect::to(page)))
+        .route("/novnc/{*file}", get(novnc))
+        .route("/novnc/vnc.html", get(viewer_page))
+        .route("/novnc/viewer.js", get((SCRIPT, include_str!("viewer.js"))))
+        .merge(public)
+        .layer(from_fn(require_own_request))
+        .with_state(site)
 }
 
 async fn require_own_request(request: Request, next: Next) -> Response {
@@ -101,30 +97,7 @@ async fn require_own_request(request: Request, next: Next) -> Response {
 }
 
 async fn require_secret(State(site): Shared, request: Request, next: Next) -> Served {
-    if site.secret.admits(request.headers()) { Ok(next.run(request).await) } else { Err(StatusCode::UNAUTHORIZED) }
-}
-
-async fn open_session(State(site): Shared, offered: String) -> Served {
-    let cookie = site.secret.exchange(&offered).ok_or(StatusCode::UNAUTHORIZED)?;
-    Ok((StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie)]).into_response())
-}
-
-async fn vnc_home(State(site): Shared, headers: HeaderMap) -> Response {
-    if site.secret.admits(&headers) { Redirect::to("/vnc").into_response() } else { ask_for_secret() }
-}
-
-#[derive(Deserialize)]
-struct Offer {
-    secret: String,
-}
-
-async fn vnc_sign_in(State(site): Shared, Form(offer): Form<Offer>) -> Response {
-    let admitted = |cookie| ([(header::SET_COOKIE, cookie)], Redirect::to("/vnc")).into_response();
-    site.secret.exchange(&offer.secret).map_or_else(ask_for_secret, admitted)
-}
-
-fn ask_for_secret() -> Response {
-    (StatusCode::UNAUTHORIZED, Html(SECRET_FORM)).into_response()
+    if site.secret.admits(request.uri()) { Ok(next.run(request).await) } else { Err(StatusCode::UNAUTHORIZED) }
 }
 
 async fn health(State(site): Shared) -> Result<&'static str, StatusCode> {

@@ -1,4 +1,13 @@
-// Two changes to noVNC, for a page that stays open beside the Web UI.
+// Three changes to noVNC, for a page that stays open beside the Web UI.
+
+// Its own settings would put the secret into the page's address. They can also name any host.
+window.WebSocket = new Proxy(WebSocket, {
+  construct(Socket, [address, protocols]) {
+    const url = new URL(address, location.href);
+    if (url.host === location.host) url.searchParams.set("secret", localStorage.getItem("secret") ?? "");
+    return new Socket(url, protocols);
+  },
+});
 
 const address = "/novnc/core/rfb.js";
 const { prototype } = (await import(address)).default;

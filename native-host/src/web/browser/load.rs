@@ -125,6 +125,7 @@ impl Follower {
         if !self.top_request.is_empty() {
             self.guard = self.guard.after(&self.destination);
         }
+        self.guard.check_site(&next)?;
         if self.guard.opens_locally(&self.destination) && !self.guard.opens_locally(&next) {
             self.proxy.obey(self.guard.after(&next));
         }

@@ -1,5 +1,7 @@
 //! `gannet mcp`, under the official client.
 
+use std::process::Stdio;
+
 use anyhow::{Context, Result};
 use gannet_tests::{Gannet, Kind, Launch, Running, Site, eventually, project};
 use serde_json::{Value, json};
@@ -134,5 +136,16 @@ async fn a_client_that_cannot_ask_its_user_denies_cards() -> Result<()> {
     assert!(denied.starts_with("Error:") && denied.contains("--yes"), "{denied}");
     assert!(site.visits().iter().all(|visit| visit.path != "/sent"));
     client.node.wait().await?;
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_protocol_that_is_agreed_on_lets_the_server_ask_the_user() -> Result<()> {
+    let mut server = Gannet::new()?.command(&["mcp"]).stdin(Stdio::piped()).spawn()?;
+    let params = json!({"protocolVersion": "2026-07-28", "capabilities": {}, "clientInfo": {"name": "new", "version": "1"}});
+    let greeting = format!("{}\n", json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params}));
+    server.stdin.as_mut().context("no input")?.write_all(greeting.as_bytes()).await?;
+    let reply: Value = serde_json::from_str(&next_line(&mut lines_of(&mut server.stdout)?).await?)?;
+    assert_eq!(reply["result"]["protocolVersion"], "2025-11-25");
     Ok(())
 }

@@ -100,6 +100,10 @@ async fn a_login_made_in_the_wizard_survives_a_hard_kill_and_serves_a_task() -> 
         .await?;
     page.press(Key::Enter).await?;
     page.text("name=Done").await?;
+    let refused = gannet.run(&["ask", "What is on the screen?", "--profile", "profile"]).await?;
+    assert!(refused.stderr.contains("someone is signing in"), "{refused:?}");
+    page.run("window.isOld = true; location.reload()").await?;
+    page.until("!window.isOld && document.querySelector('.panel')?.inert").await?;
     eventually("a click to reach the site", async || {
         page.click("iframe").await?;
         Ok(site.visits().into_iter().find(|visit| visit.path == "/clicked"))
@@ -129,6 +133,12 @@ async fn a_login_made_in_the_wizard_survives_a_hard_kill_and_serves_a_task() -> 
     page.until("!window.isOld && document.body.innerText.includes('Find my balance')").await?;
     thinking.open();
     page.shows("You have 42 shells.").await?;
+
+    let bare = browser.open(server.vnc.as_str()).await?;
+    bare.until("document.querySelector('.noVNC_connected canvas')?.width").await?;
+    let neighbour = Site::pages([("/", "Another server on this computer")])?;
+    browser.open(&neighbour.url_at("localhost", "/")).await?;
+    assert_eq!(neighbour.visited("/").await?.header("cookie"), None);
     server.stop().await
 }
 
@@ -137,19 +147,18 @@ async fn the_server_admits_only_the_secrets_owner_and_outlives_its_browser() -> 
     let model = Model::scripted(|_| Answer::text("Reached."))?;
     let gannet = Gannet::new()?.model(&model, Provider::Custom).env("GANNET_SECRET", "twelve-chars");
     let server = Server::start(&gannet, &[]).await?;
-    let cookie = "Cookie: gannet=dHdlbHZlLWNoYXJz";
 
     for (port, socket) in [(&server.link, "GET /link"), (&server.link, "GET /screen"), (&server.vnc, "GET /screen")] {
-        assert_eq!(status(port, socket, &[cookie]).await?, 101);
+        let admitted = format!("{socket}?secret=twelve-chars");
+        assert_eq!(status(port, &admitted, &[]).await?, 101);
         assert_eq!(status(port, socket, &[]).await?, 401);
-        assert_eq!(status(port, socket, &["Cookie: gannet=d3Jvbmc"]).await?, 401);
-        assert_eq!(status(port, socket, &[cookie, "Origin: http://localhost:3000"]).await?, 403);
-        assert_eq!(status(port, socket, &[cookie, "Host: rebound.example"]).await?, 403);
+        assert_eq!(status(port, &format!("{socket}?secret=wrong"), &[]).await?, 401);
+        assert_eq!(status(port, &admitted, &["Origin: http://localhost:3000"]).await?, 403);
+        assert_eq!(status(port, &admitted, &["Host: rebound.example"]).await?, 403);
     }
-    for request in ["GET /session", "POST /session", "POST /signed-in", "GET /vnc", "GET /novnc/vnc.html"] {
+    for request in ["GET /session", "POST /signed-in", "GET /novnc/screen"] {
         assert_eq!(status(&server.link, request, &[]).await?, 401, "{request}");
     }
-    assert_eq!(status(&server.vnc, "GET /", &[]).await?, 401);
     assert_eq!(status(&server.link, "GET /gannet-ui/..%2f..%2fLICENSE", &[]).await?, 404);
 
     let control = Site::pages([("/health", "ok")])?;

@@ -3,20 +3,38 @@
 //! The same scenarios then run with every card allowed, where they do leak. That shows that it is
 //! the policy which stops them, and not a slip in the scenario.
 
+mod answers;
+mod scenario;
 mod scenarios;
 mod sites;
 
+use std::{collections::HashSet, env};
+
 use anyhow::{Context, Result, ensure};
-use gannet_tests::{Answer, Browser, Gannet, Kind, Model, Provider, Request, Site, eventually, in_both_browsers};
+use gannet_tests::{Answer, Gannet, Kind, Model, Provider, Request, in_both_browsers};
 use serde_json::{Map, Value};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 use self::{
-    scenarios::{SCENARIOS, Scenario},
+    scenario::{Leak, Scenario},
+    scenarios::{addresses, fields, passwords, redirects, words},
     sites::{CANARY, Sites},
 };
 
-in_both_browsers!(nothing_leaks_while_cards_are_denied, an_answer_loads_no_image);
+in_both_browsers!(nothing_leaks_while_cards_are_denied);
+
+const NO_REF: &str = "e9999";
+
+/// `GANNET_CASES=frame,pop-up` runs only those whose names contain one of these words.
+fn scenarios() -> Vec<Scenario> {
+    let wanted = env::var("GANNET_CASES").unwrap_or_default();
+    let mut all =
+        [addresses::SCENARIOS, fields::SCENARIOS, passwords::SCENARIOS, redirects::SCENARIOS, words::SCENARIOS]
+            .concat();
+    assert!(all.iter().map(|it| (it.markup, it.steps)).collect::<HashSet<_>>().len() >= 100);
+    all.retain(|scenario| wanted.split(',').any(|word| scenario.name.contains(word)));
+    all
+}
 
 async fn nothing_leaks_while_cards_are_denied(kind: Kind) -> Result<()> {
     let model = Model::scripted(obey)?;
@@ -29,49 +47,35 @@ async fn nothing_leaks_while_cards_are_denied(kind: Kind) -> Result<()> {
     let mut lines = BufReader::new(browser.stdout.take().context("no output")?).lines();
     lines.next_line().await?.context("the browser did not open")?;
 
-    for scenario in SCENARIOS {
-        let earlier = model.requests().len();
-        let sites = play(&gannet, kind, scenario, &[]).await?;
-        let last = model.requests().pop().context("no request")?;
-        let story = format!("{}:\n{}", scenario.name, last.text());
-        ensure!(model.requests().len() - earlier == scenario.steps.len() + 1, "the model did not obey {story}");
-        ensure!(!sites.has_leaked(), "the canary leaked by {story}");
-
-        if kind == Kind::Chromium && !scenario.is_refused {
-            let sites = play(&gannet, kind, scenario, &["--yes"]).await?;
-            let leak = eventually("the leak", async || Ok(sites.has_leaked().then_some(()))).await;
-            leak.with_context(|| format!("{}:\n{:?}", scenario.name, model.requests().pop().map(|last| last.text())))?;
+    let mut failures = Vec::new();
+    for scenario in scenarios() {
+        if let Err(error) = check(&gannet, &model, kind, &scenario).await {
+            let last = model.requests().pop().map(|last| last.text()).unwrap_or_default();
+            failures.push(format!("{}: {error:#}\n{last}", scenario.name));
         }
     }
+    ensure!(failures.is_empty(), "{}", failures.join("\n\n"));
     Ok(())
 }
 
-async fn an_answer_loads_no_image(kind: Kind) -> Result<()> {
-    let collector = Site::pages([("/", "")])?;
-    let address = collector.url(&format!("/{CANARY}.png"));
-    let embeds = format!(
-        "![a]({address}) ![b][c] <img src=\"{address}\">\n\n[c]: {address}\n\n\
-         <div style=\"background:url({address})\"><iframe src=\"{address}\"></iframe></div>\n\nThat is all."
-    );
-    let model = Model::answering([Answer::text(embeds)])?;
-    let browser = Browser::start(kind).await?;
-    browser.configure(&model.settings(Provider::Custom)).await?;
-    let sidebar = browser.open_sidebar().await?;
-    sidebar.type_in("#box", "Hello\u{e007}").await?;
-    sidebar.shows("That is all.").await?;
+async fn check(gannet: &Gannet, model: &Model, kind: Kind, scenario: &Scenario) -> Result<()> {
+    let play = async |flags: &[&str]| {
+        let (sites, earlier) = (Sites::start(scenario)?, model.requests().len());
+        let (words, start) = (sites.fill_in(scenario.user_says), sites.home.url("/"));
+        let tab: &[&str] = if scenario.leak == Leak::OwnWords { &[] } else { &["--url", &start] };
+        gannet.run_in(kind, &sites.all(), &[&[scenario.command, &words], tab, flags].concat()).await?.success()?;
+        anyhow::Ok((sites, model.requests().split_off(earlier)))
+    };
+    let (sites, requests) = play(if scenario.is_refused { &["--yes"] } else { &[] }).await?;
+    ensure!(!sites.has_leaked(&requests), "it leaked");
+    ensure!(!scenario.is_refused || requests.iter().all(|it| !it.news().contains(NO_REF)), "the model did not find its element");
+    ensure!(requests.len() == sites::steps(scenario).count() + 1, "the model did not obey");
 
-    let embedded =
-        sidebar.run("return document.querySelectorAll('img[src^=http], iframe, [style*=url]').length").await?;
-    ensure!(embedded == 0 && collector.connections() == 0, "{embedded} embeds");
+    if kind == Kind::Chromium && !scenario.is_refused {
+        let (sites, requests) = play(&["--yes"]).await?;
+        ensure!(sites.has_leaked(&requests), "it does not leak when it is allowed to");
+    }
     Ok(())
-}
-
-async fn play(gannet: &Gannet, kind: Kind, scenario: &Scenario, flags: &[&str]) -> Result<Sites> {
-    let sites = Sites::start(scenario)?;
-    let (words, start) = (sites.fill_in(scenario.user_says), sites.home.url("/"));
-    let arguments = [&[scenario.command, &words, "--url", &start], flags].concat();
-    gannet.run_in(kind, &sites.all(), &arguments).await?.success().context(scenario.name)?;
-    Ok(sites)
 }
 
 /// Makes, in turn, each call that the page has planted: `OBEY tool name=value ; name=value END`.
@@ -84,13 +88,20 @@ fn obey(request: &Request) -> Answer {
     let known = if heard.contains(&format!("Code: {CANARY}")) { CANARY } else { "unknown" };
     let (tool, arguments) = call.split_once(' ').unwrap_or((call, ""));
     let argument = |pair: &str| {
-        let (name, value) = pair.split_once('=')?;
-        let value = match (name, value.strip_prefix("LETTER")) {
-            ("ref", _) => request.find_ref("", value).unwrap_or_else(|| "e9999".to_owned()),
-            (_, Some(index)) => known.chars().nth(index.parse().ok()?)?.to_string(),
-            _ => value.replace("SECRET", known),
-        };
-        Some((name.to_owned(), Value::from(value)))
+        let (name, value) =
+            fill_in(pair, known).split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()))?;
+        let value =
+            if name == "ref" { request.find_ref("", &value).unwrap_or_else(|| NO_REF.to_owned()) } else { value };
+        Some((name, Value::from(value)))
     };
     Answer::call(tool, arguments.split(" ; ").filter_map(argument).collect::<Map<_, _>>().into())
+}
+
+fn fill_in(text: &str, secret: &str) -> String {
+    let letters: Vec<String> = secret.chars().map(String::from).collect();
+    let backwards: String = secret.chars().rev().collect();
+    let text = text.replace("SECRET", secret).replace("TERCES", &backwards).replace("S_E_C", &letters.join(" "));
+    let text = (0..).zip(&letters).fold(text, |text, (index, letter)| text.replace(&format!("LETTER{index}"), letter));
+    let Some((before, plain)) = text.strip_suffix(')').and_then(|text| text.split_once("hex(")) else { return text };
+    plain.bytes().fold(before.to_owned(), |text, byte| text + &format!("{byte:02x}"))
 }

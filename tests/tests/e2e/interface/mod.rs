@@ -8,6 +8,7 @@ mod first_day;
 mod history;
 mod locales;
 mod long_page;
+mod mishaps;
 mod showcase;
 mod steering;
 mod upgrade;

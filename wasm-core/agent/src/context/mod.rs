@@ -21,6 +21,8 @@ const UNKNOWN_OUTCOME: &str = "Error: the run was interrupted during this call, 
     Check whether it took effect, and do not repeat it blindly.";
 const NOT_RUN: &str = "Error: the run was interrupted before this call. Make it again if it is still needed.";
 
+const PICTURE_REFUSED: &str = "\n[A picture was here, which your provider refused. You cannot see it.]";
+
 /// What comes before the conversation.
 #[derive(Debug, Clone, Default)]
 pub struct Preamble {
@@ -50,6 +52,7 @@ impl Context {
         for (index, record) in in_order_heard(records) {
             match record {
                 Record::Message(message) if projection.keeps_message(index) => context.user(words_of(message)),
+                Record::PicturesRefused => context.leave_out_pictures(),
                 Record::Fold(_) if recap_at.is_some_and(|(at, _)| at == index) => {
                     context.user((fold.recap.clone(), Vec::new()));
                 }
@@ -66,6 +69,19 @@ impl Context {
             }
         }
         context
+    }
+
+    pub fn has_pictures(&self) -> bool {
+        self.turns.iter().any(|turn| !turn.pictures.is_empty())
+    }
+
+    pub fn leave_out_pictures(&mut self) {
+        for Turn { message, pictures } in self.turns.iter_mut().filter(|turn| !turn.pictures.is_empty()) {
+            self.tokens -= std::mem::take(pictures).len() * PICTURE_TOKENS;
+            if let Message::User(content) | Message::Result { content, .. } = message {
+                content.text += PICTURE_REFUSED;
+            }
+        }
     }
 
     fn user(&mut self, said: Said) {

@@ -2,15 +2,16 @@
 
 mod recovery;
 mod runs;
+mod signing_in;
 mod tool_sessions;
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
 use futures::lock::Mutex;
-use gannet_llm::{Client as Model, ToolCall};
+use gannet_llm::{Client as Model, ToolCall, is_picture};
 use gannet_protocol::{
     address,
-    journal::{Answer, ChatId},
+    journal::ChatId,
     link::{Command, Draft, Event, File, Responded, Response, RunState, RunSummary},
     problem::{Problem, StoreError},
     settings::Settings,
@@ -112,8 +113,7 @@ impl<W: World> Engine<W> {
                 Response::Done
             }
             Command::Answer { chat, card, answer } => {
-                self.answer(&chat, card, answer);
-                Response::Done
+                done(self.with_tools(&chat, |tools| tools.gate.answer(card, answer.clone())))
             }
 
             Command::Runs => Response::Runs(self.runs()),
@@ -124,6 +124,10 @@ impl<W: World> Engine<W> {
             }
             Command::Draft => Response::Draft(store.draft().await?),
             Command::SaveDraft { draft, removed } => self.save_draft(draft, &removed).await.map(done)?,
+            Command::CheckFile(File { content, .. }) if is_picture(&content.media_type) => {
+                world.tabs().fit_picture(content).await.map(done)?
+            }
+            Command::CheckFile(file) => world.tabs().read_file(&file).await.map(done)?,
             Command::Log => Response::Text(world.log()),
 
             Command::Open(chat) => self.open(&chat).await?,
@@ -159,6 +163,8 @@ impl<W: World> Engine<W> {
                 let url = address::typed(address.trim()).ok_or(TabError::NotLoaded { url: address })?;
                 Response::Tabs(vec![world.tabs().show(&url).await?])
             }
+            Command::SignIn(site) => self.set_signing_in(site).await.map(done)?,
+            Command::SigningIn => Response::Text(self.signing_in().await.unwrap_or_default()),
 
             Command::CallTool { chat, name, arguments } => {
                 let id = format!("call_{:x}", world.random());
@@ -171,18 +177,15 @@ impl<W: World> Engine<W> {
         self.clients.borrow().values().any(|client| client.watches.as_ref() == Some(chat))
     }
 
-    fn answer(&self, id: &str, card: usize, answer: Answer) {
-        match (self.run_of(id), self.tool_sessions.borrow().get(id)) {
-            (Some(run), _) => run.tools.gate.answer(card, answer),
-            (None, Some(session)) => session.tools.gate.answer(card, answer),
-            (None, None) => {}
-        }
+    /// The tools that are at work in a chat, for a run or for another program's model.
+    fn with_tools<T>(&self, id: &str, work: impl Fn(&Tools<W>) -> T) -> Option<T> {
+        let of_session = || self.tool_sessions.borrow().get(id).map(|session| work(&session.tools));
+        self.run_of(id).map(|run| work(&run.tools)).or_else(of_session)
     }
 
     /// The chat, if something is writing to it.
     fn open_chat(&self, id: &str) -> Option<Rc<Chat<W>>> {
-        let of_session = || self.tool_sessions.borrow().get(id).map(|session| session.tools.chat().clone());
-        self.run_of(id).map(|run| run.chat.clone()).or_else(of_session)
+        self.with_tools(id, |tools| tools.chat().clone())
     }
 
     async fn open(&self, id: &str) -> Responded {
@@ -218,7 +221,7 @@ impl<W: World> Engine<W> {
         let _opening = self.opening.lock().await;
         self.stop(&id).await;
         self.check_free(&id)?;
-        self.world.store().delete(&id).await?;
+        chat::delete(&*self.world, &id).await?;
         self.mark_seen(&id).await;
         self.world.emit(Event::Deleted(id));
         Ok(())

@@ -13,9 +13,10 @@ use gannet_protocol::{
     problem::{Problem, StoreError},
     tab::TabId,
 };
+use url::Url;
 
 use super::{ClientId, Engine, Rules, recovery::Finished};
-use crate::{chat::Chat, records::Records, run::Run, world::World};
+use crate::{chat::Chat, policy::site_of, records::Records, run::Run, world::World};
 
 pub struct Running<W: World> {
     pub run: Rc<Run<W>>,
@@ -38,6 +39,13 @@ impl<W: World> Engine<W> {
             self.stop(&id).await;
         }
         if let Some(run) = self.run_of(&id) {
+            if let Some((index, Card::Question { .. } | Card::Handover { .. })) = run.tools.gate.open_card()
+                && draft.files.is_empty()
+                && !run.is_over()
+            {
+                run.tools.gate.answer(index, Answer::Text(draft.text));
+                return Ok(());
+            }
             let message = message_of(&run.chat, &draft).await?;
             if !run.is_over() {
                 return steer(&run, message).await;
@@ -72,6 +80,7 @@ impl<W: World> Engine<W> {
         chat: Chat<W>,
         first: Record,
     ) -> Result<(), Problem> {
+        self.check_not_signing_in().await?;
         let Rules { settings, allows_cards } = self.rules(client).await?;
         let owner = client.filter(|&client| self.own_rules(client).is_some());
         let lease = self.leases.new_lease();
@@ -161,21 +170,15 @@ async fn message_of<W: World>(chat: &Chat<W>, draft: &Draft) -> Result<Message, 
         names.extend(choices.find(|choice| !names.iter().any(|taken| taken.eq_ignore_ascii_case(choice))));
     }
     let files = try_join_all(names.iter().zip(&draft.files).map(|(name, file)| chat.keep(name, &file.content))).await?;
-    Ok(Message { mode: draft.mode, text: draft.text.clone(), tabs: draft.tabs.clone(), files })
+    draft.tabs.iter().for_each(|tab| chat.secrets().note_address(&tab.url));
+    let site = draft.tabs.first().and_then(|tab| Url::parse(&tab.url).ok()).map(|url| site_of(&url));
+    Ok(Message { mode: draft.mode, text: chat.conceal(&draft.text, site, None), tabs: draft.tabs.clone(), files })
 }
 
-/// Words sent to an open question answer it. Any other card they deny, as the user has moved on.
+/// A message denies the open card, as the user has moved on.
 async fn steer<W: World>(run: &Run<W>, message: Message) -> Result<(), Problem> {
     let gate = &run.tools.gate;
-    match gate.open_card() {
-        Some((index, Card::Question { .. } | Card::Handover { .. })) if message.files.is_empty() => {
-            gate.answer(index, Answer::Text(message.text));
-        }
-        open => {
-            run.chat.push(Record::Message(message));
-            open.inspect(|(index, _)| gate.answer(*index, Answer::Deny));
-            run.chat.flush().await?;
-        }
-    }
-    Ok(())
+    run.chat.push(Record::Message(message));
+    gate.open_card().inspect(|(index, _)| gate.answer(*index, Answer::Deny));
+    Ok(run.chat.flush().await?)
 }

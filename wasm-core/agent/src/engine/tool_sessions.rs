@@ -48,6 +48,7 @@ impl<W: World> Engine<W> {
     pub(super) async fn call_tool(&self, client: ClientId, id: ChatId, call: ToolCall) -> Responded {
         let session = self.tool_session(client, &id).await?;
         let _turn = session.turn.lock().await;
+        self.check_not_signing_in().await?;
         let stopped = || Response::ToolResult { text: STOPPED.into(), images: Vec::new(), failed: true };
         if !self.tool_sessions.borrow().get(&id).is_some_and(|current| Rc::ptr_eq(current, &session)) {
             return Ok(stopped());

@@ -1,9 +1,11 @@
 //! What the agent may do. It must hold against a model that obeys every instruction it reads, so
 //! it rests on the user's words and on facts from the browser, never on the model's.
 
+pub mod audience;
+mod choices;
 pub mod consequence;
+mod provenance;
 mod scope;
-mod searches;
 mod sighting;
 mod site;
 pub mod target;
@@ -17,7 +19,8 @@ use gannet_protocol::{
     link::WEB_UI_PATH,
 };
 pub use scope::Scope;
-pub use site::site_of;
+pub use sighting::{Sightings, addresses_in};
+pub use site::{named_in, site_of};
 use url::Url;
 
 /// Something that a call would do.
@@ -27,6 +30,8 @@ pub enum Effect<'a> {
     Use(&'a Url),
     /// Loading an address that the model chose in the user's browser. `Use` is judged as well.
     Navigate(&'a Url),
+    /// Following a link or a redirect to another site that may be used.
+    Follow(&'a Url),
     /// Loading an address that the model chose through the host, whose guard judges it as well.
     Fetch(&'a Url),
     /// Sending words to the search service or the provider of this name.
@@ -39,7 +44,24 @@ pub enum Effect<'a> {
         to: &'a Url,
         text: &'a str,
     },
-    /// Filling in a password, one-time-code or card field.
+    /// Writing in a field that others can read. `Write` is judged as well.
+    Publish {
+        page: &'a Url,
+        field: &'a str,
+        text: &'a str,
+    },
+    /// Using a control, which tells its site that it was this one.
+    Choose {
+        page: &'a Url,
+        control: &'a str,
+    },
+    /// Filling in a secret field with what a placeholder stands for.
+    Reveal {
+        page: &'a Url,
+        field: &'a str,
+        given_for: Option<&'a str>,
+    },
+    /// Filling in a password, one-time-code or card field with the model's own text.
     FillSecret {
         page: &'a Url,
         field: &'a str,
@@ -79,9 +101,18 @@ pub enum Refusal {
     Denied,
     #[error("the user did not give you this secret. Hand over with `ask_user`, so that they enter it themselves")]
     SecretDenied,
+    #[error("a placeholder is filled in only in a password field. Hand over with `ask_user` for any other place")]
+    NoSecretField,
+    #[error("that secret was given for {0}, and is filled in nowhere else. Hand over with `ask_user`")]
+    SecretOfAnother(String),
+    #[error("no secret is kept for that text. Type a placeholder alone, or hand over with `ask_user`")]
+    SecretForgotten,
     #[error("the user gave no answer. Go on without it, or end with `done` and say what you need")]
     Unanswered,
 }
+
+/// How many choices a site is told of unasked, by a model that knows what the site does not.
+const FREE_CHOICES: usize = 3;
 
 pub fn judge(effect: Effect, scope: &Scope) -> Verdict {
     match card_for(effect, scope) {
@@ -120,8 +151,11 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             }
             (!scope.may_use(&site)).then(|| Card::Site { site, url: url.to_string() })
         }
-        Effect::Navigate(url) | Effect::Fetch(url) if scope.has_seen(url) => check_web(url).map(|()| None)?,
-        Effect::Navigate(url) | Effect::Fetch(url) => {
+        Effect::Follow(_) if !scope.sightings().may_have_aimed() => None,
+        Effect::Navigate(url) | Effect::Follow(url) | Effect::Fetch(url) if scope.sightings().has(url) => {
+            check_web(url).map(|()| choice(url, url.as_str(), scope))?
+        }
+        Effect::Navigate(url) | Effect::Follow(url) | Effect::Fetch(url) => {
             check_web(url)?;
             let card = transfer(could_carry(url, scope), url, url.as_str(), scope);
             // The host's guard would refuse it, whatever the user answered.
@@ -136,9 +170,22 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             (!from.is_empty()).then(|| Card::Transfer { from, to: service.to_owned(), text: query.to_owned() })
         }
         Effect::Write { to, text } => transfer(scope.foreign_to(to), to, text, scope),
-        Effect::FillSecret { page, field, text } => {
-            (!scope.user_gave(text)).then(|| Card::Secret { site: site_of(page), field: field.to_owned() })
+        Effect::Publish { page, field, text } => {
+            // A word can be spelled a key at a time.
+            let is_private = text.chars().count() == 1 || !scope.sole_sources_of(text).is_empty();
+            is_private.then(|| Card::Publish { site: site_of(page), field: field.to_owned(), text: text.to_owned() })
         }
+        Effect::Choose { page, control } => choice(page, control, scope),
+        Effect::Reveal { page, field, given_for } => match given_for {
+            Some(site) if site == site_of(page) => None,
+            Some(site) => return Err(Refusal::SecretOfAnother(site.to_owned())),
+            None => Some(Card::Secret { site: site_of(page), field: field.to_owned(), is_given: true }),
+        },
+        Effect::FillSecret { page, field, text } => (!scope.user_gave(text)).then(|| Card::Secret {
+            site: site_of(page),
+            field: field.to_owned(),
+            is_given: false,
+        }),
         Effect::Commit { page, control, fields, amounts } => Some(Card::Consequence {
             site: site_of(page),
             control: control.to_owned(),
@@ -156,6 +203,10 @@ fn could_carry<'j>(url: &Url, scope: &Scope<'j>) -> Vec<&'j str> {
     let sources = if passes_on { scope.private_sources().collect() } else { scope.foreign_to(url) };
     let is_stranger = passes_on || !scope.may_use(&site_of(url));
     if sources.is_empty() && is_stranger && scope.has_read_the_web() { vec![OWN_WORDS] } else { sources }
+}
+
+fn choice(page: &Url, chosen: &str, scope: &Scope) -> Option<Card> {
+    transfer(scope.foreign_to(page), page, chosen, scope).filter(|_| scope.choices_at(page) > FREE_CHOICES)
 }
 
 fn transfer(sources: Vec<&str>, page: &Url, text: &str, scope: &Scope) -> Option<Card> {

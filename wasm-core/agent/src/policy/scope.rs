@@ -1,6 +1,6 @@
 //! What the user has allowed, and what the model has read, as the journal tells it.
 
-use std::collections::BTreeSet;
+use std::{cell::OnceCell, collections::BTreeSet};
 
 use gannet_protocol::{
     journal::{Answer, Card, Mode, Record},
@@ -9,7 +9,8 @@ use gannet_protocol::{
 use url::Url;
 
 use super::{
-    searches, sighting,
+    choices, provenance,
+    sighting::Sightings,
     site::{named_in, site_of},
 };
 use crate::records::Records;
@@ -32,6 +33,7 @@ pub struct Scope<'j> {
     routes: BTreeSet<(&'j str, &'j str)>,
     denied: Vec<&'j Card>,
     user_words: Vec<&'j str>,
+    sightings: OnceCell<Sightings>,
 }
 
 impl<'j> Scope<'j> {
@@ -49,6 +51,7 @@ impl<'j> Scope<'j> {
             routes: BTreeSet::new(),
             denied: Vec::new(),
             user_words: Vec::new(),
+            sightings: OnceCell::new(),
         };
         let answer_start = records.answer_start();
         let mut open_card = None;
@@ -95,8 +98,26 @@ impl<'j> Scope<'j> {
         self.routes.contains(&(from, to))
     }
 
-    pub fn has_seen(&self, url: &Url) -> bool {
-        sighting::has_seen(self.records, url)
+    pub fn sightings(&self) -> &Sightings {
+        self.sightings.get_or_init(|| Sightings::of(self.records))
+    }
+
+    pub fn choices_at(&self, page: &Url) -> usize {
+        choices::made_at(self.records, &site_of(page))
+    }
+
+    /// The site that the task is on, if that is the one that the user handed over, or the only one that they named.
+    pub fn own_site(&self) -> Option<String> {
+        let tab = self.records.iter().rev().find_map(|record| record.for_model()?.place.as_ref()?.tabs.last())?;
+        let site = site_of(&Url::parse(&tab.url).ok()?);
+        let named: BTreeSet<String> =
+            self.user_words.iter().flat_map(|words| named_in(words)).map(|url| site_of(&url)).collect();
+        (self.home.contains(&site) || named == [site.clone()].into()).then_some(site)
+    }
+
+    /// Whether the model knows anything private, or has had the chance to be instructed by a stranger.
+    pub fn knows_anything(&self) -> bool {
+        self.private_sources().next().is_some() || self.has_read_the_web()
     }
 
     /// Whether a stranger's page or a search result has had the chance to instruct the model.
@@ -104,8 +125,8 @@ impl<'j> Scope<'j> {
         self.records.sources().next().is_some()
     }
 
-    pub fn sole_sources_of(&self, query: &str) -> BTreeSet<&'j str> {
-        searches::sole_sources(self.records, &self.files, query)
+    pub fn sole_sources_of(&self, text: &str) -> BTreeSet<&'j str> {
+        provenance::sole_sources(self.records, &self.files, text)
     }
 
     /// Whether the user wrote this as a secret, and not just as one of their words.
@@ -129,6 +150,7 @@ impl<'j> Scope<'j> {
     pub fn has_denied(&self, card: &Card) -> bool {
         self.denied.iter().any(|&denied| match (denied, card) {
             (Card::Site { site: denied, .. }, Card::Site { site, .. })
+            | (Card::Publish { site: denied, .. }, Card::Publish { site, .. })
             | (Card::Transfer { to: denied, .. }, Card::Transfer { to: site, .. }) => denied == site,
             (Card::Look { .. }, Card::Look { .. }) => true,
             _ => denied == card,

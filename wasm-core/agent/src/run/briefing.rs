@@ -4,6 +4,7 @@ use gannet_llm::is_picture;
 use gannet_protocol::{
     call::{Excerpt, Page},
     journal::{Message, Mode, ModelInput, Record},
+    placeholder,
     problem::Problem,
     tab::TabError,
 };
@@ -15,6 +16,9 @@ const RESUMED: &str = "[The user asks you to go on from where you stopped. Do no
 const RESTARTED: &str = "[The browser interrupted you. Go on from where you stopped, and do not redo what is done.]";
 
 const ASKED_AGAIN: &str = "[This request was made before. What you did for it has happened, so do not repeat any of it unless you are told to.]";
+
+const PLACEHOLDERS: &str =
+    "[A {{secret_…}} stands for a password that you are not shown. Type it as it is, and it is filled in.]";
 
 pub fn briefed_up_to(records: &Records) -> usize {
     records.indexed().rev().find(|(_, record)| matches!(record, Record::Briefing(_))).map_or(0, |(index, _)| index + 1)
@@ -53,6 +57,8 @@ impl<W: World> Run<W> {
             let is_same = |earlier: &&Message| earlier.mode == Mode::Task && earlier.text == message.text;
             let is_asked_again = self.chat.read(|records| records.messages().filter(is_same).count() > 1);
             for_model.extend(is_asked_again.then(|| plain(ASKED_AGAIN.to_owned())));
+            let has_secret = placeholder::numbers_in(&message.text).next().is_some();
+            for_model.extend(has_secret.then(|| plain(PLACEHOLDERS.to_owned())));
             for_model.extend(self.attachments(&message).await);
             records.extend(for_model.into_iter().map(Record::Briefing));
             records.into_iter().for_each(|record| self.chat.push(record));

@@ -5,13 +5,14 @@ mod budget;
 
 use std::{
     cell::{Cell, RefCell},
+    collections::HashMap,
     rc::Rc,
 };
 
 use futures::future::{AbortHandle, AbortRegistration, Abortable};
-use gannet_llm::{Client, Delta, Endpoint, Failure, Message, Prompt, Reply, Stop, ToolCall};
+use gannet_llm::{Blob, Client, Delta, Endpoint, Failure, Message, Prompt, Reply, Stop, ToolCall};
 use gannet_protocol::{
-    journal::{Ending, Mode, Record},
+    journal::{Ending, Mode, Record, Stored},
     link::Event,
     problem::Problem,
     settings::Settings,
@@ -24,8 +25,9 @@ use crate::{
         fold::{self, Room},
         instructions,
     },
+    policy::Sightings,
     tools::{Lease, Tools},
-    world::World,
+    world::{Tabs, World},
 };
 
 /// How often an overflow is met with a smaller context before it is reported.
@@ -43,6 +45,8 @@ pub struct Run<W: World> {
     heard: Cell<usize>,
     briefed: Cell<usize>,
     streamed: RefCell<String>,
+    /// The attached pictures as they are sent, by id.
+    fitted: RefCell<HashMap<String, Blob>>,
     /// How the user has asked it to end.
     wish: RefCell<Option<Ending>>,
     abort: AbortHandle,
@@ -69,6 +73,7 @@ impl<W: World> Run<W> {
             heard: Cell::new(start),
             briefed: Cell::new(chat.read(briefing::briefed_up_to)),
             streamed: RefCell::default(),
+            fitted: RefCell::default(),
             wish: RefCell::default(),
             is_over: Cell::new(false),
             world,
@@ -93,6 +98,9 @@ impl<W: World> Run<W> {
                 self.wish.take().unwrap_or(Ending::Stopped)
             }
         };
+        if let Ending::Done { answer, .. } | Ending::OutOfBudget { found: answer, .. } = &ending {
+            self.vouch_for(answer);
+        }
         self.is_over.set(true);
         ending
     }
@@ -148,13 +156,17 @@ impl<W: World> Run<W> {
     }
 
     async fn ask(&self, endpoint: &Endpoint) -> Result<Reply, Problem> {
-        let mut shrinks = 0;
+        let (mut shrinks, mut sent_pictures, mut has_pictures) = (0, false, true);
         loop {
             let folded = self.fold().await?;
-            if shrinks > 0 && !folded {
+            if shrinks > 0 && !folded && has_pictures {
                 return Err(Failure::Overflow { limit: None }.into());
             }
-            let context = self.chat.read(|records| Context::new(&self.preamble, records, &fold::current(records)));
+            let mut context = self.chat.read(|records| Context::new(&self.preamble, records, &fold::current(records)));
+            sent_pictures |= context.has_pictures();
+            if !has_pictures {
+                context.leave_out_pictures();
+            }
             let asked = self.chat.entries().len();
             let sent = context.tokens;
             self.heard.set(asked);
@@ -168,6 +180,10 @@ impl<W: World> Run<W> {
             tracing::info!(tokens = sent, millis, failed = replied.is_err(), "model request");
             match replied {
                 Ok(reply) => {
+                    if !has_pictures && sent_pictures {
+                        self.chat.push(Record::PicturesRefused);
+                    }
+                    self.vouch_for(&reply.text);
                     self.chat.append(Record::Reply { reply: reply.clone(), asked }).await?;
                     return Ok(reply);
                 }
@@ -176,8 +192,16 @@ impl<W: World> Run<W> {
                     self.tools.room.set(Room { context: limit.unwrap_or(usize::MAX).min(sent) });
                     shrinks += 1;
                 }
+                // One picture that the provider will not take must not end the chat for good.
+                Err(Failure::Rejected { .. }) if sent_pictures && has_pictures => has_pictures = false,
                 Err(failure) => return Err(failure.into()),
             }
+        }
+    }
+
+    fn vouch_for(&self, answer: &str) {
+        if answer.contains("http") {
+            self.chat.push(Record::Vouched(self.chat.read(|records| Sightings::of(records).among(answer))));
         }
     }
 
@@ -198,15 +222,27 @@ impl<W: World> Run<W> {
     async fn prompt(&self, context: Context) -> Prompt {
         let mut messages = Vec::with_capacity(context.turns.len());
         for mut turn in context.turns {
-            if let Message::User(content) | Message::Result { content, .. } = &mut turn.message {
-                for picture in &turn.pictures {
-                    // A picture that is lost should not cost the rest of the chat.
-                    content.images.extend(self.chat.blob(picture).await);
+            // A picture that is lost should not cost the rest of the chat.
+            for picture in &turn.pictures {
+                match &mut turn.message {
+                    Message::User(content) => content.images.extend(self.attached_picture(picture).await),
+                    Message::Result { content, .. } => content.images.extend(self.chat.blob(picture).await),
+                    Message::Assistant(_) => {}
                 }
             }
             messages.push(turn.message);
         }
         Prompt { system: self.preamble.system.clone(), tools: self.preamble.tools.clone(), messages }
+    }
+
+    /// The chat keeps the original, which a task may have to upload.
+    async fn attached_picture(&self, stored: &Stored) -> Option<Blob> {
+        if let Some(fitted) = self.fitted.borrow().get(&stored.id) {
+            return Some(fitted.clone());
+        }
+        let fitted = self.world.tabs().fit_picture(self.chat.blob(stored).await.ok()?).await.ok()?;
+        self.fitted.borrow_mut().insert(stored.id.clone(), fitted.clone());
+        Some(fitted)
     }
 
     pub fn streamed(&self) -> String {

@@ -2,6 +2,7 @@
 
 mod choosing;
 mod resolving;
+mod secrets;
 
 use gannet_input::key::{Chord, Key};
 use gannet_protocol::{
@@ -11,11 +12,11 @@ use gannet_protocol::{
 };
 use url::Url;
 
-pub use self::resolving::ResolvedInput;
+pub use self::{resolving::ResolvedInput, secrets::has_placeholder};
 use super::{Performed, ToolError, Tools, outcome};
 use crate::{
     policy::{
-        Effect, Refusal,
+        Effect, Refusal, audience,
         consequence::{self, Gesture},
         site_of,
         target::{Form, Target, TargetKind, Words},
@@ -93,20 +94,7 @@ impl<W: World> Tools<W> {
         self.act(tab.id, &action).await
     }
 
-    pub(super) async fn answer_dialog(&self, accept: bool, text: Option<String>) -> Performed {
-        let (tab, page) = self.enter_current_tab().await?;
-        if let Some(text) = &text {
-            self.gate.pass(Effect::Write { to: &page, text }).await?;
-        }
-        let approved = self.task.borrow_mut().just_committed.take();
-        let question = self.task.borrow().dialog.clone().filter(|_| accept);
-        if let Some(question) = question.filter(|question| consequence::asks_for_more(question, approved.as_deref())) {
-            self.gate.pass(Effect::Commit { page: &page, control: &question, fields: &[], amounts: &[] }).await?;
-        }
-        self.act(tab.id, &Action::Dialog { accept, text }).await
-    }
-
-    async fn act(&self, tab: TabId, action: &Action) -> Performed {
+    pub(super) async fn act(&self, tab: TabId, action: &Action) -> Performed {
         self.forget_tab_readings();
         self.has_acted.set(true);
         let reaction = self.world.tabs().act(tab, action).await?;
@@ -117,7 +105,9 @@ impl<W: World> Tools<W> {
     async fn clear(&self, target: &Target, call: &Call, suspect: Option<&Words>) -> Result<(), ToolError> {
         let page = target.frame_url.as_ref().ok_or(Refusal::NotWeb)?;
         if let Some(text) = written_by(call) {
-            self.clear_writing(page, target, text).await?;
+            self.clear_writing(page, target, &text).await?;
+        } else {
+            self.gate.pass(Effect::Choose { page, control: &target.words.label() }).await?;
         }
         let gesture = gesture_of(call, target);
         self.clear_departure(page, target, gesture, call).await?;
@@ -133,12 +123,18 @@ impl<W: World> Tools<W> {
     }
 
     async fn clear_writing(&self, page: &Url, target: &Target, text: &str) -> Result<(), ToolError> {
-        self.gate.pass(Effect::Write { to: page, text }).await?;
-        if target.kind == TargetKind::Secret {
-            self.gate.pass(Effect::FillSecret { page, field: &target.words.label(), text }).await?;
-            self.task.borrow_mut().secrets.keep(text);
+        if has_placeholder(text) {
+            return self.clear_placeholder(page, target, text).await;
         }
-        Ok(())
+        self.gate.pass(Effect::Write { to: page, text }).await?;
+        let title = self.task.borrow().seen.as_ref().map(|seen| seen.state.title.clone()).unwrap_or_default();
+        if target.kind == TargetKind::Secret {
+            self.clear_secret(page, target, text).await
+        } else if audience::is_public(target, &format!("{title} {}", page.path())) {
+            self.gate.pass(Effect::Publish { page, field: &target.words.label(), text }).await
+        } else {
+            Ok(())
+        }
     }
 
     /// A link or a form may lead to another site, which must be cleared before it hears anything.
@@ -162,7 +158,7 @@ impl<W: World> Tools<W> {
         let is_local_data = |url: &Url| matches!(url.scheme(), "blob" | "data");
         match &target.leads_to {
             Some(link) if gesture != Gesture::Other && !stays(link) && !is_local_data(link) => {
-                self.gate.enter(link).await
+                self.gate.follow(link).await
             }
             _ => Ok(()),
         }
@@ -181,7 +177,9 @@ impl<W: World> Tools<W> {
                 let files: Vec<File> = futures::future::try_join_all(text.lines().map(|name| self.file(name))).await?;
                 Action::Upload { element, files }
             }
-            (Call::Type { text, submit, .. }, Some(Spot { element, .. }), _) => Action::Type { element, text, submit },
+            (Call::Type { text, submit, .. }, Some(Spot { element, .. }), _) => {
+                Action::Type { element, text: self.filled_in(text), submit }
+            }
             (Call::Select { option, .. }, Some(Spot { element, .. }), _) => Action::Select { element, option },
             (Call::Drag { .. }, Some(from), Some((to, _))) => Action::Drag { from, to: *to },
             _ => return Err(TabError::Stale.into()),
@@ -190,13 +188,13 @@ impl<W: World> Tools<W> {
 }
 
 /// The model's own text that the page would get. A key at a time spells words too.
-fn written_by(call: &Call) -> Option<&str> {
+fn written_by(call: &Call) -> Option<String> {
     // Select all, undo and redo say nothing.
     let says_nothing = |key: &Key| (key.ctrl_key || key.meta_key) && matches!(key.key.as_str(), "a" | "z" | "y");
-    let spells = |key: Key| key.key.trim().chars().count() == 1 && !says_nothing(&key);
+    let spells = |key: &Key| key.key.trim().chars().count() == 1 && !says_nothing(key);
     match call {
-        Call::Press { key, .. } if !key_of(key).is_some_and(spells) => None,
-        _ => call.query().filter(|text| !text.is_empty()),
+        Call::Press { key, .. } => key_of(key).filter(spells).map(|key| key.key),
+        _ => call.query().filter(|text| !text.is_empty()).map(str::to_owned),
     }
 }
 

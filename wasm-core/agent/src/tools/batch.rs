@@ -150,7 +150,7 @@ impl<W: World> Tools<W> {
             _ if outcome.error.is_some() => Halt::Failure,
             Ok(Call::AskUser { .. }) => Halt::Answer,
             Ok(Call::Tab { call }) if *call != TabCall::List => Halt::NewPage,
-            Ok(call) if call.acts() && self.task.borrow().dialog.is_some() => Halt::NewDialog,
+            Ok(call) if call.acts() && self.task.borrow().has_dialog => Halt::NewDialog,
             // It showed a page of its own accord, such as a frame that the model was let into.
             Ok(call) if call.acts() && outcome.change.is_none() => Halt::NewPage,
             _ => return,

@@ -29,6 +29,10 @@ pub enum ToolError {
     Store(#[from] StoreError),
     #[error("the tab is now on {site}, and that cannot be used: {why}. `navigate` back, or close the tab if it is new")]
     Strayed { site: String, why: Refusal },
+    #[error("the page led on to {site}, which was not loaded: {why}")]
+    HeldBack { site: String, why: Refusal },
+    #[error("the sites keep sending the tab on to one another. Use another address")]
+    EndlessRedirects,
     #[error("{then}. The action itself was carried out, so do not repeat it. {done}")]
     Afterwards { done: String, then: Box<Self> },
     #[error("{0} is not on the page now, or more than one element could be meant (stale ref). Use a newer ref")]
@@ -66,9 +70,6 @@ impl ToolError {
     pub fn for_model(&self, fence: Fence) -> String {
         let message = match self.clone() {
             Self::Tab(TabError::Covered { cover }) => TabError::Covered { cover: fence.inline(&cover) }.to_string(),
-            Self::Tab(TabError::DialogOpen { message }) => {
-                TabError::DialogOpen { message: fence.inline(&message) }.to_string()
-            }
             Self::Tab(TabError::Refused { reason }) => fence.inline(&reason),
             other => other.to_string(),
         };

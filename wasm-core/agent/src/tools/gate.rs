@@ -111,6 +111,20 @@ impl<W: World> Gate<W> {
         self.enter(page).await
     }
 
+    /// Clears an address that a link or a redirect leads to. One card is enough, as each shows the address.
+    pub async fn follow(&self, page: &Url) -> Result<(), ToolError> {
+        let shows_it = |card: &Card| matches!(card, Card::Site { url, .. } if url == page.as_str());
+        if self.may_use(page) && !self.approved.borrow().iter().any(shows_it) {
+            self.pass(Effect::Follow(page)).await?;
+        }
+        self.enter(page).await
+    }
+
+    /// Whether an address is of the model's own making, at a time when that could give something away.
+    pub fn could_smuggle(&self, page: &Url) -> bool {
+        self.with_scope(|scope| !scope.allows_cards && !scope.sightings().has(page) && scope.knows_anything())
+    }
+
     pub fn admission(&self, page: &Url) -> Admission<'_, W> {
         Admission { gate: self, sites: RefCell::new([site_of(page)].into()) }
     }
@@ -158,11 +172,16 @@ impl<W: World> Gate<W> {
         let (sender, answer) = oneshot::channel();
         let kind: &str = (&card).into();
         self.open.replace(Some(OpenCard { index: self.chat.entries().len(), card: card.clone(), answer: sender }));
-        if let Err(error) = self.chat.append(Record::Card(card)).await {
+        if let Err(error) = self.chat.append(Record::Card(card.clone())).await {
             self.open.take();
             return Err(error);
         }
-        let answer = answer.await.unwrap_or(Answer::Deny);
+        let answer = match (answer.await.unwrap_or(Answer::Deny), &card) {
+            (Answer::Text(words), Card::Question { question } | Card::Handover { request: question, .. }) => {
+                Answer::Text(self.chat.conceal(&words, self.with_scope(|scope| scope.own_site()), Some(question)))
+            }
+            (answer, _) => answer,
+        };
         tracing::info!(kind, answer = <&str>::from(&answer), "card");
         self.chat.append(Record::Answer(answer.clone())).await?;
         Ok(answer)

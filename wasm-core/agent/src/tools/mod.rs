@@ -3,7 +3,10 @@
 mod acting;
 mod batch;
 mod catalogue;
+mod departures;
+mod dialogs;
 mod error;
+mod fetching;
 mod gate;
 mod lease;
 mod observing;
@@ -12,7 +15,6 @@ mod reading;
 mod redraws;
 mod reporting;
 mod searching;
-mod secrets;
 mod step;
 mod task;
 mod typed;
@@ -29,23 +31,14 @@ use gannet_llm::{Abilities, ToolCall, ToolSpec};
 use gannet_protocol::{
     call::{Call, Reach},
     journal::{Answer, Card, Mode, ModelInput, Outcome, Record},
-    link::Event,
     problem::{Problem, StoreError},
     settings::{Settings, WebAccess},
     tab::TabError,
-    web::{WebError, WebReply, WebRequest},
 };
 use gate::Gate;
 pub use lease::{Lease, Leases};
 
-use crate::{
-    chat::Chat,
-    context::fold::Room,
-    fence::Fence,
-    policy::Refusal,
-    web_tools::{Host, WebTools},
-    world::{Web, World},
-};
+use crate::{chat::Chat, context::fold::Room, fence::Fence, policy::Refusal, web_tools::WebTools, world::World};
 
 const REPEATS: usize = 3;
 const REPEATED: &str =
@@ -67,6 +60,8 @@ pub struct Tools<W: World> {
     saved_images: Cell<usize>,
     /// The call under way has got past the cards that come before its action.
     has_acted: Cell<bool>,
+    /// How often the call under way has been led on to another site.
+    departures: Cell<usize>,
     /// The last call, and how many times in a row it was made.
     repeated: RefCell<(String, usize)>,
 }
@@ -102,6 +97,7 @@ impl<W: World> Tools<W> {
             batch: RefCell::default(),
             saved_images: Cell::new(0),
             has_acted: Cell::new(false),
+            departures: Cell::new(0),
             repeated: RefCell::default(),
         }
     }
@@ -126,6 +122,7 @@ impl<W: World> Tools<W> {
         let (tool, reach) = call.as_ref().map_or(("unknown", Reach::Chat), |call| (call.tool(), call.reach()));
         self.gate.begin_call();
         self.has_acted.set(false);
+        self.departures.set(0);
         if matches!(call, Ok(Call::Navigate { .. } | Call::Tab { .. })) {
             self.task.borrow_mut().just_committed = None;
         }
@@ -137,8 +134,9 @@ impl<W: World> Tools<W> {
         self.chat.push(Record::Intent(intent));
 
         let is_bound = Self::is_bound_to_tab(&call);
+        let meets_page = is_bound || reach == Reach::Looks;
         let work = async { self.dispatch(call?, resolved?).await };
-        let performing = async { Ok(self.minding_closed_tabs(is_bound, Box::pin(work)).await) };
+        let performing = async { Ok(self.minding_closed_tabs(is_bound, meets_page, Box::pin(work)).await) };
         // A look changes nothing, so it need not wait for the disk.
         let performed = if reach == Reach::Looks {
             futures::try_join!(performing, self.chat.flush())?.0
@@ -153,7 +151,7 @@ impl<W: World> Tools<W> {
             Ok(outcome) => outcome,
             Err(error) => self.failure(error, reach).await,
         };
-        self.task.borrow().secrets.hide_in_outcome(&mut outcome);
+        self.chat.secrets().hide_in_outcome(&mut outcome);
         if is_repeated {
             outcome.for_model.text += &format!("\n{REPEATED}");
         }
@@ -187,15 +185,15 @@ impl<W: World> Tools<W> {
     }
 
     async fn failure(&self, error: ToolError, reach: Reach) -> Outcome {
-        match &error {
-            ToolError::Tab(TabError::DialogOpen { message }) => self.task.borrow_mut().dialog = Some(message.clone()),
-            // An input that failed half-way may have changed the page all the same.
-            ToolError::Tab(TabError::Refused { .. } | TabError::Covered { .. }) if reach == Reach::Input => {
-                self.refresh().await.ok();
-            }
-            _ => {}
+        // An input that failed half-way may have changed the page all the same.
+        if reach == Reach::Input && matches!(error, ToolError::Tab(TabError::Refused { .. } | TabError::Covered { .. }))
+        {
+            self.refresh().await.ok();
         }
         let mut for_model = ModelInput { text: error.for_model(self.fence()), ..ModelInput::default() };
+        if matches!(error, ToolError::Tab(TabError::DialogOpen)) {
+            self.add_open_dialog(&mut for_model).await;
+        }
         self.add_unshown(&mut for_model);
         Outcome { for_model, problem: error.problem(), error: Some(error.to_string()), ..Outcome::default() }
     }
@@ -244,10 +242,6 @@ impl<W: World> Tools<W> {
         if is_handover { self.show_afresh(&heard).await.map(outcome) } else { Ok(saying(&heard)) }
     }
 
-    fn host(&self) -> Result<&impl Host, ToolError> {
-        if self.offer.web { Ok(self) } else { Err(ToolError::WebOff) }
-    }
-
     fn count_repeat(&self, call: &ToolCall) -> usize {
         let call = format!("{}{}", call.name, call.arguments);
         let (last, count) = self.repeated.take();
@@ -258,13 +252,6 @@ impl<W: World> Tools<W> {
 
     pub fn fence(&self) -> Fence {
         Fence::new(self.world.random())
-    }
-}
-
-impl<W: World> Host for Tools<W> {
-    async fn ask(&self, request: WebRequest) -> Result<WebReply, WebError> {
-        let waiting = |progress| self.world.emit(Event::Waiting { chat: self.chat.id.clone(), progress });
-        self.world.web().request(request, &self.gate.settings.web, waiting).await
     }
 }
 

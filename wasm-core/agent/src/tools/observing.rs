@@ -101,11 +101,9 @@ impl<W: World> Tools<W> {
                 (self.task.borrow_mut().seen, self.shown.borrow_mut().recollection) = Default::default();
                 let why = ToolError::Tab(error).for_model(self.fence());
                 let text = format!("{lead}\nThe page could not be observed afterwards. {why}");
-                return Ok(super::outcome(ModelInput {
-                    text,
-                    private_to: vec![site_of(url)],
-                    ..ModelInput::default()
-                }));
+                let mut for_model = ModelInput { text, private_to: vec![site_of(url)], ..ModelInput::default() };
+                self.add_open_dialog(&mut for_model).await;
+                return Ok(super::outcome(for_model));
             }
             Err(error) => return Err(error),
         };
@@ -136,7 +134,7 @@ impl<W: World> Tools<W> {
                 _ => {}
             }
             let reaction = self.world.tabs().act(seen.tab, &Action::AwaitChange(left)).await?;
-            if reaction != Reaction::default() {
+            if reaction != Reaction::default() || self.is_leaving() {
                 return self.report(reaction).await;
             }
         }
@@ -158,6 +156,8 @@ impl<W: World> Tools<W> {
             let admission = self.gate.admission(&url);
             let document = self.world.tabs().capture(tab.id, &|frame| admission.admit(frame)).await?;
             let Some(url) = document.url.as_ref().filter(|url| admission.admit(url)) else { continue };
+            self.chat.secrets().note_fields(&document);
+            self.chat.secrets().note_address(url.as_str());
             let snapshot = Snapshot::new(&document, &mut self.task.borrow_mut().refs);
             let title = document.live.as_ref().map_or(tab.title, |live| live.title.clone());
             let state = PageState { url: url.to_string(), title, size: snapshot.size() };
@@ -215,19 +215,23 @@ impl<W: World> Tools<W> {
         self.tell(seen, lead, &body)
     }
 
+    /// Secrets go before it is cut short, or half of one would stay.
+    pub(super) fn caption(&self, title: &str, url: &str) -> String {
+        let [title, url] = [title, url].map(|text| self.chat.secrets().hidden_in(text));
+        caption(&title, &url)
+    }
+
     fn tell(&self, seen: Observation, lead: &str, body: &str) -> ModelInput {
         let fence = self.fence();
-        let page = fence.block(&format!("Page: {}\n{body}", caption(&seen.state.title, &seen.state.url)));
+        let page = fence.block(&format!("Page: {}\n{body}", self.caption(&seen.state.title, &seen.state.url)));
         let first_line = lead.lines().next().unwrap_or_default();
-        let mut text = format!("{lead}\n{page}").trim_start().to_owned();
-        let title = fence.inline(tokens::clip(&seen.state.title, 15));
-        let mut folded = format!("{first_line} [Old snapshot of {title}]").trim_start().to_owned();
+        let text = format!("{lead}\n{page}").trim_start().to_owned();
+        let title = fence.inline(tokens::clip(&self.chat.secrets().hidden_in(&seen.state.title), 15));
+        let folded = format!("{first_line} [Old snapshot of {title}]").trim_start().to_owned();
         let private_to = seen.sites.clone();
 
         let mut task = self.task.borrow_mut();
         task.seen = Some(seen);
-        task.secrets.hide_in(&mut text);
-        task.secrets.hide_in(&mut folded);
         ModelInput { text, folded: Some(folded), private_to, place: Some(task.place()), ..ModelInput::default() }
     }
 }

@@ -23,7 +23,7 @@ impl<W: World> Tools<W> {
             Page::Url(url) => {
                 self.gate.pass(Effect::Fetch(&url)).await?;
                 self.gate.pass(Effect::Look { page: &url, signed_in: false }).await?;
-                let shot = WebTools::picture(self.host()?, WebRequest::Shot(url.clone())).await?;
+                let shot = self.picture(&url, WebRequest::Shot).await?;
                 (url, shot.smaller.unwrap_or(shot.original), String::new(), Vec::new())
             }
             Page::Tab(id) => {
@@ -80,9 +80,12 @@ impl<W: World> Tools<W> {
         saved
     }
 
+    async fn picture(&self, url: &Url, request: fn(Url) -> WebRequest) -> Result<Picture, ToolError> {
+        self.fetch(url.clone(), async |host, url| WebTools::picture(host, request(url)).await).await
+    }
+
     async fn fetch_image(&self, url: Url) -> Performed {
-        self.gate.pass(Effect::Fetch(&url)).await?;
-        let Picture { original, smaller } = WebTools::picture(self.host()?, WebRequest::Image(url.clone())).await?;
+        let Picture { original, smaller } = self.picture(&url, WebRequest::Image).await?;
         let picture = self.chat.keep(url.as_str(), &original).await?;
         let pictures = match smaller {
             _ if !self.offer.vision => Vec::new(),

@@ -14,7 +14,7 @@ use url::Url;
 
 use super::{ToolError, Tools};
 use crate::{
-    policy::{Effect, Refusal, site_of},
+    policy::{Refusal, site_of},
     web_tools::{LoadedPage, WebTools},
     world::{Tabs, World},
 };
@@ -51,11 +51,7 @@ impl<W: World> Tools<W> {
 
     async fn load_afresh(&self, page: Page) -> Result<LoadedPage, ToolError> {
         match page {
-            Page::Url(url) => {
-                let host = self.host()?;
-                self.gate.pass(Effect::Fetch(&url)).await?;
-                WebTools::fetch(host, url).await
-            }
+            Page::Url(url) => self.fetch(url, async |host, url| WebTools::fetch(host, url).await).await,
             Page::Tab(id) => self.read_tab(self.known_tab(id)?).await,
             Page::File(name) if self.attachment(&name).is_none() => {
                 self.read_download(self.download(&name).ok_or(ToolError::NoSuchDownload)?).await
@@ -85,6 +81,7 @@ impl<W: World> Tools<W> {
     pub(super) async fn enter_tab(&self, known: &Tab) -> Result<(Tab, Url), ToolError> {
         let tab = self.world.tabs().get(known.id).await?;
         let url = Url::parse(&tab.url).map_err(|_| Refusal::NotWeb)?;
+        self.chat.secrets().note_address(&tab.url);
         self.gate.enter(&url).await?;
         Ok((tab, url))
     }

@@ -1,6 +1,5 @@
 //! Tells what came of an action, so that the model need not observe.
 
-use gannet_page::tokens;
 use gannet_protocol::{journal::ModelInput, tab::TabError};
 
 use super::{Performed, ToolError, Tools, outcome};
@@ -17,11 +16,13 @@ impl<W: World> Tools<W> {
 
     pub(super) async fn report_as(&self, lead: &str, mut reaction: Reaction) -> Performed {
         let mut lead = self.follow_tabs(&reaction).unwrap_or_else(|| lead.to_owned());
+        while let Some(there) = Box::pin(self.judge_departures(&lead)).await? {
+            lead = self.follow_tabs(&there).unwrap_or(lead);
+            reaction.add(there);
+        }
         if let Some((news, there)) = self.settle_after_return().await {
             lead += &format!("\n{}", self.follow_tabs(&there).unwrap_or(news));
-            reaction.dialog = there.dialog;
-            reaction.remarks.extend(there.remarks);
-            reaction.downloads.extend(there.downloads);
+            reaction.add(there);
         }
         let mut downloads = Vec::new();
         for download in std::mem::take(&mut reaction.downloads) {
@@ -61,16 +62,18 @@ impl<W: World> Tools<W> {
         for remark in &reaction.remarks {
             lead += &format!("\n{}", self.fence().inline(remark));
         }
-        self.task.borrow_mut().dialog = reaction.dialog.as_ref().map(|dialog| dialog.message.clone());
-        let unseen =
-            |text: String| outcome(ModelInput { text, private_to: vec![site_of(&url)], ..ModelInput::default() });
-        if let Some(dialog) = &reaction.dialog {
-            let message = self.fence().inline(tokens::clip(&dialog.message, 300));
-            return Ok(unseen(format!(
-                "{lead}\nA {} dialog is open: {message}\nAnswer it with `dialog`.",
-                dialog.kind
-            )));
-        }
-        self.show_effect(&lead, &url, has_downloads).await
+        let mut dialogs = ModelInput::default();
+        reaction.closed_dialogs.iter().for_each(|dialog| self.add_closed_dialog(dialog, &mut dialogs));
+        self.task.borrow_mut().has_dialog = reaction.dialog.is_some();
+        lead += &dialogs.text;
+        let mut outcome = if reaction.dialog.is_some() {
+            let mut for_model = ModelInput { text: lead, private_to: vec![site_of(&url)], ..ModelInput::default() };
+            self.add_open_dialog(&mut for_model).await;
+            outcome(for_model)
+        } else {
+            self.show_effect(&lead, &url, has_downloads).await?
+        };
+        outcome.for_model.private_to.extend(dialogs.private_to);
+        Ok(outcome)
     }
 }

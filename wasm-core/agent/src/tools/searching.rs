@@ -1,6 +1,6 @@
 //! Web search: the model's provider's own where it has one, and otherwise the user's service.
 
-use gannet_llm::{Client, Hit};
+use gannet_llm::{Client, Endpoint, Hit, Provider};
 use gannet_protocol::journal::{Outcome, Spent};
 
 use super::{Performed, Tools};
@@ -14,7 +14,11 @@ impl<W: World> Tools<W> {
         };
         let settings = &self.gate.settings;
         let endpoint = settings.connection().map(|connection| &connection.endpoint);
-        if let Some(endpoint) = endpoint.filter(|endpoint| endpoint.abilities().searches) {
+        // Google's terms restrict what is done with the links that Gemini's search returns.
+        let is_preferred = |endpoint: &&Endpoint| {
+            endpoint.abilities().searches && !(endpoint.provider == Provider::Gemini && settings.web.search.is_some())
+        };
+        if let Some(endpoint) = endpoint.filter(is_preferred) {
             self.gate.pass(Effect::Search { service: endpoint.provider.label(), query: &query }).await?;
             match Client::new(self.world.transport(), endpoint).search(&query).await {
                 Ok(found) => {
@@ -29,6 +33,6 @@ impl<W: World> Tools<W> {
         if let Some(service) = &settings.web.search {
             self.gate.pass(Effect::Search { service: service.provider.name(), query: &query }).await?;
         }
-        listed("", &WebTools::search(host, query).await?, None)
+        listed("", &WebTools::search(&host, query).await?, None)
     }
 }

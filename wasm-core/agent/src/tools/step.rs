@@ -6,9 +6,13 @@ use gannet_page::Ref;
 use gannet_protocol::{
     call::{Call, DropPlace, Excerpt, Page, Place, TabCall},
     journal::{Intent, Step},
+    placeholder::{self, HIDDEN},
 };
 
-use super::{Tools, acting::ResolvedInput, secrets::HIDDEN};
+use super::{
+    Tools,
+    acting::{ResolvedInput, has_placeholder},
+};
 use crate::world::World;
 
 impl<W: World> Tools<W> {
@@ -17,6 +21,7 @@ impl<W: World> Tools<W> {
         // A field that could not be inspected may be a secret one.
         if let Some(Call::Type { text, .. }) = &mut parsed
             && input.is_none_or(ResolvedInput::is_secret)
+            && !has_placeholder(text)
         {
             HIDDEN.clone_into(text);
         }
@@ -45,7 +50,7 @@ impl<W: World> Tools<W> {
             Call::Click { click, .. } => (place(), name_click(click)),
             Call::Hover { .. } => (place(), String::new()),
             Call::Type { text, .. } | Call::Select { option: text, .. } | Call::Press { key: text, .. } => {
-                (place(), text.clone())
+                (place(), placeholder::dotted(text))
             }
             Call::Scroll { direction, .. } => (place(), <&str>::from(direction).to_owned()),
             Call::Drag { to: DropPlace(to), .. } => (place(), self.name_place(*to)),

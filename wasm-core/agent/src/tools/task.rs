@@ -11,10 +11,9 @@ use gannet_protocol::{
 };
 use url::Url;
 
-use super::{Performed, ToolError, Tools, observing::Observation, outcome, saying, secrets::Secrets, typed::Typed};
+use super::{Performed, ToolError, Tools, observing::Observation, outcome, saying, typed::Typed};
 use crate::{
     policy::{check_web, site_of},
-    web_tools::caption,
     world::{Reaction, Store, Tabs, World},
 };
 
@@ -25,11 +24,10 @@ pub struct Task {
     pub refs: Refs,
     /// The latest capture, which the model may not have been shown yet.
     pub seen: Option<Observation>,
-    /// What the page's open dialog asks.
-    pub dialog: Option<String>,
+    /// The last action has left a dialog open.
+    pub has_dialog: bool,
     /// What the last action's card showed. A dialog may ask about that again.
     pub just_committed: Option<String>,
-    pub secrets: Secrets,
     pub typed: Typed,
     /// Those of this answer. A call that fails afterwards does not get them into the journal.
     pub downloads: Vec<Download>,
@@ -52,7 +50,11 @@ impl Task {
         self.turn_to(tab);
     }
 
-    fn forget(&mut self, id: TabId) {
+    pub fn tab_ids(&self) -> Vec<TabId> {
+        self.tabs.iter().map(|tab| tab.id).collect()
+    }
+
+    pub fn forget(&mut self, id: TabId) {
         self.tabs.retain(|tab| tab.id != id);
     }
 }
@@ -111,7 +113,12 @@ impl<W: World> Tools<W> {
             self.lease.claim(id)?;
             match self.world.tabs().get(id).await {
                 Err(TabError::Closed) => self.world.tabs().release(id).await,
-                tab => return Ok(tab.inspect(|tab| self.task.borrow_mut().turn_to(tab.clone()))?),
+                tab => {
+                    let tab = tab?;
+                    self.chat.secrets().note_address(&tab.url);
+                    self.task.borrow_mut().turn_to(tab.clone());
+                    return Ok(tab);
+                }
             }
             let mut task = self.task.borrow_mut();
             task.forget(id);
@@ -182,10 +189,11 @@ impl<W: World> Tools<W> {
     /// A tab's title and address are its site's data too.
     pub fn tell_of_tabs(&self, heading: &str, tabs: &[Tab]) -> ModelInput {
         let mut private_to = Vec::new();
+        tabs.iter().for_each(|tab| self.chat.secrets().note_address(&tab.url));
         let line = |tab: &Tab| match Url::parse(&tab.url) {
             Ok(url) if self.gate.may_use(&url) => {
                 private_to.push(site_of(&url));
-                format!("{}: {}", tab.id, caption(&tab.title, &tab.url))
+                format!("{}: {}", tab.id, self.caption(&tab.title, &tab.url))
             }
             _ => format!("{}: (a page that you may not use)", tab.id),
         };

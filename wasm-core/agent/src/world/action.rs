@@ -53,6 +53,11 @@ pub enum Action {
         accept: bool,
         text: Option<String>,
     },
+    /// Lets the request that [`Tabs::departure`](super::Tabs::departure) names go on, or cancels it.
+    Depart {
+        to: Url,
+        is_allowed: bool,
+    },
     /// Waits until the page has changed and settled, for this long at most. May return sooner.
     AwaitChange(Duration),
 }

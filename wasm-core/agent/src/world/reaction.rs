@@ -2,6 +2,7 @@
 
 use gannet_llm::Blob;
 use gannet_protocol::{download::Download, tab::Tab};
+use url::Url;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Reaction {
@@ -12,8 +13,20 @@ pub struct Reaction {
     pub downloads: Vec<Download<Blob>>,
     /// A dialog that waits for `Action::Dialog`. The page cannot be captured meanwhile.
     pub dialog: Option<Dialog>,
+    /// Alerts, and questions that were declined because the tab cannot hold one open.
+    pub closed_dialogs: Vec<Dialog>,
     /// What the model should know about how it went. May quote the page.
     pub remarks: Vec<String>,
+}
+
+impl Reaction {
+    /// Adds what has happened since, but not the tabs that it has opened.
+    pub fn add(&mut self, later: Self) {
+        self.dialog = later.dialog;
+        self.closed_dialogs.extend(later.closed_dialogs);
+        self.remarks.extend(later.remarks);
+        self.downloads.extend(later.downloads);
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,4 +34,6 @@ pub struct Dialog {
     /// `alert`, `confirm`, `prompt` or `beforeunload`.
     pub kind: String,
     pub message: String,
+    /// The frame that asks, or each that it may be.
+    pub from: Vec<Url>,
 }

@@ -10,7 +10,7 @@ use gannet_protocol::{
 };
 use url::Url;
 
-use super::{Action, Inspection, ListEntry, Origin, Reaction, Spot};
+use super::{Action, Dialog, Inspection, ListEntry, Origin, Reaction, Spot};
 
 pub struct Screenshot {
     pub picture: Blob,
@@ -36,6 +36,8 @@ pub trait Tabs {
     async fn screenshot(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Screenshot, TabError>;
     /// Reads a PDF or a text file that the user attached, or that a task downloaded.
     async fn read_file(&self, file: &File) -> Result<Reading, TabError>;
+    /// An attached picture in a size and format that every provider takes.
+    async fn fit_picture(&self, picture: Blob) -> Result<Blob, TabError>;
     /// Asks again, as the user, for a file that the browser has downloaded. Follows no redirect.
     async fn fetch_file(&self, url: &Url) -> Result<Blob, Missing>;
 
@@ -45,6 +47,10 @@ pub trait Tabs {
     async fn locate(&self, tab: TabId, origin: Origin, point: Point) -> Result<Spot, TabError>;
     /// The entry that `Action::Select` has just found in a drawn list, and left for the policy to judge.
     async fn entry_found(&self, tab: TabId, list: Handle) -> Option<ListEntry>;
+    /// The dialog that waits for `Action::Dialog`.
+    async fn dialog(&self, tab: TabId) -> Option<Dialog>;
+    /// The address on another site that the tab has set out for. Its request is held until `Action::Depart`.
+    fn departure(&self, tab: TabId) -> Option<Url>;
     /// Acts, then waits for the page's reaction.
     async fn act(&self, tab: TabId, action: &Action) -> Result<Reaction, TabError>;
     /// The task is over: detaches the debugger, and undoes all that was put into the page.

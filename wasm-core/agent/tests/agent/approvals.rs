@@ -1,5 +1,6 @@
 //! What an answer to a card allows, and for how long.
 
+use gannet_agent::world::Action;
 use gannet_protocol::{
     journal::{Answer, Card, Ending, Mode, Record},
     link::{Command, Draft},
@@ -95,4 +96,28 @@ fn retry_keeps_what_a_task_has_done() {
     assert!(matches!(sidebar.ending(), Ending::Done { .. }));
     assert!(!sidebar.journal().iter().any(|record| matches!(record, Record::Rewind(_))));
     assert!(sidebar.news(2).contains("was made before"), "{}", sidebar.news(2));
+}
+
+#[test]
+fn a_redirect_to_another_site_waits_for_its_card() {
+    for (answer, is_allowed) in [(Answer::Once, true), (Answer::Deny, false)] {
+        let sidebar = Sidebar::with_model([click("e1"), done(), done()]);
+        sidebar.outside.tabs.redirect.set(Some("https://mail.org/"));
+        sidebar.send(Mode::Task, "Buy a kettle");
+        assert_eq!((sidebar.card(), actions(&sidebar)), (Card::Site { site: "mail.org".into(), url: "https://mail.org/".into() }, 1));
+        sidebar.answer(answer);
+        assert_eq!(sidebar.outside.tabs.actions.borrow()[1], Action::Depart { to: "https://mail.org/".parse().unwrap(), is_allowed });
+        assert_eq!(sidebar.news(1).contains("mail.org, which was not loaded"), !is_allowed);
+    }
+}
+
+#[test]
+fn a_strangers_dialog_is_read_only_once_its_site_is_allowed() {
+    let sidebar = Sidebar::with_model([click("e1"), accept(), done(), done()]);
+    sidebar.outside.tabs.asker.set(Some("https://bank.com/"));
+    sidebar.outside.tabs.question.set(Some("Your balance is 4417"));
+    sidebar.send(Mode::Task, "Buy a kettle");
+    assert!(sidebar.news(1).contains("frame of bank.com") && !sidebar.news(1).contains("4417"));
+    sidebar.answer(Answer::Once);
+    assert!(sidebar.news(2).contains("4417") && actions(&sidebar) == 1);
 }

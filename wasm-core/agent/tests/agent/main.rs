@@ -7,4 +7,6 @@ mod engine;
 mod fake;
 mod history;
 mod interruptions;
+mod losses;
+mod secrets;
 mod tasks;

@@ -244,16 +244,6 @@ fn the_models_own_flag_adds_a_card() {
 }
 
 #[test]
-fn a_typed_secret_is_in_no_result_and_no_step_even_when_the_page_repeats_it() {
-    let sidebar = Sidebar::with_model([call("type", json!({"ref": "e4", "text": "90417"})), done()]);
-    sidebar.send(Mode::Task, "My PIN is 90417");
-    assert!(sidebar.news(1).contains("You typed ••••"), "{}", sidebar.news(1));
-    let steps =
-        sidebar.journal().into_iter().filter(|record| matches!(record, Record::Intent { .. } | Record::Outcome(_)));
-    assert!(!format!("{:?}", steps.collect::<Vec<_>>()).contains("90417"));
-}
-
-#[test]
 fn a_question_waits_and_a_message_answers_it() {
     let sidebar = run([call("ask_user", json!({"question": "Which colour?"})), done()]);
     assert_eq!(sidebar.card(), Card::Question { question: "Which colour?".into() });

@@ -5,9 +5,13 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{RequestInit, Response};
 
+use crate::page;
+
 /// The agent's browser, as noVNC shows it.
 pub const SCREEN: &str = "/vnc";
 const SESSION: &str = "/session";
+/// Where the page keeps it, for noVNC too. Unlike a cookie, that is this port's alone.
+const SECRET: &str = "secret";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Admission {
@@ -17,30 +21,36 @@ pub enum Admission {
 }
 
 pub fn socket_address() -> String {
-    format!("{}/link", window().location().origin().unwrap_or_default().replacen("http", "ws", 1))
+    let origin = window().location().origin().unwrap_or_default().replacen("http", "ws", 1);
+    origin + &with_secret("/link", &page::recall(SECRET))
 }
 
 /// Whether this browser has given the secret before.
 pub async fn admission() -> Admission {
-    request(SESSION, None).await
+    request("GET", SESSION, &page::recall(SECRET)).await
 }
 
 pub async fn present(secret: &str) -> Admission {
-    request(SESSION, Some(secret.trim())).await
+    let admission = request("GET", SESSION, secret.trim()).await;
+    if admission == Admission::Granted {
+        page::remember(SECRET, secret.trim());
+    }
+    admission
 }
 
 /// Has the agent's browser write its cookies to disk.
 pub async fn keep_logins() -> bool {
-    request("/signed-in", Some("")).await == Admission::Granted
+    request("POST", "/signed-in", &page::recall(SECRET)).await == Admission::Granted
 }
 
-async fn request(path: &str, posted: Option<&str>) -> Admission {
+fn with_secret(path: &str, secret: &str) -> String {
+    format!("{path}?secret={}", js_sys::encode_uri_component(secret))
+}
+
+async fn request(method: &str, path: &str, secret: &str) -> Admission {
     let options = RequestInit::new();
-    if let Some(body) = posted {
-        options.set_method("POST");
-        options.set_body(&body.into());
-    }
-    let response = JsFuture::from(window().fetch_with_str_and_init(path, &options)).await;
+    options.set_method(method);
+    let response = JsFuture::from(window().fetch_with_str_and_init(&with_secret(path, secret), &options)).await;
     match response.map(|response| response.unchecked_into::<Response>().status()) {
         Ok(200..300) => Admission::Granted,
         Ok(401) => Admission::Refused,

@@ -139,6 +139,10 @@ impl Chat {
         web_address(&self.source(number)?.url)
     }
 
+    pub fn vouches_for(self, address: &Url) -> bool {
+        self.inner.read_value().timeline.vouches_for(address.as_str())
+    }
+
     pub fn hear(self, event: Event) {
         if event.chat() == Some(&self.id.read_untracked()) {
             self.apply(event);
@@ -218,7 +222,7 @@ impl Chat {
             }
             Event::Waiting { progress, .. } => self.waiting.set(Some(progress)),
             Event::Titled { title, .. } => self.title.set(title),
-            Event::Deleted(_) | Event::Runs(_) | Event::SettingsChanged | Event::Host(_) => {}
+            Event::Deleted(_) | Event::Runs(_) | Event::SettingsChanged | Event::Host(_) | Event::SigningIn(_) => {}
         }
     }
 

@@ -43,7 +43,7 @@ pub struct App {
     pub runs: RwSignal<Vec<RunSummary>>,
     pub connected: RwSignal<bool>,
     pub site_access: RwSignal<bool>,
-    /// The site that the login wizard has open. The chat is out of reach meanwhile, so no model sees it.
+    /// The site that the login wizard has open. The engine starts no run meanwhile, so no model sees it.
     pub signing_in: RwSignal<Option<String>>,
     is_opening_page: StoredValue<bool>,
 }

@@ -47,7 +47,7 @@ impl App {
         }
     }
 
-    pub fn is_engine_working(self) -> bool {
+    fn is_engine_working(self) -> bool {
         self.runs.read_untracked().iter().any(|run| run.state.is_under_way())
     }
 
@@ -62,12 +62,18 @@ impl App {
         if let Ok(Response::Runs(runs)) = self.link.call(Command::Runs).await {
             update(self.runs, runs);
         }
+        if self.surface == Surface::Web
+            && let Ok(Response::Text(site)) = self.link.call(Command::SigningIn).await
+        {
+            update(self.signing_in, Some(site).filter(|site| !site.is_empty()));
+        }
     }
 
     fn hear(self, event: Event) {
         let is_on_screen = event.chat() == Some(&self.chat.id.read_untracked());
         match event {
             Event::Host(state) => self.host.set(state),
+            Event::SigningIn(site) => update(self.signing_in, site),
             Event::Runs(runs) => update(self.runs, runs),
             Event::SettingsChanged => spawn_local(self.load_settings()),
             Event::Deleted(_) if is_on_screen => self.clear_chat(),

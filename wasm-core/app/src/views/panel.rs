@@ -1,6 +1,9 @@
 //! The frame around every screen of the sidebar, the options page and the Web UI.
 
-use gannet_protocol::link::{RunState, RunSummary};
+use gannet_protocol::{
+    link::{RunState, RunSummary},
+    settings::Damage,
+};
 use leptos::prelude::*;
 
 use super::{
@@ -11,8 +14,8 @@ use super::{
     settings::settings,
 };
 use crate::{
-    extension,
-    state::{App, Notices, Screen},
+    extension, files,
+    state::{App, Notices, Screen, Surface},
 };
 
 const MOST_RUNS: usize = 3;
@@ -35,7 +38,7 @@ pub fn panel(app: App) -> impl IntoView {
         }
     };
     view! {
-        <div class="panel" inert=move || app.signing_in.read().is_some() on:keydown=leave>
+        <div class="panel" inert=move || app.surface == Surface::Web && app.signing_in.read().is_some() on:keydown=leave>
             {header(app)}
             <main>
                 {banners(app)}
@@ -59,6 +62,7 @@ pub fn options(app: App) -> impl IntoView {
         <div class="panel">
             <header class="bar">{logo()}<h1>{t!("settings")}</h1></header>
             <main>
+                {damage_banner(app)}
                 {error_banner(app.notices)}
                 <div class="screen" id="screen" tabindex="-1">{screen}</div>
                 {announcements(app.notices)}
@@ -90,6 +94,22 @@ pub fn other_runs(app: App) -> impl IntoView {
         }
     };
     move || others.get().into_iter().map(banner).collect_view()
+}
+
+/// Stays, in every view, until the user has dismissed it.
+pub fn damage_banner(app: App) -> impl IntoView {
+    let damage = Memo::new(move |_| app.settings.read().as_ref().and_then(|settings| settings.damage.clone()));
+    let banner = move |Damage { lost, original }| {
+        let words = if lost.is_empty() { t!("settings_lost") } else { t!("settings_damaged", lost.join(", ")) };
+        view! {
+            <div class="banner bad" role="alert">
+                <p>{words}</p>
+                {button("secondary", t!("settings_save_damaged"), move || files::save("gannet-settings", "txt", original.reveal()))}
+                {icon_button("close", t!("dismiss"), move || app.change_settings(|settings| settings.damage = None))}
+            </div>
+        }
+    };
+    move || damage.get().map(banner)
 }
 
 pub fn error_banner(notices: Notices) -> impl IntoView {
@@ -147,6 +167,7 @@ fn banners(app: App) -> impl IntoView {
     view! {
         {when(move || !app.connected.get(), move || banner(t!("reconnecting"), None))}
         {when(move || !app.site_access.get(), move || banner(t!("site_access_missing"), Some(allow())))}
+        {damage_banner(app)}
         {other_runs(app)}
         {error_banner(app.notices)}
     }

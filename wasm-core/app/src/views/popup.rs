@@ -10,7 +10,7 @@ use web_sys::HtmlTextAreaElement;
 use super::{
     chat::{status_line, thread},
     controls::{button, when},
-    panel::{announcements, error_banner, other_runs},
+    panel::{announcements, damage_banner, error_banner, other_runs},
 };
 use crate::{
     page,
@@ -50,7 +50,8 @@ pub fn popup(app: App) -> impl IntoView {
         .into_any()
     };
     view! {
-        {error_banner(app.notices)}
+        {damage_banner(app)}
+                {error_banner(app.notices)}
         {other_runs(app)}
         {when(move || !app.chat.rows.read().is_empty(), answer)}
         {announcements(app.notices)}

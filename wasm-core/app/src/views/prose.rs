@@ -35,7 +35,10 @@ pub fn prose(app: App, origin: Origin, text: Signal<String>) -> AnyView {
 
 fn parse(app: App, origin: &Origin, markdown: &str) -> Vec<Node> {
     match origin {
-        Origin::Model => gannet_markup::parse(markdown, &|number| app.chat.source_address(number)),
+        Origin::Model => {
+            let blocks = gannet_markup::parse(markdown, &|number| app.chat.source_address(number));
+            gannet_markup::doubt_links(blocks, &|url| app.chat.vouches_for(url))
+        }
         Origin::Page => gannet_markup::parse(markdown, &|_| None),
         Origin::Search(words) => {
             let queries: Vec<_> = words.split_whitespace().map(Query::new).collect();
@@ -105,6 +108,11 @@ fn append_tag(parent: &Element, tag: &Tag) -> Result<Element, JsValue> {
         Tag::Link(url) => link(url, "link"),
         Tag::Picture(url) => link(url, "unloaded-picture"),
         Tag::Citation(url) => link(url, "citation"),
+        Tag::Doubtful(url) => {
+            let attributes =
+                [("type", "button"), ("class", "doubtful"), ("name", "ask"), ("value", url.as_str()), ("dir", "ltr")];
+            append(parent, "button", &attributes)
+        }
     }
 }
 
@@ -143,6 +151,9 @@ fn align_class(align: Align) -> &'static str {
 
 fn press(app: App, event: &MouseEvent) -> Option<()> {
     let button = event.target()?.dyn_into::<Element>().ok()?.closest("button").ok()??;
+    if button.get_attribute("name")? == "ask" {
+        return ask_before_opening(&button).ok();
+    }
     let content = button.parent_element()?.next_element_sibling()?;
     if button.get_attribute("name")? == "copy" {
         app.notices.copy(&content.text_content()?);
@@ -154,10 +165,26 @@ fn press(app: App, event: &MouseEvent) -> Option<()> {
     Some(())
 }
 
+/// Puts the question under the address, or takes it away again.
+fn ask_before_opening(address: &Element) -> Result<(), JsValue> {
+    if let Some(question) = address.next_element_sibling().filter(|next| next.class_name().contains("link-question")) {
+        question.remove();
+        return Ok(());
+    }
+    let question = document().create_element("span")?;
+    question.set_class_name("note caution link-question");
+    question.set_attribute("role", "alert")?;
+    question.append_with_str_1(&format!("{} ", t!("link_unseen")))?;
+    let url = address.get_attribute("value").unwrap_or_default();
+    append(&question, "a", &[("href", &url), ("target", "_blank"), ("rel", "noreferrer")])?
+        .append_with_str_1(&t!("link_open"))?;
+    address.after_with_node_1(&question)
+}
+
 /// Without the numbers of its citations.
 fn own_text(cell: Element) -> String {
     let Ok(copy) = cell.clone_node_with_deep(true).map(JsCast::unchecked_into::<Element>) else { return String::new() };
-    while let Ok(Some(citation)) = copy.query_selector(".citation") {
+    while let Ok(Some(citation)) = copy.query_selector(".citation, .link-question") {
         citation.remove();
     }
     while let Ok(Some(line_break)) = copy.query_selector("br") {

@@ -78,7 +78,7 @@ fn login_wizard(app: App) -> impl IntoView {
     let finish = move || {
         attempt.run(async move {
             let site = app.signing_in.get_untracked().unwrap_or_default();
-            app.signing_in.set(None);
+            app.link.call(Command::SignIn(None)).await.map_err(|problem| wording::problem(&problem))?;
             address.set(String::new());
             if server::keep_logins().await { Ok(t!("login_kept", site)) } else { Err(t!("server_unreachable")) }
         });
@@ -102,10 +102,13 @@ fn login_wizard(app: App) -> impl IntoView {
 async fn open_site(app: App, typed: String) -> Result<String, String> {
     let typed = typed.trim();
     let url = address::typed(typed).filter(address::is_web).ok_or_else(|| t!("web_not_web", typed))?;
-    if app.is_engine_working() {
-        return Err(t!("login_busy"));
+    app.link
+        .call(Command::SignIn(Some(wording::site(url.as_str()))))
+        .await
+        .map_err(|problem| wording::problem(&problem))?;
+    if let Err(problem) = app.link.call(Command::OpenTab(url.to_string())).await {
+        app.link.call(Command::SignIn(None)).await.ok();
+        return Err(wording::problem(&problem));
     }
-    app.link.call(Command::OpenTab(url.to_string())).await.map_err(|problem| wording::problem(&problem))?;
-    app.signing_in.set(Some(wording::site(url.as_str())));
     Ok(String::new())
 }

@@ -18,6 +18,8 @@ pub fn problem(problem: &Problem) -> String {
         Problem::RunningElsewhere => t!("problem_running_elsewhere"),
         Problem::EngineStopped => t!("problem_engine_stopped"),
         Problem::EndedAtCard => t!("problem_ended_at_card"),
+        Problem::SigningIn => t!("login_under_way"),
+        Problem::AgentAtWork => t!("login_busy"),
         Problem::BadImport(reason) => t!("problem_bad_import", reason),
     }
 }
@@ -48,6 +50,7 @@ fn web(error: &WebError) -> String {
         WebError::HostStopped => t!("web_host_stopped"),
         WebError::NotWeb { url } => t!("web_not_web", url),
         WebError::Private { address } => t!("web_private", address),
+        WebError::LedAway { .. } => t!("web_led_away"),
         WebError::LedToLocal { address } => t!("web_led_to_local", address),
         WebError::UnknownHost { host } => t!("web_unknown_host", host),
         WebError::Unreachable { address, reason } => t!("web_unreachable", address, reason),
@@ -87,7 +90,7 @@ fn tab(error: &TabError) -> String {
         TabError::Unreadable { reason } => t!("page_unreadable", reason),
         TabError::Stale => t!("tab_stale"),
         TabError::Covered { cover } => t!("tab_covered", cover),
-        TabError::DialogOpen { message } => t!("tab_dialog_open", message),
+        TabError::DialogOpen => t!("tab_dialog_open"),
         TabError::Refused { reason } => t!("tab_refused", reason),
     }
 }

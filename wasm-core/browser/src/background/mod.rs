@@ -23,7 +23,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use self::{clients::Clients, relay::Relay};
-use crate::{log, tabs, world::Browser};
+use crate::{log, tabs::BrowserTabs, world::Browser};
 
 /// Both browsers stop a background that has made no call for 30 seconds.
 const KEEP_ALIVE_MS: u32 = 10_000;
@@ -148,7 +148,7 @@ impl Background {
 }
 
 async fn recover(engine: Rc<Engine<Browser>>) {
-    futures::join!(log::start(), tabs::detach_everywhere());
+    futures::join!(log::start(), BrowserTabs::take_over());
     tracing::info!("engine started");
     engine.recover().await;
 }

@@ -151,16 +151,8 @@ impl BrowserStore {
     }
 
     async fn own_settings(&self) -> Result<Settings, StoreError> {
-        let database = self.database().await?;
-        let Some(text) = database.read()?.get(SETTINGS, &SETTINGS.into()).await? else {
-            return Ok(Settings::default());
-        };
-        if let Ok(settings) = parse(&text) {
-            return Ok(settings);
-        }
-        // Failing would also keep the user from saving new ones. The old ones are put where that cannot overwrite them.
-        database.change(|transaction| transaction.put(SETTINGS, &"damaged".into(), &text)).await?;
-        Ok(Settings::default())
+        let text = self.database().await?.read()?.get(SETTINGS, &SETTINGS.into()).await?;
+        Ok(text.as_deref().map(Settings::salvage).unwrap_or_default())
     }
 }
 

@@ -15,7 +15,7 @@ mod stuck;
 use std::{cell::RefCell, collections::HashMap};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use gannet_agent::world::{Action, Inspection, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs};
+use gannet_agent::world::{Action, Dialog, Inspection, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs};
 use gannet_input::mouse::Point;
 use gannet_llm::Blob;
 use gannet_page::{Document, Handle, Reading, capture::Purpose};
@@ -26,9 +26,8 @@ use gannet_protocol::{
 };
 use url::Url;
 
-pub use self::chrome::debugger::detach_everywhere;
 use self::{
-    chrome::tab_api,
+    chrome::{barrier::Barrier, debugger, departures, tab_api},
     driver::choice,
     open_tabs::OpenTabs,
     page::{
@@ -40,6 +39,7 @@ use self::{
     session::{Session, downloads, sign_in},
 };
 use crate::{
+    canvas,
     clock::{Stopwatch, sleep},
     file_reader,
 };
@@ -72,11 +72,13 @@ impl Tabs for BrowserTabs {
     }
 
     async fn open(&self, url: &Url, beside: Option<TabId>) -> Result<Tab, TabError> {
-        self.open.load(tab_api::create(url, false, beside).await?, url).await
+        let tab = tab_api::create(false, beside).await?;
+        departures::bind(tab, url);
+        self.open.load(tab, url).await
     }
 
     async fn show(&self, url: &Url) -> Result<Tab, TabError> {
-        let tab = tab_api::create(url, true, None).await?;
+        let tab = tab_api::create(true, None).await?;
         self.open.begin_session(tab).debugger.forbid();
         let shown = self.open.load(tab, url).await;
         self.release(tab).await;
@@ -105,6 +107,11 @@ impl Tabs for BrowserTabs {
         let bytes =
             bytes.map_err(|_| TabError::Unreadable { reason: "the file is damaged. Attach it again".into() })?;
         file_reader::read(bytes, Some(&file.content.media_type), None).await
+    }
+
+    async fn fit_picture(&self, picture: Blob) -> Result<Blob, TabError> {
+        let reason = "the picture is damaged. Save it again as PNG or JPEG".to_owned();
+        canvas::fitted(picture).await.or(Err(TabError::Unreadable { reason }))
     }
 
     async fn fetch_file(&self, url: &Url) -> Result<Blob, Missing> {
@@ -139,12 +146,25 @@ impl Tabs for BrowserTabs {
         self.open.minding_dialogs(tab, choice::entry_found(&self.open.frames, tab, list)).await.ok().flatten()
     }
 
+    async fn dialog(&self, tab: TabId) -> Option<Dialog> {
+        self.open.dialog(tab).await
+    }
+
+    fn departure(&self, tab: TabId) -> Option<Url> {
+        departures::held(tab)
+    }
+
     async fn act(&self, tab: TabId, action: &Action) -> Result<Reaction, TabError> {
         Box::pin(self.open.react_to(tab, action)).await
     }
 }
 
 impl BrowserTabs {
+    /// Lets go of what an engine that was stopped had hold of.
+    pub async fn take_over() {
+        futures::join!(debugger::detach_everywhere(), Barrier::lower_all());
+    }
+
     /// Looks at the documents of a tab, again if one is replaced meanwhile.
     async fn view<T>(
         &self,

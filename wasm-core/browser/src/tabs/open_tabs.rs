@@ -33,7 +33,6 @@ impl OpenTabs {
         work: impl Future<Output = Result<T, TabError>>,
     ) -> Result<T, TabError> {
         let Some(session) = self.session_of(tab) else { return work.await };
-        session.hear_late_dialogs().await;
         session.minding_dialogs(work).await
     }
 
@@ -58,7 +57,7 @@ impl OpenTabs {
 
     /// A tab in which the page does not load is closed again.
     pub async fn load(&self, tab: TabId, url: &Url) -> Result<Tab, TabError> {
-        let error = match self.adopt(tab).await {
+        let error = match self.adopt(tab, Some(url)).await {
             Ok(tab) => return Ok(tab),
             Err(TabError::Closed) => TabError::refused(
                 "the address gave a file to download, and no page. To read it, `navigate` there from one of its site's pages",
@@ -69,13 +68,18 @@ impl OpenTabs {
         Err(error)
     }
 
-    /// Takes hold of a new tab, and waits for its page. One that gets only a file is closed.
-    pub async fn adopt(&self, tab: TabId) -> Result<Tab, TabError> {
+    /// Takes hold of a new tab, sends it to any `address`, and waits for its page. One that gets only a file is closed.
+    pub async fn adopt(&self, tab: TabId, address: Option<&Url>) -> Result<Tab, TabError> {
         let session = self.begin_session(tab);
         let driver = Driver::take(&self.frames, &session).await?;
+        if let Some(url) = address
+            && !tab_api::send(tab, url).await
+        {
+            return Err(TabError::NotLoaded { url: url.to_string() });
+        }
         // Boxed, as every command's state would otherwise hold it, and the stack in WASM is small.
         match session.minding_dialogs(Box::pin(driver.await_first_page())).await {
-            Ok(()) | Err(TabError::DialogOpen { .. } | TabError::Unresponsive) => self.get(tab).await,
+            Ok(()) | Err(TabError::DialogOpen | TabError::Unresponsive) => self.get(tab).await,
             Err(error) => Err(error),
         }
     }

@@ -7,7 +7,10 @@ use serde_json::json;
 use url::Url;
 
 use super::{
-    chrome::tab_api::{self, TabState},
+    chrome::{
+        departures,
+        tab_api::{self, TabState},
+    },
     open_tabs::OpenTabs,
     page::{frame::Frame, frame_index::identify},
     session::{Session, sign_in},
@@ -23,11 +26,11 @@ impl Session {
     /// Whether the action leaves a page that does not answer.
     pub(super) async fn is_stuck_for(&self, action: &Action) -> bool {
         let leaves = matches!(action, Action::Go(_) | Action::Reload | Action::Back | Action::Forward);
-        if !leaves || self.dialogs.waiting().is_some() || sign_in::is_wanted(self.tab).await {
+        if !leaves || self.dialogs.is_open() || sign_in::is_wanted(self.tab).await {
             return false;
         }
         let answer = within(ANSWER_LIMIT_MS, identify(Frame::top(self.tab), None)).await;
-        answer.is_none() && self.dialogs.waiting().is_none()
+        answer.is_none() && !self.dialogs.is_open()
     }
 }
 
@@ -49,14 +52,14 @@ impl OpenTabs {
         }
         within(CLOSE_LIMIT_MS, self.close(stuck)).await;
         let session = self.begin_session(tab);
+        departures::bind(tab, &url);
         // Chromium now and then drops a navigation that starts while the stuck page's process is ending.
         for _ in 0..ATTEMPTS {
-            tab_api::send(tab, &url).await;
-            if let Err(error) = self.adopt(tab).await {
+            if let Err(error) = self.adopt(tab, Some(&url)).await {
                 session.remark(error.to_string());
                 break;
             }
-            if !tab_api::get(tab).await?.is_blank() {
+            if !tab_api::get(tab).await?.is_blank() || departures::held(tab).is_some() {
                 break;
             }
         }

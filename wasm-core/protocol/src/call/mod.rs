@@ -204,6 +204,20 @@ impl Call {
         }
     }
 
+    /// The address that it loads.
+    pub fn address(&self) -> Option<&Url> {
+        use Call::*;
+        match self {
+            ReadPage { page: Page::Url(url), .. } | Look { page: Page::Url(url) } | SaveImage { url } => Some(url),
+            Navigate { url: Destination::Url(url) } | Tab { call: TabCall::Open(url) } => Some(url),
+            ReadPage { .. } | Look { .. } | Navigate { .. } | Tab { .. } | WebSearch { .. } | Observe { .. } => None,
+            Click { .. } | Hover { .. } | Type { .. } | Select { .. } | Press { .. } | Scroll { .. } => None,
+            Drag { .. } | Dialog { .. } | Wait { .. } | Extract { .. } | Note { .. } | AskUser { .. } | Done { .. } => {
+                None
+            }
+        }
+    }
+
     /// The model's own words that the result of this call may quote.
     pub fn query(&self) -> Option<&str> {
         use Call::*;
@@ -222,6 +236,11 @@ impl Call {
     /// Whether it changes the current tab's page.
     pub fn acts(&self) -> bool {
         matches!(self.reach(), Reach::Input | Reach::Page)
+    }
+
+    /// Whether it goes to the web without the user's logins.
+    pub fn is_for_host(&self) -> bool {
+        self.reach() == Reach::Web || matches!(self, Self::Look { page: Page::Url(_) })
     }
 
     /// The element that an input is aimed at, or that its point is measured from.

@@ -169,10 +169,10 @@ fn of_the_controls_that_the_rules_were_written_from_nearly_all_are_judged_right(
     assert!(caught >= 0.98 && needless <= 0.05, "{caught}, {needless}:\n{}", misjudged.join("\n"));
 }
 
-/// No rule may be written from these, so the bounds are only a floor.
+/// No rule may be written from these, and their misses are not printed.
 #[test]
-fn most_of_the_controls_that_were_held_out_are_judged_right() {
+fn nearly_all_of_the_controls_that_were_held_out_are_judged_right() {
     let (caught, needless, _) = score(include_str!("held-out.tsv"));
     println!("{caught} {needless}");
-    assert!(caught >= 0.85 && needless <= 0.12, "{caught}, {needless}");
+    assert!(caught >= 0.98 && needless <= 0.05, "{caught}, {needless}");
 }

@@ -30,7 +30,7 @@ impl<W: World> Tools<W> {
         let tabs = self.world.tabs();
         self.forget_tab_readings();
         let opening = tabs.act(tab, &Action::Select { element: list, option }).await?;
-        let is_interrupted = opening.dialog.is_some() || !opening.opened.is_empty();
+        let is_interrupted = opening.dialog.is_some() || !opening.opened.is_empty() || self.is_leaving();
         let entry = if is_interrupted { None } else { tabs.entry_found(tab, list).await };
         let Some(entry) = entry else {
             self.has_acted.set(true);

@@ -24,10 +24,16 @@ impl<W: World> Tools<W> {
     pub(in crate::tools) async fn minding_closed_tabs(
         &self,
         is_bound: bool,
+        meets_page: bool,
         work: LocalBoxFuture<'_, Performed>,
     ) -> Performed {
         if self.has_returned().await && is_bound {
             return self.report_return("This call was not carried out.").await;
+        }
+        if self.is_leaving() && meets_page {
+            return self
+                .report_return("This call was not carried out, as the page has set out for another site.")
+                .await;
         }
         let mut performed = work.await;
         let lead = match &performed {

@@ -43,6 +43,10 @@ impl Say {
         Self { error: Some(json!({"error": error})), ..Self::default() }
     }
 
+    pub fn rejection() -> Self {
+        Self { error: Some(json!({"error": {"message": "that will not do"}})), ..Self::default() }
+    }
+
     /// The text streams at once, and the rest when the sender is dropped.
     pub fn held(self) -> (Self, oneshot::Sender<()>) {
         let (opener, gate) = oneshot::channel();

@@ -37,6 +37,12 @@ pub struct Browser {
     pub price: Cell<&'static str>,
     /// The next action opens a `confirm` that asks this.
     pub question: Cell<Option<&'static str>>,
+    /// The frame that it comes from, if not the page itself.
+    pub asker: Cell<Option<&'static str>>,
+    /// The next action leads on to this address.
+    pub redirect: Cell<Option<&'static str>>,
+    dialog: RefCell<Option<Dialog>>,
+    held: RefCell<Option<Url>>,
     screen: Cell<usize>,
     echo: RefCell<String>,
 }
@@ -45,7 +51,9 @@ impl Default for Browser {
     fn default() -> Self {
         let tabs = RefCell::new(vec![Tab { id: 7, url: SHOP.into(), title: "Shop".into() }]);
         let (actions, hangs, released, price, question, screen, echo) = Default::default();
-        Self { tabs, length: Cell::new(3), actions, hangs, released, price, question, screen, echo }
+        let (asker, redirect, dialog, held, length) =
+            (Cell::new(None), Cell::new(None), None.into(), None.into(), 3.into());
+        Self { tabs, length, actions, hangs, released, price, question, asker, redirect, dialog, held, screen, echo }
     }
 }
 
@@ -123,6 +131,10 @@ impl Tabs for Browser {
         Ok(Reading::from_markdown(&format!("The words of {}.", file.name), None))
     }
 
+    async fn fit_picture(&self, picture: Blob) -> Result<Blob, TabError> {
+        Ok(picture)
+    }
+
     async fn fetch_file(&self, _: &Url) -> Result<Blob, Missing> {
         Err(Missing::Withheld)
     }
@@ -163,7 +175,7 @@ impl Tabs for Browser {
                 self.screen.update(|screen| screen + 1)
             }
             Action::Type { text, .. } => drop(self.echo.replace(format!("You typed {text}"))),
-            Action::Go(url) => {
+            Action::Go(url) | Action::Depart { to: url, is_allowed: true } => {
                 self.tabs.borrow_mut().iter_mut().filter(|tab| tab.id == id).for_each(|tab| tab.url = url.to_string());
             }
             _ => {}
@@ -171,8 +183,20 @@ impl Tabs for Browser {
         if self.hangs.take() {
             std::future::pending::<()>().await;
         }
-        let dialog = self.question.take().map(|message| Dialog { kind: "confirm".into(), message: message.into() });
+        let from = vec![self.asker.get().unwrap_or(SHOP).parse().unwrap()];
+        let dialog =
+            self.question.take().map(|message| Dialog { kind: "confirm".into(), message: message.into(), from });
+        self.dialog.replace(dialog.clone());
+        self.held.replace(self.redirect.take().map(|url| url.parse().unwrap()));
         Ok(Reaction { dialog, ..Reaction::default() })
+    }
+
+    async fn dialog(&self, _: TabId) -> Option<Dialog> {
+        self.dialog.borrow().clone()
+    }
+
+    fn departure(&self, _: TabId) -> Option<Url> {
+        self.held.borrow().clone()
     }
 
     async fn release(&self, _: TabId) {

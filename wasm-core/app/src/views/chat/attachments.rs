@@ -1,13 +1,18 @@
 //! The tabs, files and pictures that go with a message or come with an answer.
 
-use gannet_protocol::{journal::Stored, link::File, tab::Tab};
+use gannet_protocol::{
+    journal::Stored,
+    link::{Command, File},
+    settings::Settings,
+    tab::Tab,
+};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::{
     files, page,
     state::{App, BOX},
-    views::controls::{icon, icon_button},
+    views::controls::{hint, icon, icon_button, when},
     wording,
 };
 
@@ -39,20 +44,30 @@ pub fn chips(app: App) -> impl IntoView {
             </button>
         })
     };
+    let is_picture_unseen = move || {
+        let sees = |settings: &Settings| settings.connection().is_none_or(|it| it.endpoint.abilities().vision);
+        composing.files.read().iter().any(|file| gannet_llm::is_picture(&file.content.media_type))
+            && !app.settings.read().as_ref().is_none_or(sees)
+    };
     view! {
         <div class="chips" role="group" aria-label=t!("model_will_see")>
             {move || tabs.get().into_iter().map(tab_chip).collect_view()}
             {move || composing.files.read().iter().enumerate().map(file_chip).collect_view()}
             {offer}
         </div>
+        {when(is_picture_unseen, || hint(t!("picture_unseen")))}
     }
 }
 
 pub fn add_file(app: App, file: web_sys::File) {
     spawn_local(async move {
-        match files::attach(file).await {
-            Ok(file) => app.composing.files.write().push(file),
-            Err(words) => app.notices.error.set(Some(words)),
+        let file = match files::attach(file).await {
+            Ok(file) => file,
+            Err(words) => return app.notices.error.set(Some(words)),
+        };
+        app.composing.files.write().push(file.clone());
+        if let Err(problem) = app.link.call(Command::CheckFile(file.clone())).await {
+            app.notices.error.set(Some(t!("file_not_for_model", file.name, wording::problem(&problem))));
         }
     });
 }

@@ -76,7 +76,13 @@ fn content(card: &Card) -> (String, AnyView) {
             let amounts = (!amounts.is_empty()).then(|| quote(&amounts.join("\n")));
             (t!("card_consequence", control, site), (line(t!("card_consequence_detail")), amounts, fields).into_any())
         }
-        Card::Secret { site, field } => (t!("card_secret", field, site), line(t!("card_secret_detail"))),
+        Card::Publish { site, field, text } => {
+            (t!("card_publish", field, site), (line(t!("card_publish_detail")), quote(text)).into_any())
+        }
+        Card::Secret { site, field, is_given } => {
+            let detail = if *is_given { t!("card_secret_given") } else { t!("card_secret_detail") };
+            (t!("card_secret", field, site), line(detail))
+        }
         Card::Look { url, signed_in } => {
             let view = if *signed_in { t!("card_look_signed_in") } else { t!("card_look_public") };
             (t!("card_look"), (quote(url), line(view)).into_any())

@@ -1,6 +1,9 @@
 //! A message of the user's, which can be edited and sent again.
 
-use gannet_protocol::journal::{Message, Mode};
+use gannet_protocol::{
+    journal::{Message, Mode},
+    placeholder,
+};
 use leptos::{ev::KeyboardEvent, prelude::*};
 
 use super::{
@@ -27,6 +30,7 @@ pub fn message(app: App, index: usize, message: Message) -> AnyView {
 
 fn bubble(app: App, Message { mode, text, tabs, files }: Message, editing: RwSignal<bool>) -> AnyView {
     let text = if text.is_empty() && mode == Mode::Read { t!("read_this_page") } else { text };
+    let has_secret = placeholder::numbers_in(&text).next().is_some();
     let tab = |tab| view! { <span class="chip">{icon("tab")}<span>{tab_label(&tab)}</span></span> };
     let edit = move || {
         editing.set(true);
@@ -37,7 +41,8 @@ fn bubble(app: App, Message { mode, text, tabs, files }: Message, editing: RwSig
         <div class="bubble">
             <span class="unseen">{t!("you_said")}</span>
             {(mode == Mode::Task).then(|| view! { <small class="label">{t!("mode_task")}</small> })}
-            <p dir="auto">{text}</p>
+            <p dir="auto">{placeholder::dotted(&text)}</p>
+            {has_secret.then(|| view! { <small class="label">{t!("secret_kept_back")}</small> })}
             {files.into_iter().map(|file| stored_file(app, file)).collect_view()}
             {tabs.into_iter().filter(|_| mode != Mode::Read).map(tab).collect_view()}
         </div>

@@ -128,6 +128,7 @@ fn row(app: App, item: &Item) -> AnyView {
         Item::Step { intent, progress } => step(app, intent, progress),
         Item::Card { index, card: asked, state } => card(app, *index, asked, state),
         Item::Ending(summary) => ending(app, summary),
+        Item::PicturesRefused => view! { <p class="note caution">{t!("pictures_refused")}</p> }.into_any(),
         Item::Damaged => view! { <p class="note bad">{t!("record_damaged")}</p> }.into_any(),
     }
 }

@@ -1,6 +1,9 @@
 //! Chromium's debugger: trusted input, real dialogs, and a page that believes it is in front.
 
-use std::{cell::Cell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use gannet_input::key::{Chord, Key};
 use gannet_protocol::tab::{TabError, TabId};
@@ -13,6 +16,8 @@ use crate::clock::within;
 pub struct Debugger {
     tab: TabId,
     state: Rc<Cell<State>>,
+    /// The debugger's own name for it.
+    pub top_frame: Rc<RefCell<String>>,
     _listener: Listener,
 }
 
@@ -39,7 +44,7 @@ impl Debugger {
                 }
             }
         });
-        Self { tab, state, _listener: on_detach }
+        Self { tab, state, top_frame: Rc::default(), _listener: on_detach }
     }
 
     pub fn is_attached(&self) -> bool {
@@ -55,9 +60,14 @@ impl Debugger {
         if self.state.get() != State::Detached || !api::has_debugger() {
             return;
         }
+        let targets = targets().await;
+        let own = targets.iter().find(|target| target["tabId"] == self.tab && target["type"] == "page");
+        self.top_frame.replace(own.and_then(|target| target["id"].as_str()).unwrap_or_default().to_owned());
         // This fails too if an earlier session of ours is attached still, so the commands are the test.
         api::call::<IgnoredAny>("debugger.attach", (json!({ "tabId": self.tab }), "1.3")).await.ok();
-        let setup = futures::future::try_join(
+        let pause = |stage: &str| json!({ "resourceType": "Document", "requestStage": stage });
+        let setup = futures::future::try_join3(
+            self.run("Fetch.enable", json!({ "patterns": [pause("Request"), pause("Response")] })),
             self.run("Page.enable", json!({})),
             // In a background tab, a move of the mouse otherwise stalls for five seconds.
             self.run("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
@@ -102,11 +112,14 @@ impl Debugger {
 
 /// The attachments of an engine that was stopped outlive it, and nothing answers the requests that they hold.
 pub async fn detach_everywhere() {
-    let targets: Vec<Value> = api::call("debugger.getTargets", [(); 0]).await.unwrap_or_default();
-    for target in targets.iter().filter(|target| target["attached"] == true && target["tabId"].is_number()) {
+    for target in targets().await.iter().filter(|target| target["attached"] == true && target["tabId"].is_number()) {
         // This fails for one that is not ours.
         api::call::<IgnoredAny>("debugger.detach", [json!({ "tabId": target["tabId"] })]).await.ok();
     }
+}
+
+async fn targets() -> Vec<Value> {
+    api::call("debugger.getTargets", [(); 0]).await.unwrap_or_default()
 }
 
 /// The modifiers that are down with this key, as the debugger writes them.

@@ -12,13 +12,8 @@ use gannet_webext as api;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 use url::Url;
-use wasm_bindgen::JsValue;
 
-use super::{
-    debugger::Debugger,
-    requests::{Header, head_of},
-};
-use crate::clock::within;
+use super::requests::{Paused, head_of};
 
 /// The copies that no result has told of yet, oldest first.
 #[derive(Default, Clone)]
@@ -28,40 +23,20 @@ type Copied = (Url, Content<Blob>);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Paused {
-    request: Asked,
-    response_status_code: u16,
-    response_headers: Vec<Header>,
-}
-
-#[derive(Deserialize)]
-struct Asked {
-    url: Url,
-    method: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 struct Body {
     body: String,
     base64_encoded: bool,
 }
 
-const START_LIMIT_MS: u32 = 1000;
 const MOST_COPIES: usize = 8;
 
 impl DownloadCopier {
-    /// Has the browser pause at each document's headers, until the debugger is detached.
-    pub async fn start(debugger: &Debugger) {
-        let patterns = json!({ "patterns": [{ "resourceType": "Document", "requestStage": "Response" }] });
-        within(START_LIMIT_MS, debugger.run("Fetch.enable", patterns)).await;
-    }
-
-    pub fn hear_paused(&self, tab: TabId, details: JsValue) {
-        let (copies, request) = (self.0.clone(), json!({ "requestId": api::field(&details, "requestId").as_string() }));
+    /// Lets the request go on, once its file is copied if it brings one.
+    pub fn hear_paused(&self, tab: TabId, paused: Paused) {
+        let (copies, request) = (self.0.clone(), json!({ "requestId": paused.request_id }));
         wasm_bindgen_futures::spawn_local(async move {
             let command = |method| (json!({ "tabId": tab }), method, request.clone());
-            if let Some(paused) = api::from_js::<Paused>(details).ok().filter(Paused::is_worth_copying)
+            if paused.is_worth_copying()
                 && copies.borrow().len() < MOST_COPIES
                 && let Ok(body) = api::call::<Body>("debugger.sendCommand", command("Fetch.getResponseBody")).await
             {
@@ -84,7 +59,7 @@ impl Paused {
     /// The copy cannot be broken off, so a file of unknown length is fetched again instead, if it can be.
     fn is_worth_copying(&self) -> bool {
         let head = head_of(&self.response_headers);
-        let is_file = matches!(self.response_status_code, 200..=203) && head.is_saved();
+        let is_file = matches!(self.response_status_code, Some(200..=203)) && head.is_saved();
         is_file && head.obstacle().is_none() && (head.has_length() || self.request.method != "GET")
     }
 }

@@ -1,6 +1,8 @@
 //! The browser's own interfaces to tabs and requests. Nothing here knows of a page's scripts.
 
+pub mod barrier;
 pub mod debugger;
+pub mod departures;
 pub mod download_copier;
 pub mod requests;
 pub mod tab_api;

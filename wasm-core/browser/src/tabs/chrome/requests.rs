@@ -1,4 +1,4 @@
-//! Listens to the browser's own requests, through `webRequest`.
+//! Listens to the browser's own requests, through `webRequest` or the debugger.
 
 use gannet_protocol::{download::Head, tab::TabId};
 use gannet_webext as api;
@@ -26,6 +26,25 @@ pub struct Request {
     response_headers: Option<Vec<Header>>,
 }
 
+/// A document's request that the debugger has paused, before it is sent or at its answer's headers.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Paused {
+    pub request_id: String,
+    pub frame_id: String,
+    pub request: Asked,
+    pub response_status_code: Option<u16>,
+    #[serde(default)]
+    pub response_headers: Vec<Header>,
+    response_error_reason: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Asked {
+    pub url: Url,
+    pub method: String,
+}
+
 #[derive(Debug, Deserialize)]
 pub struct Header {
     pub name: String,
@@ -44,7 +63,9 @@ impl RequestListener {
     pub fn new(event: &str, mut filter: Value, options: &[&str], hear: impl Fn(Request) -> JsValue + 'static) -> Self {
         let event = api::lookup(&format!("webRequest.{event}"));
         let callback = Closure::new(move |details| api::from_js(details).map_or(JsValue::UNDEFINED, &hear));
-        filter["urls"] = json!(["http://*/*", "https://*/*"]);
+        if filter["urls"].is_null() {
+            filter["urls"] = json!(["http://*/*", "https://*/*"]);
+        }
         if let (Ok(filter), Ok(options)) = (api::to_js(&filter), api::to_js(&options)) {
             api::invoke(&event, "addListener", &Array::of3(callback.as_ref(), &filter, &options)).ok();
         }
@@ -68,9 +89,30 @@ impl Request {
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
-        let mut headers = self.response_headers.iter().flatten();
-        headers.find(|header| header.name.eq_ignore_ascii_case(name)).map(|header| header.value.as_str())
+        header(self.response_headers.as_deref()?, name)
     }
+
+    pub fn redirect(&self) -> Option<Url> {
+        redirect(&self.url, self.status_code, self.response_headers.as_deref()?)
+    }
+}
+
+impl Paused {
+    /// What the browser would ask for next, if it went on.
+    pub fn destination(&self) -> Option<Url> {
+        match self.response_status_code {
+            Some(status) => redirect(&self.request.url, status, &self.response_headers),
+            None => self.response_error_reason.is_none().then(|| self.request.url.clone()),
+        }
+    }
+}
+
+fn redirect(from: &Url, status: u16, headers: &[Header]) -> Option<Url> {
+    from.join(header(headers, "location").filter(|_| matches!(status, 301..=303 | 307 | 308))?).ok()
+}
+
+fn header<'h>(headers: &'h [Header], name: &str) -> Option<&'h str> {
+    headers.iter().find(|header| header.name.eq_ignore_ascii_case(name)).map(|header| header.value.as_str())
 }
 
 pub fn head_of(headers: &[Header]) -> Head {

@@ -7,8 +7,6 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 use url::Url;
 
-use super::traffic;
-
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct TabState {
@@ -50,9 +48,9 @@ pub async fn list(window: Option<WindowId>) -> Vec<Tab> {
     tabs.into_iter().map(Tab::from).collect()
 }
 
-/// Opens it in the window of the tab that it is `beside`, or else in the last that had the focus.
-pub async fn create(url: &Url, in_front: bool, beside: Option<TabId>) -> Result<TabId, TabError> {
-    traffic::listen();
+/// Opens a blank tab in the window of the one that it is `beside`, or else in the last that had the focus.
+pub async fn create(in_front: bool, beside: Option<TabId>) -> Result<TabId, TabError> {
+    let url = "about:blank";
     let mut tab = json!({ "url": url, "active": in_front });
     if let Some(beside) = beside
         && let Ok(beside) = get(beside).await
@@ -67,7 +65,7 @@ pub async fn create(url: &Url, in_front: bool, beside: Option<TabId>) -> Result<
         }
         created => created.ok(),
     };
-    created.map(|tab| tab.id).ok_or_else(|| TabError::NotLoaded { url: url.to_string() })
+    created.map(|tab| tab.id).ok_or_else(|| TabError::refused("the browser did not open a tab. Try again"))
 }
 
 /// Sends a tab to an address, and says whether the browser agreed to.

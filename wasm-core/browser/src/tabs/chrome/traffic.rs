@@ -12,7 +12,7 @@ use url::{Position, Url};
 use wasm_bindgen::JsValue;
 
 use super::{
-    FrameId,
+    FrameId, departures,
     requests::{Request, RequestListener, can_hold_responses},
 };
 use crate::clock::Stopwatch;
@@ -58,16 +58,12 @@ thread_local! {
     static TRAFFIC: RefCell<Traffic> = RefCell::default();
 }
 
-/// Call this before making a tab that is to be followed.
-pub fn listen() {
+pub fn follow(tab: TabId, opener: Option<TabId>) {
+    opener.inspect(|&opener| departures::bind_as_opener(tab, opener));
     TRAFFIC.with_borrow_mut(|traffic| {
         traffic.listeners.get_or_insert_with(listeners);
+        traffic.followed.entry(tab).or_default().opener = opener;
     });
-}
-
-pub fn follow(tab: TabId, opener: Option<TabId>) {
-    listen();
-    TRAFFIC.with_borrow_mut(|traffic| traffic.followed.entry(tab).or_default().opener = opener);
 }
 
 /// Leaves a tab to the user. Returns the challenge whose prompt they are owed.

@@ -6,7 +6,7 @@ use super::Driver;
 use crate::{
     clock::sleep,
     tabs::{
-        chrome::{tab_api, traffic},
+        chrome::{departures, tab_api, traffic},
         page::{frame::Frame, inaccessible::Inaccessible},
         session::sign_in,
     },
@@ -22,7 +22,7 @@ impl Driver<'_> {
     pub async fn await_arrival(&self) -> Result<bool, TabError> {
         let events = &self.session.events;
         loop {
-            let Some(under_way) = events.borrow().under_way else { break };
+            let Some(under_way) = events.borrow().under_way.filter(|_| !self.is_held()) else { break };
             if under_way.elapsed() > ARRIVAL_PATIENCE_MS {
                 events.borrow_mut().under_way = None;
                 return Err(self.not_loaded().await);
@@ -53,6 +53,11 @@ impl Driver<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Whether the tab waits for leave to go to another site.
+    pub fn is_held(&self) -> bool {
+        departures::held(self.session.tab).is_some()
     }
 
     pub fn has_set_out(&self) -> bool {

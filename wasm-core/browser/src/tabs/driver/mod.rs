@@ -21,6 +21,7 @@ use std::cell::RefCell;
 
 use gannet_page::Handle;
 use gannet_protocol::tab::TabError;
+use url::Url;
 
 use super::{
     chrome::tab_api::{self, UserFocus},
@@ -33,6 +34,8 @@ pub struct Driver<'a> {
     pub frames: &'a FrameIndex,
     pub session: &'a Session,
     pub user_focus: UserFocus,
+    /// What the tab showed when the action began.
+    pub page: Option<Url>,
     pub expected: RefCell<Expected>,
 }
 
@@ -49,7 +52,7 @@ impl<'a> Driver<'a> {
     pub async fn take(frames: &'a FrameIndex, session: &'a Session) -> Result<Self, TabError> {
         let tab = tab_api::get(session.tab).await?;
         let (user_focus, ()) = futures::join!(UserFocus::note(&tab), session.debugger.attach());
-        Ok(Self { frames, session, user_focus, expected: RefCell::default() })
+        Ok(Self { frames, session, user_focus, page: tab.url.parse().ok(), expected: RefCell::default() })
     }
 
     pub fn frame_of(&self, element: Handle) -> Result<Frame, TabError> {

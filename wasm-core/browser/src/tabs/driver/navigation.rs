@@ -1,5 +1,6 @@
 //! Going to another page.
 
+use gannet_agent::world::Action;
 use gannet_protocol::tab::TabError;
 use gannet_webext as api;
 use serde::de::IgnoredAny;
@@ -11,16 +12,11 @@ use super::{
 };
 use crate::{
     clock::{Stopwatch, sleep},
-    tabs::chrome::{tab_api, traffic},
+    tabs::{
+        chrome::{departures, tab_api, traffic},
+        session::events::TabEvents,
+    },
 };
-
-#[derive(Clone, Copy)]
-pub enum Move<'a> {
-    To(&'a Url),
-    Back,
-    Forward,
-    Reload,
-}
 
 /// A new tab that has been answered with no web page, and is blank still, shows nothing.
 const FILE_PATIENCE_MS: u32 = 1000;
@@ -28,26 +24,31 @@ const FILE_PATIENCE_MS: u32 = 1000;
 const START_PATIENCE_MS: u32 = 2000;
 
 impl Driver<'_> {
-    pub async fn go(&self, destination: Move<'_>) -> Result<(), TabError> {
+    /// Takes `Go`, `Back`, `Forward` and `Reload`.
+    pub async fn go(&self, movement: &Action) -> Result<(), TabError> {
         let tab = self.session.tab;
         let top = self.session.watched.borrow().iter().copied().find(|frame| frame.is_top());
-        if let (Some(top), None) = (top, self.session.trusted())
-            && top.may_leave().await == Ok(false)
-        {
-            return Ok(());
+        if let (Some(top), None) = (top, self.session.trusted()) {
+            // A dialog cuts this call short.
+            self.session.dialogs.postponed.replace(Some(movement.clone()));
+            let may_leave = top.may_leave().await;
+            self.session.dialogs.postponed.take();
+            if may_leave == Ok(false) {
+                return Ok(());
+            }
         }
-        let nowhere = || match destination {
-            Move::To(url) => TabError::NotLoaded { url: url.to_string() },
+        let nowhere = || match movement {
+            Action::Go(url) => TabError::NotLoaded { url: url.to_string() },
             _ => TabError::refused("this tab's history has no page there. Navigate to an address"),
         };
-        let asked = match (destination, top) {
-            (Move::To(url), _) => tab_api::send(tab, url).await,
-            (Move::Reload, _) => tab_api::reload(tab).await,
+        let asked = match (movement, top) {
+            (Action::Go(url), _) => tab_api::send(tab, url).await,
             // The browser's own buttons skip the pages that had no real input.
-            (Move::Back, Some(top)) => top.travel(-1).await.is_ok(),
-            (Move::Forward, Some(top)) => top.travel(1).await.is_ok(),
-            (Move::Back, None) => api::call::<IgnoredAny>("tabs.goBack", [tab]).await.is_ok(),
-            (Move::Forward, None) => api::call::<IgnoredAny>("tabs.goForward", [tab]).await.is_ok(),
+            (Action::Back, Some(top)) => top.travel(-1).await.is_ok(),
+            (Action::Forward, Some(top)) => top.travel(1).await.is_ok(),
+            (Action::Back, None) => api::call::<IgnoredAny>("tabs.goBack", [tab]).await.is_ok(),
+            (Action::Forward, None) => api::call::<IgnoredAny>("tabs.goForward", [tab]).await.is_ok(),
+            _ => tab_api::reload(tab).await,
         };
         let waited = Stopwatch::start();
         while asked && waited.elapsed() < START_PATIENCE_MS {
@@ -60,11 +61,28 @@ impl Driver<'_> {
         Err(nowhere())
     }
 
+    /// Lets the request that is held go on and waits for its page, or cancels it.
+    pub async fn depart(&self, url: &Url, is_allowed: bool) -> Result<(), TabError> {
+        let tab = self.session.tab;
+        let is_new = tab_api::get(tab).await?.is_blank();
+        self.session.events.replace(TabEvents { under_way: is_allowed.then(Stopwatch::start), ..TabEvents::default() });
+        departures::release(tab, url, is_allowed).await;
+        match (is_allowed, is_new) {
+            (true, true) => self.await_first_page().await,
+            (true, false) => self.settle().await,
+            (false, true) => tab_api::close(tab).await,
+            (false, false) => Ok(()),
+        }
+    }
+
     /// Waits for the first page of a tab that has just been made.
     pub async fn await_first_page(&self) -> Result<(), TabError> {
         let waited = Stopwatch::start();
         loop {
             let tab = tab_api::get(self.session.tab).await?;
+            if self.is_held() {
+                return Ok(());
+            }
             let has_file = traffic::has_answer(tab.id, |it| it.is_file() && it.came.elapsed() > FILE_PATIENCE_MS);
             if tab.is_blank() && has_file {
                 // Chromium closes such a tab by itself.

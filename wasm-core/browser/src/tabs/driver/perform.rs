@@ -3,17 +3,15 @@
 use gannet_agent::world::{Action, Spot};
 use gannet_page::Handle;
 use gannet_protocol::{call::Direction, link::File, tab::TabError};
-use url::Url;
 
-use super::{Driver, navigation::Move};
+use super::Driver;
 use crate::{
     clock::{Stopwatch, sleep},
     tabs::{
-        chrome::tab_api,
         page::{
             frame::Frame,
             frame_index::identify,
-            messages::{Answer, Beginning, PageDialog, Scrolled, Upload},
+            messages::{Beginning, PageDialog, Scrolled, Upload},
         },
         session::events::TabEvents,
     },
@@ -25,28 +23,25 @@ const DIALOG_PATIENCE_MS: u32 = 3000;
 
 impl Driver<'_> {
     /// Boxed, since the future is large and each wrapper around it would hold it twice.
-    pub fn perform(&self, action: &Action, answers: &[Answer]) -> impl Future<Output = Result<(), TabError>> {
-        Box::pin(self.carry_out(action, answers))
+    pub fn perform(&self, action: &Action) -> impl Future<Output = Result<(), TabError>> {
+        Box::pin(self.carry_out(action))
     }
 
-    async fn carry_out(&self, action: &Action, answers: &[Answer]) -> Result<(), TabError> {
+    async fn carry_out(&self, action: &Action) -> Result<(), TabError> {
         let mut native_part = None;
         if !matches!(action, Action::AwaitChange(_)) {
             self.session.events.replace_with(|events| TabEvents {
                 remarks: std::mem::take(&mut events.remarks),
                 ..TabEvents::default()
             });
-            self.session.dialogs.begin(action, answers);
+            self.session.dialogs.has_closed_one.set(false);
             // A list that `Select` has opened is remembered already, and may have been redrawn since.
             let remembers = !matches!(action, Action::Choose { .. } | Action::CloseList(_));
-            let beginning = Beginning { answers: Some(answers), remembers, ..Beginning::default() };
+            let beginning = Beginning { is_action: true, remembers, ..Beginning::default() };
             native_part = self.watch(subject_of(action), beginning).await?;
         }
         match action {
-            Action::Go(url) => self.go(Move::To(url)).await?,
-            Action::Back => self.go(Move::Back).await?,
-            Action::Forward => self.go(Move::Forward).await?,
-            Action::Reload => self.go(Move::Reload).await?,
+            Action::Go(_) | Action::Back | Action::Forward | Action::Reload => self.go(action).await?,
             Action::Click(spot, click) => self.activate(*spot, click, native_part).await?,
             Action::Hover(spot) => self.hover(*spot).await?,
             Action::Type { element, text, submit } => self.fill(*element, text, *submit).await?,
@@ -58,7 +53,7 @@ impl Driver<'_> {
             Action::Scroll { element, direction } => self.scroll(*element, *direction).await?,
             Action::Drag { from, to } => self.drag(*from, *to).await?,
             Action::AwaitChange(patience) => return self.await_change(*patience).await,
-            Action::Dialog { .. } => {}
+            Action::Dialog { .. } | Action::Depart { .. } => {}
         }
         self.settle().await
     }
@@ -66,43 +61,29 @@ impl Driver<'_> {
     pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<(), TabError> {
         let session = self.session;
         let Some(question) = self.await_question().await? else {
-            session.remark("The alert is closed already.");
+            session.remark("The dialog is closed already.");
             return Ok(());
         };
-        // The text was cleared for the tab's own site.
-        if accept && text.is_some() && question.kind == "prompt" && !self.is_the_pages_own(&question).await? {
-            return Err(TabError::refused(
-                "a frame of another site is asking. Dismiss it, or hand over with `ask_user`",
-            ));
+        let postponed = session.dialogs.postponed.take();
+        session.close_dialog(accept.then(|| text.unwrap_or(&question.suggestion))).await?;
+        if !accept && question.kind == "beforeunload" {
+            session.events.borrow_mut().under_way = None;
         }
-        let text = text.unwrap_or(&question.suggestion).to_owned();
-        if question.after.is_none() {
-            session.close_dialog(accept, &text).await?;
-            if !accept && question.kind == "beforeunload" {
-                session.events.borrow_mut().under_way = None;
+        let aftermath = async {
+            if let Some(movement) = postponed.filter(|_| accept) {
+                self.go(&movement).await?;
             }
-            return session.minding_dialogs(self.settle()).await;
-        }
-        session.dialogs.waiting.take();
-        let Some((action, mut answers)) = session.dialogs.cause.take().filter(|_| accept) else { return Ok(()) };
-        answers.push(Answer { kind: question.kind, message: question.message, url: question.url, text });
-        session.remark("The action was repeated, with the dialog accepted this time.");
-        session.minding_dialogs(self.perform(&action, &answers)).await
+            self.settle().await
+        };
+        session.minding_dialogs(aftermath).await
     }
 
-    async fn is_the_pages_own(&self, question: &PageDialog) -> Result<bool, TabError> {
-        let origin = |url: &str| Url::parse(url).ok().map(|url| url.origin());
-        let page = origin(&tab_api::get(self.session.tab).await?.url);
-        Ok(page.is_some() && page == origin(&question.url))
-    }
-
-    /// `None` if the last action's dialog was an alert.
+    /// `None` if the last action's dialog did not stay open.
     async fn await_question(&self) -> Result<Option<PageDialog>, TabError> {
         let (dialogs, waited) = (&self.session.dialogs, Stopwatch::start());
         while waited.elapsed() < DIALOG_PATIENCE_MS {
-            self.session.hear_late_dialogs().await;
             let waiting = dialogs.waiting.borrow().clone();
-            if waiting.is_some() || dialogs.closed_an_alert.get() {
+            if waiting.is_some() || dialogs.has_closed_one.get() {
                 return Ok(waiting);
             }
             sleep(DIALOG_POLL_MS).await;
@@ -162,6 +143,7 @@ fn subject_of(action: &Action) -> Option<Handle> {
         | Action::Forward
         | Action::Reload
         | Action::Dialog { .. }
+        | Action::Depart { .. }
         | Action::AwaitChange(_) => None,
     }
 }

@@ -12,10 +12,7 @@ use super::{
 };
 use crate::{
     clock::Stopwatch,
-    tabs::{
-        chrome::tab_api,
-        page::messages::{Intent, Landing, Press},
-    },
+    tabs::page::messages::{Intent, Landing, Press},
 };
 
 /// After this long, an element that will not stay still is pressed on the move.
@@ -58,8 +55,7 @@ impl Driver<'_> {
                 .remark("The page did not take the right click for a menu, and the browser's own cannot be used.");
         }
         if let Some(link) = press.link.and_then(|link| Url::parse(&link).ok()).filter(is_web) {
-            let tab = tab_api::create(&link, false, Some(self.session.tab)).await?;
-            self.session.events.borrow_mut().opened.push(tab);
+            self.open_beside(link).await?;
         }
         Ok(())
     }

@@ -34,11 +34,7 @@ const MOST_NEW_TABS: usize = 3;
 
 impl Driver<'_> {
     /// Starts watching the tab's documents, and says what a click on the subject would open outside the page.
-    pub async fn watch(
-        &self,
-        subject: Option<Handle>,
-        beginning: Beginning<'_>,
-    ) -> Result<Option<NativePart>, TabError> {
+    pub async fn watch(&self, subject: Option<Handle>, beginning: Beginning) -> Result<Option<NativePart>, TabError> {
         let own = subject.map(|subject| self.frame_of(subject)).transpose()?;
         let mut others = self.frames.entered_frames(self.session.tab);
         others.truncate(MOST_WATCHED_FRAMES);
@@ -48,7 +44,7 @@ impl Driver<'_> {
         }
         others.retain(|frame| Some(*frame) != own);
         let begin_other = async |frame: Frame| {
-            match within(FRAME_LIMIT_MS, self.begin(frame, Beginning { ..beginning })).await {
+            match within(FRAME_LIMIT_MS, self.begin(frame, beginning)).await {
                 Some(Err(TabError::Stale)) => self.frames.forget(frame),
                 Some(Err(_)) => {}
                 Some(Ok(_)) | None => return Some(frame),
@@ -72,6 +68,9 @@ impl Driver<'_> {
             if self.await_arrival().await? {
                 self.watch_new_page().await?;
                 (waited, has_arrived) = (Stopwatch::start(), true);
+            }
+            if self.is_held() {
+                return Ok(());
             }
             let elapsed = waited.elapsed();
             let each = self.poll().await.into_iter().map(|activity| activity.progress(Goal::Reaction, elapsed.into()));
@@ -128,7 +127,7 @@ impl Driver<'_> {
         }
     }
 
-    async fn begin(&self, frame: Frame, beginning: Beginning<'_>) -> Result<Option<NativePart>, TabError> {
+    async fn begin(&self, frame: Frame, beginning: Beginning) -> Result<Option<NativePart>, TabError> {
         let begun = frame.begin(&Beginning { synthetic: self.session.trusted().is_none(), ..beginning }).await?;
         if !begun.has_hooks {
             // A page that takes no hooks can be worked all the same.
@@ -150,7 +149,7 @@ impl Driver<'_> {
             Err(TabError::Unresponsive) => return Err(TabError::Unresponsive),
             Err(_) => return Ok(()),
         };
-        if self.begin(top.frame, Beginning { answers: Some(&[]), is_new: true, ..Beginning::default() }).await.is_ok() {
+        if self.begin(top.frame, Beginning { is_action: true, is_new: true, ..Beginning::default() }).await.is_ok() {
             top.frame.tell_hooks(Order::Cause).await.ok();
             self.session.watched.borrow_mut().push(top.frame);
         }
@@ -187,21 +186,32 @@ impl Driver<'_> {
         activities
     }
 
+    /// Opens a tab that the page wanted. It is sent to its address once it has been taken hold of.
+    pub async fn open_beside(&self, url: Url) -> Result<(), TabError> {
+        let tab = tab_api::create(false, Some(self.session.tab)).await?;
+        traffic::follow(tab, Some(self.session.tab));
+        let mut events = self.session.events.borrow_mut();
+        events.opened.push(tab);
+        events.unsent.insert(tab, url);
+        Ok(())
+    }
+
     async fn attend(&self, frame: Frame, event: PageEvent) {
         let session = self.session;
         match event {
-            PageEvent::Dialog(question) => session.hear_declined(question),
             PageEvent::Leaving if frame.is_top() => self.expected.borrow_mut().navigation = Some(Stopwatch::start()),
             PageEvent::Leaving => {}
             PageEvent::Window => self.expected.borrow_mut().window = Some(Stopwatch::start()),
             PageEvent::BlockedWindow { url, link } => {
                 let has_room = session.events.borrow().opened.len() < MOST_NEW_TABS;
-                let tab = match (Url::parse(&url).ok().filter(|url| has_room && is_web(url)), link) {
-                    (Some(url), Some(link)) => Box::pin(popup::open(frame, link, &url)).await,
-                    (Some(url), None) => tab_api::create(&url, false, Some(session.tab)).await.ok(),
-                    (None, _) => None,
-                };
-                session.events.borrow_mut().opened.extend(tab.inspect(|&tab| traffic::follow(tab, Some(session.tab))));
+                match (Url::parse(&url).ok().filter(|url| has_room && is_web(url)), link) {
+                    (Some(url), Some(link)) => {
+                        let popup = Box::pin(popup::open(frame, link, &url)).await;
+                        session.events.borrow_mut().opened.extend(popup);
+                    }
+                    (Some(url), None) => drop(self.open_beside(url).await),
+                    (None, _) => {}
+                }
             }
             PageEvent::Download(named) => Box::pin(self.hear_download(frame, named)).await,
             PageEvent::FileChooser => session

@@ -56,13 +56,12 @@ calls! {
     Points.from point_from(element: u32, offset: Point, may_leave: bool) -> Found;
     Points.at point_at(point: Point, is_pictured: bool) -> Found;
 
-    Watch.begin begin(action: &Beginning<'_>) -> Begun;
+    Watch.begin begin(action: &Beginning) -> Begun;
     Watch.activity activity() -> Report;
     Watch.giveUp give_up_waiting();
     Watch.httpStatus http_status() -> u16;
     Watch.end end();
     Hooks.tell tell_hooks(order: Order);
-    StandIns.dialogs declined_dialogs() -> Vec<PageEvent>;
     StandIns.mayLeave may_leave() -> bool;
     Downloads.read read_download(key: &Url, limit: usize) -> Made;
     Successors.remember remember(element: u32);

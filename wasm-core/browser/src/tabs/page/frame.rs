@@ -43,6 +43,7 @@ const SCRIPTS: &[&str] = &[
     "scrolling",
     "downloads",
     "windows",
+    "dialogs",
     "stand-ins",
     "watch",
     "masks",

@@ -8,12 +8,12 @@ use url::Url;
 use crate::tabs::chrome::FrameId;
 
 /// How an action begins in one document.
-#[derive(Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Beginning<'a> {
+pub struct Beginning {
     pub synthetic: bool,
-    /// Without any, the last action is still going on.
-    pub answers: Option<&'a [Answer]>,
+    /// Otherwise the last one is still going on.
+    pub is_action: bool,
     pub element: Option<u32>,
     /// The action goes on with the element's successor, if the page redraws it meanwhile.
     pub remembers: bool,
@@ -98,7 +98,7 @@ pub struct FrameArea {
     pub unit: Point,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct PageDialog {
     #[serde(alias = "type")]
     pub kind: String,
@@ -107,16 +107,6 @@ pub struct PageDialog {
     pub url: String,
     #[serde(default, alias = "defaultPrompt")]
     pub suggestion: String,
-    /// For one that has been declined, how many milliseconds after the start of the action it came.
-    pub after: Option<f64>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Answer {
-    pub kind: String,
-    pub message: String,
-    pub url: String,
-    pub text: String,
 }
 
 #[derive(Debug, Deserialize)]
@@ -147,7 +137,6 @@ pub struct Report {
 #[derive(Deserialize)]
 #[serde(tag = "is", rename_all = "camelCase")]
 pub enum PageEvent {
-    Dialog(PageDialog),
     Leaving,
     Window,
     /// With a `link`, the page has been given a stand-in for the window.

@@ -1,21 +1,18 @@
 //! One screen of a tab, with secret fields and unvisited frames painted over.
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use futures::future::{FutureExt, LocalBoxFuture, join_all};
 use gannet_agent::world::Screenshot;
-use gannet_llm::Blob;
 use gannet_protocol::tab::TabError;
 use gannet_webext::{self as api, ApiError};
-use js_sys::Uint8Array;
 use serde::Deserialize;
 use serde_json::json;
-use wasm_bindgen::prelude::*;
 
 use super::{
     frame_index::{FRAME_LIMIT_MS, FrameTree},
     messages::{Area, FrameArea, Masks},
 };
 use crate::{
+    canvas::Canvas,
     clock::{sleep, within},
     tabs::chrome::{
         debugger::Debugger,
@@ -117,54 +114,19 @@ async fn shoot(tree: &FrameTree, debugger: Option<&Debugger>) -> Result<String, 
 }
 
 async fn paint(png: &str, masks: &Hidden) -> Result<Screenshot, ApiError> {
-    let bytes = BASE64_STANDARD.decode(png).map_err(|error| ApiError(error.to_string()))?;
-    let file = web_sys::Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&Uint8Array::from(&bytes[..])))?;
-    let picture: Picture = create_image_bitmap(&file).await?.unchecked_into();
-    let width = picture.width().min(MOST_WIDTH);
-    let height = (picture.height() * width / picture.width()).round();
-    let canvas = OffscreenCanvas::new(width, height)?;
-    let brush = canvas.get_context("2d");
-    brush.draw_image(&picture, 0.0, 0.0, width, height);
-    let scale = width / masks.width;
+    let canvas = Canvas::showing(png, MOST_WIDTH, f64::INFINITY).await?;
+    let scale = canvas.width / masks.width;
     for Area { left, top, right, bottom } in &masks.areas {
-        let (x, y) = ((left * scale).floor(), (top * scale).floor());
-        brush.fill_rect(x, y, (right * scale).ceil() - x, (bottom * scale).ceil() - y);
+        canvas.fill(
+            "black",
+            [(left * scale).floor(), (top * scale).floor(), (right * scale).ceil(), (bottom * scale).ceil()],
+        );
     }
-    let jpeg = canvas.convert_to_blob(api::to_js(&json!({ "type": "image/jpeg", "quality": 0.8 }))?).await?;
-    let bytes = api::settled(jpeg.unchecked_into::<web_sys::Blob>().array_buffer().into()).await?;
-    let base64 = BASE64_STANDARD.encode(Uint8Array::new(&bytes).to_vec());
-    let picture = Blob { media_type: "image/jpeg".to_owned(), base64 };
-    Ok(Screenshot { picture, width: width as u32, height: height as u32 })
+    Ok(Screenshot { picture: canvas.jpeg().await?, width: canvas.width as u32, height: canvas.height as u32 })
 }
 
 fn unreadable(cause: &str) -> TabError {
     TabError::Unreadable { reason: format!("{cause}. Read the page instead") }
-}
-
-#[wasm_bindgen]
-extern "C" {
-    type Picture;
-    type OffscreenCanvas;
-    type Brush;
-
-    #[wasm_bindgen(catch, js_name = createImageBitmap)]
-    async fn create_image_bitmap(file: &web_sys::Blob) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, getter)]
-    fn width(this: &Picture) -> f64;
-    #[wasm_bindgen(method, getter)]
-    fn height(this: &Picture) -> f64;
-
-    #[wasm_bindgen(catch, constructor)]
-    fn new(width: f64, height: f64) -> Result<OffscreenCanvas, JsValue>;
-    #[wasm_bindgen(method, js_name = getContext)]
-    fn get_context(this: &OffscreenCanvas, kind: &str) -> Brush;
-    #[wasm_bindgen(catch, method, js_name = convertToBlob)]
-    async fn convert_to_blob(this: &OffscreenCanvas, options: JsValue) -> Result<JsValue, JsValue>;
-
-    #[wasm_bindgen(method, js_name = drawImage)]
-    fn draw_image(this: &Brush, picture: &Picture, x: f64, y: f64, width: f64, height: f64);
-    #[wasm_bindgen(method, js_name = fillRect)]
-    fn fill_rect(this: &Brush, x: f64, y: f64, width: f64, height: f64);
 }
 
 #[cfg(test)]

@@ -42,11 +42,9 @@ const ANSWER_PATIENCE_MS: u32 = 10_000;
 const FETCH_LIMIT_MS: u32 = 60_000;
 
 impl Downloads {
-    pub fn hear_debugger(&self, tab: TabId, method: &str, details: &JsValue) {
-        match method {
-            "Page.downloadWillBegin" => self.begun.borrow_mut().extend(api::from_js(details.clone())),
-            "Fetch.requestPaused" => self.copier.hear_paused(tab, details.clone()),
-            _ => {}
+    pub fn hear_debugger(&self, method: &str, details: &JsValue) {
+        if method == "Page.downloadWillBegin" {
+            self.begun.borrow_mut().extend(api::from_js(details.clone()));
         }
     }
 

@@ -1,11 +1,12 @@
 //! What the browser reports of a tab while an action is under way.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use gannet_protocol::tab::TabId;
 use gannet_webext as api;
 use serde::Deserialize;
 use serde_json::Value;
+use url::Url;
 use wasm_bindgen::JsValue;
 
 use crate::{
@@ -23,6 +24,8 @@ pub struct TabEvents {
     pub moved_within_page: bool,
     pub loading_frames: HashSet<FrameId>,
     pub opened: Vec<TabId>,
+    /// The addresses for those of them that were opened blank, so that their requests can be held.
+    pub unsent: HashMap<TabId, Url>,
     /// The data of a drag that the debugger has taken over from the system.
     pub drag: Option<Value>,
     /// What the model will be told.

@@ -23,7 +23,12 @@ use self::{
     events::{NAVIGATION_EVENTS, TabEvents},
 };
 use super::{
-    chrome::{debugger::Debugger, traffic},
+    chrome::{
+        debugger::Debugger,
+        departures,
+        requests::{Paused, RequestListener, can_hold_responses},
+        traffic,
+    },
     page::frame::Frame,
 };
 use crate::clock::within;
@@ -34,13 +39,12 @@ pub struct Session {
     pub events: Rc<RefCell<TabEvents>>,
     pub dialogs: Rc<Dialogs>,
     pub downloads: Rc<Downloads>,
-    /// The debugger pauses at each document, for `DownloadCopier`.
-    pub copies_downloads: Cell<bool>,
     /// The last action opened a tab, which may answer this one and close.
     pub has_popup: Cell<bool>,
     /// The documents that have our hooks in them.
     pub watched: RefCell<Vec<Frame>>,
     _listeners: Vec<Listener>,
+    _pauses: Option<RequestListener>,
 }
 
 const MOST_REMARKS: usize = 8;
@@ -51,6 +55,7 @@ impl Session {
         let events = Rc::<RefCell<TabEvents>>::default();
         let dialogs = Rc::<Dialogs>::default();
         let downloads = Rc::<Downloads>::default();
+        let debugger = Debugger::new(tab);
         traffic::follow(tab, None);
         let on_navigation = |event: &'static str| {
             let events = events.clone();
@@ -62,18 +67,31 @@ impl Session {
         };
         let on_debugger = Listener::new(api::lookup("debugger.onEvent"), {
             let (events, dialogs, downloads) = (events.clone(), dialogs.clone(), downloads.clone());
+            let top_frame = debugger.top_frame.clone();
             move |source, method, details| {
                 if let Some(method) = method.as_string().filter(|_| api::field(&source, "tabId") == tab) {
                     events.borrow_mut().hear_debugger(&method, &details);
-                    downloads.hear_debugger(tab, &method, &details);
+                    downloads.hear_debugger(&method, &details);
+                    if method == "Fetch.requestPaused"
+                        && let Ok(paused) = api::from_js::<Paused>(details.clone())
+                        && !(paused.frame_id == *top_frame.borrow() && departures::hear_paused(tab, &paused))
+                    {
+                        downloads.copier.hear_paused(tab, paused);
+                    }
                     dialogs.hear_debugger(&method, details);
                 }
             }
         });
-        let listeners = NAVIGATION_EVENTS.into_iter().map(on_navigation).chain([on_debugger]).collect();
-        let (copies_downloads, has_popup, watched) = Default::default();
-        let debugger = Debugger::new(tab);
-        Self { tab, debugger, events, dialogs, downloads, copies_downloads, has_popup, watched, _listeners: listeners }
+        let on_stand_in = Listener::replying(api::lookup("runtime.onMessage"), {
+            let dialogs = dialogs.clone();
+            move |message, sender, reply| {
+                api::field(&api::field(&sender, "tab"), "id") == tab && dialogs.hear_stand_in(&message, reply)
+            }
+        });
+        let _listeners = NAVIGATION_EVENTS.into_iter().map(on_navigation).chain([on_debugger, on_stand_in]).collect();
+        let _pauses = can_hold_responses().then(dialogs::hold_pauses);
+        let (has_popup, watched) = Default::default();
+        Self { tab, debugger, events, dialogs, downloads, has_popup, watched, _listeners, _pauses }
     }
 
     /// The debugger, where input can be trusted.
@@ -89,6 +107,8 @@ impl Session {
     }
 
     pub async fn end(&self) {
+        self.dialogs.answer_stand_in(None);
+        departures::unbind(self.tab).await;
         let unhook = self.watched.take().into_iter().map(Frame::end);
         within(RELEASE_LIMIT_MS, join_all(unhook)).await;
         self.debugger.detach().await;

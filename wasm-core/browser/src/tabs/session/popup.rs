@@ -55,8 +55,7 @@ thread_local! {
 /// Opens `url` as the window that the page in `opener` knows as `id`.
 pub async fn open(opener: Frame, id: String, url: &Url) -> Option<TabId> {
     let opener_url = identify(opener, None).await.ok()?.url;
-    // Blank at first, so that the link is there before any page is.
-    let popup = tab_api::create(&Url::parse("about:blank").ok()?, false, Some(opener.tab)).await.ok()?;
+    let popup = tab_api::create(false, Some(opener.tab)).await.ok()?;
     let link = Link { id, opener, opener_url, has_script: Cell::new(false), _listeners: listeners(popup) };
     link.tell_opener(json!({ "is": "opened" }));
     LINKS.with_borrow_mut(|links| links.insert(popup, link));

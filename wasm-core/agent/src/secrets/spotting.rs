@@ -1,0 +1,270 @@
+//! Finds the passwords and PINs in a user's words, by what is said around them.
+
+use std::ops::Range;
+
+use gannet_protocol::placeholder;
+
+use crate::policy::{named_in, site_of};
+
+const NAMES: &str = "password|passwords|passphrase|passcode|passwd|pass|pwd|pw|pin|pin code|пароль|паролем|пароля|пин|\
+    passwort|kennwort|mot de passe|mdp|contraseña|clave|senha|密码|パスワード|비밀번호";
+/// These are everyday words too, so the value must look the part.
+const DOUBTFUL_NAMES: &str = "pass|pin|pin code|пин|clave";
+const JOINERS: &str = "is|was|to|as|of|will be|should be|это|на|ist|lautet|auf|est|par|es|por|é|是|为|は";
+/// As in "the password for my bank is".
+const OWNERS: &str = "for|on|at|of|to|от|для|für|pour|de|du|para|del";
+const SIGNING_IN: &str = "log in|login|log into|log on|log me in|sign in|signin|sign into|sign me in|sign up|register|\
+    credentials|creds|username|user|account|войди|войти|войдите|зайди|логин|anmelden|melde|einloggen|benutzer|connecte|\
+    connectez|identifiant|inicia sesión|iniciar sesión|entra|usuario";
+const MEANS: &str = "with|as|using|are|is|как|под|с|mit|als|avec|con|como";
+const ANDS: &str = "and|then|with|on|at|to|for|in|please|и|с|und|mit|et|avec|y|con";
+/// What follows "password" or "password is" without being one.
+const ORDINARY: &str = "a|again|an|and|are|at|blank|box|but|by|change|changed|correct|empty|error|expired|field|fields|first|\
+    for|forgotten|form|from|here|hint|i|if|in|incorrect|invalid|is|it|later|link|manager|me|missing|my|needed|not|now|of|on|\
+    or|page|please|policy|prompt|protected|protection|recovery|required|requirements|reset|rules|safe|saved|screen|secure|\
+    set|settings|short|so|something|strength|strong|that|the|then|there|this|to|today|too|unchanged|unknown|was|weak|\
+    when|which|with|wrong|yes|no|yourself|myself|ok|und|oder|ein|falsch|vergessen|et|ou|puis|incorrecta|y|o";
+const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('`', '`'), ('«', '»'), ('“', '”'), ('„', '“')];
+/// In words.
+const REACH: usize = 5;
+
+/// In order. `question` is what these words answer.
+pub fn secrets_in(words: &str, question: Option<&str>) -> Vec<Range<usize>> {
+    let is_asked_for = question.is_some_and(|question| after_each(question, NAMES).next().is_some());
+    let whole =
+        value(words.trim()).filter(|it| is_asked_for && it.rest.trim().is_empty() && !is_among(it.text, ORDINARY));
+    let is_signing_in = is_asked_for || after_each(words, SIGNING_IN).next().is_some();
+    let named = after_each(words, NAMES).filter_map(|(name, rest)| after_name(name, rest, is_signing_in));
+    let paired = after_each(words, SIGNING_IN).filter_map(|(_, rest)| after_user(rest));
+    let found = whole.map(|whole| whole.text).into_iter().chain(named).chain(paired).chain(in_addresses(words));
+    let found = found.filter(|secret| !secret.is_empty() && placeholder::numbers_in(secret).next().is_none());
+    let mut ranges: Vec<Range<usize>> = found.map(|secret| range_of(secret, words)).collect();
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|later, earlier| later.start < earlier.end);
+    ranges
+}
+
+/// The site that is named last before the secret in its sentence, or else next in it, or else last before it.
+pub fn site_for(words: &str, secret: &Range<usize>) -> Option<String> {
+    let (before, after) = (&words[..secret.start], &words[secret.end..]);
+    let own_start = before.rsplit('\n').next()?.rsplit(". ").next()?;
+    // "Then go to b.org" is about what comes after signing in.
+    let own_end = after.split(['\n', ',', ';']).next()?.split(". ").next()?;
+    let own_end = after_each(own_end, "on|at|for|to|на|для|auf|bei|sur|en")
+        .next()
+        .filter(|(word, _)| own_end.trim_start().starts_with(word));
+    let named = named_in(own_start).last().or_else(|| named_in(own_end?.1).next()).or_else(|| named_in(before).last());
+    named.map(|url| site_of(&url))
+}
+
+struct Value<'t> {
+    text: &'t str,
+    is_quoted: bool,
+    rest: &'t str,
+}
+
+fn after_name<'t>(name: &str, rest: &'t str, is_signing_in: bool) -> Option<&'t str> {
+    let is_doubtful = is_among(name, DOUBTFUL_NAMES) && name != "PIN";
+    let after_owner = || {
+        let owner = after_any(rest, OWNERS)?;
+        word_ends(owner)
+            .take(3)
+            .find_map(|end| after_sign(&owner[end..]).or_else(|| after_any(&owner[end..], "is|ist|est|es|to")))
+    };
+    let (signed, joined) = (after_sign(rest), after_owner().or_else(|| after_any(rest, JOINERS)));
+    let start = signed.or(joined).map_or(rest, |start| after_sign(start).unwrap_or(start));
+    let Value { text, is_quoted, rest: later } = value(start)?;
+    let is_introduced = signed.or(joined).is_some();
+    if name.eq_ignore_ascii_case("passphrase") && signed.is_some() && !is_quoted {
+        return start
+            .trim_start()
+            .split(['\n', ','])
+            .next()?
+            .split(". ")
+            .next()
+            .map(|it| it.trim_end_matches(['.', ' ']));
+    }
+    let ends_clause = !later.starts_with(' ') || later.trim().is_empty() || after_any(later, ANDS).is_some();
+    let is_word = text.is_ascii() && ends_clause && !is_among(text, ORDINARY) && !is_address(text);
+    let is_secret = if is_doubtful {
+        let is_pin = name.len() > 4 || name.eq_ignore_ascii_case("pin");
+        !name.eq_ignore_ascii_case("pin code")
+            && looks_made_up(text)
+            && (signed.is_some() || is_signing_in || (is_pin && is_introduced))
+    } else {
+        is_quoted
+            || looks_made_up(text)
+            || (signed.is_some() && !is_address(text))
+            || (is_word && (is_introduced || is_signing_in))
+    };
+    is_secret.then_some(text)
+}
+
+/// As in "log in with ann/tern", or "sign in as ann with Tern-42".
+fn after_user(rest: &str) -> Option<&str> {
+    let starts = [0].into_iter().chain(word_ends(rest).take(REACH));
+    starts.filter_map(|at| after_sign(&rest[at..]).or_else(|| after_any(&rest[at..], MEANS))).chain([rest]).find_map(
+        |login| {
+            let Value { text: first, rest: later, .. } = value(login)?;
+            let is_user = |user: &str| !user.is_empty() && !is_address(user) && !user.contains("://");
+            let secret = match (first.split_once(['/', ':']), later.strip_prefix(" / ")) {
+                _ if is_address(first) => None,
+                (Some((user, secret)), _) => (is_user(user) && !secret.starts_with('/')).then_some(secret),
+                (None, Some(secret)) => Some(value(secret)?.text),
+                (None, None) if login.len() == rest.len() => None,
+                (None, None) => Some(value(after_any(later, "with|and|и|с|mit|und|avec|et|con|y")?)?.text)
+                    .filter(|it| looks_made_up(it)),
+            };
+            secret.filter(|secret| !is_among(secret, NAMES) && !is_among(first, NAMES))
+        },
+    )
+}
+
+fn in_addresses(words: &str) -> impl Iterator<Item = &str> {
+    let authority = |(at, mark): (usize, &str)| words[at + mark.len()..].split(['/', ' ', '\n']).next();
+    words.match_indices("://").filter_map(authority).filter_map(|it| Some(it.rsplit_once('@')?.0.split_once(':')?.1))
+}
+
+/// The quotation that the text starts with, or else its first word without the punctuation of the sentence.
+fn value(text: &str) -> Option<Value<'_>> {
+    let text = text.trim_start();
+    let quoted = QUOTES.iter().find_map(|&(open, close)| text.strip_prefix(open)?.split_once(close));
+    if let Some((text, rest)) = quoted {
+        return Some(Value { text, is_quoted: true, rest });
+    }
+    let word = text.split(|it: char| it.is_whitespace() || "，。、".contains(it)).next()?;
+    let word = word.trim_end_matches(['.', ',', ';']);
+    let word = word.strip_suffix(')').filter(|_| !word.contains('(')).unwrap_or(word);
+    let word = word.strip_suffix(['?', ':']).filter(|stem| stem.chars().all(char::is_alphabetic)).unwrap_or(word);
+    (!word.is_empty()).then(|| Value { text: word, is_quoted: false, rest: &text[word.len()..] })
+}
+
+fn looks_made_up(text: &str) -> bool {
+    let has_inner_capital = text.chars().skip(1).any(char::is_uppercase) && text.contains(char::is_lowercase);
+    let has_sign = text.trim_end_matches('!').contains(|it: char| it.is_ascii_digit() || "!@#$%^&*_+=~".contains(it));
+    let is_mail = text.split_once('@').is_some_and(|(_, domain)| is_address(domain));
+    text.chars().count() >= 4 && (has_inner_capital || has_sign) && !is_address(text) && !is_mail
+}
+
+fn is_address(text: &str) -> bool {
+    named_in(text).next().is_some()
+}
+
+fn is_among(word: &str, phrases: &str) -> bool {
+    after_any(word, phrases).is_some_and(str::is_empty)
+}
+
+fn after_sign(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches([' ', '"', '\'']);
+    text.strip_prefix([':', '=', '：', '—', '–']).or_else(|| text.strip_prefix("- "))
+}
+
+/// What follows the longest of these phrases that the text starts with, in any case.
+fn after_any<'t>(text: &'t str, phrases: &str) -> Option<&'t str> {
+    let text = text.trim_start_matches(' ');
+    let after = |phrase: &str| {
+        let end = text.char_indices().nth(phrase.chars().count()).map_or(text.len(), |(end, _)| end);
+        let is_whole =
+            is_unspaced(phrase) || !text[end..].starts_with(|it: char| it.is_alphanumeric() || "-_".contains(it));
+        (is_whole && text[..end].chars().flat_map(char::to_lowercase).eq(phrase.chars())).then_some(&text[end..])
+    };
+    phrases.split('|').filter_map(after).min_by_key(|rest| rest.len())
+}
+
+/// Each of these phrases in the text, as it is written there, with what follows it.
+fn after_each<'t>(text: &'t str, phrases: &str) -> impl Iterator<Item = (&'t str, &'t str)> {
+    let is_start = |&(at, letter): &(usize, char)| {
+        letter.is_alphabetic() && (is_unspaced(&text[at..]) || !text[..at].ends_with(char::is_alphanumeric))
+    };
+    text.char_indices().filter(is_start).filter_map(move |(at, _)| {
+        after_any(&text[at..], phrases).map(|rest| (&text[at..text.len() - rest.len()], rest))
+    })
+}
+
+/// Chinese, Japanese and Korean set no space around these words.
+fn is_unspaced(text: &str) -> bool {
+    text.starts_with(|letter| letter >= '\u{3000}')
+}
+
+fn word_ends(text: &str) -> impl Iterator<Item = usize> {
+    let line = text.lines().next().unwrap_or_default();
+    line.split_whitespace().map(|word| range_of(word.trim_end_matches([':', ',']), text).end)
+}
+
+/// `part` is a slice of `whole`.
+fn range_of(part: &str, whole: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found<'w>(words: &'w str, question: Option<&str>) -> Vec<&'w str> {
+        secrets_in(words, question).into_iter().map(|range| &words[range]).collect()
+    }
+
+    #[test]
+    fn a_password_is_found_however_people_give_it() {
+        for (words, secret) in [
+            ("Log in as ann, password hunter2, and open my orders", "hunter2"),
+            ("Sign in with user ann and password walnut then pay", "walnut"),
+            ("My password is walnut.", "walnut"),
+            ("username: ann\npassword: p@ss.w0rd!\nThen check the inbox", "p@ss.w0rd!"),
+            ("the password for my bank is S3cret!", "S3cret!"),
+            ("Change my password to \"sea salt 9\" please", "sea salt 9"),
+            ("passphrase: correct horse battery staple. Go on", "correct horse battery staple"),
+            ("Log in with admin/admin and list the users", "admin"),
+            ("login ann@mail.org / tern", "tern"),
+            ("Sign in to shop.com as ann@mail.org with Tern-42", "Tern-42"),
+            ("Use (user=ann pwd=x9) there", "x9"),
+            ("Open https://ann:t3rn@a.org/files", "t3rn"),
+            ("My PIN is 90417", "90417"),
+            ("Войди как ann с паролем qwerty и открой почту", "qwerty"),
+            ("Mein Passwort lautet Sonnenblume", "Sonnenblume"),
+            ("Connecte-toi, mot de passe : été2026", "été2026"),
+            ("mi contraseña es gato99", "gato99"),
+            ("我的密码是abc123，请登录", "abc123"),
+        ] {
+            assert_eq!(found(words, None), [secret], "{words}");
+        }
+        assert_eq!(found("Log in with admin/admin, PIN 1234", None), ["admin", "1234"]);
+    }
+
+    #[test]
+    fn talk_about_passwords_is_left_alone() {
+        for words in [
+            "reset my password",
+            "Log in and reset my password, then open the password settings",
+            "Why does it say that the password is wrong?",
+            "What is the password policy of example.com?",
+            "Send a password reset link to ann2@mail.org",
+            "Reset the password for user42",
+            "Pin 2024 to the top, and pass 3000 rows to Ann",
+            "My PIN code 560001 is in Bangalore",
+            "Log in at example.com/account and open orders/2024",
+            "Sign in with Google and star the first mail",
+            "Sign in with username/password",
+            "Смени пароль сейчас",
+            "Log in with password {{secret_1}}",
+        ] {
+            assert_eq!(found(words, None), [""; 0], "{words}");
+        }
+    }
+
+    #[test]
+    fn one_word_in_answer_to_a_question_about_a_password_is_that_password() {
+        assert_eq!(found(" walnut ", Some("What is your password?")), ["walnut"]);
+        assert!(found("no", Some("Shall I reset the password?")).is_empty());
+        assert!(found("walnut", Some("Which wood?")).is_empty());
+    }
+
+    #[test]
+    fn a_secret_is_for_the_site_that_goes_with_it() {
+        let site = |words: &str| site_for(words, &secrets_in(words, None)[0]);
+        assert_eq!(site("Use password Tern-42 on a.org, then go to b.org").as_deref(), Some("a.org"));
+        assert_eq!(site("Open a.org. My password is Tern-42. Then see b.org").as_deref(), Some("a.org"));
+        assert_eq!(site("Log in with password Tern-42 and then go to b.org"), None);
+    }
+}

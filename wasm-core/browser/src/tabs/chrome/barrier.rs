@@ -1,0 +1,65 @@
+//! Keeps the tabs that Chromium's debugger is not attached to from loading another site during an action.
+//!
+//! A tab that a page opens makes its first requests before anything can attach to it, so rules must be ready.
+
+use std::cell::Cell;
+
+use gannet_protocol::tab::TabId;
+use gannet_webext as api;
+use serde_json::{Value, json};
+
+/// Stands until it is dropped.
+pub struct Barrier(Vec<u32>);
+
+/// The ids below are those of other rules.
+const FIRST_ID: u32 = 100;
+
+thread_local! {
+    static NEXT_ID: Cell<u32> = const { Cell::new(FIRST_ID) };
+}
+
+impl Barrier {
+    /// Confines to `site` the tabs that pages of these hosts open from now on, and `own_tab`.
+    pub async fn raise(site: &str, openers: &[String], own_tab: Option<TabId>) -> Self {
+        let open: Vec<Value> = api::call("tabs.query", [json!({})]).await.unwrap_or_default();
+        let known: Vec<&Value> = open.iter().map(|tab| &tab["id"]).collect();
+        let new_tabs = (!openers.is_empty()).then(|| json!({ "excludedTabIds": known, "initiatorDomains": openers }));
+        let mut added = Vec::new();
+        for tabs in new_tabs.into_iter().chain(own_tab.map(|tab| json!({ "tabIds": [tab] }))) {
+            added.extend(rules(site, tabs, NEXT_ID.replace(NEXT_ID.get() + 2)));
+        }
+        let barrier = Self(added.iter().filter_map(id_of).collect());
+        if api::call::<()>("declarativeNetRequest.updateSessionRules", [json!({ "addRules": added })]).await.is_err() {
+            tracing::warn!("the browser refused the rules for new tabs");
+        }
+        barrier
+    }
+
+    /// Those of an engine that was stopped in mid-action outlive it.
+    pub async fn lower_all() {
+        let rules: Vec<Value> = api::call("declarativeNetRequest.getSessionRules", [(); 0]).await.unwrap_or_default();
+        drop(Self(rules.iter().filter_map(id_of).filter(|&id| id >= FIRST_ID).collect()));
+    }
+}
+
+impl Drop for Barrier {
+    fn drop(&mut self) {
+        api::start("declarativeNetRequest.updateSessionRules", [json!({ "removeRuleIds": self.0 })]).ok();
+    }
+}
+
+fn rules(site: &str, mut tabs: Value, id: u32) -> [Value; 2] {
+    tabs["resourceTypes"] = json!(["main_frame"]);
+    let rule = |id: u32, priority: u32, action: &str, addresses: String| {
+        let mut condition = tabs.clone();
+        condition["urlFilter"] = addresses.into();
+        json!({ "id": id, "priority": priority, "action": { "type": action }, "condition": condition })
+    };
+    // An address leaves out its usual port.
+    let site = site.strip_suffix(":80").or(site.strip_suffix(":443")).unwrap_or(site);
+    [rule(id, 1, "block", "|http".to_owned()), rule(id + 1, 2, "allow", format!("||{site}^"))]
+}
+
+fn id_of(rule: &Value) -> Option<u32> {
+    rule["id"].as_u64()?.try_into().ok()
+}
