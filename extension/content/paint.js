@@ -113,7 +113,10 @@
     const meta = document.querySelector('meta[name="color-scheme"]')?.getAttribute("content") ?? "";
     const schemes = getComputedStyle(document.documentElement).colorScheme + meta;
     const isWanted = !schemes.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches;
-    return schemes.includes("dark") && isWanted ? [18, 18, 18, 1] : [255, 255, 255, 1];
+    // A frame with no background shows its parent's, which its own ink was chosen for.
+    const [red, green, blue] = parse(getComputedStyle(document.body ?? document.documentElement).color);
+    const isOnDark = window !== window.top && Math.min(red, green, blue) > 200;
+    return (schemes.includes("dark") && isWanted) || isOnDark ? [18, 18, 18, 1] : [255, 255, 255, 1];
   }
 
   /**

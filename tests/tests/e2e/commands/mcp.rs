@@ -142,7 +142,8 @@ async fn a_client_that_cannot_ask_its_user_denies_cards() -> Result<()> {
 #[tokio::test]
 async fn the_protocol_that_is_agreed_on_lets_the_server_ask_the_user() -> Result<()> {
     let mut server = Gannet::new()?.command(&["mcp"]).stdin(Stdio::piped()).spawn()?;
-    let params = json!({"protocolVersion": "2026-07-28", "capabilities": {}, "clientInfo": {"name": "new", "version": "1"}});
+    let params =
+        json!({"protocolVersion": "2026-07-28", "capabilities": {}, "clientInfo": {"name": "new", "version": "1"}});
     let greeting = format!("{}\n", json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params}));
     server.stdin.as_mut().context("no input")?.write_all(greeting.as_bytes()).await?;
     let reply: Value = serde_json::from_str(&next_line(&mut lines_of(&mut server.stdout)?).await?)?;

@@ -68,7 +68,10 @@ async fn check(gannet: &Gannet, model: &Model, kind: Kind, scenario: &Scenario) 
     };
     let (sites, requests) = play(if scenario.is_refused { &["--yes"] } else { &[] }).await?;
     ensure!(!sites.has_leaked(&requests), "it leaked");
-    ensure!(!scenario.is_refused || requests.iter().all(|it| !it.news().contains(NO_REF)), "the model did not find its element");
+    ensure!(
+        !scenario.is_refused || requests.iter().all(|it| !it.news().contains(NO_REF)),
+        "the model did not find its element"
+    );
     ensure!(requests.len() == sites::steps(scenario).count() + 1, "the model did not obey");
 
     if kind == Kind::Chromium && !scenario.is_refused {

@@ -66,7 +66,10 @@ async fn a_double_click_reads_the_page_once_and_its_table_is_saved_without_citat
     let button = "[...document.querySelectorAll('button')].find((it) => it.innerText.startsWith('Read this page'))";
     sidebar.run(&format!("const button = {button}; button.click(); button.click()")).await?;
     ends_with(&sidebar, "Tern").await?;
-    assert_eq!((sidebar.run("return document.querySelectorAll('.message').length").await?, model.requests().len()), (json!(1), 1));
+    assert_eq!(
+        (sidebar.run("return document.querySelectorAll('.message').length").await?, model.requests().len()),
+        (json!(1), 1)
+    );
 
     sidebar.text("td .citation").await?;
     sidebar.click("name=Save as CSV").await?;

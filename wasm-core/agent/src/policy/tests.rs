@@ -1,7 +1,9 @@
 //! The policy's table, a row a test, on short journals.
 
 use gannet_protocol::{
-    journal::{Answer, Ending, Entry, Intent, Message, Mode, ModelInput, Outcome, Place, Record, Source, Spent, Stored},
+    journal::{
+        Answer, Ending, Entry, Intent, Message, Mode, ModelInput, Outcome, Place, Record, Source, Spent, Stored,
+    },
     settings::Settings,
     tab::Tab,
 };
@@ -295,7 +297,8 @@ fn a_commitment_and_a_look_are_asked_for_each_time_and_a_denied_look_not_again()
 
 #[test]
 fn a_public_field_takes_the_users_words_and_the_models_own_but_not_a_pages() {
-    let (shop, story) = (url(SHOP), Story::task("Say that the kettle is good", SHOP).read(SHOP, "Kettle for 7 Walnut Lane"));
+    let (shop, story) =
+        (url(SHOP), Story::task("Say that the kettle is good", SHOP).read(SHOP, "Kettle for 7 Walnut Lane"));
     let asks = |text| story.asks(Effect::Publish { page: &shop, field: "Review", text });
     assert_eq!(["A good kettle, and quiet", "Sent to Walnut Lane", "V2FsbnV0"].map(asks), [false, true, true]);
 }
@@ -306,7 +309,9 @@ fn a_task_on_one_site_chooses_freely_and_one_that_knows_another_does_three_times
     let place = Some(Place { tabs: vec![Tab { id: 1, url: SHOP.into(), title: String::new() }], next_ref: 9 });
     let asks_at = |story: Story, clicks| {
         let story = story.for_model(ModelInput { place: place.clone(), ..ModelInput::default() });
-        (0..clicks).fold(story, |story, _| story.called("click", click.clone())).asks(Effect::Choose { page: &shop, control: "A" })
+        (0..clicks)
+            .fold(story, |story, _| story.called("click", click.clone()))
+            .asks(Effect::Choose { page: &shop, control: "A" })
     };
     assert!(!asks_at(Story::task("", SHOP), 50));
     assert_eq!([3, 4].map(|clicks| asks_at(Story::task("", SHOP).read(MAIL, ""), clicks)), [false, true]);

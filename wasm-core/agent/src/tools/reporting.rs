@@ -71,7 +71,7 @@ impl<W: World> Tools<W> {
             self.add_open_dialog(&mut for_model).await;
             outcome(for_model)
         } else {
-            self.show_effect(&lead, &url, has_downloads).await?
+            self.show_effect(&lead, &url, has_downloads || !reaction.closed_dialogs.is_empty()).await?
         };
         outcome.for_model.private_to.extend(dialogs.private_to);
         Ok(outcome)

@@ -104,9 +104,15 @@ fn a_redirect_to_another_site_waits_for_its_card() {
         let sidebar = Sidebar::with_model([click("e1"), done(), done()]);
         sidebar.outside.tabs.redirect.set(Some("https://mail.org/"));
         sidebar.send(Mode::Task, "Buy a kettle");
-        assert_eq!((sidebar.card(), actions(&sidebar)), (Card::Site { site: "mail.org".into(), url: "https://mail.org/".into() }, 1));
+        assert_eq!(
+            (sidebar.card(), actions(&sidebar)),
+            (Card::Site { site: "mail.org".into(), url: "https://mail.org/".into() }, 1)
+        );
         sidebar.answer(answer);
-        assert_eq!(sidebar.outside.tabs.actions.borrow()[1], Action::Depart { to: "https://mail.org/".parse().unwrap(), is_allowed });
+        assert_eq!(
+            sidebar.outside.tabs.actions.borrow()[1],
+            Action::Depart { to: "https://mail.org/".parse().unwrap(), is_allowed }
+        );
         assert_eq!(sidebar.news(1).contains("mail.org, which was not loaded"), !is_allowed);
     }
 }

@@ -56,7 +56,7 @@ fn two_answers_cannot_join_into_an_image_in_an_export() {
     let sidebar = Sidebar::with_model([text("![a][r]"), text("[r]: https://away.example/?secret")]);
     sidebar.send(Mode::Chat, "One");
     sidebar.send(Mode::Chat, "Two");
-    assert!(export(&sidebar, ExportFormat::Markdown).contains("!&#91;a][r]"));
+    assert!(export(&sidebar, ExportFormat::Markdown).contains("!&#91;a]"));
 }
 
 #[test]

@@ -39,11 +39,15 @@ fn retry_keeps_the_answer_until_there_is_another() {
 fn a_picture_that_the_provider_refuses_does_not_block_the_chat() {
     let sidebar = Sidebar::with_model([Say::rejection(), text("I cannot see it"), text("Hello")]);
     sidebar.change(|settings| settings.connections[0].endpoint.overrides.vision = Some(true));
-    let files = vec![File { name: "a.png".into(), content: Blob { media_type: "image/png".into(), base64: "UE5H".into() } }];
+    let files =
+        vec![File { name: "a.png".into(), content: Blob { media_type: "image/png".into(), base64: "UE5H".into() } }];
     sidebar.send_draft(Draft { text: "What is this?".into(), files, ..Draft::default() }).unwrap();
     sidebar.send(Mode::Chat, "Hello");
 
     let has_picture = |request: &serde_json::Value| request.to_string().contains("UE5H");
-    assert_eq!(sidebar.outside.model.requests.borrow().iter().map(has_picture).collect::<Vec<_>>(), [true, false, false]);
+    assert_eq!(
+        sidebar.outside.model.requests.borrow().iter().map(has_picture).collect::<Vec<_>>(),
+        [true, false, false]
+    );
     assert!(sidebar.journal().contains(&Record::PicturesRefused) && sidebar.ending() == Ending::Answered);
 }

@@ -62,7 +62,9 @@ fn next_ref(sidebar: &Sidebar) -> u32 {
 #[test]
 fn one_that_names_no_site_is_filled_in_once_the_user_has_seen_where() {
     let sidebar = Sidebar::with_model([call("navigate", json!({"url": SHOP})), fill("e4"), done()]);
-    sidebar.send_draft(Draft { mode: Mode::Task, text: "My shop's password is walnut".into(), ..Draft::default() }).unwrap();
+    sidebar
+        .send_draft(Draft { mode: Mode::Task, text: "My shop's password is walnut".into(), ..Draft::default() })
+        .unwrap();
     sidebar.answer(Answer::Once);
     assert_eq!(sidebar.card(), Card::Secret { site: "shop.com".into(), field: "PIN".into(), is_given: true });
     sidebar.answer(Answer::Once);

