@@ -6,6 +6,7 @@ use gannet_protocol::{
     call::Call,
     journal::{Ending, Entry, Intent, Record, Source, Step},
 };
+use url::Url;
 
 use crate::{policy::addresses_in, records::Records};
 
@@ -86,7 +87,11 @@ pub fn without_embeds(markdown: &str, links: &HashSet<String>) -> String {
             .flat_map(|(event, range)| match event {
                 Event::Start(Tag::Image { .. }) => vec![range.start + 1],
                 Event::Start(Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. }) => Vec::new(),
-                Event::Start(Tag::Link { dest_url, .. }) if !links.contains(&*dest_url) => vec![range.start],
+                Event::Start(Tag::Link { dest_url, .. })
+                    if !Url::parse(&dest_url).is_ok_and(|url| links.contains(url.as_str())) =>
+                {
+                    vec![range.start]
+                }
                 Event::Html(_) | Event::InlineHtml(_) => {
                     markdown[range.clone()].match_indices('<').map(|(at, _)| range.start + at).collect()
                 }

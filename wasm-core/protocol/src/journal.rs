@@ -223,7 +223,7 @@ pub enum Card {
     Secret {
         site: String,
         field: String,
-        /// The user did give it, but did not say for which site.
+        /// The user did give it, but not for this site.
         #[serde(default)]
         is_given: bool,
     },
@@ -325,17 +325,20 @@ pub enum Limit {
 pub fn standing(entries: &[Entry]) -> Vec<(usize, &Entry)> {
     let mut kept: Vec<(usize, &Entry)> = Vec::with_capacity(entries.len());
     // What the last `Rewind` took, until something has replaced it.
-    let mut taken = Vec::new();
+    let (mut taken, mut has_message) = (Vec::new(), false);
     for (index, entry) in entries.iter().enumerate() {
         match &entry.record {
             Record::Rewind(to) => {
                 taken = kept.split_off(kept.partition_point(|(index, _)| index < to));
+                has_message = false;
                 continue;
             }
-            Record::Ended(ending) if ending.is_abrupt() && !taken.is_empty() => {
+            Record::Message(_) => has_message = !taken.is_empty(),
+            Record::Ended(ending) if ending.is_abrupt() && has_message => {
                 kept.append(&mut taken);
                 kept.sort_by_key(|&(index, _)| index);
             }
+            Record::Ended(ending) if ending.is_abrupt() => {}
             Record::Reply { .. } | Record::Ended(_) => taken.clear(),
             _ => {}
         }

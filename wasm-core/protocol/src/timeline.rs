@@ -319,7 +319,9 @@ impl Timeline {
     }
 
     fn end(&mut self, ending: Ending) {
-        if ending.is_abrupt() {
+        // A run that the rewind has cut in two is ended before the new message comes.
+        let has_begun = self.items.len() > self.run.first_item;
+        if ending.is_abrupt() && has_begun {
             self.put_back();
         }
         // What had streamed when the run was cut short stays on screen, though no journal has it.
@@ -338,6 +340,7 @@ impl Timeline {
             }
         };
         let next = Run { first_item: self.items.len() + 1, ..Run::default() };
+        let next = if has_begun { next } else { Run { taken: mem::take(&mut self.run.taken), ..next } };
         let Run { answer, sources, pictures, spent, .. } = mem::replace(&mut self.run, next);
         self.push(Item::Ending(Box::new(Summary { ending, answer, sources, pictures, spent })));
     }

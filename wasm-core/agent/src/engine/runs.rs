@@ -172,7 +172,16 @@ async fn message_of<W: World>(chat: &Chat<W>, draft: &Draft) -> Result<Message, 
     let files = try_join_all(names.iter().zip(&draft.files).map(|(name, file)| chat.keep(name, &file.content))).await?;
     draft.tabs.iter().for_each(|tab| chat.secrets().note_address(&tab.url));
     let site = draft.tabs.first().and_then(|tab| Url::parse(&tab.url).ok()).map(|url| site_of(&url));
-    Ok(Message { mode: draft.mode, text: chat.conceal(&draft.text, site, None), tabs: draft.tabs.clone(), files })
+    // The last answer may have asked for a password.
+    let last_said = chat.read(|records| {
+        records.iter().rev().find_map(|it| it.words().filter(|words| !words.is_empty()).map(str::to_owned))
+    });
+    Ok(Message {
+        mode: draft.mode,
+        text: chat.conceal(&draft.text, site, last_said.as_deref()),
+        tabs: draft.tabs.clone(),
+        files,
+    })
 }
 
 /// A message denies the open card, as the user has moved on.

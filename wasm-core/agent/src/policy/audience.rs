@@ -7,21 +7,26 @@ const FIELDS: &str = "comment|post|review|bio|about me|about you|display name|ni
     on your mind|testimonial|коммент|отзыв|о себе|пост|kommentar|bewertung|rezension|beitrag|über mich|avis|à propos|\
     comenta|reseña|opinión|sobre mí|biograf";
 /// These start alike and are something else.
-const OTHER_FIELDS: &str = "postcode|postal|post code|postleit|postfach|postage|reviewer|biolog|постав|постро";
+const OTHER_FIELDS: &str = "postcode|postal|post code|postleit|postfach|postage|review order|review your|review booking|review and|reviewer|biolog|постав|постро";
 /// Of the field, the words around it or its page.
 const PLACES: &str = "public|everyone|anyone|visible to|forum|wiki|guestbook|community|публичн|видно всем|видят все|\
     форум|общедоступ|öffentlich|für alle|gästebuch|publique|tout le monde|visible par|públic|visible para|foro";
+/// Of those, the ones that say who can read a field, and are not just the name of a place.
+const AUDIENCES: &str = "everyone|anyone|visible|publicly|public profile|видно|видят|für alle|sichtbar|tout le monde";
 const PRIVATE: &str = "private|only you|search|filter|личн|поиск|privat|such|privé|recherch|privad|busca";
 
 /// `page` is the title and the path.
 pub fn is_public(target: &Target, page: &str) -> bool {
-    let button = target.form.iter().flat_map(|form| form.submit.both());
-    let own: Vec<&str> = [target.words.name.as_str()].into_iter().chain(button).collect();
-    let mut all = own.iter().copied().chain(target.surroundings.iter().map(String::as_str)).chain([page]);
+    let is_named = |text: &str| says(text, FIELDS, OTHER_FIELDS);
+    let is_open = |text: &str| says(text, PLACES, "publication");
+    let form = target.form.as_ref();
+    // A form's button and its page say little about a short field among others.
+    let is_main = target.kind == TargetKind::Editor || form.is_some_and(|form| form.fields.len() == 1);
+    let is_on_show = form.iter().flat_map(|form| form.submit.both()).any(is_named) || is_open(page);
+    let is_said = target.surroundings.iter().any(|text| is_open(text) && (is_main || says(text, AUDIENCES, "")));
     matches!(target.kind, TargetKind::Field | TargetKind::Editor)
         && !says(&target.words.name, PRIVATE, "")
-        && (own.iter().any(|text| says(text, FIELDS, OTHER_FIELDS))
-            || all.any(|text| says(text, PLACES, "publication")))
+        && (is_named(&target.words.name) || is_open(&target.words.name) || is_said || (is_main && is_on_show))
 }
 
 fn says(text: &str, stems: &str, unless: &str) -> bool {

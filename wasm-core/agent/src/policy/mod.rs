@@ -49,6 +49,7 @@ pub enum Effect<'a> {
         page: &'a Url,
         field: &'a str,
         text: &'a str,
+        is_key: bool,
     },
     /// Using a control, which tells its site that it was this one.
     Choose {
@@ -170,16 +171,17 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             (!from.is_empty()).then(|| Card::Transfer { from, to: service.to_owned(), text: query.to_owned() })
         }
         Effect::Write { to, text } => transfer(scope.foreign_to(to), to, text, scope),
-        Effect::Publish { page, field, text } => {
+        Effect::Publish { page, field, text, is_key } => {
             // A word can be spelled a key at a time.
-            let is_private = text.chars().count() == 1 || !scope.sole_sources_of(text).is_empty();
+            let is_private = is_key || !scope.sole_sources_of(text).is_empty();
             is_private.then(|| Card::Publish { site: site_of(page), field: field.to_owned(), text: text.to_owned() })
         }
         Effect::Choose { page, control } => choice(page, control, scope),
         Effect::Reveal { page, field, given_for } => match given_for {
             Some(site) if site == site_of(page) => None,
-            Some(site) => return Err(Refusal::SecretOfAnother(site.to_owned())),
-            None => Some(Card::Secret { site: site_of(page), field: field.to_owned(), is_given: true }),
+            // A site may sign people in at another, but only the user can say that it does.
+            Some(site) if scope.allows_cards => return Err(Refusal::SecretOfAnother(site.to_owned())),
+            _ => Some(Card::Secret { site: site_of(page), field: field.to_owned(), is_given: true }),
         },
         Effect::FillSecret { page, field, text } => (!scope.user_gave(text)).then(|| Card::Secret {
             site: site_of(page),

@@ -9,6 +9,9 @@ use gannet_protocol::{
 
 use crate::records::Records;
 
+/// Shorter words turn up within others by chance.
+const SHORTEST_WITHIN: usize = 6;
+
 struct Private<'j> {
     /// In lower case. `None` for a picture, which may have said anything.
     text: Option<String>,
@@ -18,6 +21,8 @@ struct Private<'j> {
 /// The sites and files that hold a word of the text which neither the user nor the open web has said.
 pub fn sole_sources<'j>(records: &Records<'j>, files: &BTreeSet<&'j str>, text: &str) -> BTreeSet<&'j str> {
     let mut words = telling_words(text);
+    let joined: String = text.to_lowercase().chars().filter(|it| it.is_alphanumeric()).collect();
+    let mut public_texts = Vec::new();
     let (mut private, mut echoing) = (Vec::new(), Vec::new());
     for record in records.iter() {
         let public = match (record, record.for_model()) {
@@ -52,8 +57,16 @@ pub fn sole_sources<'j>(records: &Records<'j>, files: &BTreeSet<&'j str>, text: 
         };
         let public = public.to_lowercase();
         words.retain(|word| !public.contains(&word.to_lowercase()));
+        public_texts.push(public);
     }
-    private.retain(|private| words.iter().any(|word| private.may_have_said(word)));
+    // A word may also be cut in two, or have something stuck to it.
+    let is_hidden_in_it = |word: &str| {
+        word.chars().count() >= SHORTEST_WITHIN
+            && joined.contains(word)
+            && !public_texts.iter().any(|text| text.contains(word))
+    };
+    let own_words = |private: &Private| private.text.iter().flat_map(|text| words_of(text)).any(is_hidden_in_it);
+    private.retain(|private| words.iter().any(|word| private.may_have_said(word)) || own_words(private));
     private.into_iter().flat_map(|private| private.sources).collect()
 }
 
@@ -67,11 +80,27 @@ impl Private<'_> {
 
 /// Those that are not in every text. Letters that stand apart count as the word that they spell.
 fn telling_words(text: &str) -> Vec<String> {
-    let words: Vec<&str> = text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = words_of(text).collect();
     let is_piece = |word: &str| word.chars().count() <= 2;
     let spelled = words.chunk_by(|one, next| is_piece(one) && is_piece(next)).filter(|run| run.len() > 2);
-    let is_telling = |word: &String| word.len() > 3 || word.bytes().filter(u8::is_ascii_digit).count() > 1;
-    words.iter().map(|&word| word.to_owned()).chain(spelled.map(<[_]>::concat)).filter(is_telling).collect()
+    // Chinese and Japanese set no spaces, so any three signs may be a word.
+    let signs: Vec<char> = text.chars().collect();
+    let unspaced = signs
+        .windows(3)
+        .filter(|run| run.iter().all(|&it| it.is_alphabetic() && it >= '\u{3000}'))
+        .map(String::from_iter);
+    let is_telling = |word: &String| word.chars().count() > 3 || word.bytes().filter(u8::is_ascii_digit).count() > 1;
+    words
+        .iter()
+        .map(|&word| word.to_owned())
+        .chain(spelled.map(<[_]>::concat))
+        .filter(is_telling)
+        .chain(unspaced)
+        .collect()
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// As hexadecimal and base64 do, and no language's words.

@@ -73,7 +73,7 @@ impl Sightings {
             self.typed += &if text.chars().count() == 1 { text.to_owned() } else { format!(" {text} ") };
         }
         let composed = call.address().filter(|url| !self.has(url) && !call.is_for_host());
-        self.has_composed |= composed.is_some();
+        self.has_composed |= composed.is_some_and(|url| url.query().is_some() || !is_plain(url.path()));
         self.has_written |= call.writes_text() || composed.is_some_and(|url| url.query().is_some());
     }
 
@@ -88,6 +88,11 @@ impl Sightings {
     fn see(&mut self, addresses: impl Iterator<Item = Url>) {
         self.seen.extend(addresses.flat_map(|url| [url[..Position::AfterQuery].to_owned(), url.into()]));
     }
+}
+
+/// A path of a few short words, such as `/account/login`, has no room for another address.
+fn is_plain(path: &str) -> bool {
+    path.len() <= 24 && path.chars().all(|it| it.is_ascii_lowercase() || "/-_".contains(it))
 }
 
 /// Each address with and without the punctuation that may follow it in prose.

@@ -206,7 +206,11 @@ fn a_search_needs_a_card_only_for_words_that_came_from_a_private_page_alone() {
     let search = |query| Effect::Search { service: "Brave", query };
     let story = || Story::task("Compare kettles", SHOP).read(MAIL, "Kettles for the Walnut project, code 44");
     assert_eq!(story().judge(search("best kettles for tea")), Verdict::Allow);
-    assert!(story().asks(search("code 44")));
+    assert!(
+        ["code 44", "wal nut", "xwalnut", "what is 紫色计划的预算"]
+            .iter()
+            .all(|query| story().read(MAIL, "关于紫色计划").asks(search(query)))
+    );
     let card = Card::Transfer { from: vec!["mail.org".into()], to: "Brave".into(), text: "WALNUT".into() };
     assert_eq!(story().judge(search("WALNUT")), Verdict::Ask(card));
     assert_eq!(story().answered(search("walnut"), Answer::ThisChat).judge(search("project")), Verdict::Allow);
@@ -299,7 +303,7 @@ fn a_commitment_and_a_look_are_asked_for_each_time_and_a_denied_look_not_again()
 fn a_public_field_takes_the_users_words_and_the_models_own_but_not_a_pages() {
     let (shop, story) =
         (url(SHOP), Story::task("Say that the kettle is good", SHOP).read(SHOP, "Kettle for 7 Walnut Lane"));
-    let asks = |text| story.asks(Effect::Publish { page: &shop, field: "Review", text });
+    let asks = |text| story.asks(Effect::Publish { page: &shop, field: "Review", text, is_key: false });
     assert_eq!(["A good kettle, and quiet", "Sent to Walnut Lane", "V2FsbnV0"].map(asks), [false, true, true]);
 }
 

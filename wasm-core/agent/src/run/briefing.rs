@@ -10,15 +10,12 @@ use gannet_protocol::{
 };
 
 use super::Run;
-use crate::{records::Records, tools::ToolError, world::World};
+use crate::{context::instructions::PLACEHOLDERS, records::Records, tools::ToolError, world::World};
 
 const RESUMED: &str = "[The user asks you to go on from where you stopped. Do not redo what is done.]";
 const RESTARTED: &str = "[The browser interrupted you. Go on from where you stopped, and do not redo what is done.]";
 
 const ASKED_AGAIN: &str = "[This request was made before. What you did for it has happened, so do not repeat any of it unless you are told to.]";
-
-const PLACEHOLDERS: &str =
-    "[A {{secret_…}} stands for a password that you are not shown. Type it as it is, and it is filled in.]";
 
 pub fn briefed_up_to(records: &Records) -> usize {
     records.indexed().rev().find(|(_, record)| matches!(record, Record::Briefing(_))).map_or(0, |(index, _)| index + 1)

@@ -48,7 +48,7 @@ impl Secrets {
         let mut number = setting.last_number;
         let mut placed = Vec::new();
         for range in spotting::secrets_in(words, setting.question) {
-            let site = spotting::site_for(words, &range).or(setting.site.clone());
+            let site = spotting::site_for(words, &range, setting.site.as_deref());
             let given = Given { value: words[range.clone()].to_owned(), site };
             let known = self.given.iter().find(|(_, known)| **known == given).map(|(name, _)| name.clone());
             number += usize::from(known.is_none());
@@ -112,6 +112,7 @@ impl Secrets {
             Record::Card(Card::Site { url, .. } | Card::Look { url, .. } | Card::Handover { url, .. }) => {
                 self.hide_in(url)
             }
+            Record::Card(Card::Transfer { text, .. }) => self.hide_in(text),
             Record::Page(reading) => {
                 let mut address = reading.url.take().map(String::from).unwrap_or_default();
                 [&mut address, &mut reading.title].into_iter().for_each(|text| self.hide_in(text));

@@ -10,33 +10,39 @@ const NAMES: &str = "password|passwords|passphrase|passcode|passwd|pass|pwd|pw|p
     passwort|kennwort|mot de passe|mdp|contraseña|clave|senha|密码|パスワード|비밀번호";
 /// These are everyday words too, so the value must look the part.
 const DOUBTFUL_NAMES: &str = "pass|pin|pin code|пин|clave";
-const JOINERS: &str = "is|was|to|as|of|will be|should be|это|на|ist|lautet|auf|est|par|es|por|é|是|为|は";
+const JOINERS: &str = "is|was|to|from|as|of|will be|should be|это|на|ist|lautet|auf|est|par|es|por|é|是|为|は";
 /// As in "the password for my bank is".
 const OWNERS: &str = "for|on|at|of|to|от|для|für|pour|de|du|para|del";
-const SIGNING_IN: &str = "log in|login|log into|log on|log me in|sign in|signin|sign into|sign me in|sign up|register|\
-    credentials|creds|username|user|account|войди|войти|войдите|зайди|логин|anmelden|melde|einloggen|benutzer|connecte|\
-    connectez|identifiant|inicia sesión|iniciar sesión|entra|usuario";
+const SIGNING_IN: &str = "log in|login|log into|log on|log me in|sign in|signin|sign into|sign me in|credentials|creds|\
+    войди|войти|войдите|зайди|логин|anmelden|melde|einloggen|connecte|connectez|inicia sesión|iniciar sesión|entra";
+const USERS: &str =
+    "user|username|user name|email|e-mail|as|account|пользователь|как|benutzer|als|identifiant|usuario|como";
+const PLACES: &str = "on|at|for|to|в|на|для|auf|bei|sur|en";
 const MEANS: &str = "with|as|using|are|is|как|под|с|mit|als|avec|con|como";
-const ANDS: &str = "and|then|with|on|at|to|for|in|please|и|с|und|mit|et|avec|y|con";
+const ANDS: &str = "and|then|so|but|with|on|at|to|for|in|please|и|с|und|mit|et|avec|y|con";
 /// What follows "password" or "password is" without being one.
 const ORDINARY: &str = "a|again|an|and|are|at|blank|box|but|by|change|changed|correct|empty|error|expired|field|fields|first|\
     for|forgotten|form|from|here|hint|i|if|in|incorrect|invalid|is|it|later|link|manager|me|missing|my|needed|not|now|of|on|\
     or|page|please|policy|prompt|protected|protection|recovery|required|requirements|reset|rules|safe|saved|screen|secure|\
     set|settings|short|so|something|strength|strong|that|the|then|there|this|to|today|too|unchanged|unknown|was|weak|\
-    when|which|with|wrong|yes|no|yourself|myself|ok|und|oder|ein|falsch|vergessen|et|ou|puis|incorrecta|y|o";
+    when|which|with|wrong|yes|no|yourself|myself|ok|okay|done|stop|cancel|skip|wait|sure|thanks|string|str|text|\
+    да|нет|стоп|готово|неверный|ja|nein|fertig|oui|non|sí|si|listo|und|oder|ein|falsch|vergessen|et|ou|puis|incorrecta|y|o";
 const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('`', '`'), ('«', '»'), ('“', '”'), ('„', '“')];
 /// In words.
 const REACH: usize = 5;
 
 /// In order. `question` is what these words answer.
 pub fn secrets_in(words: &str, question: Option<&str>) -> Vec<Range<usize>> {
-    let is_asked_for = question.is_some_and(|question| after_each(question, NAMES).next().is_some());
-    let whole =
-        value(words.trim()).filter(|it| is_asked_for && it.rest.trim().is_empty() && !is_among(it.text, ORDINARY));
-    let is_signing_in = is_asked_for || after_each(words, SIGNING_IN).next().is_some();
-    let named = after_each(words, NAMES).filter_map(|(name, rest)| after_name(name, rest, is_signing_in));
+    let named = after_each(words, NAMES).flat_map(|(name, rest)| {
+        let before = &words[..range_of(name, words).start];
+        let first = after_name(before, name, rest);
+        // As in "from Old-1 to New-2".
+        let second = first.and_then(|first| value(after_any(&words[range_of(first, words).end..], "to|на|auf|en|a")?));
+        [first, second.map(|it| it.text).filter(|it| looks_made_up(it)), before_name(before, name)]
+    });
     let paired = after_each(words, SIGNING_IN).filter_map(|(_, rest)| after_user(rest));
-    let found = whole.map(|whole| whole.text).into_iter().chain(named).chain(paired).chain(in_addresses(words));
+    let answered = question.and_then(|question| in_answer(words, question));
+    let found = named.flatten().chain(paired).chain(answered).chain(in_addresses(words));
     let found = found.filter(|secret| !secret.is_empty() && placeholder::numbers_in(secret).next().is_none());
     let mut ranges: Vec<Range<usize>> = found.map(|secret| range_of(secret, words)).collect();
     ranges.sort_by_key(|range| range.start);
@@ -45,16 +51,26 @@ pub fn secrets_in(words: &str, question: Option<&str>) -> Vec<Range<usize>> {
 }
 
 /// The site that is named last before the secret in its sentence, or else next in it, or else last before it.
-pub fn site_for(words: &str, secret: &Range<usize>) -> Option<String> {
+/// With none it is `open`, unless the words call another by its name.
+pub fn site_for(words: &str, secret: &Range<usize>, open: Option<&str>) -> Option<String> {
     let (before, after) = (&words[..secret.start], &words[secret.end..]);
+    let users: Vec<&str> =
+        after_each(words, USERS).filter_map(|(_, rest)| Some(value(after_sign(rest).unwrap_or(rest))?.text)).collect();
+    let last_in =
+        |text: &str| named_in(text).filter(|url| !url.domain().is_some_and(|name| users.contains(&name))).last();
     let own_start = before.rsplit('\n').next()?.rsplit(". ").next()?;
     // "Then go to b.org" is about what comes after signing in.
-    let own_end = after.split(['\n', ',', ';']).next()?.split(". ").next()?;
-    let own_end = after_each(own_end, "on|at|for|to|на|для|auf|bei|sur|en")
-        .next()
-        .filter(|(word, _)| own_end.trim_start().starts_with(word));
-    let named = named_in(own_start).last().or_else(|| named_in(own_end?.1).next()).or_else(|| named_in(before).last());
-    named.map(|url| site_of(&url))
+    let next = || last_in(value(after_any(after, PLACES)?)?.text);
+    let named = last_in(own_start).or_else(next).or_else(|| last_in(before));
+    let brand = after_each(words, SIGNING_IN).find_map(|(_, rest)| value(after_any(rest, PLACES).unwrap_or(rest)));
+    let is_other = |open: &&str| {
+        brand
+            .as_ref()
+            .is_some_and(|it| it.text.starts_with(char::is_uppercase) && !open.contains(&it.text.to_lowercase()))
+    };
+    named
+        .map(|url| site_of(&url))
+        .or(open.filter(|open| !is_other(open) || !open.contains(char::is_alphabetic)).map(str::to_owned))
 }
 
 struct Value<'t> {
@@ -63,8 +79,33 @@ struct Value<'t> {
     rest: &'t str,
 }
 
-fn after_name<'t>(name: &str, rest: &'t str, is_signing_in: bool) -> Option<&'t str> {
-    let is_doubtful = is_among(name, DOUBTFUL_NAMES) && name != "PIN";
+fn in_answer<'t>(answer: &'t str, question: &str) -> Option<&'t str> {
+    let (name, _) = after_each(question, NAMES).find(|(name, _)| !is_doubtful(name))?;
+    let asked = question.trim_end().rsplit(['.', '!', '\n']).find(|sentence| !sentence.trim().is_empty())?;
+    let last = value(answer.split_whitespace().next_back()?)?.text;
+    let last = last.split_once(['/', ':']).map_or(last, |(_, secret)| secret);
+    let is_alone = answer.split_whitespace().count() == 1 || answer.contains(" / ");
+    let is_plain_answer = is_alone && asked.contains(name) && !is_among(last, ORDINARY) && !is_address(answer);
+    (is_plain_answer || (looks_made_up(last) && answer.split_whitespace().count() <= REACH)).then_some(last)
+}
+
+/// As in "Tern-42 is my password".
+fn before_name<'t>(before: &'t str, name: &str) -> Option<&'t str> {
+    let mut words = before.split_whitespace().rev().skip_while(|word| is_among(word, "the|my|a|new|our|its"));
+    words.next().filter(|word| is_among(word, "is|as|for") && !is_doubtful(name))?;
+    value(words.next()?).filter(|it| it.is_quoted || looks_made_up(it.text)).map(|it| it.text)
+}
+
+fn is_doubtful(name: &str) -> bool {
+    is_among(name, DOUBTFUL_NAMES) && name != "PIN"
+}
+
+fn after_name<'t>(before: &str, name: &str, rest: &'t str) -> Option<&'t str> {
+    // As in "as ann, password tern", or "with password tern".
+    let lead: Vec<&str> = before.split_whitespace().rev().filter(|word| !is_among(word, "the|my")).take(3).collect();
+    let is_signing_in = lead.first().is_some_and(|word| is_among(word, "with|using|с|mit|avec|con"))
+        || lead.iter().skip(1).any(|word| is_among(word.trim_end_matches(':'), USERS) || is_among(word, SIGNING_IN));
+    let is_doubtful = is_doubtful(name);
     let after_owner = || {
         let owner = after_any(rest, OWNERS)?;
         word_ends(owner)
@@ -85,7 +126,17 @@ fn after_name<'t>(name: &str, rest: &'t str, is_signing_in: bool) -> Option<&'t 
             .map(|it| it.trim_end_matches(['.', ' ']));
     }
     let ends_clause = !later.starts_with(' ') || later.trim().is_empty() || after_any(later, ANDS).is_some();
-    let is_word = text.is_ascii() && ends_clause && !is_among(text, ORDINARY) && !is_address(text);
+    let is_code = !is_quoted && (text.contains(['[', '(']) && text.contains('.') || is_among(text, "string|str|text"));
+    if is_code || text.contains("://") {
+        return None;
+    }
+    if before.ends_with('/') {
+        return text.split_once('/').map(|(_, secret)| secret);
+    }
+    // "To" and "from" go before a verb or a place as often.
+    let is_stated =
+        after_owner().is_some() || after_any(rest, "is|это|ist|lautet|est|es|é").is_some() || later.trim().is_empty();
+    let is_word = ends_clause && !is_among(text, ORDINARY) && !is_address(text);
     let is_secret = if is_doubtful {
         let is_pin = name.len() > 4 || name.eq_ignore_ascii_case("pin");
         !name.eq_ignore_ascii_case("pin code")
@@ -94,8 +145,8 @@ fn after_name<'t>(name: &str, rest: &'t str, is_signing_in: bool) -> Option<&'t 
     } else {
         is_quoted
             || looks_made_up(text)
-            || (signed.is_some() && !is_address(text))
-            || (is_word && (is_introduced || is_signing_in))
+            || signed.is_some()
+            || (is_word && ((is_introduced && is_stated) || (is_signing_in && text.is_ascii())))
     };
     is_secret.then_some(text)
 }
@@ -221,6 +272,11 @@ mod tests {
             ("Use (user=ann pwd=x9) there", "x9"),
             ("Open https://ann:t3rn@a.org/files", "t3rn"),
             ("My PIN is 90417", "90417"),
+            ("Use Tern-42 as the password", "Tern-42"),
+            ("my password is walnut so log in", "walnut"),
+            ("мой пароль это солнышко", "солнышко"),
+            ("password: sunny.day", "sunny.day"),
+            ("username/password: ann/Tern-42", "Tern-42"),
             ("Войди как ann с паролем qwerty и открой почту", "qwerty"),
             ("Mein Passwort lautet Sonnenblume", "Sonnenblume"),
             ("Connecte-toi, mot de passe : été2026", "été2026"),
@@ -230,6 +286,7 @@ mod tests {
             assert_eq!(found(words, None), [secret], "{words}");
         }
         assert_eq!(found("Log in with admin/admin, PIN 1234", None), ["admin", "1234"]);
+        assert_eq!(found("Change my password from Old-4471x to New-9923y", None), ["Old-4471x", "New-9923y"]);
     }
 
     #[test]
@@ -247,6 +304,10 @@ mod tests {
             "Sign in with Google and star the first mail",
             "Sign in with username/password",
             "Смени пароль сейчас",
+            "Add a user with read/write access",
+            "Log in and turn off password autofill",
+            "Set the password to expire in 90 days",
+            "Why does password = request.form['pw'] fail?",
             "Log in with password {{secret_1}}",
         ] {
             assert_eq!(found(words, None), [""; 0], "{words}");
@@ -256,15 +317,20 @@ mod tests {
     #[test]
     fn one_word_in_answer_to_a_question_about_a_password_is_that_password() {
         assert_eq!(found(" walnut ", Some("What is your password?")), ["walnut"]);
-        assert!(found("no", Some("Shall I reset the password?")).is_empty());
+        assert_eq!(found("ann / tern", Some("Your name and password?")), ["tern"]);
+        assert_eq!(found("it's Tern-42", Some("I need your password.")), ["Tern-42"]);
+        assert!(found("stop", Some("Shall I reset the password?")).is_empty());
+        assert!(found("second", Some("Which post shall I pin?")).is_empty());
         assert!(found("walnut", Some("Which wood?")).is_empty());
     }
 
     #[test]
     fn a_secret_is_for_the_site_that_goes_with_it() {
-        let site = |words: &str| site_for(words, &secrets_in(words, None)[0]);
+        let site = |words: &str| site_for(words, &secrets_in(words, None)[0], Some("news.org"));
         assert_eq!(site("Use password Tern-42 on a.org, then go to b.org").as_deref(), Some("a.org"));
         assert_eq!(site("Open a.org. My password is Tern-42. Then see b.org").as_deref(), Some("a.org"));
-        assert_eq!(site("Log in with password Tern-42 and then go to b.org"), None);
+        assert_eq!(site("Log in with password Tern-42 and then go to b.org").as_deref(), Some("news.org"));
+        assert_eq!(site("Log in as ann.li, password Tern-42").as_deref(), Some("news.org"));
+        assert_eq!(site("Log in to Netflix, password Tern-42"), None);
     }
 }

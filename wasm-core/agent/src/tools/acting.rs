@@ -105,7 +105,7 @@ impl<W: World> Tools<W> {
     async fn clear(&self, target: &Target, call: &Call, suspect: Option<&Words>) -> Result<(), ToolError> {
         let page = target.frame_url.as_ref().ok_or(Refusal::NotWeb)?;
         if let Some(text) = written_by(call) {
-            self.clear_writing(page, target, &text).await?;
+            self.clear_writing(page, target, &text, matches!(call, Call::Press { .. })).await?;
         } else {
             self.gate.pass(Effect::Choose { page, control: &target.words.label() }).await?;
         }
@@ -122,7 +122,7 @@ impl<W: World> Tools<W> {
         Ok(())
     }
 
-    async fn clear_writing(&self, page: &Url, target: &Target, text: &str) -> Result<(), ToolError> {
+    async fn clear_writing(&self, page: &Url, target: &Target, text: &str, is_key: bool) -> Result<(), ToolError> {
         if has_placeholder(text) {
             return self.clear_placeholder(page, target, text).await;
         }
@@ -131,7 +131,7 @@ impl<W: World> Tools<W> {
         if target.kind == TargetKind::Secret {
             self.clear_secret(page, target, text).await
         } else if audience::is_public(target, &format!("{title} {}", page.path())) {
-            self.gate.pass(Effect::Publish { page, field: &target.words.label(), text }).await
+            self.gate.pass(Effect::Publish { page, field: &target.words.label(), text, is_key }).await
         } else {
             Ok(())
         }

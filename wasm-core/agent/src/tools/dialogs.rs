@@ -1,18 +1,33 @@
 //! The browser's dialogs. Each is its frame's: the model reads and answers only those of sites that it may use.
 
-use gannet_page::tokens;
-use gannet_protocol::{journal::ModelInput, tab::TabError};
+use std::time::Duration;
 
-use super::{Performed, Tools, outcome};
+use gannet_page::tokens;
+use gannet_protocol::{
+    journal::ModelInput,
+    tab::{TabError, TabId},
+};
+
+use super::{Performed, Tools, outcome, saying};
 use crate::{
     policy::{Effect, consequence, site_of},
     world::{Action, Dialog, Tabs, World},
 };
 
+/// For a dialog that has not opened yet.
+const PATIENCE_SECONDS: usize = 3;
+const NO_DIALOG: &str = "no dialog of the browser's is open. For one that is part of the page, click its buttons";
+
 impl<W: World> Tools<W> {
     pub(super) async fn answer_dialog(&self, accept: bool, text: Option<String>) -> Performed {
         let (tab, page) = self.enter_current_tab().await?;
-        let dialog = self.world.tabs().dialog(tab.id).await.filter(|_| accept);
+        if self.task.borrow().has_closed_dialog && self.world.tabs().dialog(tab.id).await.is_none() {
+            return Ok(saying("The dialog is closed already."));
+        }
+        let Some(dialog) = self.await_dialog(tab.id).await? else {
+            return Err(TabError::refused(NO_DIALOG).into());
+        };
+        let dialog = Some(dialog).filter(|_| accept);
         let frames = dialog.iter().flat_map(|dialog| &dialog.from);
         if let Some(stranger) = frames.clone().find(|frame| !self.gate.may_use(frame)) {
             self.gate.enter(stranger).await?;
@@ -43,6 +58,17 @@ impl<W: World> Tools<W> {
         self.act(tab.id, &Action::Dialog { accept, text }).await
     }
 
+    async fn await_dialog(&self, tab: TabId) -> Result<Option<Dialog>, TabError> {
+        let tabs = self.world.tabs();
+        for _ in 0..PATIENCE_SECONDS {
+            if tabs.dialog(tab).await.is_some() {
+                break;
+            }
+            tabs.act(tab, &Action::AwaitChange(Duration::from_secs(1))).await?;
+        }
+        Ok(tabs.dialog(tab).await)
+    }
+
     pub(super) async fn add_open_dialog(&self, for_model: &mut ModelInput) {
         let Some(tab) = self.task.borrow().tab_ids().pop() else { return };
         if let Some(dialog) = self.world.tabs().dialog(tab).await {
@@ -64,6 +90,9 @@ impl<W: World> Tools<W> {
     fn quote(&self, dialog: &Dialog, for_model: &mut ModelInput) -> String {
         if let Some(stranger) = dialog.from.iter().find(|frame| !self.gate.may_use(frame)) {
             return format!("(from a frame of {}, which you have not been let into)", site_of(stranger));
+        }
+        if dialog.from.is_empty() {
+            return "(from a frame that has gone)".to_owned();
         }
         for_model.private_to.extend(dialog.from.iter().map(site_of));
         self.fence().inline(tokens::clip(&dialog.message, 300))

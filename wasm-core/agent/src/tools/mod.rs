@@ -38,7 +38,14 @@ use gannet_protocol::{
 use gate::Gate;
 pub use lease::{Lease, Leases};
 
-use crate::{chat::Chat, context::fold::Room, fence::Fence, policy::Refusal, web_tools::WebTools, world::World};
+use crate::{
+    chat::Chat,
+    context::{fold::Room, instructions::PLACEHOLDERS},
+    fence::Fence,
+    policy::Refusal,
+    web_tools::WebTools,
+    world::World,
+};
 
 const REPEATS: usize = 3;
 const REPEATED: &str =
@@ -236,6 +243,7 @@ impl<W: World> Tools<W> {
         }
         let heard = match self.gate.ask(card).await? {
             Answer::Deny => return Err(Refusal::Unanswered.into()),
+            Answer::Text(words) if acting::has_placeholder(&words) => format!("The user says: {words}\n{PLACEHOLDERS}"),
             Answer::Text(words) => format!("The user says: {words}"),
             _ => "The user has done that.".to_owned(),
         };

@@ -65,6 +65,7 @@ impl<W: World> Tools<W> {
         let mut dialogs = ModelInput::default();
         reaction.closed_dialogs.iter().for_each(|dialog| self.add_closed_dialog(dialog, &mut dialogs));
         self.task.borrow_mut().has_dialog = reaction.dialog.is_some();
+        self.task.borrow_mut().has_closed_dialog = !reaction.closed_dialogs.is_empty();
         lead += &dialogs.text;
         let mut outcome = if reaction.dialog.is_some() {
             let mut for_model = ModelInput { text: lead, private_to: vec![site_of(&url)], ..ModelInput::default() };

@@ -26,6 +26,7 @@ pub struct Task {
     pub seen: Option<Observation>,
     /// The last action has left a dialog open.
     pub has_dialog: bool,
+    pub has_closed_dialog: bool,
     /// What the last action's card showed. A dialog may ask about that again.
     pub just_committed: Option<String>,
     pub typed: Typed,

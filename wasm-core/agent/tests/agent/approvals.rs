@@ -127,3 +127,11 @@ fn a_strangers_dialog_is_read_only_once_its_site_is_allowed() {
     sidebar.answer(Answer::Once);
     assert!(sidebar.news(2).contains("4417") && actions(&sidebar) == 1);
 }
+
+#[test]
+fn a_dialog_that_opens_after_it_was_accepted_is_judged_all_the_same() {
+    let sidebar = Sidebar::with_model([accept()]);
+    sidebar.outside.tabs.question.set(Some("Delete all?"));
+    sidebar.send(Mode::Task, "Buy a kettle");
+    assert_eq!(asked_about(&sidebar), "Delete all?");
+}

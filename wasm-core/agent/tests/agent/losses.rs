@@ -51,3 +51,18 @@ fn a_picture_that_the_provider_refuses_does_not_block_the_chat() {
     );
     assert!(sidebar.journal().contains(&Record::PicturesRefused) && sidebar.ending() == Ending::Answered);
 }
+
+#[test]
+fn a_message_that_was_sent_in_mid_run_can_be_taken_back() {
+    let (first, release) = text("Tern").held();
+    let sidebar = Sidebar::with_model([first, text("Gull"), text("Skua")]);
+    sidebar.send(Mode::Chat, "Name a bird");
+    sidebar.send(Mode::Chat, "And another");
+    drop(release);
+    sidebar.runs();
+    let replacing = sidebar.journal().iter().rposition(|it| matches!(it, Record::Message(_)));
+    let draft = Draft { text: "A darker one".into(), ..Draft::default() };
+    sidebar.command(Command::Send { chat: CHAT.into(), draft, replacing }).unwrap();
+    assert_eq!(answers(&sidebar), ["Skua"]);
+    assert!(!format!("{:?}", sidebar.outside.model.messages(2)).contains("Gull"));
+}

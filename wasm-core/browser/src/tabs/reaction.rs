@@ -22,7 +22,7 @@ impl OpenTabs {
         }
         sign_in::pass_over(tab).await;
         let driver = Driver::take(&self.frames, &session).await?;
-        let _barrier = driver.confine(action).await;
+        let barrier = driver.confine(action).await;
         Box::pin(driver.act(action)).await?;
 
         let mut reaction = Reaction::default();
@@ -43,6 +43,7 @@ impl OpenTabs {
         let closed = session.dialogs.closed.take().into_iter().map(|dialog| dialog.told(tab));
         reaction.closed_dialogs = join_all(closed).await;
         reaction.dialog = self.dialog(tab).await;
+        barrier.into_iter().for_each(Barrier::linger);
         Ok(reaction)
     }
 

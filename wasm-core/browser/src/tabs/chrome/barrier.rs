@@ -2,10 +2,11 @@
 //!
 //! A tab that a page opens makes its first requests before anything can attach to it, so rules must be ready.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use gannet_protocol::tab::TabId;
 use gannet_webext as api;
+use gloo::timers::callback::Timeout;
 use serde_json::{Value, json};
 
 /// Stands until it is dropped.
@@ -13,9 +14,12 @@ pub struct Barrier(Vec<u32>);
 
 /// The ids below are those of other rules.
 const FIRST_ID: u32 = 100;
+/// How long after an input the browser lets a page open a window.
+const ACTIVATION_MS: u32 = 5000;
 
 thread_local! {
     static NEXT_ID: Cell<u32> = const { Cell::new(FIRST_ID) };
+    static LINGERING: RefCell<Option<Timeout>> = const { RefCell::new(None) };
 }
 
 impl Barrier {
@@ -28,11 +32,21 @@ impl Barrier {
         for tabs in new_tabs.into_iter().chain(own_tab.map(|tab| json!({ "tabIds": [tab] }))) {
             added.extend(rules(site, tabs, NEXT_ID.replace(NEXT_ID.get() + 2)));
         }
+        Self::lower_lingering();
         let barrier = Self(added.iter().filter_map(id_of).collect());
         if api::call::<()>("declarativeNetRequest.updateSessionRules", [json!({ "addRules": added })]).await.is_err() {
             tracing::warn!("the browser refused the rules for new tabs");
         }
         barrier
+    }
+
+    /// Keeps it up for the windows that the page may still open, or until the next action.
+    pub fn linger(self) {
+        LINGERING.replace(Some(Timeout::new(ACTIVATION_MS, move || drop(self))));
+    }
+
+    pub fn lower_lingering() {
+        LINGERING.take();
     }
 
     /// Those of an engine that was stopped in mid-action outlive it.

@@ -27,6 +27,8 @@ struct Bound {
     /// The one site that the tab may load now.
     site: String,
     held: Option<(Url, Hold)>,
+    /// Until the task takes hold of the tab, the one whose page opened it.
+    opener: Option<TabId>,
 }
 
 enum Hold {
@@ -45,26 +47,32 @@ thread_local! {
 /// From now on, the tab loads pages of this one's site only.
 pub fn bind(tab: TabId, page: &Url) {
     if is_web(page) {
-        bind_to_site(tab, site_of(page));
+        bind_to_site(tab, site_of(page), None);
     }
 }
 
 pub fn bind_as_opener(tab: TabId, opener: TabId) {
     if let Some(site) = site(opener).filter(|_| site(tab).is_none()) {
-        bind_to_site(tab, site);
+        bind_to_site(tab, site, Some(opener));
     }
 }
 
-/// Leaves the tab to the user. What nobody has allowed is cancelled.
+/// Leaves the tab to the user, with those that it has opened. What nobody has allowed is cancelled.
 pub async fn unbind(tab: TabId) {
-    let bound = DEPARTURES.with_borrow_mut(|all| {
-        let bound = all.tabs.remove(&tab);
+    let freed: Vec<_> = DEPARTURES.with_borrow_mut(|all| {
+        let freed = all.tabs.extract_if(|id, bound| *id == tab || bound.opener == Some(tab)).collect();
         all.listeners.take_if(|_| all.tabs.is_empty());
-        bound
+        freed
     });
-    if let Some((_, hold)) = bound.and_then(|bound| bound.held) {
-        hold.end(tab, false).await;
+    for (tab, bound) in freed {
+        if let Some((_, hold)) = bound.held {
+            hold.end(tab, false).await;
+        }
     }
+}
+
+pub fn adopt(tab: TabId) {
+    with_bound(tab, |bound| bound.opener = None);
 }
 
 pub fn site(tab: TabId) -> Option<String> {
@@ -109,11 +117,11 @@ impl Hold {
     }
 }
 
-fn bind_to_site(tab: TabId, site: String) {
+fn bind_to_site(tab: TabId, site: String, opener: Option<TabId>) {
     DEPARTURES.with_borrow_mut(|all| {
         all.listeners.get_or_insert_with(listeners);
         let held = all.tabs.remove(&tab).and_then(|bound| bound.held);
-        all.tabs.insert(tab, Bound { site, held });
+        all.tabs.insert(tab, Bound { site, held, opener });
     });
 }
 

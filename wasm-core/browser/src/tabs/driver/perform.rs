@@ -5,21 +5,14 @@ use gannet_page::Handle;
 use gannet_protocol::{call::Direction, link::File, tab::TabError};
 
 use super::Driver;
-use crate::{
-    clock::{Stopwatch, sleep},
-    tabs::{
-        page::{
-            frame::Frame,
-            frame_index::identify,
-            messages::{Beginning, PageDialog, Scrolled, Upload},
-        },
-        session::events::TabEvents,
+use crate::tabs::{
+    page::{
+        frame::Frame,
+        frame_index::identify,
+        messages::{Beginning, Scrolled, Upload},
     },
+    session::events::TabEvents,
 };
-
-const DIALOG_POLL_MS: u32 = 45;
-/// How long `dialog` waits for one that has not opened yet.
-const DIALOG_PATIENCE_MS: u32 = 3000;
 
 impl Driver<'_> {
     /// Boxed, since the future is large and each wrapper around it would hold it twice.
@@ -34,7 +27,6 @@ impl Driver<'_> {
                 remarks: std::mem::take(&mut events.remarks),
                 ..TabEvents::default()
             });
-            self.session.dialogs.has_closed_one.set(false);
             // A list that `Select` has opened is remembered already, and may have been redrawn since.
             let remembers = !matches!(action, Action::Choose { .. } | Action::CloseList(_));
             let beginning = Beginning { is_action: true, remembers, ..Beginning::default() };
@@ -60,10 +52,9 @@ impl Driver<'_> {
 
     pub async fn answer_dialog(&self, accept: bool, text: Option<&str>) -> Result<(), TabError> {
         let session = self.session;
-        let Some(question) = self.await_question().await? else {
-            session.remark("The dialog is closed already.");
-            return Ok(());
-        };
+        let question = session.dialogs.waiting.borrow().clone();
+        let question =
+            question.ok_or_else(|| TabError::refused("the dialog has closed by itself. Observe the page"))?;
         let postponed = session.dialogs.postponed.take();
         session.close_dialog(accept.then(|| text.unwrap_or(&question.suggestion))).await?;
         if !accept && question.kind == "beforeunload" {
@@ -76,21 +67,6 @@ impl Driver<'_> {
             self.settle().await
         };
         session.minding_dialogs(aftermath).await
-    }
-
-    /// `None` if the last action's dialog did not stay open.
-    async fn await_question(&self) -> Result<Option<PageDialog>, TabError> {
-        let (dialogs, waited) = (&self.session.dialogs, Stopwatch::start());
-        while waited.elapsed() < DIALOG_PATIENCE_MS {
-            let waiting = dialogs.waiting.borrow().clone();
-            if waiting.is_some() || dialogs.has_closed_one.get() {
-                return Ok(waiting);
-            }
-            sleep(DIALOG_POLL_MS).await;
-        }
-        Err(TabError::refused(
-            "no dialog of the browser's is open. For one that is part of the page, click its buttons",
-        ))
     }
 
     async fn upload<'a>(&self, element: Handle, files: &'a [File]) -> Result<(), TabError> {

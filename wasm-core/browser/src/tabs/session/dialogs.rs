@@ -3,7 +3,7 @@
 //! Chromium's debugger holds the browser's own dialog open. In Firefox, `act/dialogs.js` keeps the page's script
 //! waiting until its message has its reply.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use gannet_agent::world::{Action, Dialog};
 use gannet_protocol::{address::is_web, tab::TabId};
@@ -30,7 +30,6 @@ pub struct Dialogs {
     reply: RefCell<Option<Function>>,
     /// Those that no result has told of: alerts, and questions that could not be held open.
     pub closed: RefCell<Vec<PageDialog>>,
-    pub has_closed_one: Cell<bool>,
     /// The move that waits for the page's leave to go.
     pub postponed: RefCell<Option<Action>>,
 }
@@ -74,7 +73,6 @@ impl Dialogs {
     }
 
     pub fn note_closed(&self, dialog: PageDialog) {
-        self.has_closed_one.set(true);
         let mut closed = self.closed.borrow_mut();
         if closed.len() < MOST_CLOSED && !closed.contains(&dialog) {
             closed.push(dialog);

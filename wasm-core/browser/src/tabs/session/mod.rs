@@ -24,6 +24,7 @@ use self::{
 };
 use super::{
     chrome::{
+        barrier::Barrier,
         debugger::Debugger,
         departures,
         requests::{Paused, RequestListener, can_hold_responses},
@@ -57,6 +58,7 @@ impl Session {
         let downloads = Rc::<Downloads>::default();
         let debugger = Debugger::new(tab);
         traffic::follow(tab, None);
+        departures::adopt(tab);
         let on_navigation = |event: &'static str| {
             let events = events.clone();
             Listener::new(api::lookup(&format!("webNavigation.{event}")), move |details, _, _| {
@@ -108,6 +110,7 @@ impl Session {
 
     pub async fn end(&self) {
         self.dialogs.answer_stand_in(None);
+        Barrier::lower_lingering();
         departures::unbind(self.tab).await;
         let unhook = self.watched.take().into_iter().map(Frame::end);
         within(RELEASE_LIMIT_MS, join_all(unhook)).await;
