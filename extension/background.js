@@ -16,8 +16,9 @@ chrome.alarms.onAlarm.addListener(() => void engine.then(wake));
 chrome.storage.local.onChanged.addListener(({ mcp_access }) => void (mcp_access && engine.then(wake)));
 
 // A notification is named after its chat. Not every browser lets a click on one open the sidebar.
-chrome.notifications.onClicked.addListener((chat) => {
-  chrome.notifications.clear(chat);
+chrome.notifications.onClicked.addListener((id) => {
+  const [chat] = id.split("#");
+  chrome.notifications.clear(id);
   chrome.windows.create({ type: "popup", url: `/pages/sidebar.html#${chat}`, width: 420, height: 720, focused: true });
 });
 

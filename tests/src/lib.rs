@@ -3,6 +3,7 @@
 //! It tests what is in `dist/`, and builds nothing. Whatever it starts ends when it is dropped.
 
 mod browser;
+mod changes;
 mod command;
 mod export;
 mod model;
@@ -14,6 +15,7 @@ mod wait;
 use std::path::{Path, PathBuf};
 
 pub use browser::{Browser, Kind, Launch, View};
+pub use changes::{Changes, Score};
 pub use command::{Gannet, Ran};
 pub use export::{answered, export_of, exported_chat};
 pub use fantoccini::key::Key;

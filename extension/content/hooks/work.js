@@ -29,6 +29,7 @@
   let [caused, lastCause, polls] = [false, -Infinity, 0];
   /** In the host's browser there is no input, and all that a page does is part of its loading. */
   let countsAll = false;
+  let hasAsked = false;
 
   function cause() {
     [caused, lastCause, polls] = [true, performance.now(), 0];
@@ -91,6 +92,7 @@
   function trackRequest(address) {
     const [kind = "", request, started] = [String(address).split("?")[0], {}, performance.now()];
     if (!caused || isRoutine(kind)) return undefined;
+    hasAsked = true;
     requests.add(request);
     return () => requests.delete(request) && finish(kind, started);
   }
@@ -111,9 +113,11 @@
   });
   wrap(window, "fetch", (fetch, self, args) => {
     const response = Reflect.apply(fetch, self, args);
+    hasAsked ||= caused && Boolean(args[1]?.keepalive);
     const end = args[1]?.keepalive ? undefined : trackRequest(args[0]?.url ?? args[0]);
     return end ? response.then((/** @type {Response} */ head) => (responses.add(head), head)).finally(end) : response;
   });
+  wrap(Navigator.prototype, "sendBeacon", (send, self, args) => ((hasAsked ||= caused), Reflect.apply(send, self, args)));
   for (const name of ["json", "text", "blob", "arrayBuffer"]) {
     wrap(Response.prototype, name, (read, response, args) => {
       const body = Reflect.apply(read, response, args);
@@ -160,13 +164,13 @@
     countsAll ||= order === "load";
     if (order === "cause" || countsAll) cause();
     if (order === "begin") for (const each of [timers, requests, rounds]) each.clear();
-    if (order === "begin") [caused, lastCause] = [false, -Infinity];
+    if (order === "begin") [caused, lastCause, hasAsked] = [false, -Infinity, false];
     // Only here, between the page's tasks, so that a slow handler stays caused to its end.
     if (order === "poll" && ++polls >= AFTERMATH_POLLS && now - lastCause >= AFTERMATH_MS) caused = false;
     if (order === "poll" && document.hidden) catchUp();
     const pending = [...timers.values()].sort((a, b) => a.delay - b.delay).slice(0, 50).map(({ delay, due }) => ({ delay, left: due - now }));
     const sinceCause = caused ? 0 : now - lastCause;
-    const detail = JSON.stringify({ requests: requests.size, timers: pending, sinceCause });
+    const detail = JSON.stringify({ requests: requests.size, hasAsked, timers: pending, sinceCause });
     window.dispatchEvent(new CustomEvent("gannet:report", { detail }));
   }
 

@@ -6,6 +6,9 @@ mod install;
 mod log;
 mod mcp;
 mod open;
+mod report;
+mod routines;
+mod run;
 #[cfg(unix)]
 mod serve;
 mod session;
@@ -28,6 +31,7 @@ Examples:
   gannet read https://example.org --find \"opening hours\"
   gannet ask \"What is this about?\" --url https://example.org
   gannet run \"Find the cheapest kettle\" --url https://shop.example
+  gannet replay invoice.json --rows customers.csv
 
 Settings come from the environment, then from .env in this folder:
   Model    LLM_PROVIDER, LLM_MODEL, LLM_BASE_URL, LLM_API_KEY, LLM_CONTEXT
@@ -98,9 +102,25 @@ enum Command {
         /// What to do, in quotes
         #[arg(value_parser = words)]
         task: String,
+        /// Also save the finished task as a routine, in the profile and in this file
+        #[arg(long, value_name = "FILE")]
+        save: Option<PathBuf>,
         #[command(flatten)]
         options: task::Options,
     },
+    /// Run a routine from its file, with no model unless a step needs repair
+    Replay {
+        /// As `gannet run --save` has written it
+        file: PathBuf,
+        #[command(flatten)]
+        values: routines::replay::Values,
+        #[command(flatten)]
+        options: task::Options,
+    },
+    /// List, run, schedule and remove a profile's routines and watches
+    Routines(routines::Routines),
+    /// Check a page on a schedule, and alert when a part changes or its number passes a limit
+    Watch(routines::Watch),
     /// Open a browser with Gannet in it
     Open(open::Open),
     /// Run a browser and its agent on this computer, to be watched from a web page
@@ -144,8 +164,11 @@ impl Command {
             Self::Snapshot { url, view } => web::snapshot(url, &view, common).await,
             Self::Shot { url, output } => web::shot(url, &output, common).await,
             Self::Search { query } => web::search(&query.join(" "), common).await,
-            Self::Ask { question, options } => task::run(Mode::Chat, question, options, common).await,
-            Self::Run { task, options } => task::run(Mode::Task, task, options, common).await,
+            Self::Ask { question, options } => task::run(Mode::Chat, question, options, None, common).await,
+            Self::Run { task, save, options } => task::run(Mode::Task, task, options, save, common).await,
+            Self::Replay { file, values, options } => routines::replay::from_file(&file, values, options, common).await,
+            Self::Routines(routines) => routines.run(common).await,
+            Self::Watch(watch) => watch.run(common).await,
             Self::Open(open) => open.run(common).await,
             #[cfg(unix)]
             Self::Serve(serve) => serve.run(common).await,

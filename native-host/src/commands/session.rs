@@ -15,23 +15,23 @@ use super::{Common, own_path, unless_interrupted};
 use crate::{
     browser::{Browser, Family, Launch},
     environment::Environment,
-    relay::{Engine, socket::Name},
-    terminal,
+    relay::{Engine, Events, socket::Name},
+    terminal::{self, Progress},
 };
 
 #[derive(Args, Clone, Default)]
 pub struct BrowserOptions {
     /// The browser to start [default: chromium, or firefox if only that is installed]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, global = true, ignore_case = true)]
     pub browser: Option<Family>,
     /// Show no window
-    #[arg(long)]
+    #[arg(long, global = true)]
     pub headless: bool,
     /// The browser profile, which holds logins and chats [default: Gannet's own]
-    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    #[arg(long, global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     pub profile: Option<PathBuf>,
     /// Allow every card. What Gannet refuses stays refused
-    #[arg(long, short)]
+    #[arg(long, short, global = true)]
     pub yes: bool,
 }
 
@@ -42,7 +42,33 @@ pub struct Overlay {
     allow_cards: bool,
 }
 
+pub struct Connection {
+    pub engine: Engine,
+    pub events: Events,
+    /// Those that are in force for it.
+    pub settings: Settings,
+    pub progress: Progress,
+}
+
 impl BrowserOptions {
+    /// Starts or joins the profile's browser for the length of `work`.
+    pub(super) async fn with_engine(
+        &self,
+        common: &Common,
+        work: impl AsyncFnOnce(Connection) -> Result<()>,
+    ) -> Result<()> {
+        let (overlay, launch) = (Overlay::load(common, self.yes)?, self.launch()?);
+        let progress = Progress::start(&format!("Starting {}", launch.family));
+        let browser = unless_interrupted(async { Ok(Browser::open(&launch).await?) }).await?;
+        let connect = async {
+            let (engine, events) = browser.socket().connect().await?;
+            Ok(Connection { settings: overlay.apply(&engine).await?, engine, events, progress })
+        };
+        let result = async { work(unless_interrupted(connect).await?).await }.await;
+        release(browser).await;
+        result
+    }
+
     pub fn launch(&self) -> Result<Launch> {
         let installed = || [Family::Chromium, Family::Firefox].into_iter().find(|family| family.find().is_some());
         let family = self.browser.or_else(installed).unwrap_or(Family::Chromium);
@@ -64,6 +90,10 @@ impl Overlay {
         let environment = Environment::load()?;
         environment.check()?;
         Ok(Self { environment, common: common.clone(), allow_cards })
+    }
+
+    pub fn allows_cards(&self) -> bool {
+        self.allow_cards
     }
 
     /// For this connection alone. Returns the settings that are now in force.

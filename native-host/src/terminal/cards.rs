@@ -46,6 +46,7 @@ pub fn describe(card: &Card) -> String {
         Card::Secret { site, field, .. } => format!("Type a secret into {field:?} on {site}?"),
         Card::Look { url, signed_in: true } => format!("Show the model a screenshot of your tab at {url}?"),
         Card::Look { url, signed_in: false } => format!("Show the model a screenshot of {url}?"),
+        Card::Watch { url, words } => format!("Check {words:?} at {url} on a schedule, with your logins?"),
         Card::Question { question } => format!("The model asks: {question}"),
         Card::Handover { request, url } => format!("Your turn in the browser, at {url}: {request}"),
     });

@@ -1,6 +1,7 @@
 //! Runs tasks in whole web apps against the configured model, and has each app's verifier judge them.
 
 mod episode;
+mod replays;
 mod table;
 mod task;
 
@@ -32,6 +33,9 @@ struct Options {
     /// Append each result to this file, as a line of JSON
     #[arg(long)]
     log: Option<PathBuf>,
+    /// Save each task as a routine in this folder, unless it is there, and replay it with no model
+    #[arg(long, value_name = "DIR")]
+    replay: Option<PathBuf>,
     /// Show each step as it is taken
     #[arg(long)]
     verbose: bool,
@@ -46,6 +50,15 @@ async fn main() -> Result<()> {
     env::set_current_dir(project(""))?;
     let data = env::var_os("GANNET_TEST_DATA").context("set GANNET_TEST_DATA to the folder that holds corpus/arena")?;
     let tasks = task::choose(&PathBuf::from(data).join("corpus/arena"), &options.wanted()?)?;
+    if let Some(folder) = &options.replay {
+        fs::create_dir_all(folder)?;
+        let mut replays = replays::Replays::default();
+        for task in &tasks {
+            replays.play(task, &options.gannet, &options.browser, folder).await?;
+        }
+        println!("Replayed: {}\nUnder changes: {}", replays.same, replays.changed);
+        return Ok(());
+    }
     let log = options.log.as_ref().map(|path| File::options().create(true).append(true).open(path));
     let mut log = log.transpose().context("cannot write to the file that --log names")?;
 
@@ -54,7 +67,7 @@ async fn main() -> Result<()> {
     for task in &tasks {
         let mut gannet = Command::new(&options.gannet);
         gannet.stderr(if options.verbose { Stdio::inherit() } else { Stdio::null() });
-        let episode = episode::play(task, gannet, &options.browser).await?;
+        let episode = episode::play(task, gannet, &options.browser, &episode::Setting::new(task, None)?, None).await?;
         println!("{}", table::row(&episode));
         if let Some(log) = &mut log {
             writeln!(log, "{}", serde_json::to_string(&episode)?)?;

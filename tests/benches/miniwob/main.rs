@@ -4,6 +4,7 @@
 //! real one has. Its score therefore tests the tools, and says nothing about any model.
 
 mod agent;
+mod replays;
 mod site;
 mod solvers;
 
@@ -25,8 +26,10 @@ use gannet_protocol::{
     journal::{Mode, Record},
     link::{Command, Draft, Event, Response},
     settings::Settings,
+    tab::TabId,
 };
 use gannet_tests::{Answer, Model, Provider, project};
+use replays::Replays;
 use serde_json::json;
 use site::Tasks;
 use solvers::{SOLVERS, Solver};
@@ -43,6 +46,9 @@ struct Options {
     /// Use the model that the environment or `.env` names
     #[arg(long)]
     real: bool,
+    /// Save each episode that is won as a routine, and replay it with no model
+    #[arg(long)]
+    replay: bool,
     /// Print what the scripted model did and saw in each episode that failed
     #[arg(long)]
     verbose: bool,
@@ -56,7 +62,7 @@ struct Options {
 struct Bench {
     engine: Engine,
     events: Events,
-    tasks: Tasks,
+    tab: Option<TabId>,
     /// The scripted model's part in the episode under way.
     player: Arc<Mutex<Option<Player>>>,
 }
@@ -86,8 +92,9 @@ async fn main() -> Result<()> {
 
 async fn run_all(browser: &Browser, family: Family, options: &Options) -> Result<()> {
     let (engine, events) = browser.socket().connect().await?;
-    let mut bench = Bench { engine, events, tasks: Tasks::serve(&options.html)?, player: Arc::default() };
+    let mut bench = Bench { engine, events, tab: None, player: Arc::default() };
     let _model = bench.choose_model(options.real).await?;
+    let mut replays = Replays::new(browser.socket().connect().await?).await?;
     let known = || SOLVERS.iter().map(|(task, _)| task.to_string()).collect();
     let tasks = if options.tasks.is_empty() { known() } else { options.tasks.clone() };
     let (mut solved, mut episodes) = (0, 0);
@@ -96,7 +103,14 @@ async fn run_all(browser: &Browser, family: Family, options: &Options) -> Result
         ensure!(options.real || solver.is_some(), "the scripted model does not know {task}. Add --real");
         let (start, mut won) = (Instant::now(), 0);
         for seed in 1..=options.seeds {
-            won += usize::from(bench.episode(task, seed, solver.filter(|_| !options.real), options.verbose).await?);
+            let (page, chat) =
+                (Tasks::serve(&options.html, task, options.replay.then_some(0))?, format!("{task}-{seed}"));
+            let is_won = bench.episode(&chat, &page, seed, solver.filter(|_| !options.real), options.verbose).await?;
+            won += usize::from(is_won);
+            if is_won && options.replay {
+                replays.play(&chat, &page, seed, options.verbose).await?;
+            }
+            bench.close(chat).await?;
         }
         println!("{family} {task:<28}{won}/{}  {:.1} s", options.seeds, start.elapsed().as_secs_f32());
         solved += usize::from(won == options.seeds);
@@ -104,6 +118,9 @@ async fn run_all(browser: &Browser, family: Family, options: &Options) -> Result
     }
     let (count, all) = (tasks.len(), tasks.len() * options.seeds);
     println!("{family}: {solved} of {count} tasks solved on every seed, {episodes} of {all} episodes");
+    if options.replay {
+        println!("Replayed: {}\nUnder changes: {}", replays.same, replays.changed);
+    }
     Ok(())
 }
 
@@ -124,32 +141,43 @@ impl Bench {
     }
 
     /// Whether the page gave its full reward.
-    async fn episode(&mut self, task: &str, seed: usize, solver: Option<Solver>, is_verbose: bool) -> Result<bool> {
-        let chat = format!("{task}-{seed}");
-        let Response::Tabs(tabs) = self.engine.call(Command::OpenTab(self.tasks.url(task, seed))).await? else {
+    async fn episode(
+        &mut self,
+        chat: &str,
+        page: &Tasks,
+        seed: usize,
+        solver: Option<Solver>,
+        is_verbose: bool,
+    ) -> Result<bool> {
+        let Response::Tabs(tabs) = self.engine.call(Command::OpenTab(page.url(seed))).await? else {
             bail!("the extension opened no tab");
         };
-        let close = json!({"action": "close", "id": tabs.first().map(|tab| tab.id)});
-        let text = self.tasks.instruction(task, seed).await?;
+        self.tab = tabs.first().map(|tab| tab.id);
+        let text = page.instruction(seed).await?;
         *self.player.lock().unwrap() = solver.map(|solver| Player::start(solver, &text));
         let draft = Draft { mode: Mode::Task, text, tabs, ..Draft::default() };
-        self.engine.call(Command::Send { chat: chat.clone(), draft, replacing: None }).await?;
-        self.await_end().await?;
-        self.engine.call(Command::CallTool { chat, name: "tab".into(), arguments: close }).await?;
+        self.engine.call(Command::Send { chat: chat.into(), draft, replacing: None }).await?;
+        self.await_end(chat).await?;
 
-        let is_won = self.tasks.reward(task, seed) == Some(1.0);
+        let is_won = page.reward(seed) == Some(1.0);
         if let Some(player) = self.player.lock().unwrap().take().filter(|_| is_verbose && !is_won) {
-            eprintln!("{task}, seed {seed}:\n{}", player.transcript);
+            eprintln!("{chat}:\n{}", player.transcript);
         }
         Ok(is_won)
     }
 
-    async fn await_end(&mut self) -> Result<()> {
+    async fn close(&self, chat: String) -> Result<()> {
+        let arguments = json!({"action": "close", "id": self.tab});
+        Ok(self.engine.call(Command::CallTool { chat, name: "tab".into(), arguments }).await.map(drop)?)
+    }
+
+    async fn await_end(&mut self, own: &str) -> Result<()> {
         loop {
             let Event::Appended { chat, entry, .. } = self.events.recv().await.context("the browser has gone")? else {
                 continue;
             };
             match entry.record {
+                _ if chat != own => {}
                 Record::Ended(_) => return Ok(()),
                 // Nobody is there to answer a question.
                 Record::Card(_) => drop(self.engine.call(Command::Stop(chat)).await?),

@@ -1,10 +1,13 @@
 //! Serves the task pages, each of which starts a seeded episode and reports how it ends.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, ensure};
 use axum::http::{StatusCode, header::CONTENT_TYPE};
-use gannet_tests::{Site, eventually};
+use gannet_tests::{Changes, Site, eventually};
 
 /// Requests are synchronous, so that a reward has arrived by the time the click that earned it returns.
 const REFEREE: &str = r#"<style>#reward-display, #click-canvas { display: none }</style><script>
@@ -24,19 +27,30 @@ addEventListener('load', () => setTimeout(() => {
 }));
 </script>"#;
 
-pub struct Tasks(Site);
+/// One task's page, with what it loads.
+pub struct Tasks {
+    pub site: Site,
+    html: PathBuf,
+    task: String,
+}
 
 impl Tasks {
-    pub fn serve(html: &Path) -> Result<Self> {
+    /// With the seed of its `changes`, if it is to tell which elements are used.
+    pub fn serve(html: &Path, task: &str, changes: Option<u64>) -> Result<Self> {
         ensure!(
             html.join("core/core.js").is_file(),
             "{} is not the html folder of MiniWoB++. ./build.sh bench installs it",
             html.display()
         );
-        let html = html.to_owned();
+        let (page, core) = (
+            fs::read_to_string(html.join(format!("miniwob/{task}.html")))?,
+            fs::read_to_string(html.join("core/core.js"))?,
+        );
+        let (changes, folder) = (changes.map(|seed| Changes::new(seed, &page, &page, &core)), html.to_owned());
         let site = Site::answering(move |visit| {
-            let file = (!visit.path.contains("..")).then(|| fs::read(html.join(&visit.path[1..])).ok()).flatten();
+            let file = (!visit.path.contains("..")).then(|| fs::read(folder.join(&visit.path[1..])).ok()).flatten();
             let mut content = file.ok_or(StatusCode::NO_CONTENT)?;
+            content = changes.iter().fold(content, |content, changes| changes.apply(&visit.path, content));
             let media_type = match visit.path.rsplit('.').next() {
                 Some("html") => "text/html; charset=utf-8",
                 Some("css") => "text/css",
@@ -48,24 +62,28 @@ impl Tasks {
             }
             Ok::<_, StatusCode>(([(CONTENT_TYPE, media_type)], content))
         });
-        site.map(Self)
+        Ok(Self { site: site?, html: html.to_owned(), task: task.to_owned() })
     }
 
-    pub fn url(&self, task: &str, seed: usize) -> String {
-        self.0.url(&format!("/miniwob/{task}.html?{seed}"))
+    pub fn changed(&self, seed: u64) -> Result<Self> {
+        Self::serve(&self.html, &self.task, Some(seed))
     }
 
-    pub async fn instruction(&self, task: &str, seed: usize) -> Result<String> {
-        eventually(&format!("{task} to start"), async || Ok(self.reported(task, seed, "instruction"))).await
+    pub fn url(&self, seed: usize) -> String {
+        self.site.url(&format!("/miniwob/{}.html?{seed}", self.task))
+    }
+
+    pub async fn instruction(&self, seed: usize) -> Result<String> {
+        eventually(&format!("{} to start", self.task), async || Ok(self.reported(seed, "instruction"))).await
     }
 
     /// That of the first attempt.
-    pub fn reward(&self, task: &str, seed: usize) -> Option<f64> {
-        self.reported(task, seed, "reward")?.parse().ok()
+    pub fn reward(&self, seed: usize) -> Option<f64> {
+        self.reported(seed, "reward")?.parse().ok()
     }
 
-    fn reported(&self, task: &str, seed: usize, what: &str) -> Option<String> {
-        let path = format!("/miniwob/{task}.html/{seed}/{what}");
-        self.0.visits().iter().find(|visit| visit.path == path).map(|visit| visit.text())
+    fn reported(&self, seed: usize, what: &str) -> Option<String> {
+        let path = format!("/miniwob/{}.html/{seed}/{what}", self.task);
+        self.site.visits().iter().find(|visit| visit.path == path).map(|visit| visit.text())
     }
 }

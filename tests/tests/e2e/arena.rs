@@ -45,7 +45,9 @@ async fn the_verifier_has_the_last_word_and_requests_are_counted() -> Result<()>
     let gannet = Gannet::new()?.model(&model, Provider::Anthropic);
     let mut episodes = Vec::new();
     for task in task::choose(arena.path(), &[])? {
-        episodes.push(episode::play(&task, gannet.command(&[]), "chromium").await?);
+        episodes.push(
+            episode::play(&task, gannet.command(&[]), "chromium", &episode::Setting::new(&task, None)?, None).await?,
+        );
     }
 
     let results: Vec<_> = episodes.iter().map(|it| (it.task.as_str(), it.passed, it.claimed, it.model_calls)).collect();

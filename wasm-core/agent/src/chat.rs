@@ -92,7 +92,7 @@ impl<W: World> Chat<W> {
         if let Record::Message(message) = &record
             && self.title.borrow().is_empty()
         {
-            self.entitle(title_of(message));
+            self.entitle(&title_of(message));
         }
         self.entries.borrow_mut().push(Entry { at: self.world.now(), record });
     }
@@ -117,7 +117,7 @@ impl<W: World> Chat<W> {
     }
 
     pub async fn rename(&self, title: &str) -> Result<(), StoreError> {
-        self.entitle(one_line(title));
+        self.entitle(title);
         self.flush().await
     }
 
@@ -131,7 +131,9 @@ impl<W: World> Chat<W> {
         self.world.store().blob(&self.id, &stored.id).await
     }
 
-    fn entitle(&self, title: String) {
+    /// The next `flush` stores it.
+    pub fn entitle(&self, title: &str) {
+        let title = one_line(title);
         self.title.replace(title.clone());
         self.world.emit(Event::Titled { chat: self.id.clone(), title });
     }

@@ -9,12 +9,15 @@ mod chat;
 mod context;
 mod engine;
 mod fence;
+mod library;
 mod policy;
 mod records;
+mod routine;
 mod run;
 mod secrets;
 mod tools;
 mod transcript;
+mod watch;
 pub mod web_tools;
 pub mod world;
 

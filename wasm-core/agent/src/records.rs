@@ -1,6 +1,9 @@
 //! A journal as the context, the policy and the tools read it: without what was rewound.
 
-use gannet_protocol::journal::{Entry, Message, Record, Source, standing};
+use gannet_protocol::{
+    journal::{Answer, Entry, Message, Record, Source, standing},
+    routine::Mark,
+};
 
 /// The records that stand, with their indexes in the journal.
 pub struct Records<'j>(Vec<(usize, &'j Record)>);
@@ -55,6 +58,31 @@ impl<'j> Records<'j> {
     /// Where the latest answer starts.
     pub fn answer_start(&self) -> usize {
         self.request().map_or(0, |(index, _)| index)
+    }
+
+    /// Where the latest task starts, or another program's recording.
+    pub fn task_start(&self) -> usize {
+        let recording = self.indexed().rev().find(|(_, record)| matches!(record, Record::Mark(Mark::Recording(_))));
+        self.answer_start().max(recording.map_or(0, |(index, _)| index))
+    }
+
+    /// What has been asked for since this index, a line for each message and answer. For a routine, its row's values.
+    pub fn asked_since(&self, start: usize) -> String {
+        let (mut asked, mut job) = (Vec::new(), None);
+        for record in self.since(start) {
+            match record {
+                Record::Message(Message { job: Some(own), .. }) => job = Some(own),
+                Record::Message(Message { text, .. })
+                | Record::Answer(Answer::Text(text))
+                | Record::Mark(Mark::Recording(text)) => asked.push(text.clone()),
+                Record::Mark(Mark::Repairing(row, _)) => {
+                    let values = job.and_then(|job| job.rows.get(*row)).into_iter().flat_map(|row| row.values());
+                    asked = values.map(|value| format!("Use \"{value}\"")).collect();
+                }
+                _ => {}
+            }
+        }
+        asked.join("\n")
     }
 
     /// Where the user last set the agent going. A budget counts from there.

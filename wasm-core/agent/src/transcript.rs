@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use gannet_protocol::{
     call::Call,
     journal::{Ending, Entry, Intent, Record, Source, Step},
+    routine::{Mark, RowEnd},
 };
 use url::Url;
 
@@ -32,6 +33,14 @@ pub fn markdown(title: &str, entries: &[Entry]) -> String {
             }
             Record::Ended(Ending::Done { answer: text, .. } | Ending::OutOfBudget { found: text, .. }) => {
                 blocks.push(text.clone());
+            }
+            Record::Mark(Mark::Row(RowEnd { row, result })) => {
+                let words =
+                    result.clone().map_or_else(|stuck| format!("stopped at {stuck}"), |said| format!("done. {said}"));
+                blocks.push(as_text(&format!("Row {}: {words}", row + 1).replace('\n', " ")));
+            }
+            Record::Ended(Ending::Watched { url, finding }) => {
+                blocks.extend(format!("{url}: {finding}").lines().map(as_text))
             }
             Record::Ended(Ending::PageShown) => blocks.extend(page.map(|reading| reading.markdown())),
             Record::Ended(Ending::Failed(problem)) => blocks.push(as_text(&format!("Failed: {problem}"))),

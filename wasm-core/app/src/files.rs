@@ -52,6 +52,10 @@ pub async fn read_text(file: web_sys::File) -> Result<String, String> {
     text.ok_or_else(|| t!("file_unreadable", file.name()))
 }
 
+pub async fn read_text_up_to(file: web_sys::File, bytes: usize) -> Result<String, String> {
+    if file.size() > bytes as f64 { Err(t!("file_too_large", file.name(), bytes >> 20)) } else { read_text(file).await }
+}
+
 /// Offers `text` as a download that is named after `title`.
 pub fn save(title: &str, extension: &str, text: &str) {
     let Some(address) = address(text.as_bytes(), "application/octet-stream") else { return };

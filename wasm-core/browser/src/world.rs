@@ -70,6 +70,10 @@ impl World for Browser {
         }
     }
 
+    fn utc_offset(&self, at: u64) -> i32 {
+        -Date::new(&(at as f64).into()).get_timezone_offset() as i32
+    }
+
     fn random(&self) -> u64 {
         let mut bytes = [0; 8];
         globals::fill_at_random(&mut bytes);

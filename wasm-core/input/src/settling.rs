@@ -53,6 +53,8 @@ pub struct Activity {
 #[serde(default, rename_all = "camelCase")]
 pub struct Work {
     pub requests: u32,
+    /// It has made a request at all.
+    pub has_asked: bool,
     pub timers: Vec<Timer>,
     /// The time since the input, or since something that it started came to an end.
     pub since_cause: Option<f64>,

@@ -9,6 +9,7 @@ pub mod document;
 pub mod facts;
 pub mod html;
 pub mod matching;
+pub mod passages;
 pub mod reader;
 pub mod secrets;
 pub mod snapshot;

@@ -103,6 +103,10 @@ pub fn field_names(page: &Document) -> impl Iterator<Item = &str> {
     page.nodes().filter(|node| is_secret(*node)).filter_map(|node| node.attribute(&name!("name")))
 }
 
+pub fn has_secret_field(page: &Document) -> bool {
+    page.nodes().any(is_secret)
+}
+
 /// For a field of a live page or a parsed one.
 pub(crate) fn is_secret(node: Node<'_>) -> bool {
     if node.document().live.is_some() || !matches!(node.tag_name(), "input" | "select" | "textarea") {

@@ -3,12 +3,19 @@
 //! The timeline, the model's context and resuming are all projections of this list. It is a stored
 //! format: add variants and defaulted fields freely, but change nothing without a migration.
 
+use std::sync::Arc;
+
 use gannet_llm::Reply;
 use gannet_page::Reading;
 use serde::{Deserialize, Serialize};
 
 pub use crate::intent::{Intent, Step};
-use crate::{download::Download, problem::Problem, tab::Tab};
+use crate::{
+    download::Download,
+    problem::Problem,
+    routine::{Finding, Job, Mark, Trace},
+    tab::Tab,
+};
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -62,6 +69,7 @@ pub enum Record {
     /// Takes back the entry at this index and all that follow: "Edit" and "Retry". They stand again if the
     /// run then ends with nothing in their place.
     Rewind(usize),
+    Mark(Mark),
     /// The user pressed "Continue".
     Resumed,
     /// The browser stopped the engine in mid-run, and the next one has taken the run up.
@@ -101,6 +109,9 @@ pub struct Message {
     /// The tabs that the model may see. A task starts in the first, and `Mode::Read` reads it.
     pub tabs: Vec<Tab>,
     pub files: Vec<Stored>,
+    /// The routine that it starts. It has no text then, since a routine's words are not the user's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub job: Option<Arc<Job>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -173,6 +184,8 @@ pub struct Outcome {
     pub picture: Option<Stored>,
     /// What a built-in search spent.
     pub spent: Option<Spent>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Box<Trace>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -231,6 +244,11 @@ pub enum Card {
         url: String,
         signed_in: bool,
     },
+    /// The model wants this page checked on a schedule, from now on.
+    Watch {
+        url: String,
+        words: String,
+    },
     Question {
         question: String,
     },
@@ -252,9 +270,11 @@ impl Card {
             Self::Site { .. } => &[Once, ThisChat, Always, Deny],
             Self::Transfer { .. } => &[ThisChat, Deny],
             Self::Look { .. } => &[Once, ThisChat, Deny],
-            Self::Consequence { .. } | Self::Publish { .. } | Self::Secret { .. } | Self::Handover { .. } => {
-                &[Once, Deny]
-            }
+            Self::Consequence { .. }
+            | Self::Publish { .. }
+            | Self::Secret { .. }
+            | Self::Watch { .. }
+            | Self::Handover { .. } => &[Once, Deny],
             Self::Question { .. } => &[],
         }
     }
@@ -293,6 +313,16 @@ pub enum Ending {
         answer: String,
         success: bool,
     },
+    /// A routine has been run for this many rows, of which `done` were done.
+    Replayed {
+        done: usize,
+        rows: usize,
+    },
+    /// A watch has something to tell of this page.
+    Watched {
+        url: String,
+        finding: Finding,
+    },
     /// A budget ran out. `found` is what the task has to show so far.
     OutOfBudget {
         limit: Limit,
@@ -306,6 +336,15 @@ pub enum Ending {
 }
 
 impl Ending {
+    pub fn is_success(&self) -> bool {
+        match self {
+            Self::Answered | Self::PageShown | Self::Done { success: true, .. } => true,
+            Self::Replayed { done, rows } => done == rows,
+            Self::Watched { finding, .. } => !matches!(finding, Finding::Unreadable(_)),
+            _ => false,
+        }
+    }
+
     /// Whether it may have come before the model said anything.
     pub fn is_abrupt(&self) -> bool {
         matches!(self, Self::Paused | Self::Stopped | Self::Failed(_))

@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use crate::{
     host::HostState,
-    journal::{Answer, ChatId, ChatSummary, Entry, Mode},
+    journal::{Answer, ChatId, ChatSummary, Ending, Entry, Mode},
     problem::Problem,
+    routine::{LibraryCommand, Replay, Saved},
     settings::Settings,
     tab::{Tab, WindowId},
     web::{SearchService, WebProgress},
@@ -110,6 +111,18 @@ pub enum Command {
     /// → `Text`: that site, or nothing.
     SigningIn,
 
+    Library(LibraryCommand),
+    /// Starts a routine in this chat. Answered as soon as it has begun.
+    Replay {
+        chat: ChatId,
+        replay: Box<Replay>,
+    },
+
+    /// Says what the `CallTool`s that follow are for, so that they can be saved as a routine.
+    Record {
+        chat: ChatId,
+        request: String,
+    },
     /// → `ToolResult`. Runs one tool under the policy, as a step of this chat.
     CallTool {
         chat: ChatId,
@@ -191,6 +204,7 @@ pub enum Response {
     Tabs(Vec<Tab>),
     Runs(Vec<RunSummary>),
     Draft(Draft),
+    Routines(Vec<Saved>),
     ToolResult {
         text: String,
         images: Vec<Blob>,
@@ -228,6 +242,13 @@ pub enum Event {
     SettingsChanged,
     Host(HostState),
     SigningIn(Option<String>),
+    LibraryChanged,
+    /// A scheduled routine has failed, or a watch has news. The user is to be notified.
+    Alert {
+        chat: ChatId,
+        title: String,
+        ending: Ending,
+    },
 }
 
 impl Event {
@@ -236,7 +257,12 @@ impl Event {
         match self {
             Self::Appended { chat, .. } | Self::Streamed { chat, .. } | Self::Waiting { chat, .. } => Some(chat),
             Self::Titled { chat, .. } | Self::Deleted(chat) => Some(chat),
-            Self::Runs(_) | Self::SettingsChanged | Self::Host(_) | Self::SigningIn(_) => None,
+            Self::Runs(_)
+            | Self::SettingsChanged
+            | Self::Host(_)
+            | Self::SigningIn(_)
+            | Self::LibraryChanged
+            | Self::Alert { .. } => None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use gannet_llm::Failure;
 use serde::{Deserialize, Serialize};
 
-use crate::{tab::TabError, web::WebError};
+use crate::{routine::RoutineError, tab::TabError, web::WebError};
 
 /// The messages here are English, for the command line. The sidebar words each variant itself.
 #[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize, strum::IntoStaticStr)]
@@ -17,6 +17,8 @@ pub enum Problem {
     Tab(#[from] TabError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Routine(#[from] RoutineError),
     #[error("no model is set up. Add one under Models")]
     NoModel,
     #[error("the model sent an empty answer. Try again, or choose another model")]

@@ -12,7 +12,10 @@ use std::{
 use gannet_llm::{Delta, Failure, Reply, Usage};
 use gannet_page::Reading;
 
-use crate::journal::{Answer, Card, Ending, Entry, Intent, Message, Outcome, Record, Source, Stored};
+use crate::{
+    journal::{Answer, Card, Ending, Entry, Intent, Message, Outcome, Record, Source, Stored},
+    routine::{Inputs, Job, Mark, RowEnd, Stuck},
+};
 
 #[derive(Debug, Default)]
 pub struct Timeline {
@@ -26,6 +29,7 @@ pub struct Timeline {
     sources: BTreeMap<usize, (usize, Source)>,
     /// The addresses that an answer may show as links.
     vouched: HashSet<String>,
+    job: Option<Arc<Job>>,
     run: Run,
     status: Status,
     live: Live,
@@ -56,6 +60,11 @@ pub enum Item {
     },
     Ending(Box<Summary>),
     PicturesRefused,
+    /// The model takes over a routine.
+    Repairing(Stuck),
+    Repaired,
+    /// With the row's inputs, and how many rows the job has.
+    Row(RowEnd, Inputs, usize),
     Damaged,
 }
 
@@ -192,7 +201,10 @@ impl Timeline {
             self.status = Status::Running;
         }
         match entry.record {
-            Record::Message(message) => self.push(Item::Message { index: self.applied, message }),
+            Record::Message(message) => {
+                self.job = message.job.clone().or(self.job.take());
+                self.push(Item::Message { index: self.applied, message });
+            }
             Record::Page(reading) => self.push(Item::Page(reading.into())),
             Record::Briefing(for_model) => self.retrieved(&for_model.sources),
             Record::Reply { reply, .. } => self.reply(reply),
@@ -206,7 +218,13 @@ impl Timeline {
             Record::Rewind(to) => self.rewind(to),
             Record::Vouched(addresses) => self.vouched.extend(addresses),
             Record::PicturesRefused => self.push(Item::PicturesRefused),
-            Record::Fold(_) => {}
+            Record::Mark(Mark::Repairing(_, stuck)) => self.push(Item::Repairing(stuck)),
+            Record::Mark(Mark::Repaired(_)) => self.push(Item::Repaired),
+            Record::Mark(Mark::Row(end)) => {
+                let rows = self.job.as_ref().map_or(&[][..], |job| &job.rows);
+                self.push(Item::Row(end.clone(), rows.get(end.row).cloned().unwrap_or_default(), rows.len()));
+            }
+            Record::Fold(_) | Record::Mark(Mark::Recording(_) | Mark::Step { .. }) => {}
             Record::Resumed | Record::Restarted => self.abandon_open_items(),
             Record::Ended(ending) => self.end(ending),
             Record::Damaged => self.push(Item::Damaged),
@@ -335,6 +353,8 @@ impl Timeline {
         self.abandon_open_items();
         self.status = match ending {
             Ending::Answered | Ending::PageShown | Ending::Done { .. } | Ending::Refused => Status::Finished,
+            Ending::Replayed { done, rows } if done < rows => Status::Unfinished,
+            Ending::Replayed { .. } | Ending::Watched { .. } => Status::Finished,
             Ending::OutOfBudget { .. } | Ending::CutOff | Ending::Paused | Ending::Stopped | Ending::Failed(_) => {
                 Status::Unfinished
             }

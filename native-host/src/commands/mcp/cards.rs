@@ -8,18 +8,26 @@ use crate::terminal;
 
 /// `None` if this client cannot ask its user.
 pub async fn ask(card: &Card, context: &Context) -> Option<Answer> {
-    context.client_capabilities()?.elicitation?;
     let fields = match card {
         Card::Question { .. } => json!({"answer": {"type": "string", "title": "Answer"}}),
         _ => json!({}),
     };
+    Some(understand(card, &elicit(&terminal::describe(card), fields, context).await?))
+}
+
+pub async fn confirm(question: &str, context: &Context) -> Option<bool> {
+    Some(elicit(question, json!({}), context).await?["action"] == "accept")
+}
+
+async fn elicit(message: &str, fields: Value, context: &Context) -> Option<Value> {
+    context.client_capabilities()?.elicitation?;
     let request = json!({
         "method": "elicitation/create",
-        "params": {"mode": "form", "message": terminal::describe(card), "requestedSchema": {"type": "object", "properties": fields}},
+        "params": {"mode": "form", "message": message, "requestedSchema": {"type": "object", "properties": fields}},
     });
     let asking = context.peer.send_request(serde_json::from_value(request).ok()?);
-    let Some(reply) = context.ct.run_until_cancelled(asking).await else { return Some(Answer::Deny) };
-    Some(understand(card, &serde_json::to_value(reply.ok()?).ok()?))
+    let Some(reply) = context.ct.run_until_cancelled(asking).await else { return Some(Value::Null) };
+    serde_json::to_value(reply.ok()?).ok()
 }
 
 fn understand(card: &Card, reply: &Value) -> Answer {

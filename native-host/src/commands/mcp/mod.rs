@@ -1,6 +1,7 @@
 //! `gannet mcp`: the model's tools, for another program's model.
 
 mod cards;
+mod routines;
 mod tabs;
 mod web;
 
@@ -43,7 +44,7 @@ struct Server {
 pub(super) async fn run(options: BrowserOptions, common: &Common) -> Result<()> {
     let overlay = Overlay::load(common, options.yes)?;
     let server = Arc::new(Server {
-        specs: Offer { attachments: false, ..Offer::ALL }.tools(),
+        specs: Offer { attachments: false, ..Offer::ALL }.tools().into_iter().chain([routines::spec()]).collect(),
         web: web::HostTools::new(overlay.web_settings()?),
         tabs: tabs::TabTools::new(options, overlay),
     });
@@ -58,6 +59,9 @@ pub(super) async fn run(options: BrowserOptions, common: &Common) -> Result<()> 
 
 impl Server {
     async fn perform(&self, name: &str, arguments: Value, context: &Context) -> Result<CallToolResult> {
+        if name == routines::TOOL {
+            return self.tabs.manage(serde_json::from_value(arguments)?, context).await;
+        }
         let names: Vec<_> = self.specs.iter().map(|spec| spec.name.as_str()).collect();
         match self.web.perform(Call::parse(name, &arguments, &names)?).await? {
             Some(content) => Ok(CallToolResult::success(vec![content])),

@@ -1,6 +1,9 @@
 //! The tools that go through the extension and its policy. The first call finds or starts a browser.
 
+use std::hash::{BuildHasher, RandomState};
+
 use anyhow::{Result, bail};
+use gannet_agent::Fence;
 use gannet_protocol::{
     address::LocalServers,
     journal::{Answer, Card, ChatId, Record},
@@ -11,14 +14,14 @@ use serde_json::Value;
 use tokio::sync::{Mutex, mpsc};
 use url::Url;
 
-use super::{Context, cards};
+use super::{Context, cards, routines::Request};
 use crate::{
     browser::Browser,
     commands::session::{self, BrowserOptions, Overlay},
     relay::{CommandSocket, Engine, Events, RelayError},
 };
 
-const NOBODY_TO_ASK: &str = "This MCP client cannot ask the user, so that was denied for them. \
+pub const NOBODY_TO_ASK: &str = "This MCP client cannot ask the user, so that was denied for them. \
     They can start `gannet mcp` with --yes, or always allow the site in Gannet's settings.";
 
 pub struct TabTools {
@@ -35,11 +38,12 @@ struct State {
     browser: Option<Browser>,
 }
 
-struct Session {
-    engine: Engine,
+pub struct Session {
+    pub socket: CommandSocket,
+    pub engine: Engine,
     /// Each with its index in the journal.
     cards: mpsc::UnboundedReceiver<(usize, Card)>,
-    chat: ChatId,
+    pub chat: ChatId,
     local_servers: LocalServers,
 }
 
@@ -49,7 +53,23 @@ impl TabTools {
     }
 
     pub async fn perform(&self, name: &str, arguments: Value, context: &Context) -> Result<CallToolResult> {
+        self.session(&mut *self.state.lock().await, context).await?.call(name, arguments, context).await
+    }
+
+    pub async fn manage(&self, request: Request, context: &Context) -> Result<CallToolResult> {
         let mut state = self.state.lock().await;
+        let (text, is_done) = self.session(&mut state, context).await?.manage(request, &self.overlay, context).await?;
+        // Names and results have words from pages in them.
+        let text = Fence::new(RandomState::new().hash_one(0)).block(&text);
+        Ok(match is_done {
+            true => CallToolResult::success(vec![ContentBlock::text(text)]),
+            false => {
+                CallToolResult::error(vec![ContentBlock::text(format!("Error: the routine did not finish.\n{text}"))])
+            }
+        })
+    }
+
+    async fn session<'s>(&self, state: &'s mut State, context: &Context) -> Result<&'s mut Session> {
         if context.ct.is_cancelled() {
             bail!("the call was cancelled");
         }
@@ -57,7 +77,7 @@ impl TabTools {
             Some(session) => session,
             None => self.connect(&mut state.browser).await?,
         };
-        state.session.insert(session).call(name, arguments, context).await
+        Ok(state.session.insert(session))
     }
 
     /// During a call, this leaves the browser to its tether.
@@ -73,17 +93,18 @@ impl TabTools {
         }
         let BrowserOptions { browser: family, headless, profile, .. } = &self.options;
         let wants_a_launch = family.is_some() || *headless || profile.is_some();
-        let own =
-            if wants_a_launch { Err(RelayError::NoBrowser) } else { CommandSocket::of_own_browser().connect().await };
+        let mut socket = CommandSocket::of_own_browser();
+        let own = if wants_a_launch { Err(RelayError::NoBrowser) } else { socket.connect().await };
         let (engine, events) = match own {
             Err(RelayError::NoBrowser) => {
-                browser.insert(Browser::open(&self.options.launch()?).await?).socket().connect().await?
+                socket = browser.insert(Browser::open(&self.options.launch()?).await?).socket().clone();
+                socket.connect().await?
             }
             own => own?,
         };
         let local_servers = self.overlay.apply(&engine).await?.web.local_servers;
         let chat = session::new_chat();
-        Ok(Session { engine, cards: cards_in(chat.clone(), events), chat, local_servers })
+        Ok(Session { socket, engine, cards: cards_in(chat.clone(), events), chat, local_servers })
     }
 }
 
@@ -105,8 +126,7 @@ impl Session {
     /// Returns only if the engine has gone.
     async fn answer_cards(&mut self, context: &Context, unasked: &mut bool) -> RelayError {
         while let Some((index, card)) = self.cards.recv().await {
-            let answer =
-                if self.is_named_by_user(&card) { Some(Answer::ThisChat) } else { cards::ask(&card, context).await };
+            let answer = self.answer(&card, context).await;
             *unasked |= answer.is_none() && !matches!(card, Card::Question { .. } | Card::Handover { .. });
             self.engine
                 .call(Command::Answer { chat: self.chat.clone(), card: index, answer: answer.unwrap_or(Answer::Deny) })
@@ -114,6 +134,11 @@ impl Session {
                 .ok();
         }
         self.engine.why_closed()
+    }
+
+    /// `None` if nobody can be asked.
+    pub async fn answer(&self, card: &Card, context: &Context) -> Option<Answer> {
+        if self.is_named_by_user(card) { Some(Answer::ThisChat) } else { cards::ask(card, context).await }
     }
 
     /// There is no task here in which the user could name a site, except by listing a local server.

@@ -144,6 +144,6 @@ async fn the_log_has_the_steps_and_none_of_their_words(kind: Kind) -> Result<()>
     let click = since_typing.split_once("tool=click").context("no click")?.0;
     // How often a page is asked whether it has settled depends on the machine.
     let messages = click.lines().filter(|line| line.contains("page call") && !line.contains("activity")).count();
-    assert_eq!(messages, if kind == Kind::Chromium { 8 } else { 13 }, "{click}");
+    assert_eq!(messages, if kind == Kind::Chromium { 8 } else { 9 }, "{click}");
     Ok(())
 }

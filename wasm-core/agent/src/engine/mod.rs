@@ -1,7 +1,9 @@
 //! Takes the commands of every view and every command line, and keeps the runs that they start.
 
+mod library;
 mod recovery;
 mod runs;
+mod schedules;
 mod signing_in;
 mod tool_sessions;
 
@@ -43,6 +45,7 @@ pub struct Engine<W: World> {
     /// Held while a chat is opened for writing, so that none is opened twice.
     opening: Mutex<()>,
     saving_draft: Mutex<()>,
+    running_due: Mutex<()>,
 }
 
 #[derive(Default)]
@@ -61,8 +64,18 @@ struct Rules {
 
 impl<W: World> Engine<W> {
     pub fn new(world: W) -> Rc<Self> {
-        let (clients, runs, unseen, tool_sessions, leases, opening, saving_draft) = Default::default();
-        Rc::new(Self { world: Rc::new(world), clients, runs, unseen, tool_sessions, leases, opening, saving_draft })
+        let (clients, runs, unseen, tool_sessions, leases, opening, saving_draft, running_due) = Default::default();
+        Rc::new(Self {
+            world: Rc::new(world),
+            clients,
+            runs,
+            unseen,
+            tool_sessions,
+            leases,
+            opening,
+            saving_draft,
+            running_due,
+        })
     }
 
     pub fn world(&self) -> &W {
@@ -166,6 +179,10 @@ impl<W: World> Engine<W> {
             Command::SignIn(site) => self.set_signing_in(site).await.map(done)?,
             Command::SigningIn => Response::Text(self.signing_in().await.unwrap_or_default()),
 
+            Command::Library(command) => Response::Routines(Box::pin(self.manage_library(command)).await?),
+            Command::Replay { chat, replay } => Box::pin(self.replay(Some(client), chat, *replay)).await.map(done)?,
+
+            Command::Record { chat, request } => self.begin_recording(client, &chat, &request).await.map(done)?,
             Command::CallTool { chat, name, arguments } => {
                 let id = format!("call_{:x}", world.random());
                 self.call_tool(client, chat, ToolCall { id, name, arguments }).await?

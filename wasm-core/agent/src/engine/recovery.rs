@@ -38,8 +38,7 @@ const MOST_RESTARTS: usize = 3;
 
 impl Finished {
     pub fn new(ChatSummary { id, title, .. }: ChatSummary, ending: &Ending) -> Self {
-        let is_done = matches!(ending, Ending::Answered | Ending::PageShown | Ending::Done { success: true, .. });
-        Self { chat: id, title, state: if is_done { RunState::Done } else { RunState::Unfinished } }
+        Self { chat: id, title, state: if ending.is_success() { RunState::Done } else { RunState::Unfinished } }
     }
 
     pub fn summary(&self) -> RunSummary {
@@ -96,6 +95,8 @@ fn ending_reached(records: &Records) -> Option<Ending> {
     if since_step.filter(|record| matches!(record, Record::Restarted)).count() >= MOST_RESTARTS {
         return Some(Ending::Failed(Problem::EngineStopped));
     }
+    // A model that has mended one row of a routine has not ended its job.
+    records.request().filter(|(_, message)| message.job.is_none())?;
     let mut latest = records.iter().rev();
     match (latest.next()?, latest.next()) {
         (Record::Reply { reply, .. }, _) if reply.calls.is_empty() && reply.stop == Stop::Finished => {

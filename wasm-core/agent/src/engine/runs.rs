@@ -11,6 +11,7 @@ use gannet_protocol::{
     journal::{Answer, Card, ChatId, Ending, Intent, Message, Mode, Record},
     link::{Draft, File},
     problem::{Problem, StoreError},
+    routine::Caller,
     tab::TabId,
 };
 use url::Url;
@@ -122,7 +123,14 @@ impl<W: World> Engine<W> {
     async fn finish(&self, run: &Run<W>, ending: Ending, is_followed: bool) {
         let problem = if let Ending::Failed(problem) = &ending { Some(<&str>::from(problem)) } else { None };
         tracing::info!(ending = <&str>::from(&ending), problem, "run ended");
-        let is_news = !is_followed && !matches!(ending, Ending::Stopped | Ending::Paused);
+        let job = run.chat.read(|records| records.request()?.1.job.clone());
+        let is_scheduled = job.is_some_and(|job| job.caller == Caller::Schedule);
+        let is_news = !is_followed
+            && !matches!(ending, Ending::Stopped | Ending::Paused)
+            && !(is_scheduled && ending.is_success());
+        if is_scheduled && is_news {
+            self.library().alert(run.chat.id.clone(), run.chat.summary().title, ending.clone());
+        }
         let finished = Finished::new(run.chat.summary(), &ending);
         let release = || {
             self.runs.borrow_mut().remove(&finished.chat);
@@ -140,7 +148,7 @@ impl<W: World> Engine<W> {
         }
     }
 
-    async fn open_once_ended(&self, id: ChatId) -> Result<Chat<W>, Problem> {
+    pub(super) async fn open_once_ended(&self, id: ChatId) -> Result<Chat<W>, Problem> {
         self.await_end(&id).await;
         self.check_free(&id)?;
         self.mark_seen(&id).await;
@@ -181,6 +189,7 @@ async fn message_of<W: World>(chat: &Chat<W>, draft: &Draft) -> Result<Message, 
         text: chat.conceal(&draft.text, site, last_said.as_deref()),
         tabs: draft.tabs.clone(),
         files,
+        job: None,
     })
 }
 

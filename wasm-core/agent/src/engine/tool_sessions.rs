@@ -8,9 +8,10 @@ use futures::{
 };
 use gannet_llm::ToolCall;
 use gannet_protocol::{
-    journal::{ChatId, Ending},
+    journal::{ChatId, Ending, Record},
     link::{Responded, Response},
     problem::Problem,
+    routine::Mark,
 };
 
 use super::{ClientId, Engine, Rules};
@@ -64,6 +65,12 @@ impl<W: World> Engine<W> {
         let pictures = outcome.for_model.pictures.iter().map(|picture| self.world.store().blob(&id, &picture.id));
         let images = try_join_all(pictures).await?;
         Ok(Response::ToolResult { images, text: outcome.for_model.text, failed: outcome.error.is_some() })
+    }
+
+    pub(super) async fn begin_recording(&self, client: ClientId, id: &ChatId, request: &str) -> Result<(), Problem> {
+        let session = self.tool_session(client, id).await?;
+        let chat = session.tools.chat();
+        Ok(chat.append(Record::Mark(Mark::Recording(chat.conceal(request, None, None)))).await?)
     }
 
     pub(super) async fn end_tool_sessions(&self, client: ClientId) {

@@ -75,6 +75,11 @@ pub enum Effect<'a> {
         fields: &'a [(String, String)],
         amounts: &'a [String],
     },
+    /// Having a page checked on a schedule.
+    Watch {
+        page: &'a Url,
+        words: &'a str,
+    },
     Look {
         page: &'a Url,
         signed_in: bool,
@@ -194,6 +199,7 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             fields: fields.to_vec(),
             amounts: amounts.to_vec(),
         }),
+        Effect::Watch { page, words } => Some(Card::Watch { url: page.to_string(), words: words.to_owned() }),
         Effect::Look { page, signed_in } => (!scope.may_look).then(|| Card::Look { url: page.to_string(), signed_in }),
     })
 }

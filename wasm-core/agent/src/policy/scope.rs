@@ -64,6 +64,8 @@ impl<'j> Scope<'j> {
                     // The user has spoken since, and may have changed their mind.
                     (open_card, scope.denied) = (None, Vec::new());
                     let tabs = message.tabs.iter().flat_map(|tab| Url::parse(&tab.url));
+                    let tabs =
+                        tabs.chain(message.job.iter().filter(|job| job.is_start_allowed).map(|job| job.start.clone()));
                     scope.home.extend(tabs.map(|url| site_of(&url)));
                     scope.files.extend(message.files.iter().map(|file| file.name.as_str()));
                     // A chat message may quote a page, as "Explain" does, so it grants nothing.

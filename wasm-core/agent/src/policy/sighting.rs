@@ -33,6 +33,7 @@ impl Sightings {
             match record {
                 Record::Message(message) => {
                     sightings.see(site::named_in(&message.text));
+                    sightings.see(message.job.iter().filter(|job| job.is_start_allowed).map(|job| job.start.clone()));
                     sightings.see(message.tabs.iter().flat_map(|tab| Url::parse(&tab.url)));
                 }
                 Record::Answer(Answer::Text(text)) => sightings.see(site::named_in(text)),

@@ -24,7 +24,7 @@ impl Story {
     /// A task that started on `start`, and has seen that page.
     fn task(text: &str, start: &str) -> Self {
         let tabs = vec![Tab { id: 1, url: start.into(), title: String::new() }];
-        let message = Message { mode: Mode::Task, text: text.into(), tabs, files: Vec::new() };
+        let message = Message { mode: Mode::Task, text: text.into(), tabs, ..Message::default() };
         Self::default().then(Record::Message(message)).read(start, "")
     }
 

@@ -37,10 +37,19 @@ impl<W: World> Run<W> {
             self.tell(plain(reason.to_owned()));
         }
         if self.tools.is_task() && self.tools.gate.settings.connection().is_some() {
-            let page = self.tools.show_afresh("The current tab:").await;
-            self.tell(page.unwrap_or_else(|error| self.excuse("There is no page to show yet.", &error)));
+            self.show_current_tab().await;
         }
         Ok(self.chat.flush().await?)
+    }
+
+    pub(super) async fn show_current_tab(&self) {
+        let mut page = self
+            .tools
+            .show_afresh("The current tab:")
+            .await
+            .unwrap_or_else(|error| self.excuse("There is no page to show yet.", &error));
+        self.tools.add_open_dialog(&mut page).await;
+        self.tell(page);
     }
 
     /// Briefs the model on each message that it has not been briefed on.
@@ -51,7 +60,9 @@ impl<W: World> Run<W> {
             let locale = self.world.locale();
             let mut for_model =
                 vec![plain(format!("[Today is {}. The browser's language is {}.]", locale.date, locale.language))];
-            let is_same = |earlier: &&Message| earlier.mode == Mode::Task && earlier.text == message.text;
+            let is_same = |earlier: &&Message| {
+                earlier.mode == Mode::Task && earlier.job.is_none() && earlier.text == message.text
+            };
             let is_asked_again = self.chat.read(|records| records.messages().filter(is_same).count() > 1);
             for_model.extend(is_asked_again.then(|| plain(ASKED_AGAIN.to_owned())));
             let has_secret = placeholder::numbers_in(&message.text).next().is_some();

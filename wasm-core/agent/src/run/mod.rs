@@ -2,6 +2,8 @@
 
 mod briefing;
 mod budget;
+mod repair;
+mod replay;
 
 use std::{
     cell::{Cell, RefCell},
@@ -26,6 +28,7 @@ use crate::{
         instructions,
     },
     policy::Sightings,
+    routine::progress::Progress,
     tools::{Lease, Tools},
     world::{Tabs, World},
 };
@@ -123,7 +126,15 @@ impl<W: World> Run<W> {
     }
 
     async fn steps(&self) -> Result<Ending, Problem> {
+        let progress = self.chat.read(|records| records.request()?.1.job.as_ref().and_then(|_| Progress::of(records)));
+        if let Some(progress) = progress {
+            return Box::pin(self.replay(progress)).await;
+        }
         self.prepare().await?;
+        self.converse().await
+    }
+
+    async fn converse(&self) -> Result<Ending, Problem> {
         let settings = &self.tools.gate.settings;
         let Some(connection) = settings.connection() else { return self.end_without_model() };
         loop {

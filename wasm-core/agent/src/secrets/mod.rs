@@ -122,7 +122,15 @@ impl Secrets {
         }
     }
 
-    pub fn hide_in_outcome(&self, Outcome { for_model, error, change, picture, .. }: &mut Outcome) {
+    pub fn hide_in_outcome(&self, Outcome { for_model, error, change, picture, trace, .. }: &mut Outcome) {
+        if let Some(step) = trace.as_mut().and_then(|trace| trace.step.as_mut()) {
+            // Its own text is a placeholder or dots already, if it is a secret.
+            let arguments = std::mem::take(&mut step.arguments);
+            step.edit_texts(&mut |text| self.hide_in(text));
+            step.expect.says.retain(|text| !text.contains(HIDDEN));
+            step.expect.view.retain(|text| !text.contains(HIDDEN));
+            step.arguments = arguments;
+        }
         self.hide_in_input(for_model);
         let states = change.iter_mut().flat_map(|(before, after)| [before, after]);
         let texts = states.flat_map(|state| [&mut state.url, &mut state.title]);

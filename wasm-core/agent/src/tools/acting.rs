@@ -112,8 +112,10 @@ impl<W: World> Tools<W> {
         let gesture = gesture_of(call, target);
         self.clear_departure(page, target, gesture, call).await?;
         let control = consequence::committing_control(target, gesture).or(suspect);
+        let control = control.map(Words::label);
+        self.check_repeat(call, control.as_deref())?;
         self.task.borrow_mut().just_committed = None;
-        if let Some(control) = control.map(Words::label) {
+        if let Some(control) = control {
             let fields = target.form.as_ref().map(|form| fields_of(form, target, call)).unwrap_or_default();
             let amounts = consequence::amounts_beside(target);
             self.gate.pass(Effect::Commit { page, control: &control, fields: &fields, amounts: &amounts }).await?;

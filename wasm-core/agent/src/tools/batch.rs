@@ -45,6 +45,11 @@ pub struct Batch {
 type Understood<'c> = (&'c ToolCall, Result<Call, ToolError>);
 
 impl Batch {
+    /// For a routine's call, whose page no model is shown.
+    pub fn begin_unshown(&mut self, is_fresh: bool) {
+        *self = Self { is_followed: true, only_types: true, is_fresh, ..Self::default() };
+    }
+
     pub fn halt(&mut self, why: Halt) {
         // Only a new page lets any call through, so any other reason takes its place.
         self.halted = self.halted.filter(|first| *first != Halt::NewPage).or(Some(why));

@@ -69,7 +69,7 @@ impl<W: World> Tools<W> {
         Ok(tabs.dialog(tab).await)
     }
 
-    pub(super) async fn add_open_dialog(&self, for_model: &mut ModelInput) {
+    pub async fn add_open_dialog(&self, for_model: &mut ModelInput) {
         let Some(tab) = self.task.borrow().tab_ids().pop() else { return };
         if let Some(dialog) = self.world.tabs().dialog(tab).await {
             let words = self.quote(&dialog, for_model);

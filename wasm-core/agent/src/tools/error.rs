@@ -39,6 +39,12 @@ pub enum ToolError {
     UnknownRef(Ref),
     #[error("{0}")]
     NoSuchPart(String),
+    #[error("{0}")]
+    Unwatched(String),
+    #[error(
+        "the routine has done this, or may have, so it is not done again. Check the page, and go on or ask the user"
+    )]
+    Repeat,
     #[error("the task has no tab. Use `navigate` to open one")]
     NoTab,
     #[error("the user has not attached that tab. Ask them to add it with @")]

@@ -21,6 +21,7 @@ use super::ToolError;
 use crate::{
     chat::Chat,
     policy::{Effect, Refusal, Scope, Verdict, judge, site_of},
+    routine::grants,
     world::{Store, Web, World},
 };
 
@@ -33,6 +34,11 @@ pub struct Gate<W: World> {
     granted: RefCell<Vec<String>>,
     /// What the user has allowed during this call, which holds for just what each card showed.
     approved: RefCell<Vec<Card>>,
+    /// What a routine was allowed at the step under way.
+    held: RefCell<Vec<Card>>,
+    /// The control with which the last call paid, sent, published or deleted.
+    committed: RefCell<Option<String>>,
+    was_denied: Cell<bool>,
     /// Calls that run side by side take turns at the user.
     turn: Mutex<()>,
     open: RefCell<Option<OpenCard>>,
@@ -55,9 +61,23 @@ pub struct Admission<'g, W: World> {
 
 impl<W: World> Gate<W> {
     pub fn new(world: Rc<W>, chat: Rc<Chat<W>>, settings: Settings, allows_cards: bool) -> Self {
-        let (may_look, approved, turn, open, resolved) = Default::default();
+        let (may_look, approved, held, committed, was_denied, turn, open, resolved) = Default::default();
         let granted = RefCell::new(settings.granted_sites.clone());
-        Self { world, chat, settings, allows_cards, may_look, granted, approved, turn, open, resolved }
+        Self {
+            world,
+            chat,
+            settings,
+            allows_cards,
+            may_look,
+            granted,
+            approved,
+            held,
+            committed,
+            was_denied,
+            turn,
+            open,
+            resolved,
+        }
     }
 
     pub async fn pass(&self, effect: Effect<'_>) -> Result<(), ToolError> {
@@ -66,14 +86,18 @@ impl<W: World> Gate<W> {
         if matches!(effect, Effect::Look { .. }) {
             self.may_look.set(self.world.store().recall(&look_flag).await.is_some());
         }
+        if let Effect::Commit { control, .. } = effect {
+            self.committed.replace(Some(control.to_owned()));
+        }
         let card = match self.verdict(effect) {
             Verdict::Allow => return Ok(()),
-            Verdict::Refuse(refusal) => return Err(refusal.into()),
+            Verdict::Refuse(refusal) => return Err(self.refuse(refusal)),
+            Verdict::Ask(card) if self.held.borrow().iter().any(|held| grants::covers(held, &card)) => return Ok(()),
             Verdict::Ask(card) if self.approved.borrow().contains(&card) => return Ok(()),
             Verdict::Ask(card) => card,
         };
         match (self.show(card.clone()).await?, card.clone()) {
-            (Answer::Deny | Answer::Text(_), card) => return Err(Refusal::of_denied(&card).into()),
+            (Answer::Deny | Answer::Text(_), card) => return Err(self.refuse(Refusal::of_denied(&card))),
             (Answer::ThisChat, Card::Look { .. }) => self.world.store().remember(&look_flag, "set").await,
             (Answer::Always, Card::Site { site, .. }) => self.grant(site).await?,
             _ => {}
@@ -84,6 +108,25 @@ impl<W: World> Gate<W> {
 
     pub fn begin_call(&self) {
         self.approved.take();
+        self.committed.take();
+        self.was_denied.take();
+    }
+
+    pub fn committed(&self) -> Option<String> {
+        self.committed.borrow().clone()
+    }
+
+    /// Whether the last call met a card that the user has denied.
+    pub fn was_denied(&self) -> bool {
+        self.was_denied.get()
+    }
+
+    pub fn hold(&self, approvals: Vec<Card>) {
+        self.held.replace(approvals);
+    }
+
+    pub fn hold_sites(&self, sites: &[String]) {
+        self.granted.borrow_mut().extend_from_slice(sites);
     }
 
     /// How many cards the user has allowed during this call.
@@ -152,6 +195,11 @@ impl<W: World> Gate<W> {
             _ => card.choices().contains(&answer),
         };
         waiting.send(if offered { answer } else { Answer::Deny }).ok();
+    }
+
+    fn refuse(&self, refusal: Refusal) -> ToolError {
+        self.was_denied.set(matches!(refusal, Refusal::Denied | Refusal::SecretDenied));
+        refusal.into()
     }
 
     fn verdict(&self, effect: Effect) -> Verdict {

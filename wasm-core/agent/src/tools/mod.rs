@@ -12,12 +12,16 @@ mod lease;
 mod observing;
 mod pictures;
 mod reading;
+mod recording;
 mod redraws;
+mod repeats;
+mod replaying;
 mod reporting;
 mod searching;
 mod step;
 mod task;
 mod typed;
+mod watching;
 
 use std::{
     cell::{Cell, RefCell},
@@ -32,11 +36,13 @@ use gannet_protocol::{
     call::{Call, Reach},
     journal::{Answer, Card, Mode, ModelInput, Outcome, Record},
     problem::{Problem, StoreError},
+    routine::Condition,
     settings::{Settings, WebAccess},
     tab::TabError,
 };
 use gate::Gate;
 pub use lease::{Lease, Leases};
+pub use replaying::{Stop, Turn};
 
 use crate::{
     chat::Chat,
@@ -67,6 +73,12 @@ pub struct Tools<W: World> {
     saved_images: Cell<usize>,
     /// The call under way has got past the cards that come before its action.
     has_acted: Cell<bool>,
+    /// The page has changed its markup or asked its server for something during the call under way.
+    has_stirred: Cell<bool>,
+    /// The call under way is a routine's, and no model's.
+    replaying: Cell<bool>,
+    /// The call under way puts something new into a form that a routine has sent in vain.
+    is_corrected: Cell<bool>,
     /// How often the call under way has been led on to another site.
     departures: Cell<usize>,
     /// The last call, and how many times in a row it was made.
@@ -104,6 +116,9 @@ impl<W: World> Tools<W> {
             batch: RefCell::default(),
             saved_images: Cell::new(0),
             has_acted: Cell::new(false),
+            has_stirred: Cell::new(false),
+            replaying: Cell::new(false),
+            is_corrected: Cell::new(false),
             departures: Cell::new(0),
             repeated: RefCell::default(),
         }
@@ -125,10 +140,12 @@ impl<W: World> Tools<W> {
     /// Only a journal that cannot be written is an error here. Any other failure is an outcome.
     async fn perform(&self, made: &ToolCall, call: Result<Call, ToolError>) -> Result<Outcome, StoreError> {
         let started = self.world.now();
-        let is_repeated = self.count_repeat(made) >= REPEATS && !self.batch.borrow().has_several;
+        let is_repeated =
+            self.count_repeat(made) >= REPEATS && !self.batch.borrow().has_several && !self.replaying.get();
         let (tool, reach) = call.as_ref().map_or(("unknown", Reach::Chat), |call| (call.tool(), call.reach()));
         self.gate.begin_call();
         self.has_acted.set(false);
+        self.has_stirred.set(false);
         self.departures.set(0);
         if matches!(call, Ok(Call::Navigate { .. } | Call::Tab { .. })) {
             self.task.borrow_mut().just_committed = None;
@@ -138,6 +155,10 @@ impl<W: World> Tools<W> {
             _ => Ok(None),
         };
         let intent = self.intent(made, call.as_ref().ok(), resolved.as_ref().ok().and_then(Option::as_ref));
+        let begun = intent
+            .parsed
+            .as_ref()
+            .and_then(|call| self.begin_trace(call, resolved.as_ref().ok().and_then(Option::as_ref)));
         self.chat.push(Record::Intent(intent));
 
         let is_bound = Self::is_bound_to_tab(&call);
@@ -154,8 +175,14 @@ impl<W: World> Tools<W> {
         let millis = self.world.now().saturating_sub(started);
         tracing::info!(tool, millis, error = performed.as_ref().err().map(ToolError::kind), "call");
 
+        self.note_correction(tool == "navigate", performed.is_ok());
         let mut outcome = match performed {
-            Ok(outcome) => outcome,
+            Ok(mut outcome) => {
+                if let Some(begun) = begun.filter(|_| self.has_acted.get() || reach != Reach::Input) {
+                    outcome.trace = Some(Box::new(Box::pin(self.end_trace(begun, &outcome)).await));
+                }
+                outcome
+            }
             Err(error) => self.failure(error, reach).await,
         };
         self.chat.secrets().hide_in_outcome(&mut outcome);
@@ -224,6 +251,7 @@ impl<W: World> Tools<W> {
             Call::Tab { call } => self.manage_tabs(call).await,
             Call::Wait { text, seconds } => self.wait(text, seconds).await,
             Call::Extract { query } => self.extract(query).await.map(outcome),
+            Call::Watch { words, below, above } => Box::pin(self.watch(words, Condition::between(below, above))).await,
             // The intent in the journal is the scratchpad's entry.
             Call::Note { .. } => Ok(saying("Noted.")),
             Call::AskUser { question, handover } => self.ask_user(question, handover).await,

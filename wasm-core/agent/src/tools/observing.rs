@@ -32,6 +32,8 @@ pub struct Observation {
     pub tab: TabId,
     pub state: PageState,
     pub snapshot: Rc<Snapshot>,
+    /// Milliseconds since 1970.
+    pub at: u64,
     sites: Vec<String>,
 }
 
@@ -63,6 +65,11 @@ impl<W: World> Tools<W> {
 
     pub async fn show_afresh(&self, lead: &str) -> Result<ModelInput, ToolError> {
         Ok(self.show_whole(self.capture().await?, lead))
+    }
+
+    /// For a model that has seen none of what a routine was shown.
+    pub fn forget_shown(&self) {
+        self.shown.take();
     }
 
     /// The last snapshot again, if the fold has taken what the model had of it.
@@ -161,7 +168,13 @@ impl<W: World> Tools<W> {
             let snapshot = Snapshot::new(&document, &mut self.task.borrow_mut().refs);
             let title = document.live.as_ref().map_or(tab.title, |live| live.title.clone());
             let state = PageState { url: url.to_string(), title, size: snapshot.size() };
-            return Ok(Observation { tab: tab.id, state, snapshot: Rc::new(snapshot), sites: admission.sites() });
+            return Ok(Observation {
+                tab: tab.id,
+                state,
+                snapshot: Rc::new(snapshot),
+                at: self.world.now(),
+                sites: admission.sites(),
+            });
         }
         Err(TabError::Unresponsive.into())
     }
@@ -179,7 +192,8 @@ impl<W: World> Tools<W> {
             let private_to = seen.sites.clone();
             (self.task.borrow_mut().seen, self.shown.borrow_mut().is_behind) = (Some(seen), true);
             let folded = parting.folded.and(lead.lines().next().map(str::to_owned));
-            ModelInput { text: lead, folded, private_to, ..ModelInput::default() }
+            let place = self.replaying.get().then(|| self.task.borrow().place());
+            ModelInput { text: lead, folded, private_to, place, ..ModelInput::default() }
         } else {
             self.show_news(seen, &lead)
         };

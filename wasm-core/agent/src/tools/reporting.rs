@@ -15,6 +15,7 @@ impl<W: World> Tools<W> {
     }
 
     pub(super) async fn report_as(&self, lead: &str, mut reaction: Reaction) -> Performed {
+        self.has_stirred.set(self.has_stirred.get() || reaction.has_stirred);
         let mut lead = self.follow_tabs(&reaction).unwrap_or_else(|| lead.to_owned());
         while let Some(there) = Box::pin(self.judge_departures(&lead)).await? {
             lead = self.follow_tabs(&there).unwrap_or(lead);

@@ -41,7 +41,7 @@ impl<W: World> Tools<W> {
         let place = || self.name_place(Place { element: call.element(), point: call.point() });
         match call {
             Call::WebSearch { query } | Call::Extract { query } => only(query),
-            Call::Note { text } | Call::AskUser { question: text, .. } => only(text),
+            Call::Note { text } | Call::Watch { words: text, .. } | Call::AskUser { question: text, .. } => only(text),
             Call::ReadPage { page, excerpt } => (self.name_page(page), name_excerpt(excerpt)),
             Call::Look { page } => only(&self.name_page(page)),
             Call::Observe { excerpt } => (String::new(), name_excerpt(excerpt)),

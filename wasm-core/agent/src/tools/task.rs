@@ -11,16 +11,21 @@ use gannet_protocol::{
 };
 use url::Url;
 
-use super::{Performed, ToolError, Tools, observing::Observation, outcome, saying, typed::Typed};
+use super::{Performed, ToolError, Tools, observing::Observation, outcome, repeats::Repeats, saying, typed::Typed};
 use crate::{
     policy::{check_web, site_of},
-    world::{Reaction, Store, Tabs, World},
+    world::{Action, Reaction, Store, Tabs, World},
 };
 
 #[derive(Default)]
 pub struct Task {
     /// The current one is last.
     tabs: Vec<Tab>,
+    /// All that it has had, in the order in which it came by them. A routine knows a tab by its place here.
+    history: Vec<TabId>,
+    /// What it has typed, chosen or picked a row by.
+    pub values: Vec<String>,
+    pub repeats: Repeats,
     pub refs: Refs,
     /// The latest capture, which the model may not have been shown yet.
     pub seen: Option<Observation>,
@@ -43,7 +48,17 @@ impl Task {
 
     pub fn turn_to(&mut self, tab: Tab) {
         self.forget(tab.id);
+        self.history.extend((!self.history.contains(&tab.id)).then_some(tab.id));
         self.tabs.push(tab);
+    }
+
+    /// From 1.
+    pub fn number_of(&self, tab: TabId) -> usize {
+        self.history.iter().position(|id| *id == tab).map_or(0, |index| index + 1)
+    }
+
+    pub fn tab_numbered(&self, number: usize) -> Option<TabId> {
+        self.history.get(number.checked_sub(1)?).copied()
     }
 
     pub fn replace_current(&mut self, tab: Tab) {
@@ -70,7 +85,7 @@ impl<W: World> Tools<W> {
         });
         let open = self.world.tabs().list(None).await;
         // Ids are dealt anew when the browser restarts, and an old one may now be any other tab.
-        let flag = format!("tabs:{}", self.chat.id);
+        let flag = self.browser_flag();
         let same_browser = self.world.store().recall(&flag).await.is_some();
         self.world.store().remember(&flag, "set").await;
         let find = |old: &Tab| {
@@ -85,6 +100,52 @@ impl<W: World> Tools<W> {
         for tab in handed.iter().rev().filter(is_new).filter_map(|handed| still_handed(handed, &open)) {
             task.turn_to(tab);
         }
+    }
+
+    /// Returns whether the tab that a routine was cut short in is still there.
+    pub async fn take_up_tabs_of_job(&self) -> bool {
+        let is_same_browser = self.world.store().recall(&self.browser_flag()).await.is_some();
+        if is_same_browser {
+            self.take_up_tabs().await;
+        }
+        !self.task.borrow().tabs.is_empty()
+    }
+
+    /// Leaves a routine with its first tab alone. Returns whether it has none yet.
+    pub async fn begin_row(&self) -> bool {
+        self.world.store().remember(&self.browser_flag(), "set").await;
+        let (first, tabs) = (self.task.borrow().tab_numbered(1), self.task.borrow().tab_ids());
+        for tab in tabs.iter().filter(|&&tab| Some(tab) != first) {
+            self.world.tabs().close(*tab).await.ok();
+            self.task.borrow_mut().forget(*tab);
+        }
+        if let Some(tab) = first.filter(|_| self.task.borrow().has_dialog) {
+            self.world.tabs().act(tab, &Action::Dialog { accept: false, text: None }).await.ok();
+        }
+        let mut task = self.task.borrow_mut();
+        (task.history, task.has_dialog) = (task.tab_ids(), false);
+        task.tabs.is_empty()
+    }
+
+    pub async fn start_in(&self, tab: Tab) -> Result<ModelInput, ToolError> {
+        self.task.borrow_mut().turn_to(tab);
+        let page = self.show_afresh("").await?;
+        // No model needs it, unless one takes over, and is then shown the page as it is.
+        Ok(ModelInput { text: String::new(), folded: None, ..page })
+    }
+
+    pub fn has_dialog(&self) -> bool {
+        self.task.borrow().has_dialog
+    }
+
+    pub async fn close_tabs(&self) {
+        let tabs = std::mem::take(&mut self.task.borrow_mut().tabs);
+        futures::future::join_all(tabs.iter().map(|tab| self.world.tabs().close(tab.id))).await;
+    }
+
+    /// It is remembered only for as long as the browser runs.
+    fn browser_flag(&self) -> String {
+        format!("tabs:{}", self.chat.id)
     }
 
     /// Adds tabs that the user attached in mid-run, without leaving the current one.

@@ -37,6 +37,8 @@ pub trait World: 'static {
     fn now(&self) -> u64;
     /// The user's date and language, such as `2026-12-25` and `ru`.
     fn locale(&self) -> Locale;
+    /// The minutes by which the user's clock is ahead of UTC at that moment.
+    fn utc_offset(&self, at: u64) -> i32;
     /// A number that no page can guess.
     fn random(&self) -> u64;
     /// What has been traced of late.
@@ -79,6 +81,11 @@ pub trait Store {
 
     async fn draft(&self) -> Result<Draft, StoreError>;
     async fn save_draft(&self, draft: &Draft) -> Result<(), StoreError>;
+
+    /// The library's entries, each with its id.
+    async fn routines(&self) -> Result<Vec<(String, String)>, StoreError>;
+    /// No text removes it.
+    async fn put_routine(&self, id: &str, text: Option<&str>) -> Result<(), StoreError>;
 
     async fn settings(&self) -> Result<Settings, StoreError>;
     async fn save_settings(&self, settings: &Settings) -> Result<(), StoreError>;

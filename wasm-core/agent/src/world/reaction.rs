@@ -17,6 +17,8 @@ pub struct Reaction {
     pub closed_dialogs: Vec<Dialog>,
     /// What the model should know about how it went. May quote the page.
     pub remarks: Vec<String>,
+    /// The page has changed its markup or made a request, which a snapshot need not show.
+    pub has_stirred: bool,
 }
 
 impl Reaction {

@@ -47,6 +47,8 @@ pub trait Tabs {
     async fn locate(&self, tab: TabId, origin: Origin, point: Point) -> Result<Spot, TabError>;
     /// The entry that `Action::Select` has just found in a drawn list, and left for the policy to judge.
     async fn entry_found(&self, tab: TabId, list: Handle) -> Option<ListEntry>;
+    /// What the server answered for the tab's page.
+    async fn http_status(&self, tab: TabId) -> Option<u16>;
     /// The dialog that waits for `Action::Dialog`.
     async fn dialog(&self, tab: TabId) -> Option<Dialog>;
     /// The address on another site that the tab has set out for. Its request is held until `Action::Depart`.

@@ -8,7 +8,7 @@ use gannet_protocol::{
     journal::{Answer, ChatId, Message, Record, Source, Stored},
     link::{Command, Draft, Event, File, Response},
     problem::{Problem, StoreError},
-    timeline::{Item, Live, Status, Tally, Timeline},
+    timeline::{CardState, Item, Live, Status, Tally, Timeline},
     web::WebProgress,
 };
 use leptos::prelude::*;
@@ -127,6 +127,13 @@ impl Chat {
         self.inner.read_value().timeline.last_message().map(|(index, message)| (index, message.clone()))
     }
 
+    /// Whether the user has allowed anything since their last message.
+    pub fn has_approvals(self) -> bool {
+        let inner = self.inner.read_value();
+        let mut latest = inner.timeline.items().iter().rev().take_while(|item| !matches!(item, Item::Message { .. }));
+        latest.any(|item| matches!(item, Item::Card { state: CardState::Given(answer), .. } if *answer != Answer::Deny))
+    }
+
     pub fn message_under_way(self) -> Option<Message> {
         self.status.get().is_running().then(|| self.last_message())?.map(|(_, message)| message)
     }
@@ -222,7 +229,7 @@ impl Chat {
             }
             Event::Waiting { progress, .. } => self.waiting.set(Some(progress)),
             Event::Titled { title, .. } => self.title.set(title),
-            Event::Deleted(_) | Event::Runs(_) | Event::SettingsChanged | Event::Host(_) | Event::SigningIn(_) => {}
+            _ => {}
         }
     }
 

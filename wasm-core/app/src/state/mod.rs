@@ -16,6 +16,7 @@ use gannet_protocol::{
     journal::{ChatId, Mode},
     link::{Command, Draft, Response, RunSummary},
     problem::Problem,
+    routine::{Caller, Inputs, LibraryCommand, Replay, Routine, Saved},
     settings::Settings,
     tab::Tab,
 };
@@ -45,6 +46,7 @@ pub struct App {
     pub site_access: RwSignal<bool>,
     /// The site that the login wizard has open. The engine starts no run meanwhile, so no model sees it.
     pub signing_in: RwSignal<Option<String>>,
+    pub library_changed: Trigger,
     is_opening_page: StoredValue<bool>,
 }
 
@@ -61,6 +63,7 @@ pub enum Screen {
     Chat,
     Reader(Arc<Reading>),
     History,
+    Routines,
     Models,
     Assistant,
 }
@@ -82,6 +85,7 @@ impl App {
             connected: RwSignal::new(true),
             site_access: RwSignal::new(true),
             signing_in: RwSignal::new(None),
+            library_changed: Trigger::new(),
             is_opening_page: StoredValue::new(false),
         };
         spawn_local(app.follow(news));
@@ -189,6 +193,23 @@ impl App {
             Err(problem) => self.notices.report(problem),
         }
         sent.is_ok()
+    }
+
+    pub async fn library(self, command: LibraryCommand) -> Result<Vec<Saved>, Problem> {
+        Ok(if let Response::Routines(all) = self.link.call(Command::Library(command)).await? {
+            all
+        } else {
+            Vec::new()
+        })
+    }
+
+    /// In a new chat, which comes on screen.
+    pub async fn replay(self, routine: Routine, rows: Vec<Inputs>) -> Result<(), Problem> {
+        let (chat, replay) =
+            (page::unique_name(), Replay { routine, start: None, rows, resumes: false, caller: Caller::User });
+        self.link.call(Command::Replay { chat: chat.clone(), replay: replay.into() }).await?;
+        self.reveal(chat);
+        Ok(())
     }
 
     pub async fn check_host(self) {

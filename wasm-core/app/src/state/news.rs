@@ -75,6 +75,7 @@ impl App {
             Event::Host(state) => self.host.set(state),
             Event::SigningIn(site) => update(self.signing_in, site),
             Event::Runs(runs) => update(self.runs, runs),
+            Event::LibraryChanged => self.library_changed.notify(),
             Event::SettingsChanged => spawn_local(self.load_settings()),
             Event::Deleted(_) if is_on_screen => self.clear_chat(),
             event => {

@@ -28,7 +28,7 @@ pub fn icon_button(symbol: &str, label: String, press: impl Fn() + 'static) -> A
     .into_any()
 }
 
-/// A button that opens the browser's file chooser, and gives `chosen` each file.
+/// A button that opens the browser's file chooser, and gives `chosen` each file. With no symbol, it shows its label.
 pub fn file_button(symbol: &str, label: String, chosen: impl Fn(web_sys::File) + 'static) -> AnyView {
     let input = NodeRef::<html::Input>::new();
     let take = move |_| {
@@ -36,8 +36,9 @@ pub fn file_button(symbol: &str, label: String, chosen: impl Fn(web_sys::File) +
         files::listed(input.files()).into_iter().for_each(&chosen);
         input.set_value("");
     };
+    let open = move || input.get().iter().for_each(|input| input.click());
     view! {
-        {icon_button(symbol, label, move || input.get().iter().for_each(|input| input.click()))}
+        {if symbol.is_empty() { button("secondary", label, open) } else { icon_button(symbol, label, open) }}
         <input type="file" multiple hidden node_ref=input on:change=take />
     }
     .into_any()

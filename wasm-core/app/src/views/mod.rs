@@ -7,6 +7,7 @@ mod panel;
 mod popup;
 mod prose;
 mod reader;
+mod routines;
 mod settings;
 mod web_ui;
 

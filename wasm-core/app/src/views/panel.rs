@@ -11,6 +11,7 @@ use super::{
     controls::{button, icon_button, logo, when},
     history::history,
     reader::reader,
+    routines::routines,
     settings::settings,
 };
 use crate::{
@@ -28,6 +29,7 @@ pub fn panel(app: App) -> impl IntoView {
             Screen::Chat => None,
             Screen::Reader(reading) => Some(reader(app, reading)),
             Screen::History => Some(history(app)),
+            Screen::Routines => Some(routines(app)),
             Screen::Models | Screen::Assistant => Some(settings(app, screen)),
         })
     };
@@ -140,6 +142,7 @@ fn header(app: App) -> impl IntoView {
         Screen::Chat => Some(app.chat.title.get()).filter(|title| !title.is_empty()).unwrap_or_else(|| "Gannet".into()),
         Screen::Reader(_) => t!("reader"),
         Screen::History => t!("history"),
+        Screen::Routines => t!("routines"),
         Screen::Models | Screen::Assistant => t!("settings"),
     };
     let start = move || match *app.screen.read() {
@@ -153,6 +156,7 @@ fn header(app: App) -> impl IntoView {
             <nav aria-label=t!("screens")>
                 {icon_button("new", t!("new_chat"), move || app.new_chat())}
                 {icon_button("history", t!("history"), move || app.show(Screen::History))}
+                {icon_button("repeat", t!("routines"), move || app.show(Screen::Routines))}
                 {icon_button("settings", t!("settings"), move || app.show(Screen::Models))}
             </nav>
         </header>

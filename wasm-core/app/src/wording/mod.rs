@@ -12,9 +12,11 @@ macro_rules! t {
 }
 
 mod problem;
+mod routine;
 mod run;
 
 pub use problem::problem;
+pub use routine::{approval, finding, routine_step, standing, stuck, watch, weekday};
 pub use run::{choice, ending, step, verdict, waiting};
 
 #[wasm_bindgen(raw_module = "../pages/preferences.js")]

@@ -13,6 +13,7 @@ pub fn problem(problem: &Problem) -> String {
         Problem::Web(error) => web(error),
         Problem::Tab(error) => tab(error),
         Problem::Store(error) => store(error),
+        Problem::Routine(error) => super::routine::error(error),
         Problem::NoModel => t!("problem_no_model"),
         Problem::EmptyReply => t!("problem_empty_reply"),
         Problem::RunningElsewhere => t!("problem_running_elsewhere"),

@@ -8,7 +8,7 @@ use gannet_protocol::{
     web::WebProgress,
 };
 
-use super::{dollars, problem};
+use super::{dollars, finding, problem};
 
 pub fn step(Intent { step: Step { tool, subject, detail }, parsed, .. }: &Intent) -> String {
     let Some(call) = parsed else { return format!("{tool} {subject} {detail}") };
@@ -42,6 +42,7 @@ pub fn step(Intent { step: Step { tool, subject, detail }, parsed, .. }: &Intent
         Call::Tab { call: TabCall::List } => t!("step_tab_list"),
         Call::Wait { text: None, .. } => t!("step_wait"),
         Call::Wait { text: Some(_), .. } => t!("step_wait_for", subject),
+        Call::Watch { words, .. } => t!("step_watch", words),
         Call::Note { .. } => t!("step_note", if subject.is_empty() { detail } else { subject }),
         Call::AskUser { .. } => t!("step_ask"),
         Call::Done { .. } => t!("step_done"),
@@ -67,6 +68,10 @@ pub fn ending(ending: &Ending) -> Option<String> {
         Ending::OutOfBudget { limit: Limit::Steps(steps), .. } => t!("ending_steps", steps),
         Ending::OutOfBudget { limit: Limit::Cost(cost), .. } => t!("ending_cost", dollars(*cost)),
         Ending::OutOfBudget { limit: Limit::AssumedCost(cost), .. } => t!("ending_assumed_cost", dollars(*cost)),
+        Ending::Replayed { rows: 1, done: 0 } => t!("ending_unfinished"),
+        Ending::Replayed { rows: 1, .. } => return None,
+        Ending::Replayed { done, rows } => t!("ending_rows", done, rows),
+        Ending::Watched { finding: found, .. } => finding(found),
         Ending::CutOff => t!("ending_cut_off"),
         Ending::Refused => t!("ending_refused"),
         Ending::Paused => t!("ending_paused"),

@@ -2,6 +2,7 @@
 
 mod clients;
 mod relay;
+mod timetable;
 mod toolbar;
 
 use std::{cell::RefCell, panic, rc::Rc};
@@ -54,9 +55,14 @@ impl Background {
         let listeners = clients.clone();
         let engine = Engine::new(Browser::new(move |event| {
             let is_streamed = matches!(event, Event::Streamed { .. });
+            let moves_timetable =
+                matches!(event, Event::LibraryChanged | Event::SettingsChanged | Event::SigningIn(None));
+            if let Event::Alert { chat, title, ending } = &event {
+                toolbar::alert(chat, title, ending);
+            }
             listeners.tell_all(&Notice::Event { event });
             if !is_streamed {
-                changed.unbounded_send(()).ok();
+                changed.unbounded_send(moves_timetable).ok();
             }
         }));
         let (relay, runs, keep_alive, log_saving) = Default::default();
@@ -69,11 +75,14 @@ impl Background {
             // Views that outlived the last engine connect to this one. There may be none to hear it.
             spawn_local(api::call::<()>("runtime.sendMessage", [ENGINE_STARTED]).map(drop));
             this.take_stock();
-            while changes.next().await.is_some() {
+            while let Some(moves_timetable) = changes.next().await {
                 this.take_stock();
+                if moves_timetable {
+                    spawn_local(this.clone().keep_timetable());
+                }
             }
         });
-        background.listen_for_commands();
+        background.wake();
         background
     }
 
@@ -83,9 +92,10 @@ impl Background {
         spawn_local(self.clone().serve(move |text| port.post(&text.into()), messages));
     }
 
-    /// Does nothing if the host is listening already, or has no reason to.
-    pub fn listen_for_commands(&self) {
+    /// Has the host listen, unless it does already or has no reason to, and runs what is due.
+    pub fn wake(&self) {
         spawn_local(relay::listen(self.clone()));
+        spawn_local(self.clone().keep_timetable());
     }
 
     /// `send` says whether the client is still there.

@@ -18,7 +18,7 @@ use gannet_webext as api;
 use wasm_bindgen_futures::spawn_local;
 
 use super::Background;
-use crate::host::Port;
+use crate::{clock::sleep, host::Port};
 
 #[derive(Default)]
 pub struct Relay {
@@ -26,11 +26,22 @@ pub struct Relay {
     attempt: RefCell<Option<(bool, AbortHandle)>>,
     is_listening: Cell<bool>,
     callers: RefCell<Vec<AbortHandle>>,
+    /// Whether `gannet` has started this browser, once the host has said so or gone.
+    is_launched: Cell<Option<bool>>,
 }
 
 impl Relay {
     pub fn is_listening(&self) -> bool {
         self.is_listening.get()
+    }
+
+    pub async fn is_for_commands(&self) -> bool {
+        loop {
+            match self.is_launched.get() {
+                Some(is_launched) => return is_launched,
+                None => sleep(50).await,
+            }
+        }
     }
 }
 
@@ -53,6 +64,7 @@ pub async fn listen(background: Background) {
     // A host that has died is started again at the next alarm, and one that had no reason to listen is not.
     relay.attempt.borrow_mut().take_if(|_| has_listened || shared);
     relay.is_listening.set(has_listened);
+    relay.is_launched.set(relay.is_launched.get().or(Some(false)));
     background.set_alarm();
 }
 
@@ -66,6 +78,7 @@ async fn take_callers(background: &Background, shared: bool) -> bool {
             Listening::Begun => {
                 has_listened = true;
                 background.0.relay.is_listening.set(true);
+                background.0.relay.is_launched.set(Some(!shared));
                 background.set_alarm();
             }
             Listening::Caller(caller) => spawn_local(serve_caller(background.clone(), caller)),

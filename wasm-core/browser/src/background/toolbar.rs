@@ -1,8 +1,13 @@
 //! How runs show while no view does: on the toolbar's button, and in a notification when one needs the user.
 
-use gannet_protocol::link::{RunState, RunSummary};
-use gannet_webext as api;
+use gannet_protocol::{
+    journal::Ending,
+    link::{RunState, RunSummary},
+    routine::Finding,
+};
+use gannet_webext::{self as api, ApiError};
 use serde_json::json;
+use wasm_bindgen::JsValue;
 
 #[derive(Debug, PartialEq)]
 struct Badge {
@@ -24,13 +29,32 @@ pub fn show(before: &[RunSummary], runs: &[RunSummary]) {
     calls.extend(only_in(before, runs).map(|run| api::start("notifications.clear", [&run.chat])));
     calls.extend(only_in(runs, before).map(|run| {
         // It holds the user's own words. A card's come from a page, and would show on a locked screen.
-        let (icon, title) = (api::own_address("icons/128.png"), word("notification_waiting"));
-        let notification = json!({ "type": "basic", "iconUrl": icon, "title": title, "message": run.title });
-        api::start("notifications.create", (&run.chat, notification))
+        notify(&run.chat, &word("notification_waiting"), &run.title)
     }));
     if calls.iter().any(Result::is_err) {
         tracing::warn!("the browser refused a badge or a notification");
     }
+}
+
+pub fn alert(chat: &str, title: &str, ending: &Ending) {
+    let (heading, message) = match ending {
+        Ending::Watched { finding: Finding::Met(line), .. } => ("notification_watch", format!("{title}\n{line}")),
+        Ending::Watched { finding: Finding::Unreadable(_), .. } => ("notification_unwatched", title.to_owned()),
+        Ending::Watched { .. } => ("notification_watch", title.to_owned()),
+        _ => ("notification_failed", title.to_owned()),
+    };
+    if notify(&format!("{chat}#news"), &word(heading), &message).is_err() {
+        tracing::warn!("the browser refused a notification");
+    }
+}
+
+/// `id` starts with that of the chat which a click opens.
+fn notify(id: &str, title: &str, message: &str) -> Result<JsValue, ApiError> {
+    let icon = api::own_address("icons/128.png");
+    api::start(
+        "notifications.create",
+        (id, json!({ "type": "basic", "iconUrl": icon, "title": title, "message": message })),
+    )
 }
 
 fn badge(runs: &[RunSummary]) -> Badge {

@@ -20,5 +20,5 @@ pub fn connect(port: JsValue) {
 /// The browser has started, or an alarm has rung.
 #[wasm_bindgen]
 pub fn wake() {
-    BACKGROUND.with(Background::listen_for_commands);
+    BACKGROUND.with(Background::wake);
 }

@@ -20,7 +20,8 @@ pub const ENTRIES: &str = "entries";
 pub const WORDS: &str = "words";
 /// `[chat id, blob id]` → `Blob`.
 pub const BLOBS: &str = "blobs";
-/// `"settings"` → `Settings`, and `"draft"` → `Draft`. Content scripts can read `storage.local`, but not this.
+/// `"settings"` → `Settings`, `"draft"` → `Draft`, and `["library", id]` → `Saved`.
+/// Content scripts can read `storage.local`, but not this.
 pub const SETTINGS: &str = "settings";
 
 const TABLES: [&str; 5] = [CHATS, ENTRIES, WORDS, BLOBS, SETTINGS];

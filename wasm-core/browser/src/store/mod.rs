@@ -23,6 +23,7 @@ use serde_json::json;
 use wasm_bindgen::JsValue;
 
 const DRAFT: &str = "draft";
+const LIBRARY: &str = "library";
 const LENT_SETTINGS: &str = "lent_settings";
 /// A longer run of missing rows is a damaged key, not a gap.
 const LONGEST_GAP: usize = 10_000;
@@ -128,6 +129,19 @@ impl Store for BrowserStore {
         self.database().await?.change(|transaction| transaction.put(SETTINGS, &DRAFT.into(), &print(draft))).await
     }
 
+    async fn routines(&self) -> Result<Vec<(String, String)>, StoreError> {
+        let rows = self.database().await?.read()?.rows(SETTINGS, Some(keys_of(LIBRARY))).await?;
+        Ok(rows.into_iter().filter_map(|(key, text)| Some((Array::from(&key).get(1).as_string()?, text))).collect())
+    }
+
+    async fn put_routine(&self, id: &str, text: Option<&str>) -> Result<(), StoreError> {
+        let change = |transaction: &database::Transaction| match text {
+            Some(text) => transaction.put(SETTINGS, &key(LIBRARY, id), text),
+            None => transaction.delete(SETTINGS, key(LIBRARY, id)),
+        };
+        self.database().await?.change(change).await
+    }
+
     async fn remember(&self, name: &str, text: &str) {
         // Without it, the user is asked again, or has to press "Continue".
         if remember(name, text).await.is_err() {
@@ -141,6 +155,10 @@ impl Store for BrowserStore {
 }
 
 impl BrowserStore {
+    pub async fn has_lent_settings(&self) -> bool {
+        recall(LENT_SETTINGS).await.is_some()
+    }
+
     async fn database(&self) -> Result<Rc<Database>, StoreError> {
         if let Some(database) = self.database.borrow().clone().filter(|database| database.is_open()) {
             return Ok(database);

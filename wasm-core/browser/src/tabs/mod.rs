@@ -32,6 +32,7 @@ use self::{
     open_tabs::OpenTabs,
     page::{
         capture,
+        frame::Frame,
         frame_index::{FrameTree, MayEnter},
         inaccessible::Inaccessible,
         points, screenshot,
@@ -144,6 +145,10 @@ impl Tabs for BrowserTabs {
 
     async fn entry_found(&self, tab: TabId, list: Handle) -> Option<ListEntry> {
         self.open.minding_dialogs(tab, choice::entry_found(&self.open.frames, tab, list)).await.ok().flatten()
+    }
+
+    async fn http_status(&self, tab: TabId) -> Option<u16> {
+        self.open.minding_dialogs(tab, Frame::top(tab).http_status()).await.ok()
     }
 
     async fn dialog(&self, tab: TabId) -> Option<Dialog> {

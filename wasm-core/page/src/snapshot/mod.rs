@@ -18,6 +18,7 @@ mod line;
 mod lists;
 mod locator;
 mod numbering;
+mod outline;
 mod parts;
 mod prune;
 mod recollection;
@@ -41,9 +42,11 @@ use self::{
 };
 pub use self::{
     locator::Locator,
+    outline::Seen,
     parts::NoSuchPart,
     recollection::Recollection,
-    refs::{NotARef, Ref, Refs, Unlocated},
+    refs::{NotARef, Ref, Refs},
+    sight::HIDDEN,
 };
 pub use crate::facts::Handle;
 use crate::{Document, aria::tidy, facts::Flags};

@@ -58,6 +58,7 @@ fn subjects<'a>(document: &'a Document, flat: &'a [Flat]) -> Vec<Subject<'a>> {
         element: document.node(at),
         role,
         name,
+        is_hinted: role != TEXT && flat.line.name.is_empty(),
         section: &flat.section,
     };
     let controls = flat.iter().filter_map(|flat| {

@@ -136,6 +136,8 @@ pub enum Call {
     Wait { text: Option<String>, seconds: Option<f64> },
     /// The current tab's passages and tables that match, as Markdown.
     Extract { query: String },
+    /// Alert the user when the text at these words on this page changes, or its number passes a limit.
+    Watch { words: String, below: Option<f64>, above: Option<f64> },
     /// Add to your scratchpad, which outlasts old results. Be brief.
     Note { text: String },
     /// Ask the user, and wait.
@@ -189,7 +191,7 @@ impl Call {
             Scroll { .. } | Drag { .. } => Reach::Input,
             Navigate { .. } | Dialog { .. } => Reach::Page,
             Tab { .. } => Reach::Tabs,
-            Note { .. } | AskUser { .. } | Done { .. } => Reach::Chat,
+            Watch { .. } | Note { .. } | AskUser { .. } | Done { .. } => Reach::Chat,
         }
     }
 
@@ -200,7 +202,9 @@ impl Call {
             Type { .. } | Press { .. } | Dialog { .. } => true,
             WebSearch { .. } | ReadPage { .. } | Look { .. } | SaveImage { .. } | Observe { .. } => false,
             Navigate { .. } | Click { .. } | Hover { .. } | Select { .. } | Scroll { .. } | Drag { .. } => false,
-            Tab { .. } | Wait { .. } | Extract { .. } | Note { .. } | AskUser { .. } | Done { .. } => false,
+            Tab { .. } | Wait { .. } | Extract { .. } | Watch { .. } | Note { .. } | AskUser { .. } | Done { .. } => {
+                false
+            }
         }
     }
 
@@ -212,9 +216,14 @@ impl Call {
             Navigate { url: Destination::Url(url) } | Tab { call: TabCall::Open(url) } => Some(url),
             ReadPage { .. } | Look { .. } | Navigate { .. } | Tab { .. } | WebSearch { .. } | Observe { .. } => None,
             Click { .. } | Hover { .. } | Type { .. } | Select { .. } | Press { .. } | Scroll { .. } => None,
-            Drag { .. } | Dialog { .. } | Wait { .. } | Extract { .. } | Note { .. } | AskUser { .. } | Done { .. } => {
-                None
-            }
+            Drag { .. }
+            | Dialog { .. }
+            | Wait { .. }
+            | Extract { .. }
+            | Watch { .. }
+            | Note { .. }
+            | AskUser { .. }
+            | Done { .. } => None,
         }
     }
 
@@ -222,7 +231,9 @@ impl Call {
     pub fn query(&self) -> Option<&str> {
         use Call::*;
         match self {
-            WebSearch { query } | Extract { query } | Select { option: query, .. } => Some(query),
+            WebSearch { query } | Extract { query } | Select { option: query, .. } | Watch { words: query, .. } => {
+                Some(query)
+            }
             Type { text, .. } | Press { key: text, .. } => Some(text),
             ReadPage { excerpt, .. } | Observe { excerpt } => excerpt.words(),
             Dialog { text, .. } | Wait { text, .. } => text.as_deref(),

@@ -27,6 +27,10 @@ impl ResolvedInput {
         self.inspection.control.as_ref().and_then(|control| control.clues.as_ref()).and_then(Clues::secret).is_some()
     }
 
+    pub fn chooses_files(&self) -> bool {
+        self.inspection.control.as_ref().is_some_and(|control| control.chooses_files)
+    }
+
     pub fn elements(&self) -> impl Iterator<Item = Handle> {
         self.spot.iter().chain(self.end.as_ref().map(|(end, _)| end)).map(|spot| spot.element)
     }

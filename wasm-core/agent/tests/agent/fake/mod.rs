@@ -39,7 +39,8 @@ pub struct Outside {
     pub tabs: tabs::Browser,
     pub host: Host,
     pub store: store::Memory,
-    counter: Cell<u64>,
+    /// The clock, which each reading moves on by a millisecond.
+    pub counter: Cell<u64>,
 }
 
 /// An engine, as its one open sidebar sees it.
@@ -100,6 +101,20 @@ impl Sidebar {
 
     pub fn disconnect(&self, client: ClientId) {
         self.settle(self.engine.disconnect(client));
+    }
+
+    /// Moves the clock on, and rings the alarm.
+    pub fn sleep(&self, minutes: u64) {
+        self.outside.counter.update(|now| now + minutes * 60_000);
+        self.settle(self.engine.run_due());
+    }
+
+    pub fn alerts(&self) -> Vec<Ending> {
+        let events = self.events.borrow();
+        events
+            .iter()
+            .filter_map(|it| if let Event::Alert { ending, .. } = it { Some(ending.clone()) } else { None })
+            .collect()
     }
 
     pub fn runs(&self) -> Vec<RunSummary> {
@@ -250,6 +265,10 @@ impl World for Background {
 
     fn locale(&self) -> Locale {
         Locale { date: "2026-12-25".into(), language: "en".into() }
+    }
+
+    fn utc_offset(&self, _: u64) -> i32 {
+        120
     }
 
     fn log(&self) -> String {

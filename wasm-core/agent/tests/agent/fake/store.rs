@@ -22,6 +22,7 @@ pub struct Memory {
     /// Goes when the browser closes.
     pub session: RefCell<HashMap<String, String>>,
     pub is_full: Cell<bool>,
+    pub library: RefCell<HashMap<String, String>>,
     draft: RefCell<Draft>,
 }
 
@@ -89,6 +90,17 @@ impl Store for Memory {
 
     async fn save_draft(&self, draft: &Draft) -> Result<(), StoreError> {
         self.draft.replace(draft.clone());
+        Ok(())
+    }
+
+    async fn routines(&self) -> Result<Vec<(String, String)>, StoreError> {
+        Ok(self.library.borrow().clone().into_iter().collect())
+    }
+
+    async fn put_routine(&self, id: &str, text: Option<&str>) -> Result<(), StoreError> {
+        let mut library = self.library.borrow_mut();
+        library.remove(id);
+        library.extend(text.map(|text| (id.into(), text.into())));
         Ok(())
     }
 

@@ -191,6 +191,10 @@ impl Tabs for Browser {
         Ok(Reaction { dialog, ..Reaction::default() })
     }
 
+    async fn http_status(&self, _: TabId) -> Option<u16> {
+        Some(200)
+    }
+
     async fn dialog(&self, _: TabId) -> Option<Dialog> {
         self.dialog.borrow().clone()
     }

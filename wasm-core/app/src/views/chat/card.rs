@@ -87,6 +87,9 @@ fn content(card: &Card) -> (String, AnyView) {
             let view = if *signed_in { t!("card_look_signed_in") } else { t!("card_look_public") };
             (t!("card_look"), (quote(url), line(view)).into_any())
         }
+        Card::Watch { url, words } => {
+            (t!("card_watch"), (quote(&format!("{url}\n{words}")), line(t!("card_watch_detail"))).into_any())
+        }
         Card::Question { question } => (t!("card_question"), line(question.clone())),
         Card::Handover { request, url } => {
             (t!("card_handover"), (line(request.clone()), quote(url), hint(t!("card_handover_detail"))).into_any())

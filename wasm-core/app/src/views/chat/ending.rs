@@ -15,7 +15,10 @@ use super::{attachments::picture, thread::continue_button};
 use crate::{
     extension, page,
     state::{App, BOX, Screen, Surface},
-    views::controls::{button, icon_button},
+    views::{
+        controls::{button, icon_button},
+        routines::offer_to_save,
+    },
     wording,
 };
 
@@ -29,14 +32,28 @@ pub fn ending(app: App, summary: &Summary) -> AnyView {
             page::focus(BOX);
         }
     };
+    let asked = app.chat.last_message().map(|(_, message)| message);
+    let saving = match (&summary.ending, &asked) {
+        (Ending::Replayed { .. }, _) if summary.ending.is_success() && app.chat.has_approvals() => {
+            Some(t!("routine_keep"))
+        }
+        (Ending::Done { success: true, .. } | Ending::Answered, Some(asked))
+            if asked.mode == Mode::Task && asked.job.is_none() =>
+        {
+            Some(t!("routine_save"))
+        }
+        _ => None,
+    };
+    let can_retry = asked.is_some_and(|asked| asked.job.is_none());
     view! {
         <div class="ending">
             <div class="pictures">{pictures}</div>
             {sources(app, summary)}
             {note(app, &summary.ending)}
+            {saving.map(|label| offer_to_save(app, label))}
             <div class="footer">
                 {copy}
-                <span class="when-last">{icon_button("retry", t!("retry"), retry)}</span>
+                <span class="when-last">{can_retry.then(|| icon_button("retry", t!("retry"), retry))}</span>
                 <span class="tally">{wording::tally(summary.spent)}</span>
             </div>
         </div>
@@ -80,6 +97,12 @@ fn note(app: App, ending: &Ending) -> Option<impl IntoView + use<>> {
         Ending::Failed(problem) => {
             ("note bad", Some((continue_button(app.chat, t!("try_again")), remedy(app, problem))))
         }
+        Ending::Watched { url, .. } => {
+            let link = web_address(url)
+                .map(|url| view! { <a href=url.to_string() target="_blank" rel="noreferrer">{t!("watch_open")}</a> });
+            ("note lined", Some((link.into_any(), None)))
+        }
+        Ending::Replayed { done, rows } if done == rows => ("note", None),
         Ending::Done { .. } | Ending::Refused => ("note", None),
         _ => ("note", Some((continue_button(app.chat, t!("continue")), None))),
     };

@@ -28,7 +28,7 @@ pub fn message(app: App, index: usize, message: Message) -> AnyView {
     view! { <div class="message">{face}</div> }.into_any()
 }
 
-fn bubble(app: App, Message { mode, text, tabs, files }: Message, editing: RwSignal<bool>) -> AnyView {
+fn bubble(app: App, Message { mode, text, tabs, files, .. }: Message, editing: RwSignal<bool>) -> AnyView {
     let text = if text.is_empty() && mode == Mode::Read { t!("read_this_page") } else { text };
     let has_secret = placeholder::numbers_in(&text).next().is_some();
     let tab = |tab| view! { <span class="chip">{icon("tab")}<span>{tab_label(&tab)}</span></span> };

@@ -4,6 +4,7 @@ mod attachments;
 mod card;
 mod composer;
 mod ending;
+mod job;
 mod mention;
 mod message;
 mod step;

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use gannet_page::Reading;
-use gannet_protocol::timeline::{Item, Status};
+use gannet_protocol::{
+    journal::Message,
+    timeline::{Item, Status},
+};
 use leptos::{ev::MouseEvent, html, prelude::*};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 
-use super::{card::card, ending::ending, message::message, step::step};
+use super::{card::card, ending::ending, job, message::message, step::step};
 use crate::{
     page,
     state::{App, BOX, Chat, Row, Screen, Surface},
@@ -122,6 +125,7 @@ fn rows(app: App, scroller: NodeRef<html::Div>) -> impl IntoView {
 
 fn row(app: App, item: &Item) -> AnyView {
     match item {
+        Item::Message { message: Message { job: Some(started), .. }, .. } => job::job(started),
         Item::Message { index, message: sent } => message(app, *index, sent.clone()),
         Item::Page(reading) => page_row(app, Arc::clone(reading)),
         Item::Reply { text, reasoning } => reply(app, text.clone().into(), reasoning.clone().into()),
@@ -129,6 +133,11 @@ fn row(app: App, item: &Item) -> AnyView {
         Item::Card { index, card: asked, state } => card(app, *index, asked, state),
         Item::Ending(summary) => ending(app, summary),
         Item::PicturesRefused => view! { <p class="note caution">{t!("pictures_refused")}</p> }.into_any(),
+        Item::Row(end, inputs, rows) => job::row(end, inputs, *rows),
+        Item::Repairing(stuck) => {
+            view! { <p class="note caution">{t!("job_repairing", wording::stuck(stuck))}</p> }.into_any()
+        }
+        Item::Repaired => view! { <p class="note">{t!("job_repaired")}</p> }.into_any(),
         Item::Damaged => view! { <p class="note bad">{t!("record_damaged")}</p> }.into_any(),
     }
 }

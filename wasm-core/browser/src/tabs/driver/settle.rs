@@ -165,7 +165,10 @@ impl Driver<'_> {
             match report {
                 Some(Ok(Report { activity, work, events })) => {
                     let work = work.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-                    activities.push(Activity { work, ..activity });
+                    let activity = Activity { work, ..activity };
+                    self.session.events.borrow_mut().has_stirred |=
+                        activity.since_change.is_some() || activity.work.has_asked;
+                    activities.push(activity);
                     for event in events {
                         self.attend(*frame, event).await;
                     }

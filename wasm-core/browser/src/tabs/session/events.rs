@@ -22,6 +22,8 @@ pub struct TabEvents {
     pub has_arrived: bool,
     pub has_failed: bool,
     pub moved_within_page: bool,
+    /// A document has changed, or has made a request.
+    pub has_stirred: bool,
     pub loading_frames: HashSet<FrameId>,
     pub opened: Vec<TabId>,
     /// The addresses for those of them that were opened blank, so that their requests can be held.

@@ -12,24 +12,33 @@ use crate::{Document, document::Node};
 
 /// An element as a person would point it out: the "Delete" button in Ann's row, in the dialog "Members".
 ///
-/// It holds nothing of one page load, so it can be stored, and [found](super::Refs::locate) in a later one.
+/// It holds nothing of one page load, so it can be stored, and found in a later one.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Locator {
     pub role: String,
     /// Or else its hint.
     pub name: String,
+    /// Its name is only a hint, drawn from markup that may change unseen.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hinted: bool,
     /// The dialogs, forms and landmarks around it, outermost first.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub section: Arc<[String]>,
     /// The words of the row or box that it is in.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub row: Arc<[String]>,
     /// How many of those, from the start, say which row that is. None if it is in no list.
+    #[serde(skip_serializing_if = "is_zero")]
     pub lead: usize,
     /// Attributes of its own or its row's, as `name=value`, that none of its namesakes has.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub keys: Vec<String>,
     /// Those that may only count the rows, and so pass to another row when one is removed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ordinals: Vec<String>,
     /// How many other elements had all the same words.
+    #[serde(skip_serializing_if = "is_zero")]
     pub twins: usize,
 }
 
@@ -38,6 +47,7 @@ pub(super) struct Subject<'a> {
     pub element: Node<'a>,
     pub role: &'static str,
     pub name: &'a str,
+    pub is_hinted: bool,
     pub section: &'a Arc<[String]>,
 }
 
@@ -134,10 +144,14 @@ pub(super) fn describe_all(document: &Document, subjects: &[Subject<'_>]) -> Vec
         let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
         let common = Locator { role: role.into(), name: name.into(), section: section.clone(), ..Locator::default() };
         for (index, locator) in members.into_iter().zip(surroundings.tell_apart(&elements, &common)) {
-            locators[index] = locator;
+            locators[index] = Locator { hinted: subjects[index].is_hinted, ..locator };
         }
     }
     locators
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 fn shares(ours: &[String], theirs: &[String]) -> bool {

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Known, Ref, Refs, Unlocated};
+use super::{Known, Ref, Refs};
 use crate::{
     facts::Handle,
     snapshot::locator::{Locator, Words},
@@ -22,12 +22,18 @@ pub struct Binding {
 }
 
 /// The elements of one document, for looking up.
-pub struct Page<'e> {
+struct Page<'e> {
     locators: Vec<&'e Locator>,
     by_words: HashMap<Words<'e>, Vec<usize>>,
     by_stem: HashMap<(&'e str, String), Vec<usize>>,
     /// Each with the role of its element.
     keys: HashSet<(&'e str, &'e str)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Unlocated {
+    Missing,
+    Ambiguous,
 }
 
 type Lost<'k> = Vec<(Ref, &'k Known)>;
@@ -152,7 +158,7 @@ impl Binding {
 }
 
 impl<'e> Page<'e> {
-    pub fn new(locators: Vec<&'e Locator>) -> Self {
+    fn new(locators: Vec<&'e Locator>) -> Self {
         let keys = locators.iter().flat_map(|it| it.keys.iter().map(|key| (&*it.role, &**key))).collect();
         let mut page = Self { locators, by_words: HashMap::default(), by_stem: HashMap::default(), keys };
         for (index, locator) in page.locators.iter().enumerate() {
@@ -163,7 +169,7 @@ impl<'e> Page<'e> {
     }
 
     /// The element that reads just as the wanted one did.
-    pub fn same_words(&self, wanted: &Locator) -> Result<usize, Unlocated> {
+    fn same_words(&self, wanted: &Locator) -> Result<usize, Unlocated> {
         const MOST_TWINS: usize = 200;
         let alike = self.by_words.get(&wanted.words()).ok_or(Unlocated::Missing)?;
         let fitting = alike.iter().copied().filter(|&at| wanted.is_rather_than_twin(self.locators[at]));
@@ -177,7 +183,7 @@ impl<'e> Page<'e> {
     }
 
     /// The element that the wanted one has become, among those that are free.
-    pub fn edited(&self, wanted: &Locator, is_free: impl Fn(usize) -> bool) -> Result<usize, Unlocated> {
+    fn edited(&self, wanted: &Locator, is_free: impl Fn(usize) -> bool) -> Result<usize, Unlocated> {
         let free = self.namesakes(wanted).iter().copied().filter(|&at| is_free(at));
         let fits = |found| wanted.could_have_become(found) && !self.has_key_elsewhere(wanted, found);
         only(free.filter(|&at| fits(self.locators[at])))

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use self::binding::{Binding, Page};
+use self::binding::Binding;
 use super::Locator;
 use crate::facts::Handle;
 
@@ -19,15 +19,6 @@ pub struct Ref(pub u32);
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is not a ref. Give one from the snapshot, such as e7")]
 pub struct NotARef(String);
-
-/// Why a locator finds no element.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Unlocated {
-    #[error("no element on the page fits")]
-    Missing,
-    #[error("more than one element on the page could be meant")]
-    Ambiguous,
-}
 
 /// Gives each element one ref, which it keeps when the page draws it anew. No ref is ever given to another.
 #[derive(Debug)]
@@ -79,16 +70,11 @@ impl Refs {
         self.known.get(&reference).map(|known| &known.locator)
     }
 
-    /// The one element of the last snapshot that the locator fits.
-    pub fn locate(&self, locator: &Locator) -> Result<Ref, Unlocated> {
-        let present = self.known.iter().filter(|(_, known)| known.seen == self.now);
-        let (refs, locators): (Vec<Ref>, Vec<&Locator>) = present.map(|(it, known)| (*it, &known.locator)).unzip();
-        let page = Page::new(locators);
-        let found = page.same_words(locator).or_else(|why| match why {
-            Unlocated::Missing => page.edited(locator, |_| true),
-            Unlocated::Ambiguous => Err(why),
-        });
-        found.map(|index| refs[index])
+    /// The elements of the last snapshot, in its order.
+    pub fn present(&self) -> Vec<(Ref, &Locator)> {
+        let mut present: Vec<_> = self.known.iter().filter(|(_, known)| known.seen == self.now).collect();
+        present.sort_by_key(|(_, known)| known.position);
+        present.into_iter().map(|(reference, known)| (*reference, &known.locator)).collect()
     }
 
     /// The refs of a new snapshot's elements.

@@ -146,26 +146,6 @@ fn an_element_gets_its_ref_back_but_not_in_another_dialog() {
     check_follows(&[&dialog("Rename"), &dialog("Erase")], "OK", ["stale"]);
 }
 
-#[test]
-fn a_stored_locator_finds_its_element_in_another_load_of_the_page() {
-    let mut refs = Refs::default();
-    live(&list(&["Ann", "Bo"], plain), &mut refs);
-    let stored = serde_json::to_string(refs.locator(Ref(2)).unwrap()).unwrap();
-    expect![[
-        r#"{"role":"button","name":"Delete","section":[],"row":["Bo"],"lead":1,"keys":[],"ordinals":[],"twins":0}"#
-    ]]
-    .assert_eq(&stored);
-
-    let locate = |names| {
-        let mut refs = Refs::default();
-        live(&list(names, plain), &mut refs);
-        refs.locate(&serde_json::from_str(&stored).unwrap())
-    };
-    assert_eq!(locate(&["Cy", "Ann", "Bo"]), Ok(Ref(3)));
-    assert_eq!(locate(&["Cy", "Ann"]), Err(Unlocated::Missing));
-    assert_eq!(locate(&["Bo", "Bo"]), Err(Unlocated::Ambiguous));
-}
-
 fn crew() -> impl Strategy<Value = Vec<&'static str>> {
     subsequence(vec!["Ann Trip", "Ann Bill", "Ann Party", "Bo Trip", "Bo Bill", "Cy Trip", "Di Note"], 2..6)
         .prop_shuffle()

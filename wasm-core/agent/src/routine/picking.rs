@@ -1,0 +1,153 @@
+//! Finds out whether the user's own words single an element out. Those words then become an input, and pick its row.
+
+use std::ops::Range;
+
+use gannet_page::{Locator, Ref};
+use gannet_protocol::routine::{Kind, Target};
+
+use super::{
+    aim::{self, ANY_WORDS, Present},
+    words,
+};
+
+/// They begin and end no value.
+pub const SMALL_WORDS: &str = "a|an|the|to|of|in|on|at|for|from|with|and|or|as|by|my|its|it|is|s|this|that|about|named|called|titled|\
+    и|в|на|от|для|der|die|das|und|von|für|le|la|les|de|du|et|el|los|y|en";
+pub const QUOTES: [char; 9] = ['"', '\'', '«', '»', '“', '”', '„', '‘', '’'];
+const CHOICES: [&str; 5] = ["option", "radio", "checkbox", "menuitemradio", "menuitemcheckbox"];
+const FIELDS: [&str; 6] = ["textbox", "searchbox", "combobox", "spinbutton", "slider", "listbox"];
+const MOST_CANDIDATES: usize = 6;
+
+/// Words that the request shares with the element's name or a cell of its row.
+struct Pick<'l> {
+    /// As the page has them.
+    value: &'l str,
+    text: &'l str,
+    is_name: bool,
+    is_whole: bool,
+    /// The request has them as a name, a number or a quotation.
+    stands_out: bool,
+}
+
+/// The target for an element of the page, and the values in it. `typed` is what the task has entered so far.
+pub fn target(element: Ref, page: &Present, request: &str, typed: &[String]) -> Option<(Target, Vec<String>)> {
+    let locator = page.iter().find(|(reference, _)| *reference == element)?.1;
+    let texts = [(&locator.name, true)]
+        .into_iter()
+        .chain(locator.row.iter().filter(|cell| **cell != locator.name).map(|cell| (cell, false)));
+    let mut picks: Vec<Pick> = texts.flat_map(|(text, is_name)| shared(text, is_name, request)).collect();
+    picks.retain(|pick| {
+        is_value(pick, locator, request) || (!pick.is_name && typed.iter().any(|it| words::are_same(it, pick.value)))
+    });
+    picks.sort_by_key(|pick| (!pick.stands_out, !pick.is_whole, !pick.is_name, std::cmp::Reverse(pick.value.len())));
+    picks.truncate(MOST_CANDIDATES);
+
+    let singles = picks.iter().map(|pick| vec![pick]);
+    let pairs =
+        picks.iter().enumerate().flat_map(|(at, one)| picks[at + 1..].iter().map(move |other| vec![one, other]));
+    let picked = singles.chain(pairs).find_map(|picks| {
+        let target = targets_by(&picks, locator, page)
+            .into_iter()
+            .find(|it| aim::find(it, Kind::Commits, page) == Ok(element))?;
+        Some((target, picks.iter().map(|pick| pick.value.to_owned()).collect()))
+    });
+    Some(picked.unwrap_or_else(|| (Target { locator: lasting(locator), picked: false }, Vec::new())))
+}
+
+/// Without the attributes that it does not need, which may hold anything.
+fn lasting(locator: &Locator) -> Locator {
+    let is_lasting = |key: &&String| locator.twins > 0 || (locator.hinted && !key.starts_with("href="));
+    let kept = |keys: &[String]| keys.iter().filter(is_lasting).cloned().collect();
+    Locator { keys: kept(&locator.keys), ordinals: kept(&locator.ordinals), ..locator.clone() }
+}
+
+/// The one that fits more rows comes first.
+fn targets_by(picks: &[&Pick], locator: &Locator, page: &Present) -> Vec<Target> {
+    let pattern = |pick: &Pick| {
+        if pick.is_whole { pick.text.to_owned() } else { format!("{ANY_WORDS} {} {ANY_WORDS}", pick.value) }
+    };
+    let is_alone = page.iter().filter(|(_, it)| it.name == locator.name && it.role == locator.role).count() == 1;
+    let is_of_its_row = is_alone && locator.lead > 0 && locator.role != "button" && !FIELDS.contains(&&*locator.role);
+    let loose_name = match picks.iter().find(|pick| pick.is_name) {
+        // "Delete Ann Lee" keeps its verb.
+        Some(pick)
+            if words::spans(pick.text).len() <= words::spans(pick.value).len() + 3 && locator.role == "button" =>
+        {
+            None
+        }
+        Some(pick) => Some(pattern(pick)),
+        None => is_of_its_row.then(|| ANY_WORDS.to_owned()),
+    };
+    let row: Vec<String> = picks.iter().filter(|pick| !pick.is_name).map(|pick| pattern(pick)).collect();
+    let target = |name| {
+        let Locator { role, section, hinted, .. } = locator.clone();
+        Target {
+            locator: Locator { role, section, hinted, name, row: row.clone().into(), ..Locator::default() },
+            picked: true,
+        }
+    };
+    loose_name.into_iter().chain([locator.name.clone()]).map(target).collect()
+}
+
+fn is_value(pick: &Pick, locator: &Locator, request: &str) -> bool {
+    let role = locator.role.as_str();
+    let is_menu = locator.section.iter().any(|it| it.starts_with("navigation") || it.starts_with("banner"));
+    let is_listed = locator.lead > 0 && !is_menu;
+    match (pick.is_name, pick.is_whole) {
+        (true, true) if FIELDS.contains(&role) || locator.hinted => false,
+        (true, true) if matches!(role, "button" | "tab" | "menuitem") || is_menu => is_quoted(request, pick.value),
+        (true, true) => pick.stands_out || is_listed || CHOICES.contains(&role),
+        (true, false) if FIELDS.contains(&role) => pick.stands_out && is_listed,
+        (_, true) => pick.stands_out || is_listed,
+        (_, false) => pick.stands_out || (is_listed && words::spans(pick.value).len() > 1),
+    }
+}
+
+/// Each longest run of words that the text and the request have in common.
+fn shared<'l>(text: &'l str, is_name: bool, request: &str) -> Vec<Pick<'l>> {
+    let (spans, ours, asked_spans, asked) =
+        (words::spans(text), words::list(text), words::spans(request), words::list(request));
+    // A sentence starts with what is to be done.
+    let is_command = |at: usize| {
+        let before = request[..asked_spans[at].start].trim_end_matches(' ');
+        before.is_empty()
+            || (before.len() < asked_spans[at].start && before.ends_with(['.', '!', '?']))
+            || before.ends_with('\n')
+    };
+    let (mut picks, mut start) = (Vec::new(), 0);
+    while start < ours.len() {
+        let run = |at: usize| ours[start..].iter().zip(&asked[at..]).take_while(|(one, other)| one == other).count();
+        let best =
+            (0..asked.len()).filter(|&at| !is_command(at)).map(|at| (run(at), at)).max_by_key(|(length, _)| *length);
+        let (length, at) = best.unwrap_or_default();
+        let Range { start: first, end } =
+            if length == ours.len() { 0..length } else { without_small_words(&ours, start..start + length) };
+        if first < end {
+            let as_asked = &request[asked_spans[at + first - start].start..asked_spans[at + end - start - 1].end];
+            let value = &text[spans[first].start..spans[end - 1].end];
+            let stands_out = as_asked
+                .contains(|it: char| it.is_uppercase() || it.is_numeric() || it == '@' || it > '\u{3040}')
+                || is_quoted(request, value);
+            picks.push(Pick { value, text, is_name, is_whole: end - first == ours.len(), stands_out });
+        }
+        start += length.max(1);
+    }
+    picks
+}
+
+fn without_small_words(words: &[String], mut run: Range<usize>) -> Range<usize> {
+    let is_small = |at: usize| words::is_any(&words[at], SMALL_WORDS);
+    while !run.is_empty() && is_small(run.start) {
+        run.start += 1;
+    }
+    while !run.is_empty() && is_small(run.end - 1) {
+        run.end -= 1;
+    }
+    run
+}
+
+pub fn is_quoted(request: &str, value: &str) -> bool {
+    words::places(request, value)
+        .into_iter()
+        .any(|at| request[..at.start].ends_with(QUOTES) && request[at.end..].starts_with(QUOTES))
+}

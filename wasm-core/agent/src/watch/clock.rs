@@ -1,0 +1,108 @@
+//! Texts that change with the time of day, and say nothing new by it.
+
+use crate::routine::words;
+
+const RELATIVE: &str =
+    "ago|just now|yesterday|today|назад|только что|вчера|сегодня|gestern|heute|il y a|hier|aujourd hui|hace|ayer|hoy";
+/// With a number, these are about the moment at which the page was made.
+const PRESENT: &str = "updated|refreshed|checked|generated|rendered|loaded|as of|current time|local time|server time|time now|the time|\
+    today is|online|viewing|views|visitors|visitor|watching|ends in|request id|обновлено|aktualisiert|mis à jour|actualizado";
+const CALENDAR: &str = "jan|january|feb|february|mar|march|apr|april|may|jun|june|jul|july|aug|august|sep|sept|september|oct|october|\
+    nov|november|dec|december|mon|monday|tue|tuesday|wed|wednesday|thu|thursday|fri|friday|sat|saturday|sun|sunday|am|pm|utc|gmt|\
+    second|seconds|sec|minute|minutes|min|mins|hour|hours|day|days|week|weeks|a|an|at|t|z|h|m|s|d";
+/// In words.
+const LONGEST_RELATIVE: usize = 4;
+/// In bytes.
+const LONGEST_CLOCK: usize = 60;
+const MASK: &str = "–";
+
+/// Such as "3 minutes ago".
+pub fn is_relative(text: &str) -> bool {
+    words::spans(text).len() <= LONGEST_RELATIVE && words::has_any(text, RELATIVE)
+}
+
+/// Nothing but a date, or a date and a time.
+pub fn is_date(text: &str) -> bool {
+    let is_calendar = |word: &String| word.parse::<u32>().is_ok() || words::is_any(word, CALENDAR);
+    let is_year = |word: &String| word.parse().is_ok_and(|year: u32| (2000..2100).contains(&year));
+    let words = words::list(text);
+    (3..=6).contains(&words.len())
+        && words.iter().all(is_calendar)
+        && words.iter().any(is_year)
+        && !text.starts_with('+')
+}
+
+/// Whether all that it tells is the time, or how things stand at this very moment.
+pub fn is_about_now(text: &str) -> bool {
+    // This is asked of every line of a page, and few are short and have a digit.
+    if text.len() > LONGEST_CLOCK || !text.contains(|it: char| it.is_ascii_digit()) {
+        return false;
+    }
+    let rest = without_time(text, false, None);
+    rest.contains(MASK) && !text.contains(MASK) && words::spans(&rest).len() <= 2
+}
+
+/// The text with a dash for each part of it that tells the time. `minute` is that of the hour, now.
+pub fn without_time(text: &str, is_clock: bool, minute: Option<u32>) -> String {
+    if !is_clock && !text.contains(|it: char| it.is_ascii_digit()) && !words::has_any(text, RELATIVE) {
+        return text.to_owned();
+    }
+    let pieces: Vec<&str> = text.split_whitespace().collect();
+    let is_timely = |piece: &str| {
+        let is_sum = piece.contains(|it: char| !it.is_alphanumeric() && !".,:;/-+()·".contains(it));
+        !is_sum
+            && (piece.contains(|it: char| it.is_ascii_digit())
+                || words::is_any(piece, CALENDAR)
+                || words::is_any(piece, RELATIVE)
+                || words::is_any(piece, "just|now"))
+    };
+    let cues = |at: usize| pieces[at.saturating_sub(3)..pieces.len().min(at + 1)].join(" ");
+    let mut kept = Vec::new();
+    let mut at = 0;
+    for run in pieces.chunk_by(|one, next| is_timely(one) && is_timely(next)) {
+        let (start, whole) = (at, run.join(" "));
+        at += run.len();
+        let after = pieces[at..pieces.len().min(at + 3)].join(" ");
+        let is_cued =
+            words::has_any(&cues(start), PRESENT) || words::has_any(&after, "online|viewing|views|visitors|watching");
+        let tells_time = is_clock
+            || is_cued
+            || words::has_any(&whole, "ago|just now|назад")
+            || run.iter().any(|piece| is_ticking(piece, minute));
+        kept.push(if is_timely(run[0]) && tells_time { MASK.to_owned() } else { whole });
+    }
+    kept.join(" ")
+}
+
+/// A time with seconds, or one that is the present in some time zone.
+fn is_ticking(piece: &str, minute: Option<u32>) -> bool {
+    let number = |part: &str| part.get(..2)?.parse::<u32>().ok();
+    match piece.split(':').collect::<Vec<_>>()[..] {
+        [_, minutes, seconds, ..] => number(minutes).and(number(seconds)).is_some(),
+        [_, minutes] => number(minutes).zip(minute).is_some_and(|(shown, now)| (now + 60 - shown % 60) % 60 <= 1),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_is_taken_out_and_a_time_that_means_something_is_not() {
+        let masked = |text| without_time(text, false, Some(42));
+        for (text, expected) in [
+            ("Posted 3 minutes ago by Ann", "Posted – by Ann"),
+            ("Posted just now by Ann", "Posted – by Ann"),
+            ("Last updated: Dec 31, 2026 at 9:15 AM", "Last updated: –"),
+            ("It is 14:42 in Tartu", "It is – in Tartu"),
+            ("2026-12-31T09:15:07Z", "–"),
+            ("17 people are viewing this", "– people are viewing this"),
+        ] {
+            assert_eq!(masked(text), expected);
+        }
+        for text in ["Next slot: 3 March at 9:30", "Only 3 left at €59", "Updated price €45"] {
+            assert_eq!(masked(text), text);
+        }
+    }
+}
