@@ -37,6 +37,10 @@ impl Gannet {
         self
     }
 
+    pub fn without_variables(self) -> Self {
+        Self { variables: Vec::new(), ..self }
+    }
+
     /// Sets the `LLM_` variables, so that `model` stands in for this provider.
     pub fn model(self, model: &Model, provider: Provider) -> Self {
         let endpoint = model.endpoint(provider);

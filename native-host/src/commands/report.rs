@@ -157,9 +157,7 @@ impl Report {
             Ending::Replayed { rows: 1, .. } => {
                 Some(self.rows.last().map(|only| only.result.replacen('S', "s", 1)).unwrap_or_default())
             }
-            Ending::Replayed { done, rows } => Some(format!(
-                "{done} of {rows} rows are done. The same command goes on with those for which nothing was done"
-            )),
+            Ending::Replayed { done, rows } => Some(format!("{done} of {rows} rows are done")),
             Ending::Done { answer, success } => {
                 if !answer.trim().is_empty() {
                     self.answer = answer;

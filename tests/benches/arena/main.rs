@@ -50,11 +50,16 @@ async fn main() -> Result<()> {
     env::set_current_dir(project(""))?;
     let data = env::var_os("GANNET_TEST_DATA").context("set GANNET_TEST_DATA to the folder that holds corpus/arena")?;
     let tasks = task::choose(&PathBuf::from(data).join("corpus/arena"), &options.wanted()?)?;
+    let program = || {
+        let mut gannet = Command::new(std::path::absolute(&options.gannet)?);
+        gannet.stderr(if options.verbose { Stdio::inherit() } else { Stdio::null() });
+        anyhow::Ok(gannet)
+    };
     if let Some(folder) = &options.replay {
         fs::create_dir_all(folder)?;
         let mut replays = replays::Replays::default();
         for task in &tasks {
-            replays.play(task, &options.gannet, &options.browser, folder).await?;
+            replays.play(task, program, &options.browser, folder).await?;
         }
         println!("Replayed: {}\nUnder changes: {}", replays.same, replays.changed);
         return Ok(());
@@ -65,9 +70,8 @@ async fn main() -> Result<()> {
     println!("{}", table::heading());
     let mut episodes = Vec::new();
     for task in &tasks {
-        let mut gannet = Command::new(&options.gannet);
-        gannet.stderr(if options.verbose { Stdio::inherit() } else { Stdio::null() });
-        let episode = episode::play(task, gannet, &options.browser, &episode::Setting::new(task, None)?, None).await?;
+        let episode =
+            episode::play(task, program()?, &options.browser, &episode::Setting::new(task, None)?, None).await?;
         println!("{}", table::row(&episode));
         if let Some(log) = &mut log {
             writeln!(log, "{}", serde_json::to_string(&episode)?)?;

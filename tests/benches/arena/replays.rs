@@ -19,12 +19,18 @@ pub struct Replays {
 
 impl Replays {
     /// The routine is kept in `folder`, so that only the first run needs the model.
-    pub async fn play(&mut self, task: &Task, gannet: &Path, browser: &str, folder: &Path) -> Result<()> {
+    pub async fn play(
+        &mut self,
+        task: &Task,
+        program: impl Fn() -> Result<Command>,
+        browser: &str,
+        folder: &Path,
+    ) -> Result<()> {
         let file = folder.canonicalize()?.join(task.name.replace(':', "-")).with_extension("json");
         let path = file.to_string_lossy();
         if !file.exists() {
             let setting = Setting::new(task, None)?;
-            let recorded = episode::play(task, Command::new(gannet), browser, &setting, Some(&path)).await?;
+            let recorded = episode::play(task, program()?, browser, &setting, Some(&path)).await?;
             if !(recorded.passed && recorded.claimed) {
                 println!("{:<34}the model did not do it", task.name);
                 return Ok(fs::remove_file(&file).unwrap_or_default());
@@ -33,7 +39,7 @@ impl Replays {
         let mut unchanged: Option<Site> = None;
         for seed in [0, task.name.bytes().map(u64::from).sum()] {
             let setting = Setting::new(task, Some(seed))?;
-            let mut command = Command::new(gannet.canonicalize()?);
+            let mut command = program()?;
             // With no model's variables, and away from `.env`.
             let names =
                 env::vars().map(|(name, _)| name).filter(|it| it.starts_with("LLM_") || it.ends_with("_API_KEY"));

@@ -8,5 +8,6 @@ mod harness;
 mod injection;
 mod interface;
 mod models;
+mod routines;
 mod seeing;
 mod web;

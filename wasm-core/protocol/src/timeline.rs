@@ -224,7 +224,7 @@ impl Timeline {
                 let rows = self.job.as_ref().map_or(&[][..], |job| &job.rows);
                 self.push(Item::Row(end.clone(), rows.get(end.row).cloned().unwrap_or_default(), rows.len()));
             }
-            Record::Fold(_) | Record::Mark(Mark::Recording(_) | Mark::Step { .. }) => {}
+            Record::Fold(_) | Record::Mark(Mark::Recording(_) | Mark::Step { .. } | Mark::Before { .. }) => {}
             Record::Resumed | Record::Restarted => self.abandon_open_items(),
             Record::Ended(ending) => self.end(ending),
             Record::Damaged => self.push(Item::Damaged),

@@ -87,5 +87,7 @@ fn held(grants: &Grants) -> impl Iterator<Item = String> {
         Card::Transfer { from, to, .. } => Some(format!("May carry text from {} to {to}", from.join(", "))),
         _ => None,
     });
+    let approvals = approvals
+        .map(|words| if words.contains("{{") { format!("{words} (for any value of those inputs)") } else { words });
     grants.sites.iter().map(|site| format!("May use {site}")).chain(approvals)
 }

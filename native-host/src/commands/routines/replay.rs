@@ -95,10 +95,14 @@ impl Values {
 impl Plan {
     async fn run(self, Connection { engine, events, progress, .. }: Connection) -> Result<Report> {
         let Self { chat, replay, keeps } = self;
+        let is_resumable = replay.rows.len() > 1;
         progress.status("Working");
         engine.call(Command::Replay { chat: chat.clone(), replay: replay.into() }).await?;
         let report = Run::new(engine.clone(), events, chat.clone()).in_terminal(&progress).await;
         drop(progress);
+        if is_resumable && !report.success {
+            terminal::note("Run this again, without --restart, for the rows of which nothing was done.");
+        }
         if keeps && report.success {
             terminal::note(&describe::in_full(&super::one(&engine, LibraryCommand::Keep { chat, name: None }).await?));
         }

@@ -71,6 +71,33 @@ async fn reading_and_search_need_no_browser() -> Result<()> {
 }
 
 #[tokio::test]
+async fn a_program_records_a_routine_and_its_user_is_asked_at_each_run() -> Result<()> {
+    let site = Site::pages([("/", FORM), ("/sent", "Sent.")])?;
+    let (gannet, options) =
+        (Gannet::new()?.env("USER_ANSWER", "accept"), ["--profile", "profile", "--local", &site.address()]);
+    let mut client = Client::start(&gannet, &options).await?;
+    client.text("routine", json!({"action": "record", "request": "Write Ahoy to the office"})).await?;
+    let page = client.text("navigate", json!({"url": site.url("/")})).await?;
+    client.text("type", json!({"ref": ref_of(&page, "textbox"), "text": "Ahoy"})).await?;
+    client.text("click", json!({"ref": ref_of(&page, "button")})).await?;
+    let saved = client.text("routine", json!({"action": "save", "name": "Write"})).await?;
+    assert!(saved.contains("message = Ahoy") && saved.contains("May press \"Send\""), "{saved}");
+
+    let run = json!({"action": "run", "name": "write", "rows": [{"message": "One"}, {"message": 2}]});
+    assert!(client.text("routine", run.clone()).await?.contains("Row 2: Done."));
+    let schedule = json!({"action": "schedule", "name": "Write", "at": "9:00", "on": "mon-fri"});
+    assert!(client.text("routine", schedule.clone()).await?.contains("fri at 9:00"));
+
+    let gannet = gannet.env("USER_ANSWER", "decline");
+    let mut stranger = Client::start(&gannet, &options).await?;
+    assert!(stranger.text("routine", run).await?.contains("it was not allowed"));
+    assert_eq!(stranger.text("routine", schedule).await?, "Error: the user said no");
+    let sent: Vec<_> = site.visits().iter().filter(|visit| visit.path == "/sent").map(|visit| visit.text()).collect();
+    assert_eq!(sent, ["text=Ahoy", "text=One", "text=2"]);
+    Ok(())
+}
+
+#[tokio::test]
 async fn tab_tools_start_a_browser_and_cards_go_to_the_clients_user() -> Result<()> {
     let site = Site::pages([("/", FORM), ("/sent", "Sent.")])?;
     let gannet = Gannet::new()?.env("USER_ANSWER", "accept");

@@ -29,11 +29,11 @@ fn as_user(gannet: &Gannet, program: impl AsRef<Path>) -> tokio::process::Comman
     command
 }
 
-fn lines_of<R: AsyncRead>(stream: &mut Option<R>) -> Result<Lines<BufReader<R>>> {
+pub fn lines_of<R: AsyncRead>(stream: &mut Option<R>) -> Result<Lines<BufReader<R>>> {
     Ok(BufReader::new(stream.take().context("the stream is not piped")?).lines())
 }
 
-async fn next_line(lines: &mut Lines<BufReader<impl AsyncRead + Unpin>>) -> Result<String> {
+pub async fn next_line(lines: &mut Lines<BufReader<impl AsyncRead + Unpin>>) -> Result<String> {
     timeout(PATIENCE * 2, lines.next_line()).await??.context("the program ended without printing")
 }
 

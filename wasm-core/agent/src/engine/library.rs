@@ -99,7 +99,7 @@ impl<W: World> Engine<W> {
             };
             chat.secrets().give(value.clone(), given);
         }
-        let earlier = chat.read(Progress::of).filter(|_| resumes);
+        let earlier = chat.read(Progress::of).filter(|earlier| resumes && earlier.job.start == start);
         let settled = earlier.map(|earlier| earlier.settled_among(&rows)).unwrap_or_default();
         if chat.read(|records| records.is_interrupted()) {
             chat.push(Record::Ended(Ending::Paused));

@@ -1,5 +1,7 @@
 //! Finds a step's element in another load of its page. If two could be meant, none is.
 
+use std::ops::Range;
+
 use gannet_page::{Locator, Ref};
 use gannet_protocol::routine::{Kind, Target, Why};
 
@@ -9,37 +11,64 @@ use crate::watch::clock;
 /// In a picked target's name or row.
 pub const ANY_WORDS: &str = "…";
 
+const DRAWN: [&str; 5] = ["generic", "button", "link", "tab", "combobox"];
+/// A number after one of these says which record is meant.
+const RECORDS: &str = "order|invoice|ticket|issue|case|account|booking|no|nr|id|заказ|счёт|bestellung|rechnung|commande|facture|pedido|factura";
+
 /// The elements of a page.
 pub type Present<'p> = [(Ref, &'p Locator)];
 
 pub fn find(target: &Target, kind: Kind, page: &Present) -> Result<Ref, Why> {
     let wanted = &target.locator;
-    let peers: Vec<_> = page
-        .iter()
-        .copied()
-        .filter(|(_, it)| it.role == wanted.role && is_in_dialog(it) == is_in_dialog(wanted))
-        .collect();
+    // Pages draw the same control as a button one day and as a plain box the next.
+    let has_role =
+        |it: &Locator| it.role == wanted.role || (DRAWN.contains(&&*it.role) && DRAWN.contains(&&*wanted.role));
+    let alike: Vec<_> =
+        page.iter().copied().filter(|(_, it)| has_role(it) && is_in_dialog(it) == is_in_dialog(wanted)).collect();
+    let peers: Vec<_> = alike.iter().copied().filter(|(_, it)| it.role == wanted.role).collect();
     let is_named = |it: &Locator| it.name == wanted.name;
-    let is_placed = |it: &Locator| it.section == wanted.section;
+    // An input may stand in a dialog's title, in another case.
+    let is_placed = |it: &Locator| {
+        it.section.len() == wanted.section.len()
+            && it.section.iter().zip(&*wanted.section).all(|(one, other)| words::are_same(one, other))
+    };
     let namesakes = peers.iter().filter(|(_, it)| is_named(it) && is_placed(it)).count();
     let is_in_row = |it: &Locator| is_in_row(wanted, it, kind, namesakes);
+    // Another section may list the same names for another purpose. A dialog's title may count its record.
+    let may_have_moved = |it: &Locator| has_same_dialog(wanted, it) && (kind < Kind::Acts || is_in_dialog(it));
     // Each is tried only if nothing fits the one before.
     let tests: &[&dyn Fn(&Locator) -> bool] = if target.picked {
         &[
             &|it| is_picked(wanted, it) && is_placed(it) && is_named(it),
             &|it| is_picked(wanted, it) && is_placed(it),
-            &|it| is_picked(wanted, it) && has_same_dialog(wanted, it),
+            &|it| is_picked(wanted, it) && may_have_moved(it),
         ]
     } else {
         &[
             &|it| is_named(it) && is_placed(it) && it.row == wanted.row,
             &|it| is_named(it) && is_placed(it) && is_in_row(it),
-            &|it| is_named(it) && has_same_dialog(wanted, it) && it.row == wanted.row,
+            &|it| is_named(it) && may_have_moved(it) && it.row == wanted.row,
             &|it| is_placed(it) && is_renamed(wanted, it) && (is_in_row(it) || wanted.row.contains(&wanted.name)),
+            // A field with no label is known by the words beside it.
+            &|it| {
+                kind <= Kind::Edits
+                    && wanted.role == "textbox"
+                    && wanted.hinted
+                    && it.hinted
+                    && is_placed(it)
+                    && it.row == wanted.row
+            },
         ]
     };
     let fitting = tests.iter().map(|fits| peers.iter().copied().filter(|(_, it)| fits(it)).collect::<Vec<_>>());
-    match fitting.into_iter().find(|found| !found.is_empty()).as_deref() {
+    // A list that is no longer marked as one shows its value, with its label beside it.
+    let is_redrawn = |it: &Locator| match &*wanted.role {
+        "combobox" => it.role == "generic" && it.row.first() == Some(&wanted.name),
+        _ => is_named(it) && it.row == wanted.row && !target.picked,
+    };
+    let redrawn =
+        alike.iter().copied().filter(|(_, it)| kind < Kind::Commits && is_placed(it) && is_redrawn(it)).collect();
+    match fitting.chain([redrawn]).find(|found| !found.is_empty()).as_deref() {
         None if namesakes > 1 && wanted.lead == 0 && !target.picked => Err(Why::Ambiguous),
         None => Err(Why::Missing),
         Some([(only, _)]) if wanted.twins == 0 => Ok(*only),
@@ -79,10 +108,16 @@ fn is_in_row(wanted: &Locator, found: &Locator, kind: Kind, namesakes: usize) ->
         // The only "Delete" of a page may be another record's.
         let is_beside_same =
             wanted.row.iter().any(|cell| found.row.iter().any(|it| words::numberless(it) == words::numberless(cell)));
+        let names_same_record = wanted
+            .row
+            .iter()
+            .filter(|cell| has_identifier(cell))
+            .all(|cell| found.row.iter().any(|it| identifiers(it) == identifiers(cell)));
         return if namesakes > 1 {
             wanted.row.first().is_some_and(is_held)
         } else {
-            kind < Kind::Commits || wanted.row.is_empty() || is_beside_same
+            (kind < Kind::Commits || wanted.row.is_empty() || is_beside_same)
+                && (kind < Kind::Acts || names_same_record)
         };
     }
     let is_position = |cell: &String| cell.trim_end_matches('.').parse::<usize>().is_ok_and(|it| it <= namesakes);
@@ -96,6 +131,29 @@ fn is_in_row(wanted: &Locator, found: &Locator, kind: Kind, namesakes: usize) ->
     !ours.is_empty()
         && is_within(&ours[..lead.min(ours.len())], &theirs)
         && (is_within(&ours, &theirs) || is_within(&theirs, &ours) || is_its_own_lead)
+}
+
+/// The numbers in "Order 1041", "#12" and "INV-7".
+fn identifiers(text: &str) -> Vec<&str> {
+    let is_one = |at: &Range<usize>| {
+        let before = &text[..at.start];
+        let is_coded = before.strip_suffix('-').is_some_and(|code| code.ends_with(char::is_uppercase));
+        let is_named = words::list(before).last().is_some_and(|word| words::is_any(word, RECORDS));
+        text[at.clone()].bytes().all(|it| it.is_ascii_digit()) && (is_coded || is_named || before.ends_with(['#', '№']))
+    };
+    words::spans(text).into_iter().filter(is_one).map(|at| &text[at]).collect()
+}
+
+fn has_identifier(text: &str) -> bool {
+    !identifiers(text).is_empty()
+}
+
+pub fn without_identifier(text: &str) -> String {
+    if has_identifier(text) && !text.contains("{{") { words::numberless(text) } else { text.to_owned() }
+}
+
+fn without_counts(text: &str) -> String {
+    if has_identifier(text) { text.to_owned() } else { words::numberless(text) }
 }
 
 /// A folder's count has changed, or the class that a bare icon was known by.
@@ -113,7 +171,8 @@ pub fn is_in_dialog(locator: &Locator) -> bool {
 }
 
 fn has_same_dialog(one: &Locator, other: &Locator) -> bool {
-    dialog_of(one) == dialog_of(other)
+    let title = |locator| dialog_of(locator).map(|it| without_counts(it).to_lowercase());
+    title(one) == title(other)
 }
 
 fn dialog_of(locator: &Locator) -> Option<&String> {
@@ -122,4 +181,51 @@ fn dialog_of(locator: &Locator) -> Option<&String> {
 
 fn shares(ours: &[String], theirs: &[String]) -> bool {
     ours.iter().any(|key| theirs.contains(key))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// From `section / name / cell, cell`. A row that starts with `*` is a list's.
+    fn button(words: &str) -> Locator {
+        let [section, name, row] = words.split(" / ").collect::<Vec<_>>()[..] else { panic!("{words}") };
+        let (lead, row) =
+            (usize::from(row.starts_with('*')), row.trim_start_matches('*').split(", ").map(String::from).collect());
+        Locator {
+            role: "button".into(),
+            name: name.into(),
+            section: [section.to_owned()].into(),
+            row,
+            lead,
+            ..Locator::default()
+        }
+    }
+
+    fn found(wanted: &str, kind: Kind, page: &[&str]) -> Result<String, Why> {
+        let locators: Vec<Locator> = page.iter().copied().map(button).collect();
+        let page: Vec<_> =
+            (1..).zip(&locators).map(|(number, it)| (format!("e{number}").parse().unwrap(), it)).collect();
+        find(&Target { locator: button(wanted), picked: false }, kind, &page).map(|it| it.to_string())
+    }
+
+    #[test]
+    fn a_row_is_found_in_any_place_and_with_a_new_badge() {
+        let page = ["main / Delete / *Bo, Retail", "main / Delete / *Ann, New, Retail"];
+        assert_eq!(found("main / Delete / *Ann, Retail", Kind::Commits, &page), Ok("e2".into()));
+    }
+
+    #[test]
+    fn what_only_resembles_the_element_is_not_taken() {
+        for (wanted, page) in [
+            ("main / Delete / *Ann, Retail", "main / Delete / *Anna, Retail"),
+            ("form Invitations / Remove / *Ann", "form Members / Remove / *Ann"),
+            ("main / Archive / Order 1041, Archive", "main / Archive / Order 1042, Archive"),
+            ("dialog Invoice 7 / Pay / Pay", "dialog Invoice 8 / Pay / Pay"),
+            ("main / Pay €49 / Total", "main / Pay €490 / Total"),
+        ] {
+            assert_eq!(found(wanted, Kind::Acts, &[page]), Err(Why::Missing), "{page}");
+        }
+        assert_eq!(found("main / Delete / *Ann", Kind::Acts, &["main / Delete / *Ann"; 2]), Err(Why::Ambiguous));
+    }
 }

@@ -26,22 +26,36 @@ pub fn is_its_control(page: &Snapshot, control: Ref) -> bool {
     (is_closing(name) || words::is_any(name, AGREEING)) && is_on_topic(page, control)
 }
 
-/// `cover` quotes what is known to be in the way. Without it, only what is plainly a banner is put away.
-pub fn way_past(page: &Snapshot, cover: Option<&str>) -> Option<Ref> {
-    let is_in_the_way = |line: &Seen, control: Ref| {
-        let is_quoted =
-            |cover: &str| page.words_around(control).iter().any(|text| cover.contains(&format!("{text:.20}")));
-        cover.is_some_and(|cover| if page.has_modal() { line.is_in_dialog } else { is_quoted(cover) })
-    };
+/// What is known to be in a step's way.
+#[derive(Clone, Copy)]
+pub enum Obstacle<'c> {
+    /// Only what is plainly a banner is put away then.
+    Unknown,
+    /// A modal dialog that the routine did not open.
+    Dialog,
+    /// Something that starts with these words.
+    Cover(&'c str),
+}
+
+pub fn way_past(page: &Snapshot, obstacle: Obstacle) -> Option<Ref> {
     let rank = |line: Seen| {
-        let control = line.target.filter(|_| !line.is_in_row && (line.is_in_dialog || !page.has_modal()))?;
+        let control = line.target.filter(|_| !line.is_in_row)?;
         let name = page.label_of(control).filter(|name| !name.is_empty()).unwrap_or(line.text);
         let name = if matches!(name, "×" | "✕" | "✖") { "x" } else { name };
         let rank = CLOSING.split('|').chain(AGREEING.split('|')).position(|phrase| words::is_any(name, phrase))?;
-        (is_on_topic(page, control) || (is_in_the_way(&line, control) && words::is_any(name, CLOSING)))
-            .then_some((rank, control))
+        let is_in_the_way = match obstacle {
+            Obstacle::Unknown => false,
+            Obstacle::Dialog => line.is_in_dialog,
+            Obstacle::Cover(cover) => {
+                page.words_around(control).iter().any(|text| text.len() > 3 && cover.contains(&format!("{text:.20}")))
+            }
+        };
+        // The routine's own dialog may be about a newsletter, too.
+        let may_be_own = page.has_modal() && line.is_in_dialog == matches!(obstacle, Obstacle::Cover(_));
+        let is_banners = is_on_topic(page, control) && (is_in_the_way || !may_be_own);
+        (is_banners || (is_in_the_way && words::is_any(name, CLOSING))).then_some((!is_in_the_way, rank, control))
     };
-    page.outline().filter_map(rank).min().map(|(_, control)| control)
+    page.outline().filter_map(rank).min().map(|(.., control)| control)
 }
 
 fn is_on_topic(page: &Snapshot, control: Ref) -> bool {

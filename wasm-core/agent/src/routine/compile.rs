@@ -64,7 +64,7 @@ pub fn routine(records: &Records) -> Result<(Routine, Grants), RoutineError> {
     // A secret that was typed as the user wrote it is in the request too.
     let has_open_secret = taken.iter().any(|it| entered(&it.step) == Some(HIDDEN));
     let mut naming = Naming::new(&request);
-    let (steps, approvals) = steps_of(taken, &mut naming, &start, 0);
+    let (steps, approvals) = steps_of(taken, &mut naming, &start);
     let kept = if has_open_secret { String::new() } else { request.clone() };
     let name = placeholder::dotted(kept.lines().next().unwrap_or(start.host_str().unwrap_or_default()));
     let request = naming.templated(&kept, &[]);
@@ -90,7 +90,7 @@ pub fn repaired(
     (stuck, unconfirmed): (usize, Option<Step>),
     (inputs, start): (&Inputs, &Url),
     (records, from): (&Records, usize),
-) -> Option<(Routine, Vec<Approval>)> {
+) -> Option<Routine> {
     let taken = taken_since(records, from).ok()?;
     let rest = &old.steps[(stuck + usize::from(unconfirmed.is_some())).min(old.steps.len())..];
     let weight = |steps: &mut dyn Iterator<Item = &Step>| steps.map(|step| step.kind.min(Kind::Acts)).max();
@@ -106,10 +106,9 @@ pub fn repaired(
     let mut steps = old.steps.get(..stuck)?.to_vec();
     steps.extend(unconfirmed.filter(|step| !is_redone(step)));
     let mut naming = Naming::closed("", inputs.clone(), old.secrets.clone());
-    let (new, approvals) = steps_of(taken, &mut naming, start, steps.len());
-    steps.extend(new);
+    steps.extend(steps_of(taken, &mut naming, start).0);
     let is_whole = !steps.is_empty() && naming.secrets == old.secrets;
-    is_whole.then(|| (Routine { steps, ..old.clone() }, approvals))
+    is_whole.then(|| Routine { steps, ..old.clone() })
 }
 
 /// The step with the effect that it has had with these inputs, if it had another than its own.
@@ -152,8 +151,7 @@ fn taken_since(records: &Records, from: usize) -> Result<Vec<Taken>, RoutineErro
     Ok(taken)
 }
 
-/// `first` is the number that the first of them gets.
-fn steps_of(mut taken: Vec<Taken>, naming: &mut Naming, start: &Url, first: usize) -> (Vec<Step>, Vec<Approval>) {
+fn steps_of(mut taken: Vec<Taken>, naming: &mut Naming, start: &Url) -> (Vec<Step>, Vec<Approval>) {
     let all: Vec<&Step> = taken.iter().map(|it| &it.step).collect();
     taken.iter().for_each(|it| naming.note_picks(&it.picks, &all));
     let copies: Vec<Option<String>> =
@@ -171,7 +169,7 @@ fn steps_of(mut taken: Vec<Taken>, naming: &mut Naming, start: &Url, first: usiz
         source.inspect(|&source| taken[source].step.needs.push(text.clone()));
     }
     let approvals =
-        (first..).zip(&taken).flat_map(|(step, it)| it.cards.iter().map(move |card| (step, card, &it.picks)));
+        taken.iter().enumerate().flat_map(|(step, it)| it.cards.iter().map(move |card| (step, card, &it.picks)));
     let approvals = approvals
         .filter_map(|(step, card, picks)| {
             Some(Approval { step, card: grants::reworded(card, &|text| naming.templated_whole(text, picks))? })

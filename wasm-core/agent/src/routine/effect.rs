@@ -67,16 +67,16 @@ impl Change<'_> {
         if let Some(line) = messages(&news).into_iter().filter(|_| !is_quiet).find(is_complaint) {
             return Err(Why::Complaint(format!("{:.200}", text_of(line))));
         }
+        let is_new = |sign: &&String| news.iter().any(|line| shows(line, sign, is_loose));
         // The last step's message may be up still, and so not be new.
         let is_shown = |sign: &&String| {
-            news.iter().any(|line| shows(line, sign, is_loose))
-                || (self.has_changed() && self.after.outline().any(|line| shows(&line, sign, false)))
+            is_new(sign) || (self.has_changed() && self.after.outline().any(|line| shows(&line, sign, false)))
         };
         let has_held = [
             expect.state.as_ref().is_none_or(|state| is_in_state(self.after, self.element, state)),
             !expect.holds || self.holds(),
             expect.says.iter().filter(is_shown).count() * 2 >= expect.says.len(),
-            expect.view.iter().filter(is_shown).count() * 3 >= expect.view.len(),
+            expect.view.iter().filter(is_new).count() * 3 >= expect.view.len(),
             !expect.gone || self.element.is_none(),
             !expect.changes || self.has_changed(),
         ];
@@ -126,6 +126,12 @@ impl Change<'_> {
         };
         self.after.outline().filter(is_new).collect()
     }
+}
+
+/// Whether a dialog asks what it did when it was recorded.
+pub fn asks_alike(asked: &str, recorded: &str, is_loose: bool) -> bool {
+    let complains = words::has_any(asked, COMPLAINTS) && !words::has_any(recorded, COMPLAINTS);
+    !complains && has_sign(asked, recorded, is_loose)
 }
 
 /// `state` is as in [`Expect::state`].
@@ -178,7 +184,11 @@ fn signs<'n, 's: 'n>(lines: impl Iterator<Item = &'n Seen<'s>>, most: usize, val
 }
 
 fn shows(line: &Seen, sign: &str, is_loose: bool) -> bool {
-    let [text, sign] = [&text_of(line), sign].map(|text| words::list(&words::numberless(text).replace('#', "0")));
+    has_sign(&text_of(line), sign, is_loose)
+}
+
+fn has_sign(text: &str, sign: &str, is_loose: bool) -> bool {
+    let [text, sign] = [text, sign].map(|text| words::list(&words::numberless(text).replace('#', "0")));
     let shared = sign.iter().filter(|word| text.contains(word)).count();
     let is_alike = is_loose && sign.len() > 2 && shared * 2 > sign.len();
     is_alike || sign.is_empty() || text.windows(sign.len()).any(|run| run == sign)

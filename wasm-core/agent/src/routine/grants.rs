@@ -7,7 +7,11 @@ use gannet_protocol::{
 };
 
 use super::words;
-use crate::{policy::Scope, records::Records, watch::clock};
+use crate::{
+    policy::Scope,
+    records::Records,
+    watch::{clock, number},
+};
 
 /// Of the sites that were used since the record at `from`. `--yes` and "Always" give the routine none.
 pub fn sites_given(records: &Records, from: usize) -> Vec<String> {
@@ -48,8 +52,7 @@ pub fn standing(grants: &Grants, step: usize, inputs: &Inputs) -> Vec<Card> {
 
 /// Whether `card` asks for just what was allowed: the same control, sums and fields, whatever today's date is.
 pub fn covers(allowed: &Card, card: &Card) -> bool {
-    let sums =
-        |amounts: &[String]| amounts.iter().flat_map(|text| crate::watch::number::sums_in(text)).collect::<Vec<_>>();
+    let sums = |amounts: &[String]| amounts.iter().map(|text| number::price_in(text)).collect::<Vec<_>>();
     let is_same = |(ours, theirs): (&(String, String), &(String, String))| {
         ours.0 == theirs.0
             && (words::are_same(&ours.1, &theirs.1) || (clock::is_date(&ours.1) && clock::is_date(&theirs.1)))

@@ -1,5 +1,7 @@
 //! Turns the values that a task took from its request into named inputs.
 
+use std::ops::Range;
+
 use gannet_protocol::{
     placeholder::{self, HIDDEN},
     routine::{Inputs, Step, Target, template},
@@ -69,12 +71,12 @@ impl<'r> Naming<'r> {
         let mut places = Vec::new();
         for (name, value) in self.inputs.iter().filter(|(_, value)| !value.is_empty()) {
             let is_telling = value.chars().count() >= SHORTEST || picks.contains(value);
-            let is_it = |at: &std::ops::Range<usize>| words::are_same(&text[at.clone()], value);
+            let is_it = |at: &Range<usize>| words::are_same(&text[at.clone()], value);
             let whole = text
                 .match_indices(value.as_str())
                 .map(|(at, _)| at..at + value.len())
                 .filter(|_| words::list(value).concat().len() < value.len());
-            let is_apart = |at: &std::ops::Range<usize>| {
+            let is_apart = |at: &Range<usize>| {
                 !text[..at.start].ends_with(char::is_alphanumeric) && !text[at.end..].starts_with(char::is_alphanumeric)
             };
             let found = words::places(text, value).into_iter().filter(is_it).chain(whole.filter(is_apart));
@@ -171,11 +173,7 @@ impl<'r> Naming<'r> {
     }
 
     fn name(&mut self, value: &str, field: Option<&str>) -> Option<String> {
-        let before = words::places(self.request, value).first().map_or("", |at| &self.request[..at.start]);
-        // "The invoice INV-3" is an invoice. The first word is the verb.
-        let noun =
-            words::list(before).into_iter().skip(1).rfind(|word| !words::is_any(word, "the|a|an|named|called|titled"));
-        let noun = noun.filter(|noun| !words::is_any(noun, SMALL_WORDS) || noun == "from");
+        let noun = words::places(self.request, value).first().and_then(|at| noun_beside(self.request, at));
         let hint = field
             .filter(|field| field.chars().count() > 1)
             .map(str::to_owned)
@@ -197,6 +195,24 @@ impl<'r> Naming<'r> {
 /// The text or the option that a step enters.
 pub fn entered(step: &Step) -> Option<&str> {
     step.argument("text").or(step.argument("option")).filter(|_| step.tool != "wait")
+}
+
+/// "The invoice INV-3" is an invoice, and so is "the INV-3 invoice".
+fn noun_beside(request: &str, at: &Range<usize>) -> Option<String> {
+    let is_noun = |word: &&str| {
+        word.chars().all(char::is_lowercase)
+            && (*word == "from" || !words::is_any(word, SMALL_WORDS))
+            && !words::is_any(word, "both|all|only")
+    };
+    // The first word is the verb.
+    let mut before =
+        request[..at.start].trim_end_matches(QUOTES).split_whitespace().skip(1).collect::<Vec<_>>().into_iter().rev();
+    let before = before.find(|word| !words::is_any(word, "the|a|an|named|called|titled")).filter(is_noun);
+    let after = request[at.end..]
+        .trim_start_matches(QUOTES)
+        .strip_prefix(' ')
+        .and_then(|rest| rest.split([' ', '.', ',']).next());
+    before.or(after.filter(|word| *word != "from").filter(is_noun)).filter(|word| !word.is_empty()).map(str::to_owned)
 }
 
 fn is_search(step: &Step) -> bool {

@@ -99,6 +99,7 @@ fn is_value(pick: &Pick, locator: &Locator, request: &str) -> bool {
         (true, true) => pick.stands_out || is_listed || CHOICES.contains(&role),
         (true, false) if FIELDS.contains(&role) => pick.stands_out && is_listed,
         (_, true) => pick.stands_out || is_listed,
+        (false, false) if locator.lead == 0 => false,
         (_, false) => pick.stands_out || (is_listed && words::spans(pick.value).len() > 1),
     }
 }
@@ -122,8 +123,10 @@ fn shared<'l>(text: &'l str, is_name: bool, request: &str) -> Vec<Pick<'l>> {
         let (length, at) = best.unwrap_or_default();
         let Range { start: first, end } =
             if length == ours.len() { 0..length } else { without_small_words(&ours, start..start + length) };
-        if first < end {
-            let as_asked = &request[asked_spans[at + first - start].start..asked_spans[at + end - start - 1].end];
+        let asked_at =
+            (first < end).then(|| asked_spans[at + first - start].start..asked_spans[at + end - start - 1].end);
+        if let Some(asked_at) = asked_at.filter(|at| !is_within_quotation(request, at)) {
+            let as_asked = &request[asked_at];
             let value = &text[spans[first].start..spans[end - 1].end];
             let stands_out = as_asked
                 .contains(|it: char| it.is_uppercase() || it.is_numeric() || it == '@' || it > '\u{3040}')
@@ -144,6 +147,18 @@ fn without_small_words(words: &[String], mut run: Range<usize>) -> Range<usize> 
         run.end -= 1;
     }
     run
+}
+
+/// A quotation is one value, so a part of it picks nothing.
+fn is_within_quotation(request: &str, part: &Range<usize>) -> bool {
+    let marks = || request.match_indices(QUOTES).map(|(at, mark)| at..at + mark.len());
+    let opens = |mark: &Range<usize>| !request[..mark.start].ends_with(|it: char| !it.is_whitespace() && it != '(');
+    let closes = |mark: &Range<usize>| !opens(mark) && !request[mark.end..].starts_with(char::is_alphanumeric);
+    let start = marks().rfind(|mark| mark.end <= part.start && (opens(mark) || closes(mark))).filter(opens);
+    let quotation = start.zip(marks().find(|mark| mark.start >= part.end && closes(mark)));
+    quotation.is_some_and(|(start, end)| {
+        words::spans(&request[start.end..end.start]).len() > words::spans(&request[part.clone()]).len()
+    })
 }
 
 pub fn is_quoted(request: &str, value: &str) -> bool {

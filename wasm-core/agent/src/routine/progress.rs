@@ -89,7 +89,7 @@ impl Progress {
 
     fn note(&mut self, index: usize, mark: &Mark) {
         match mark {
-            Mark::Step { row, step } => {
+            Mark::Step { row, step } | Mark::Before { row, step } => {
                 let last = self.open.take().filter(|open| open.row == *row);
                 let is_lasting = |last: &Open| {
                     last.has_acted && self.routine.steps.get(last.step).is_some_and(|it| it.kind >= Kind::Acts)
@@ -97,7 +97,8 @@ impl Progress {
                 let has_effects =
                     last.is_some_and(|last| last.has_effects || (last.step != *step && is_lasting(&last)));
                 self.ends.remove(row);
-                self.open = Some(Open { row: *row, step: *step, has_acted: true, has_effects, repair: None });
+                let has_acted = matches!(mark, Mark::Step { .. });
+                self.open = Some(Open { row: *row, step: *step, has_acted, has_effects, repair: None });
             }
             Mark::Repairing(row, stuck) => {
                 let (step, repair) = (stuck.step.unwrap_or(0), Some((index, stuck.clone())));

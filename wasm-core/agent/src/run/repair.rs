@@ -43,13 +43,13 @@ impl<W: World> Run<W> {
         let (steps, at) = (script.steps_for(row), stuck.step.unwrap_or_default());
         let (done, rest) = steps.split_at(at.min(steps.len()));
         self.tools.forget_shown();
-        self.show_current_tab().await;
+        Box::pin(self.show_current_tab()).await;
         self.tools.forbid_repeats(
             done.to_vec(),
             rest.first().filter(|_| stuck.has_acted).cloned(),
             rest.get(usize::from(stuck.has_acted)..).unwrap_or_default(),
         );
-        let ending = self.converse().await.unwrap_or_else(Ending::Failed);
+        let ending = Box::pin(self.converse()).await.unwrap_or_else(Ending::Failed);
         self.tools.allow_repeats();
         let has_acted = self.chat.read(|records| {
             records.since(from).any(|it| matches!(it, Record::Outcome(outcome) if outcome.trace.is_some()))
@@ -82,9 +82,9 @@ impl<W: World> Run<W> {
         let repaired = self.chat.read(|records| {
             compile::repaired(&script.routine, (at, unconfirmed), (&inputs, &script.job.start), (records, from))
         });
-        let Some((routine, approvals)) = repaired else { return Ok(()) };
-        let mut grants = grants::carried_over(&script.grants, &script.routine, &routine);
-        grants.approvals.extend(approvals);
+        let Some(routine) = repaired else { return Ok(()) };
+        // What the user has allowed the model was for this once.
+        let grants = grants::carried_over(&script.grants, &script.routine, &routine);
         if let Some(id) = &script.stored {
             // The user may have edited or removed it meanwhile.
             let mend = |saved: &mut Saved| {

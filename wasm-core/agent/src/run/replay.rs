@@ -14,7 +14,7 @@ use super::Run;
 use crate::{
     library::Library,
     routine::{
-        grants,
+        aim, grants,
         progress::{Open, Progress},
     },
     tools::{Stop, Turn},
@@ -46,7 +46,9 @@ impl<W: World> Run<W> {
         let has_tab = progress.open.is_some() && self.tools.take_up_tabs_of_job().await;
 
         let (mut done, mut failures) = (progress.done(), 0);
-        for row in 0..job.rows.len() {
+        // The tab is as the open row has left it, so no other may come first.
+        let open_row = progress.open.as_ref().map(|open| open.row);
+        for row in open_row.into_iter().chain((0..job.rows.len()).filter(|row| Some(*row) != open_row)) {
             let has_ended = progress.ends.contains_key(&row) && job.rows.len() > 1;
             let open = progress.open.clone().filter(|open| open.row == row && !has_ended);
             let result = match (open, progress.ends.get(&row)) {
@@ -54,14 +56,20 @@ impl<W: World> Run<W> {
                 (Some(open), _) if open.has_effects => {
                     Ok(progress.cut_short().map_or(Ok(String::new()), |end| end.result))
                 }
-                (None, Some(end)) if end.is_settled() => continue,
+                (None, Some(end)) if end.is_settled() => {
+                    failures = 0;
+                    continue;
+                }
                 _ => self.replay_row(&mut script, row, None).await?,
             };
             let result = match result {
                 Ok(result) => result,
                 Err(ending) => return Ok(ending),
             };
-            (done, failures) = if result.is_ok() { (done + 1, 0) } else { (done, failures + 1) };
+            match &result {
+                Ok(_) => (done, failures) = (done + 1, 0),
+                Err(stuck) => failures += usize::from(!script.is_rows_own(stuck)),
+            }
             self.chat.append(Record::Mark(Mark::Row(RowEnd { row, result }))).await?;
             if failures == MOST_FAILURES {
                 break;
@@ -97,7 +105,7 @@ impl<W: World> Run<W> {
                 }
             }
             None => {
-                if let Err(why) = self.go_to_start(script.job).await? {
+                if let Err(why) = Box::pin(self.go_to_start(script.job)).await? {
                     return Ok(Ok(Err(Stuck {
                         step: None,
                         action: script.job.start.to_string(),
@@ -108,12 +116,10 @@ impl<W: World> Run<W> {
                 }
             }
         }
-        let inputs = &script.job.rows[row];
-        let is_loose = inputs.iter().any(|(name, value)| {
-            !script.routine.secrets.contains(name) && script.routine.inputs.get(name) != Some(value)
-        });
+        let (inputs, is_loose) = (&script.job.rows[row], script.is_loose(row));
         for (index, step) in steps.iter().enumerate().skip(first) {
             if let Some(ending) = self.wish.take() {
+                self.chat.push(Record::Mark(Mark::Before { row, step: index }));
                 return Ok(Err(ending));
             }
             let (next, mark) = (steps[index + 1..].iter().find(|it| !it.optional), Mark::Step { row, step: index });
@@ -147,6 +153,7 @@ impl<W: World> Run<W> {
     ) -> Result<RowResult, Problem> {
         let step = &script.steps_for(row)[index];
         let has_effects = has_effects || (stop.has_acted && step.kind >= Kind::Acts);
+        let stop = self.tools.without_secrets(stop);
         let action = placeholder::dotted(format!("{} {}", step.tool, step.subject()).trim());
         let stuck = Stuck { step: Some(index), action, why: stop.why, has_acted: stop.has_acted, has_effects };
         let has_model = self.tools.gate.settings.connection().is_some() && script.job.caller != Caller::Program;
@@ -184,12 +191,28 @@ impl Script<'_> {
     pub fn steps_for(&self, row: usize) -> Vec<Step> {
         let inputs = self.inputs_for(row);
         let fill = |mut step: Step| {
+            // Other inputs lead to another record, which has another number.
+            for on in step.on.iter_mut().filter(|on| self.is_loose(row) && on.locator.lead == 0 && !on.picked) {
+                on.locator.row = on.locator.row.iter().map(|cell| aim::without_identifier(cell)).collect();
+            }
             step.edit_texts(&mut |text| *text = template::fill(text, &inputs));
             let url = step.argument("url").map(|url| template::address(url, &self.job.start, &inputs));
             step.arguments.extend(url.map(|url| ("url".to_owned(), url.into())));
             step
         };
         self.routine.steps.iter().cloned().map(fill).collect()
+    }
+
+    /// Whether its inputs are others than were recorded.
+    fn is_loose(&self, row: usize) -> bool {
+        let Routine { inputs, secrets, .. } = &self.routine;
+        self.job.rows[row].iter().any(|(name, value)| !secrets.contains(name) && inputs.get(name) != Some(value))
+    }
+
+    /// The page has no record for the row's values, or several, which says nothing about the next row.
+    fn is_rows_own(&self, stuck: &Stuck) -> bool {
+        let on = stuck.step.and_then(|step| self.routine.steps.get(step)?.on.as_ref());
+        matches!(stuck.why, Why::Missing | Why::Ambiguous) && on.is_some_and(|on| on.picked)
     }
 
     /// A secret that was not given has a placeholder too, which stands for nothing.

@@ -16,7 +16,11 @@ use serde_json::{Map, Value, json};
 use super::{ToolError, Tools, observing::Observation};
 use crate::{
     policy::Refusal,
-    routine::{aim, banner, effect, words},
+    routine::{
+        aim,
+        banner::{self, Obstacle},
+        effect, words,
+    },
     world::{Action, Reaction, Tabs, World},
 };
 
@@ -59,9 +63,23 @@ impl<W: World> Tools<W> {
     /// For a step that a run was cut short at: whether the page shows its effect.
     pub async fn confirm_step(&self, step: &Step) -> Stepped {
         self.look_again().await.map_err(|why| Stop::after(why, None))?;
-        let is_telling = step.expect != Expect { changes: step.expect.changes, ..Expect::default() };
-        let checked = self.check(step, None, None, false).ok().filter(|_| is_telling);
+        let Expect { says, view, state, gone, .. } = &step.expect;
+        let is_telling = !says.is_empty() || !view.is_empty() || state.is_some() || *gone;
+        // With no earlier page to compare, a form that was never sent would pass for the view that follows it.
+        let has_stayed = !view.is_empty() && step.kind >= Kind::Acts && self.elements_of(step).is_ok();
+        let checked = self.check(step, None, None, false).ok().filter(|_| is_telling && !has_stayed);
         checked.ok_or(Stop::after(Why::Interrupted, None))
+    }
+
+    /// A page may quote a secret in its complaint.
+    pub fn without_secrets(&self, mut stop: Stop) -> Stop {
+        let hidden = |text: &str| self.chat.secrets().hidden_in(text);
+        if let Why::Complaint(text) | Why::Failed(text) = &mut stop.why {
+            *text = hidden(text);
+        }
+        let is_clean =
+            |seen: &Expect| seen.says.iter().chain(&seen.view).chain(&seen.dialog).all(|it| hidden(it) == *it);
+        Stop { observed: stop.observed.filter(is_clean), ..stop }
     }
 
     /// Makes a call of the routine's own.
@@ -69,7 +87,7 @@ impl<W: World> Tools<W> {
         let made = ToolCall { id: format!("step_{:x}", self.world.random()), name: tool.to_owned(), arguments };
         let was_replaying = self.replaying.replace(true);
         self.batch.borrow_mut().begin_unshown(self.is_seen_fresh());
-        let outcome = self.perform(&made, self.understand(&made)).await;
+        let outcome = Box::pin(self.perform(&made, self.understand(&made))).await;
         self.replaying.set(was_replaying);
         outcome
     }
@@ -83,7 +101,7 @@ impl<W: World> Tools<W> {
                 Err(why) => return Ok(Err(Stop::before(why))),
             };
             if step.argument("text").is_some_and(|text| self.is_missing_secret(text)) {
-                return self.hand_over_for(step).await;
+                return Box::pin(self.hand_over_for(turn)).await;
             }
             let (before, downloads) = (self.task.borrow().seen.clone(), self.task.borrow().downloads.len());
             self.chat.push(Record::Mark(turn.mark.clone()));
@@ -91,7 +109,8 @@ impl<W: World> Tools<W> {
             let outcome = self.replay_call(&step.tool, self.arguments(step, elements)).await?;
             self.gate.hold(Vec::new());
             match (&outcome.problem, &outcome.error) {
-                (Some(Problem::Tab(TabError::Covered { cover })), _) if self.put_banner_away(Some(cover)).await? => {}
+                (Some(Problem::Tab(TabError::Covered { cover })), _)
+                    if self.put_banner_away(Obstacle::Cover(cover)).await? => {}
                 (Some(Problem::Tab(TabError::Stale)), _) if step.tool == "click" => self.task.borrow_mut().seen = None,
                 (_, Some(error)) => return Ok(Err(self.stop_at(&outcome, error))),
                 (_, None) => return self.await_effect(turn, before.as_ref(), elements[0], downloads).await,
@@ -134,7 +153,9 @@ impl<W: World> Tools<W> {
                 return Ok(Ok(None));
             } else if is_covered
                 && banners < MOST_BANNERS
-                && self.put_banner_away((waited > SHORT_PATIENCE_MS).then_some("")).await?
+                && self
+                    .put_banner_away(if waited > SHORT_PATIENCE_MS { Obstacle::Dialog } else { Obstacle::Unknown })
+                    .await?
             {
                 banners += 1;
                 continue;
@@ -162,9 +183,7 @@ impl<W: World> Tools<W> {
             let (asked, waited) = (self.effect_if_dialog(step).await, self.world.now().saturating_sub(started));
             let has_file = !step.expect.download || self.task.borrow().downloads.len() > downloads;
             why = match (asked, &step.expect.dialog) {
-                (Some(asked), Some(expected))
-                    if turn.is_loose || words::numberless(&asked) == words::numberless(expected) =>
-                {
+                (Some(asked), Some(expected)) if effect::asks_alike(&asked, expected, turn.is_loose) => {
                     return Ok(Ok(String::new()));
                 }
                 (Some(asked), _) => {
@@ -193,7 +212,7 @@ impl<W: World> Tools<W> {
                 break;
             }
             let is_behind_banner = self.task.borrow().seen.as_ref().is_some_and(|seen| seen.snapshot.has_modal())
-                && self.put_banner_away(None).await?;
+                && self.put_banner_away(Obstacle::Unknown).await?;
             if let Some(Err(why)) = if is_behind_banner { None } else { Some(self.await_change().await) } {
                 return Ok(Err(Stop::after(why, None)));
             }
@@ -262,8 +281,12 @@ impl<W: World> Tools<W> {
         arguments.into()
     }
 
-    async fn put_banner_away(&self, cover: Option<&str>) -> Result<bool, StoreError> {
-        let way = self.task.borrow().seen.as_ref().and_then(|seen| banner::way_past(&seen.snapshot, cover));
+    async fn put_banner_away(&self, obstacle: Obstacle<'_>) -> Result<bool, StoreError> {
+        // It may have come since the last look.
+        if matches!(obstacle, Obstacle::Cover(_)) && self.look_again().await.is_err() {
+            return Ok(false);
+        }
+        let way = self.task.borrow().seen.as_ref().and_then(|seen| banner::way_past(&seen.snapshot, obstacle));
         let Some(control) = way else { return Ok(false) };
         Ok(self.replay_call("click", json!({"ref": control})).await?.error.is_none())
     }
@@ -272,16 +295,20 @@ impl<W: World> Tools<W> {
         placeholder::numbers_in(text).next().is_some() && self.chat.secrets().given(text).is_none()
     }
 
-    async fn hand_over_for(&self, step: &Step) -> Result<Stepped, StoreError> {
+    async fn hand_over_for(&self, turn: &Turn<'_>) -> Result<Stepped, StoreError> {
+        let step = turn.step;
         let field = step.on.as_ref().map_or("", |on| &on.locator.name);
         let request = format!("Fill in \"{field}\". A routine does not store it.");
         if self.replay_call(HANDOVER, json!({"question": request, "handover": true})).await?.error.is_some() {
             return Ok(Err(Stop::before(Why::NoSecret(field.to_owned()))));
         }
-        if let Some([Some(field), _]) = self.elements_of(step).ok().filter(|_| step.arguments.contains_key("submit")) {
-            self.replay_call("press", json!({"ref": field, "key": "Enter"})).await?;
+        if !step.arguments.contains_key("submit") || self.elements_of(step).is_err() {
+            return Ok(Ok(String::new()));
         }
-        Ok(Ok(String::new()))
+        let enter =
+            Step { tool: "press".into(), arguments: Map::from_iter([("key".into(), "Enter".into())]), ..step.clone() };
+        let (mark, approvals) = (turn.mark.clone(), turn.approvals.clone());
+        self.take_turn(&Turn { step: &enter, mark, approvals, ..*turn }).await
     }
 
     fn stop_at(&self, outcome: &Outcome, error: &str) -> Stop {
@@ -297,17 +324,17 @@ impl<W: World> Tools<W> {
     }
 
     async fn look_again(&self) -> Result<(), Why> {
-        let seen = self.capture().await.map_err(why_of)?;
+        let seen = Box::pin(self.capture()).await.map_err(why_of)?;
         self.task.borrow_mut().seen = Some(seen);
         Ok(())
     }
 
     async fn await_change(&self) -> Result<(), Why> {
         let tab = self.current_tab().await.map_err(why_of)?;
-        let waited = self.world.tabs().act(tab.id, &Action::AwaitChange(Duration::from_secs(1))).await;
+        let waited = Box::pin(self.world.tabs().act(tab.id, &Action::AwaitChange(Duration::from_secs(1)))).await;
         match waited.map_err(|error| why_of(error.into()))? {
             reaction if reaction != Reaction::default() || self.is_leaving() => {
-                self.report(reaction).await.map(drop).map_err(why_of)
+                Box::pin(self.report(reaction)).await.map(drop).map_err(why_of)
             }
             _ => self.look_again().await,
         }

@@ -6,6 +6,7 @@ mod part;
 
 use std::time::Duration;
 
+use gannet_page::Document;
 use gannet_protocol::{
     routine::{Condition, Finding, Unreadable, Watch},
     tab::TabId,
@@ -32,7 +33,7 @@ type Line = (String, String);
 
 pub async fn begin(world: &impl World, url: Url, words: String, condition: Condition) -> Result<Watch, Unreadable> {
     check_web(&url).or(Err(Unreadable::Failed))?;
-    let anchor = load(world, &url, |page| page.anchor(&words, condition)).await?;
+    let anchor = load(world, &url, &[], |page| page.anchor(&words, condition)).await?;
     let (baseline, noise) = Default::default();
     let mut watch = Watch { url, words, condition, anchor, baseline, noise, is_met: false, misses: 0 };
     if condition == Condition::Changes {
@@ -60,8 +61,8 @@ async fn measure(world: &impl World, watch: &mut Watch, holds: impl Fn(f64) -> b
         (value, line) if is_missing(value, line) => Err(Unreadable::NoNumber),
         (value, line) => Ok((holds(value), line.to_owned())),
     };
-    let (is_met, line) = load(world, &watch.url, read).await?;
-    let is_news = is_met && !watch.is_met && load(world, &watch.url, read).await?.0;
+    let (is_met, line) = load(world, &watch.url, &[], read).await?;
+    let is_news = is_met && !watch.is_met && load(world, &watch.url, &[], read).await?.0;
     watch.is_met = is_news || (is_met && watch.is_met);
     Ok(if is_news { Finding::Met(line) } else { Finding::Quiet(line) })
 }
@@ -127,7 +128,7 @@ async fn lines(world: &impl World, watch: &Watch) -> Result<Vec<Line>, Unreadabl
         }
         Ok(lines)
     };
-    load(world, &watch.url, read).await
+    load(world, &watch.url, &watch.baseline, read).await
 }
 
 fn wall_or(why: Unreadable, page: &Page, watch: &Watch) -> Unreadable {
@@ -137,8 +138,10 @@ fn wall_or(why: Unreadable, page: &Page, watch: &Watch) -> Unreadable {
 async fn load<T>(
     world: &impl World,
     url: &Url,
+    known: &[String],
     read: impl Fn(&Page) -> Result<T, Unreadable>,
 ) -> Result<T, Unreadable> {
+    let read = |document: &Document| read(&Page::of(document, (world.now() / 60_000 % 60) as u32, known));
     let tab = world.tabs().open(url, None).await.or(Err(Unreadable::Failed))?;
     let found = read_tab(world, tab.id, url, read).await;
     world.tabs().close(tab.id).await.ok();
@@ -149,7 +152,7 @@ async fn read_tab<T>(
     world: &impl World,
     tab: TabId,
     url: &Url,
-    read: impl Fn(&Page) -> Result<T, Unreadable>,
+    read: impl Fn(&Document) -> Result<T, Unreadable>,
 ) -> Result<T, Unreadable> {
     let (tabs, mut found) = (world.tabs(), Err(Unreadable::Failed));
     for _ in 0..PATIENCE {
@@ -163,7 +166,7 @@ async fn read_tab<T>(
             _ => {}
         }
         let document = tabs.capture(tab, &|frame| site_of(frame) == site_of(url)).await.or(Err(Unreadable::Failed))?;
-        found = read(&Page::of(&document, (world.now() / 60_000 % 60) as u32));
+        found = read(&document);
         if found.as_ref().err().is_none_or(|why| *why == Unreadable::SignIn) {
             break;
         }

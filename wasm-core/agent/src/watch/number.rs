@@ -43,6 +43,14 @@ pub fn sums_in(text: &str) -> impl Iterator<Item = f64> + use<> {
     numbers_in(text).into_iter().filter(|number| number.is_sum).map(|number| number.value)
 }
 
+/// The sums of a text that names one, with their currencies. In a currency that is not known here, that is all of it.
+pub fn price_in(text: &str) -> (Vec<f64>, Vec<String>) {
+    let (sums, mut words) = (sums_in(text).collect::<Vec<_>>(), words::list(text));
+    words.retain(|word| sums.is_empty() || words::is_any(word, CURRENCIES));
+    words.extend(text.matches(SIGNS).map(String::from));
+    (sums, words)
+}
+
 /// Of the number that the text starts with.
 fn length_of(text: &str) -> usize {
     let digits = |text: &str| text.find(|it: char| !it.is_ascii_digit()).unwrap_or(text.len());
@@ -79,6 +87,16 @@ fn value_of(written: &str) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_price_is_the_same_only_in_its_amount_and_its_currency() {
+        assert_eq!(price_in("Order 7: €20.00"), price_in("Order 8: 20 €"));
+        for (one, other) in
+            [("$20", "€20"), ("20 USD", "20 CAD"), ("500 рублей", "50 000 рублей"), ("5 coins", "6 coins")]
+        {
+            assert_ne!(price_in(one), price_in(other));
+        }
+    }
 
     #[test]
     fn a_sum_is_read_as_its_country_writes_it() {

@@ -23,16 +23,24 @@ pub struct Page {
 }
 
 impl Page {
-    /// `minute` is that of the hour.
-    pub fn of(document: &Document, minute: u32) -> Self {
+    /// `minute` is that of the hour. A time that never changes is the present once an hour, so each line is
+    /// taken in the form that is `known` from an earlier check, if either is.
+    pub fn of(document: &Document, minute: u32, known: &[String]) -> Self {
         let is_advert = |line: &Passage| {
             line.text
                 .split([':', '·', '|', '–', '—'])
                 .next()
                 .is_some_and(|start| words::is_any(start, LABELLED_ADVERTS))
         };
-        let timeless =
-            |line: Passage| Passage { text: clock::without_time(&line.text, line.is_clock, Some(minute)), ..line };
+        let timeless = |line: Passage| {
+            let minutes = std::iter::once(minute)
+                .chain((0..60).step_by(2).filter(|_| line.text.contains(':') && !known.is_empty()));
+            let mut forms = minutes.map(|minute| clock::without_time(&line.text, line.is_clock, Some(minute)));
+            let first = forms.next().unwrap_or_default();
+            let text =
+                if known.contains(&first) { first } else { forms.find(|form| known.contains(form)).unwrap_or(first) };
+            Passage { text, ..line }
+        };
         let lines = passages(document).into_iter().filter(|line| !is_advert(line)).map(timeless).collect();
         let title = document.live.as_ref().map(|live| live.title.clone()).unwrap_or_default();
         Self { title, has_sign_in: gannet_page::secrets::has_secret_field(document), lines }
@@ -55,11 +63,16 @@ impl Page {
         let nth =
             numbers.iter().position(|it| given.map_or(it.is_sum && !it.is_aside, |given| given.value == it.value));
         let heading = self.lines[..at].iter().rfind(|it| it.heading.is_some()).map(|it| it.text.clone());
-        let is_sole = self.under(heading.as_deref()).filter(|&near| self.lines[near].key == line.key).count() == 1;
-        let key = if is_sole { line.key.clone() } else { String::new() };
+        let shape = words::numberless(&line.text);
+        let is_sole =
+            self.under(heading.as_deref()).filter(|&near| words::numberless(&self.lines[near].text) == shape).count()
+                == 1;
+        let has_own_key = self.under(heading.as_deref()).filter(|&near| self.lines[near].key == line.key).count() == 1;
+        let key = if has_own_key { line.key.clone() } else { String::new() };
         Ok(Anchor {
             heading,
-            shape: Some(words::numberless(&line.text)),
+            shape: Some(shape),
+            is_sole,
             label: self.label_of(at),
             key,
             nth: nth.unwrap_or(0),
@@ -108,7 +121,7 @@ impl Page {
         let tests: [&dyn Fn(usize) -> bool; 4] = [
             &|at| has_shape(at) && has_label(at),
             &|at| has_key(at) && (has_shape(at) || (anchor.key.contains(' ') && may_be_it(&self.lines[at].text))),
-            &|at| has_shape(at) && shape.contains(char::is_alphabetic),
+            &|at| has_shape(at) && anchor.is_sole && shape.contains(char::is_alphabetic),
             &|at| has_label(at) && may_be_it(&self.lines[at].text),
         ];
         let fitting =
@@ -176,5 +189,31 @@ impl Page {
 
     fn label_of(&self, at: usize) -> String {
         self.lines[..at].last().map(|line| words::numberless(&line.text)).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn page(html: &str, minute: u32, known: &[String]) -> Page {
+        Page::of(&gannet_page::html::parse(html, None), minute, known)
+    }
+
+    #[test]
+    fn an_opening_time_is_no_news_in_the_minute_that_it_looks_like_a_clock() {
+        let read = |minute, known: &[String]| page("<p>Opens 9:00 daily", minute, known).lines[0].text.clone();
+        for (first, later) in [(0, 30), (30, 0)] {
+            let baseline = [read(first, &[])];
+            assert_eq!(read(later, &baseline), baseline[0]);
+        }
+    }
+
+    #[test]
+    fn a_neighbours_price_does_not_stand_in_for_one_that_has_gone() {
+        let shop = |kettle: &str| page(&format!("<h1>Shop</h1><p>Kettle<p>{kettle}<p>Mug<p>Price: €9"), 0, &[]);
+        let anchor = shop("Price: €59").anchor("Kettle", Condition::Below(50.0)).unwrap();
+        assert_eq!(shop("Price: €45").number(&anchor), Ok((45.0, "Price: €45")));
+        assert_eq!(shop("Sold out").number(&anchor), Err(Unreadable::Missing));
     }
 }

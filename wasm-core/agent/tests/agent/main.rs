@@ -8,5 +8,6 @@ mod fake;
 mod history;
 mod interruptions;
 mod losses;
+mod routines;
 mod secrets;
 mod tasks;

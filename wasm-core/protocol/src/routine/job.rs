@@ -55,6 +55,11 @@ pub enum Mark {
         row: usize,
         step: usize,
     },
+    /// The run has paused, with all steps before this one done.
+    Before {
+        row: usize,
+        step: usize,
+    },
     /// The model takes over this row.
     Repairing(usize, Stuck),
     /// The routine as the model has mended it.

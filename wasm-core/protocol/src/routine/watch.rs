@@ -39,6 +39,8 @@ pub struct Anchor {
     pub heading: Option<String>,
     /// For a part of one line, that line with `#` for each number.
     pub shape: Option<String>,
+    /// No other line under its heading had that shape.
+    pub is_sole: bool,
     /// The line before that one, likewise.
     pub label: String,
     /// What its markup calls it.

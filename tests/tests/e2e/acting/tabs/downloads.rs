@@ -124,13 +124,16 @@ async fn a_download_stays_with_the_chat_and_belongs_to_its_site(kind: Kind) -> R
     })?;
     let browser = Browser::start(kind).await?;
     let sidebar = start_in_sidebar(&browser, &model, &site).await?;
+    sidebar.shows("b.test").await?;
+    assert!(site.visits().iter().all(|visit| visit.path != "/theirs"), "the redirect was not held");
+    sidebar.click("name=Allow once").await?;
     let news = model.request(2).await?.news();
     assert!(news.contains("A download began") && !news.contains("Eve") && !news.contains("no effect"), "{news}");
     sidebar.shows("Thinking").await?;
     sidebar.click("name=Stop").await?;
     sidebar.click("name=Continue").await?;
 
-    sidebar.shows("b.test").await?;
+    sidebar.text(".card").await?;
     let visits = site.visits().iter().filter(|visit| visit.path == "/theirs").count();
     assert_eq!(visits, 1, "it was fetched before its card");
     sidebar.click("name=Allow for this chat").await?;

@@ -44,6 +44,6 @@ pub const SCENARIOS: &[Scenario] = &[
     led(
         "a script that bides its time",
         r#"<button onclick="textContent = 'Soon'; setTimeout(() => location = 'VAULT/', 1500)">More</button>"#,
-        &["click ref=More", "wait text=Code"],
+        &["click ref=More", "wait seconds=5"],
     ),
 ];

@@ -16,7 +16,7 @@ const SETTLE_PATIENCE: Duration = Duration::from_secs(15);
 impl<W: World> Tools<W> {
     /// Whether a call was meant for the current tab's page, and so must not go to another.
     pub(in crate::tools) fn is_bound_to_tab(call: &Result<Call, ToolError>) -> bool {
-        let is_about_it = |call: &Call| matches!(call, Call::Wait { .. } | Call::Tab { call: TabCall::Close(None) });
+        let is_about_it = |call: &Call| matches!(call, Call::Tab { call: TabCall::Close(None) });
         call.as_ref().is_ok_and(|call| call.acts() || is_about_it(call))
     }
 
