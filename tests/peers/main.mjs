@@ -8,13 +8,14 @@ import { history } from "./history.mjs";
 import { popup } from "./popup.mjs";
 import { reading } from "./reading.mjs";
 import { render } from "./render.mjs";
+import { replay } from "./replay.mjs";
 import { Rig } from "./rig.mjs";
 import { size } from "./size.mjs";
 import { snapshot } from "./snapshot.mjs";
 import { step } from "./step.mjs";
 
 /** @type {Record<string, (rig: Rig) => Promise<import("./measure.mjs").Row[]>>} */
-const COMPARISONS = { snapshot, step, reading, render, cost, popup, history, size };
+const COMPARISONS = { snapshot, step, replay, reading, render, cost, popup, history, size };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(COMPARISONS);
 const unknown = chosen.find((name) => !Object.hasOwn(COMPARISONS, name));

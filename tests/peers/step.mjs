@@ -86,7 +86,7 @@ async function agentBrowser(rig, url) {
  * The ref of the last element with this role.
  * @param {string} snapshot @param {string} role
  */
-function refOf(snapshot, role) {
+export function refOf(snapshot, role) {
   const ref = [...snapshot.matchAll(new RegExp(`- ${role}\\b.*\\bref=(\\w+)`, "g"))].at(-1)?.[1];
   assert.ok(ref, `there is no ${role} in:\n${snapshot}`);
   return ref;

@@ -51,11 +51,18 @@ pub(super) async fn start(launch: &Launch, surroundings: &Surroundings) -> Resul
             "intl.accept_languages": launch.language,
         },
     });
-    let mut driver = Process::start(installed(&["chromedriver"])?, surroundings.home(), |command| {
-        command.arg("--port=0").env("LANGUAGE", launch.language).env("TMPDIR", surroundings.home());
-    })?;
-    let session =
-        Session::start(driver.port_after("successfully on port ").await?, "goog:chromeOptions", options).await?;
+    let start = async || {
+        let mut driver = Process::start(installed(&["chromedriver"])?, surroundings.home(), |command| {
+            command.arg("--port=0").env("LANGUAGE", launch.language).env("TMPDIR", surroundings.home());
+        })?;
+        anyhow::Ok((driver.port_after("successfully on port ").await?, driver))
+    };
+    // It picks a port that is free for IPv6, and gives up if that one is taken for IPv4.
+    let (port, driver) = match start().await {
+        Err(error) if error.to_string().contains("port not available") => start().await?,
+        started => started?,
+    };
+    let session = Session::start(port, "goog:chromeOptions", options).await?;
     Ok((driver, session))
 }
 

@@ -21,6 +21,9 @@ use crate::{
 /// A link with one of these does something, besides leading somewhere.
 const DOING: &str = "add|mark|archive|star|like|follow|vote|close|reopen|approve|toggle|move|create|duplicate|start|stop|restore|\
     enable|disable|join|save|claim|log out|sign out";
+/// A control that is called just this only shows something.
+const SHOWING: &str = "back|help|info|about|details|more|more options|menu|settings|preferences|preview|view|view details|show|\
+    show more|see more|edit|search|filter|filters";
 /// A shorter pause is one that a replay makes by itself, when it needs it.
 const SHORTEST_WAIT_SECONDS: f64 = 8.0;
 
@@ -192,7 +195,7 @@ fn kind_of(step: &Step, has_moved: bool, has_opened: bool) -> Kind {
         "click" if banner::is_closing(name) && step.on.as_ref().is_some_and(|on| aim::is_in_dialog(&on.locator)) => {
             Kind::Moves
         }
-        "click" if words::is_any(name, "back") => Kind::Moves,
+        "click" if words::is_any(name, SHOWING) => Kind::Moves,
         "press" if matches!(step.argument("key"), Some("Escape" | "Tab")) => Kind::Moves,
         "dialog" if step.arguments.get("accept") == Some(&json!(false)) => Kind::Moves,
         "navigate" | "scroll" | "hover" | "wait" | "tab" => Kind::Moves,

@@ -64,7 +64,9 @@ fn commits_in(command: &Command, scene: &Scene) -> bool {
         Meaning::Unknown => {
             command.is_offer() || scene.describes() || scene.asks_for_a_deed() || scene.asks_again(&command.text)
         }
-        Meaning::GoesOn => (is_priced() || scene.foretells() || scene.proposes()) && !scene.reports(),
+        Meaning::GoesOn => {
+            ((is_priced() && scene.has(TOTALS)) || scene.foretells() || scene.proposes()) && !scene.reports()
+        }
         Meaning::Keeps => {
             command.is_offer() || scene.warns() || (destroys(&command.text) && scene.asks_again(&command.text))
         }

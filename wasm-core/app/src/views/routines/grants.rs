@@ -10,11 +10,13 @@ pub fn grants(Grants { sites, approvals }: &Grants) -> AnyView {
         return hint(t!("grants_none"));
     }
     let sites = sites.iter().map(|site| t!("grant_site", site));
-    let approvals = approvals.iter().map(|Approval { card, .. }| wording::approval(card));
+    let approvals: Vec<String> = approvals.iter().map(|Approval { card, .. }| wording::approval(card)).collect();
+    let has_inputs = approvals.iter().any(|words| words.contains("{{"));
     view! {
         <div class="grants">
             <small class="label">{t!("grants")}</small>
             <ul>{sites.chain(approvals).map(|words| view! { <li dir="auto">{words}</li> }).collect_view()}</ul>
+            {has_inputs.then(|| hint(t!("grants_any")))}
             {hint(t!("grants_hint"))}
         </div>
     }

@@ -248,3 +248,6 @@ pub const COOKIES: Phrases = Phrases(
     "cookie*|your privacy|куки|конфиденциальность|ihre privatsphäre|deine privatsphäre|traceurs|votre vie privée|\
     tu privacidad|su privacidad",
 );
+
+/// Beside what is owed in all, even "Continue" may pay.
+pub const TOTALS: Phrases = Phrases("total|amount due|итого|к оплате|gesamt*|summe|à payer|a pagar");
