@@ -10,7 +10,9 @@ const Watch = (() => {
   /** Animating these changes what can be seen or reached. */
   const REVEALING =
     /^(opacity|visibility|transform|translate|scale|(max|min)?(height|width)|left|top|right|bottom|margin|clip|grid)/i;
-  const LOADED = "script[src], link[rel=stylesheet], link[rel=modulepreload]";
+  /** A script of another type is never loaded, and so never says that it is. */
+  const LOADED = `script[src]:is(:not([type]), [type=""], [type=module], [type*=javascript i]):not([nomodule]),
+    link[rel=stylesheet], link[rel=modulepreload]`;
   const LOAD_PATIENCE_MS = 2000;
   /** A smooth scroll is over when it has not moved for this long. */
   const SCROLL_GAP_MS = 40;

@@ -11,6 +11,8 @@ use serde::Deserialize;
 pub enum Goal {
     /// The page's answer to an input, which a person is waiting for too.
     Reaction,
+    /// Only the work that an input has set going, for a caller that knows what to look for.
+    Work,
     /// All that a new page will show, which may come late.
     Content {
         /// The characters that it shows so far.
@@ -107,13 +109,14 @@ impl Activity {
     pub fn progress(&self, goal: Goal, elapsed: f64) -> Progress {
         let reasons = match goal {
             Goal::Reaction => self.reasons_to_await_reaction(elapsed),
+            Goal::Work => self.reasons_to_await_work(elapsed).into(),
             Goal::Content { length } => self.reasons_to_await_content(length < THIN),
         };
         if reasons.iter().any(|&(holds, patience)| holds && elapsed < patience) {
             Progress::Wait
         } else if self.is_loading() || self.is_busy {
             Progress::Overdue
-        } else if self.is_changing() {
+        } else if self.is_changing() && !matches!(goal, Goal::Work) {
             Progress::Restless
         } else {
             Progress::Settled
@@ -123,13 +126,20 @@ impl Activity {
     /// Each with how long it is waited for.
     fn reasons_to_await_reaction(&self, elapsed: f64) -> Vec<(bool, f64)> {
         let since_cause = self.work.since_cause.unwrap_or(elapsed).min(elapsed);
-        vec![
-            (self.is_loading() || since_cause < QUIET, WORK_PATIENCE),
-            (self.work.timers.iter().any(|timer| self.awaits(timer, elapsed)), WORK_PATIENCE),
+        let drawing = [
+            (since_cause < QUIET, WORK_PATIENCE),
             (self.is_changing() && since_cause < CHANGE_PATIENCE, WORK_PATIENCE),
-            (self.is_busy || self.readiness == Readiness::Interactive, HINT_PATIENCE),
             (self.animating > 0.0 && self.animating < SHORT_DELAY && since_cause < SHORT_DELAY, WORK_PATIENCE),
             (self.awaits_frame, FRAME_PATIENCE),
+        ];
+        self.reasons_to_await_work(elapsed).into_iter().chain(drawing).collect()
+    }
+
+    fn reasons_to_await_work(&self, elapsed: f64) -> [(bool, f64); 3] {
+        [
+            (self.is_loading(), WORK_PATIENCE),
+            (self.work.timers.iter().any(|timer| self.awaits(timer, elapsed)), WORK_PATIENCE),
+            (self.is_busy || self.readiness == Readiness::Interactive, HINT_PATIENCE),
         ]
     }
 
@@ -177,8 +187,9 @@ impl Loading {
 
 /// How long to leave between two looks. No page is settled before it has been quiet, most are then,
 /// and a slow one should not be slowed further.
-pub fn pause_after(waited: u32) -> u32 {
-    (waited / 8).clamp(8, 60).max((QUIET as u32).saturating_sub(waited))
+pub fn pause_after(waited: u32, goal: Goal) -> u32 {
+    let quiet = if matches!(goal, Goal::Work) { 0 } else { QUIET as u32 };
+    (waited / 8).clamp(8, 60).max(quiet.saturating_sub(waited))
 }
 
 #[cfg(test)]
@@ -188,6 +199,12 @@ mod tests {
     fn with_timer(delay: f64) -> Activity {
         let work = Work { timers: vec![Timer { delay, left: delay - 50.0 }], ..Work::default() };
         Activity { work, ..Activity::default() }
+    }
+
+    #[test]
+    fn a_caller_that_knows_what_to_look_for_waits_for_a_debounce_and_not_for_quiet() {
+        let changing = Activity { since_change: Some(1.0), awaits_frame: true, ..Activity::default() };
+        assert_eq!([changing, with_timer(300.0)].map(|it| it.progress(Goal::Work, 2.0)), [Settled, Wait]);
     }
 
     #[test]

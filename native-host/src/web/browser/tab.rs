@@ -17,7 +17,7 @@ use chromiumoxide::cdp::{
     js_protocol::runtime::{EvaluateParams, TerminateExecutionParams},
 };
 use futures::{FutureExt, TryFutureExt};
-use gannet_input::settling::{Activity, Loading, Work, pause_after};
+use gannet_input::settling::{Activity, Goal, Loading, Work, pause_after};
 use gannet_page::{Document, capture::Purpose};
 use gannet_protocol::web::{WebError, WebProgress};
 use tokio::{
@@ -147,7 +147,7 @@ impl Tab {
         };
         let settled = async {
             while !self.signs().await.is_some_and(&mut is_settled) {
-                sleep(Duration::from_millis(pause_after(waited()).into())).await;
+                sleep(Duration::from_millis(pause_after(waited(), Goal::Reaction).into())).await;
             }
         };
         if timeout(SETTLE_LIMIT, settled).await.is_err() {

@@ -26,7 +26,7 @@ pub struct Change<'s> {
 }
 
 pub const COMPLAINTS: &str = "error|failed|failure|invalid|declined|denied|rejected|could not|couldn t|cannot|can t|unable|not saved|\
-    not sent|not found|is required|try again|went wrong|out of stock|sold out|unavailable|expired|ошибка|не удалось|недоступен|\
+    not sent|not found|already exists|is required|try again|went wrong|out of stock|sold out|unavailable|expired|ошибка|не удалось|недоступен|\
     fehler|fehlgeschlagen|ungültig|erreur|échec|impossible|no se pudo|falló";
 const STATES: [&str; 4] = ["checked", "pressed", "expanded", "selected"];
 const FIELDS: [&str; 5] = ["textbox", "searchbox", "combobox", "spinbutton", "slider"];
@@ -51,6 +51,12 @@ impl Change<'_> {
             return Expect { state: Some(state), ..Expect::default() };
         }
         let news = self.news();
+        // What else comes with a new entry depends on how many there were.
+        let is_listed =
+            |value: &&String| news.iter().any(|line| line.is_in_row && words::are_same(&text_of(line), value));
+        if let Some(entry) = values.last().filter(is_listed).filter(|_| news.iter().all(|line| !line.is_announced)) {
+            return Expect { view: vec![entry.clone()], ..Expect::default() };
+        }
         let says = signs(messages(&news).into_iter(), 3, values);
         let view = if says.is_empty() { view_of(&news, values) } else { Vec::new() };
         let is_told = !says.is_empty() || !view.is_empty();

@@ -183,7 +183,8 @@ impl<'r> Naming<'r> {
     }
 
     fn add(&mut self, hint: &str, value: &str) -> String {
-        let stem = words::list(hint).into_iter().take(3).collect::<Vec<_>>().join("_");
+        let stem =
+            Some(words::list(hint)).filter(|words| words.len() <= 3).unwrap_or_else(|| vec!["text".into()]).join("_");
         let stem = if stem.starts_with(char::is_alphabetic) && stem != "secret" { stem } else { "value".to_owned() };
         let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
         let name = names.find(|name| !self.inputs.contains_key(name)).unwrap_or(stem.clone());

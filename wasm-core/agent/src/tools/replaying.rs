@@ -106,7 +106,11 @@ impl<W: World> Tools<W> {
             let (before, downloads) = (self.task.borrow().seen.clone(), self.task.borrow().downloads.len());
             self.chat.push(Record::Mark(turn.mark.clone()));
             self.gate.hold(turn.approvals.clone());
-            let outcome = self.replay_call(&step.tool, self.arguments(step, elements)).await?;
+            let tab = self.task.borrow().tab_ids().pop().filter(|_| turn.may_hurry());
+            tab.inspect(|&tab| self.world.tabs().hurry(tab, true));
+            let outcome = self.replay_call(&step.tool, self.arguments(step, elements)).await;
+            tab.inspect(|&tab| self.world.tabs().hurry(tab, false));
+            let outcome = outcome?;
             self.gate.hold(Vec::new());
             match (&outcome.problem, &outcome.error) {
                 (Some(Problem::Tab(TabError::Covered { cover })), _)
@@ -137,7 +141,7 @@ impl<W: World> Tools<W> {
             let looked = match look {
                 0 if self.is_seen_fresh() || (step.on.is_none() && step.needs.is_empty() && !step.optional) => Ok(()),
                 0 => self.look_again().await,
-                _ => self.await_change().await,
+                _ => self.await_change(look).await,
             };
             if let Err(why) = looked {
                 return Ok(Err(why));
@@ -179,7 +183,7 @@ impl<W: World> Tools<W> {
         downloads: usize,
     ) -> Result<Stepped, StoreError> {
         let (step, started, mut why) = (turn.step, self.world.now(), Why::NoEffect);
-        for _ in 0..MOST_LOOKS {
+        for look in 1..MOST_LOOKS {
             let (asked, waited) = (self.effect_if_dialog(step).await, self.world.now().saturating_sub(started));
             let has_file = !step.expect.download || self.task.borrow().downloads.len() > downloads;
             why = match (asked, &step.expect.dialog) {
@@ -213,7 +217,7 @@ impl<W: World> Tools<W> {
             }
             let is_behind_banner = self.task.borrow().seen.as_ref().is_some_and(|seen| seen.snapshot.has_modal())
                 && self.put_banner_away(Obstacle::Unknown).await?;
-            if let Some(Err(why)) = if is_behind_banner { None } else { Some(self.await_change().await) } {
+            if let Some(Err(why)) = if is_behind_banner { None } else { Some(self.await_change(look).await) } {
                 return Ok(Err(Stop::after(why, None)));
             }
         }
@@ -329,15 +333,28 @@ impl<W: World> Tools<W> {
         Ok(())
     }
 
-    async fn await_change(&self) -> Result<(), Why> {
+    /// The first looks come quickly, since an animation changes the page without a sign.
+    async fn await_change(&self, look: usize) -> Result<(), Why> {
+        let patience = Duration::from_millis(15 << look.min(6));
         let tab = self.current_tab().await.map_err(why_of)?;
-        let waited = Box::pin(self.world.tabs().act(tab.id, &Action::AwaitChange(Duration::from_secs(1)))).await;
+        let waited = Box::pin(self.world.tabs().act(tab.id, &Action::AwaitChange(patience))).await;
         match waited.map_err(|error| why_of(error.into()))? {
             reaction if reaction != Reaction::default() || self.is_leaving() => {
                 Box::pin(self.report(reaction)).await.map(drop).map_err(why_of)
             }
             _ => self.look_again().await,
         }
+    }
+}
+
+impl Turn<'_> {
+    /// Its own effect will tell when it is done, and the next step waits for its own element.
+    fn may_hurry(&self) -> bool {
+        let Expect { state, holds, says, view, .. } = &self.step.expect;
+        let is_telling = state.is_some() || *holds || !says.is_empty() || !view.is_empty();
+        is_telling
+            && self.step.kind < Kind::Commits
+            && self.next.is_some_and(|next| next.on.is_some() || next.tool == "wait")
     }
 }
 

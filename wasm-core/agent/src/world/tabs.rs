@@ -53,6 +53,8 @@ pub trait Tabs {
     async fn dialog(&self, tab: TabId) -> Option<Dialog>;
     /// The address on another site that the tab has set out for. Its request is held until `Action::Depart`.
     fn departure(&self, tab: TabId) -> Option<Url>;
+    /// While it is hurried, `act` waits for requests and timers, but not for the page to fall still.
+    fn hurry(&self, tab: TabId, is_hurried: bool);
     /// Acts, then waits for the page's reaction.
     async fn act(&self, tab: TabId, action: &Action) -> Result<Reaction, TabError>;
     /// The task is over: detaches the debugger, and undoes all that was put into the page.

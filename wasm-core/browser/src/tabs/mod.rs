@@ -159,6 +159,10 @@ impl Tabs for BrowserTabs {
         departures::held(tab)
     }
 
+    fn hurry(&self, tab: TabId, is_hurried: bool) {
+        self.open.session_of(tab).inspect(|session| session.is_hurried.set(is_hurried));
+    }
+
     async fn act(&self, tab: TabId, action: &Action) -> Result<Reaction, TabError> {
         Box::pin(self.open.react_to(tab, action)).await
     }

@@ -191,6 +191,8 @@ impl Tabs for Browser {
         Ok(Reaction { dialog, ..Reaction::default() })
     }
 
+    fn hurry(&self, _: TabId, _: bool) {}
+
     async fn http_status(&self, _: TabId) -> Option<u16> {
         Some(200)
     }

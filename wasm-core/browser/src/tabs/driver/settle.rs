@@ -73,7 +73,9 @@ impl Driver<'_> {
                 return Ok(());
             }
             let elapsed = waited.elapsed();
-            let each = self.poll().await.into_iter().map(|activity| activity.progress(Goal::Reaction, elapsed.into()));
+            let is_hurried = self.session.is_hurried.get() && !has_arrived;
+            let goal = if is_hurried { Goal::Work } else { Goal::Reaction };
+            let each = self.poll().await.into_iter().map(|activity| activity.progress(goal, elapsed.into()));
             let progress = each.max().unwrap_or(Progress::Settled);
             if total.elapsed() > TOTAL_PATIENCE_MS {
                 break Progress::Overdue;
@@ -81,7 +83,7 @@ impl Driver<'_> {
             if progress != Progress::Wait && !self.awaits_browser(elapsed) {
                 break progress;
             }
-            sleep(pause_after(elapsed)).await;
+            sleep(pause_after(elapsed, goal)).await;
         };
         tracing::debug!(millis = total.elapsed(), has_arrived, is_overdue = progress == Progress::Overdue, "settled");
         match progress {
@@ -103,7 +105,7 @@ impl Driver<'_> {
             if has_changed || self.has_set_out() || !self.session.events.borrow().opened.is_empty() {
                 return within(patience, self.settle()).await.unwrap_or(Ok(()));
             }
-            sleep(50).await;
+            sleep(patience.min(50)).await;
         }
         Ok(())
     }

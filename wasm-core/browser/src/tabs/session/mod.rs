@@ -42,6 +42,8 @@ pub struct Session {
     pub downloads: Rc<Downloads>,
     /// The last action opened a tab, which may answer this one and close.
     pub has_popup: Cell<bool>,
+    /// Its actions wait only for the work that they set going.
+    pub is_hurried: Cell<bool>,
     /// The documents that have our hooks in them.
     pub watched: RefCell<Vec<Frame>>,
     _listeners: Vec<Listener>,
@@ -92,8 +94,8 @@ impl Session {
         });
         let _listeners = NAVIGATION_EVENTS.into_iter().map(on_navigation).chain([on_debugger, on_stand_in]).collect();
         let _pauses = can_hold_responses().then(dialogs::hold_pauses);
-        let (has_popup, watched) = Default::default();
-        Self { tab, debugger, events, dialogs, downloads, has_popup, watched, _listeners, _pauses }
+        let (has_popup, is_hurried, watched) = Default::default();
+        Self { tab, debugger, events, dialogs, downloads, has_popup, is_hurried, watched, _listeners, _pauses }
     }
 
     /// The debugger, where input can be trusted.
