@@ -38,8 +38,11 @@ const Target = (() => {
     const around = inert ? Tree.closest(Tree.parentOf(element), `${Tree.CONTROLS}, label`) : undefined;
     // Sliders with two thumbs are two inputs, one over the other, of which only the thumbs take the pointer.
     const track = inert && element.matches("input[type=range]") ? Tree.lineage(element).slice(1, 3) : [];
-    const standIns = [Editors.boxOf(element), skinOf(element), around, ...track];
-    return [element, ...Tree.labelsOf(element), ...standIns].filter((each) => each !== undefined);
+    const labels = [...Tree.labelsOf(element)];
+    // A switch is worked through its label, and the row around that does nothing.
+    const isLabelled = element.matches("[type=checkbox], [type=radio]") && labels.some((it) => it.contains(element) && boxesOf(it).length);
+    const standIns = [Editors.boxOf(element), isLabelled ? undefined : skinOf(element), around, ...track];
+    return [element, ...labels, ...standIns].filter((each) => each !== undefined);
   }
 
   /**

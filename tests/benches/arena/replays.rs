@@ -33,11 +33,12 @@ impl Replays {
             let recorded = episode::play(task, program()?, browser, &setting, Some(&path)).await?;
             if !(recorded.passed && recorded.claimed) {
                 println!("{:<34}the model did not do it", task.name);
-                return Ok(fs::remove_file(&file).unwrap_or_default());
+                fs::remove_file(&file).ok();
+                return Ok(());
             }
         }
         let mut unchanged: Option<Site> = None;
-        for seed in [0, task.name.bytes().map(u64::from).sum()] {
+        for seed in [0, task.name.bytes().map(u64::from).sum::<u64>() * 7] {
             let setting = Setting::new(task, Some(seed))?;
             let mut command = program()?;
             // With no model's variables, and away from `.env`.

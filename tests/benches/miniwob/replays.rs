@@ -41,7 +41,7 @@ impl Replays {
         // A routine stores no password. Each task that has one quotes it last.
         let password = recorded.instruction(seed).await?.rsplit('"').nth(1).unwrap_or_default().to_owned();
         let secrets: Inputs = routine.secrets.iter().map(|name| (name.clone(), password.clone())).collect();
-        for change in [0, chat.bytes().map(u64::from).sum()] {
+        for change in [0, chat.bytes().map(u64::from).sum::<u64>() * 7] {
             let (tasks, chat) = (recorded.changed(change)?, format!("{chat}-replay-{change}"));
             let (start, rows) = (Some(tasks.url(seed).parse()?), vec![secrets.clone()]);
             let replay = Replay { routine: routine.clone(), start, rows, resumes: false, caller: Caller::User };

@@ -71,6 +71,24 @@ async fn status(server: &Url, request: &str, headers: &[&str]) -> Result<u16> {
     Ok(line.split(' ').nth(1).context("no status")?.parse()?)
 }
 
+#[tokio::test]
+async fn the_server_runs_what_is_due() -> Result<()> {
+    let (site, gannet) = (Site::pages([("/", "<meta charset=utf-8><h1>Kettle</h1><p>€45")])?, Gannet::new()?);
+    let profile = ["--profile", "profile", "--browser", "chromium", "--json"];
+    gannet.run(&[&["watch", &site.url("/"), "Kettle", "--below", "50"], &profile[..]].concat()).await?.success()?;
+    let last = async || {
+        anyhow::Ok(
+            gannet.run(&[&["routines"], &profile[..]].concat()).await?.success()?.contains("the condition holds"),
+        )
+    };
+    assert!(!last().await?, "a browser that a command started has run a schedule");
+
+    let server = Server::start(&gannet, &[]).await?;
+    server.healthy_without(Some(u32::MAX)).await?;
+    eventually("the check", async || Ok(last().await?.then_some(()))).await?;
+    server.stop().await
+}
+
 fn members_only() -> Result<Site> {
     Site::answering(|visit| match (visit.text().as_str(), visit.header("cookie")) {
         (_, Some(cookie)) if cookie.contains("member=ada") => {

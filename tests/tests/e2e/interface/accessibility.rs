@@ -47,6 +47,7 @@ async fn tour(kind: Kind, language: &'static str) -> Result<()> {
     browser.configure(&model.settings(Provider::Anthropic)).await?;
     tour.settings(&sidebar).await?;
     tour.stored_chats(&sidebar).await?;
+    tour.routines(&sidebar).await?;
     tour.task(&sidebar).await?;
     tour.popup(&browser).await?;
     tour.check(&browser.open(&browser.extension_url("pages/options.html")).await?, "options", ".connections").await?;
@@ -127,6 +128,16 @@ impl Tour {
         sidebar.shows("Berth 12").await?;
         sidebar.click(".step summary").await?;
         self.check(sidebar, "timeline", ".step dl").await
+    }
+
+    async fn routines(&mut self, sidebar: &View<'_>) -> Result<()> {
+        sidebar.click(".bar nav :nth-child(3)").await?;
+        sidebar.text(".empty").await?;
+        choose_file(sidebar, "pay.json", &fs::read_to_string(project("wasm-core/protocol/src/routine/format-1.json"))?)
+            .await?;
+        sidebar.click(".chats .open").await?;
+        sidebar.click(".toolbar .secondary").await?;
+        self.check(sidebar, "routines", "[name=words]").await
     }
 
     async fn task(&mut self, sidebar: &View<'_>) -> Result<()> {

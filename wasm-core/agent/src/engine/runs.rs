@@ -125,9 +125,8 @@ impl<W: World> Engine<W> {
         tracing::info!(ending = <&str>::from(&ending), problem, "run ended");
         let job = run.chat.read(|records| records.request()?.1.job.clone());
         let is_scheduled = job.is_some_and(|job| job.caller == Caller::Schedule);
-        let is_news = !is_followed
-            && !matches!(ending, Ending::Stopped | Ending::Paused)
-            && !(is_scheduled && ending.is_success());
+        let is_expected = matches!(ending, Ending::Stopped | Ending::Paused) || (is_scheduled && ending.is_success());
+        let is_news = !is_followed && !is_expected;
         if is_scheduled && is_news {
             self.library().alert(run.chat.id.clone(), run.chat.summary().title, ending.clone());
         }

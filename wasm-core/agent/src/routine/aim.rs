@@ -11,7 +11,7 @@ use crate::watch::clock;
 /// In a picked target's name or row.
 pub const ANY_WORDS: &str = "…";
 
-const DRAWN: [&str; 5] = ["generic", "button", "link", "tab", "combobox"];
+const DRAWN: [&str; 4] = ["generic", "button", "link", "tab"];
 /// A number after one of these says which record is meant.
 const RECORDS: &str = "order|invoice|ticket|issue|case|account|booking|no|nr|id|заказ|счёт|bestellung|rechnung|commande|facture|pedido|factura";
 
@@ -50,22 +50,11 @@ pub fn find(target: &Target, kind: Kind, page: &Present) -> Result<Ref, Why> {
             &|it| is_named(it) && may_have_moved(it) && it.row == wanted.row,
             &|it| is_placed(it) && is_renamed(wanted, it) && (is_in_row(it) || wanted.row.contains(&wanted.name)),
             // A field with no label is known by the words beside it.
-            &|it| {
-                kind <= Kind::Edits
-                    && wanted.role == "textbox"
-                    && wanted.hinted
-                    && it.hinted
-                    && is_placed(it)
-                    && it.row == wanted.row
-            },
+            &|it| kind <= Kind::Edits && are_unlabelled_alike(wanted, it) && (target.sole || it.row == wanted.row),
         ]
     };
     let fitting = tests.iter().map(|fits| peers.iter().copied().filter(|(_, it)| fits(it)).collect::<Vec<_>>());
-    // A list that is no longer marked as one shows its value, with its label beside it.
-    let is_redrawn = |it: &Locator| match &*wanted.role {
-        "combobox" => it.role == "generic" && it.row.first() == Some(&wanted.name),
-        _ => is_named(it) && it.row == wanted.row && !target.picked,
-    };
+    let is_redrawn = |it: &Locator| is_named(it) && it.row == wanted.row && !target.picked;
     let redrawn =
         alike.iter().copied().filter(|(_, it)| kind < Kind::Commits && is_placed(it) && is_redrawn(it)).collect();
     match fitting.chain([redrawn]).find(|found| !found.is_empty()).as_deref() {
@@ -166,6 +155,11 @@ fn is_renamed(wanted: &Locator, found: &Locator) -> bool {
     is_recounted || (wanted.hinted && found.hinted && shares(&wanted.keys, &found.keys))
 }
 
+pub fn are_unlabelled_alike(one: &Locator, other: &Locator) -> bool {
+    let is_unlabelled = |it: &Locator| it.role == "textbox" && (it.hinted || it.name.is_empty());
+    is_unlabelled(one) && is_unlabelled(other) && (one.multiline, &one.section) == (other.multiline, &other.section)
+}
+
 pub fn is_in_dialog(locator: &Locator) -> bool {
     dialog_of(locator).is_some()
 }
@@ -206,7 +200,7 @@ mod tests {
         let locators: Vec<Locator> = page.iter().copied().map(button).collect();
         let page: Vec<_> =
             (1..).zip(&locators).map(|(number, it)| (format!("e{number}").parse().unwrap(), it)).collect();
-        find(&Target { locator: button(wanted), picked: false }, kind, &page).map(|it| it.to_string())
+        find(&Target { locator: button(wanted), ..Target::default() }, kind, &page).map(|it| it.to_string())
     }
 
     #[test]

@@ -51,7 +51,7 @@ impl<'r> Naming<'r> {
         let label = step
             .on
             .as_ref()
-            .filter(|on| !on.picked && step.tool == "type")
+            .filter(|on| !on.picked && matches!(&*step.tool, "type" | "select"))
             .map(|on| template::literal(&on.locator.name));
         step.edit_texts(&mut |text| *text = self.templated(text, picks));
         if let Some((Target { locator, .. }, label)) = step.on.as_mut().zip(label) {

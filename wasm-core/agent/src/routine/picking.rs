@@ -51,7 +51,8 @@ pub fn target(element: Ref, page: &Present, request: &str, typed: &[String]) -> 
             .find(|it| aim::find(it, Kind::Commits, page) == Ok(element))?;
         Some((target, picks.iter().map(|pick| pick.value.to_owned()).collect()))
     });
-    Some(picked.unwrap_or_else(|| (Target { locator: lasting(locator), picked: false }, Vec::new())))
+    let sole = page.iter().filter(|(_, it)| aim::are_unlabelled_alike(locator, it)).count() == 1;
+    Some(picked.unwrap_or_else(|| (Target { locator: lasting(locator), picked: false, sole }, Vec::new())))
 }
 
 /// Without the attributes that it does not need, which may hold anything.
@@ -84,6 +85,7 @@ fn targets_by(picks: &[&Pick], locator: &Locator, page: &Present) -> Vec<Target>
         Target {
             locator: Locator { role, section, hinted, name, row: row.clone().into(), ..Locator::default() },
             picked: true,
+            sole: false,
         }
     };
     loose_name.into_iter().chain([locator.name.clone()]).map(target).collect()
@@ -94,6 +96,8 @@ fn is_value(pick: &Pick, locator: &Locator, request: &str) -> bool {
     let is_menu = locator.section.iter().any(|it| it.starts_with("navigation") || it.starts_with("banner"));
     let is_listed = locator.lead > 0 && !is_menu;
     match (pick.is_name, pick.is_whole) {
+        // The words around a field that is in no list are its label, or the page's instructions.
+        (false, _) if FIELDS.contains(&role) && locator.lead == 0 && !pick.stands_out => false,
         (true, true) if FIELDS.contains(&role) || locator.hinted => false,
         (true, true) if matches!(role, "button" | "tab" | "menuitem") || is_menu => is_quoted(request, pick.value),
         (true, true) => pick.stands_out || is_listed || CHOICES.contains(&role),

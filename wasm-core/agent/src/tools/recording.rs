@@ -1,6 +1,6 @@
 //! Notes each call of a task as a routine would repeat it, while its page is at hand.
 
-use gannet_page::{Ref, Snapshot};
+use gannet_page::{Locator, Ref, Snapshot};
 use gannet_protocol::{
     call::{Call, DropPlace, Place, TabCall},
     journal::Outcome,
@@ -156,7 +156,16 @@ impl<W: World> Tools<W> {
         let task = self.task.borrow();
         let present = task.refs.present();
         let again = || aim::find(step.on.as_ref()?, step.kind, &present).ok();
-        let element = element.filter(|element| present.iter().any(|(it, _)| it == element)).or_else(again);
+        // Selecting an entry may redraw it, and show its name a second time elsewhere.
+        let selected = |page: &Snapshot| {
+            let Locator { role, name, .. } = &step.on.as_ref()?.locator;
+            page.outline().find(|line| line.role == role && line.name == name && line.has_state("selected"))?.target
+        };
+        let newly_selected = || selected(after).filter(|_| before.is_some_and(|before| selected(before).is_none()));
+        let element = element
+            .filter(|element| present.iter().any(|(it, _)| it == element))
+            .or_else(again)
+            .or_else(newly_selected);
         let entered = step
             .argument("text")
             .or(step.argument("option"))

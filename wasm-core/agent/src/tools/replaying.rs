@@ -115,7 +115,9 @@ impl<W: World> Tools<W> {
             match (&outcome.problem, &outcome.error) {
                 (Some(Problem::Tab(TabError::Covered { cover })), _)
                     if self.put_banner_away(Obstacle::Cover(cover)).await? => {}
-                (Some(Problem::Tab(TabError::Stale)), _) if step.tool == "click" => self.task.borrow_mut().seen = None,
+                (Some(Problem::Tab(TabError::Stale)), _) if step.tool == "click" || step.kind <= Kind::Edits => {
+                    self.task.borrow_mut().seen = None
+                }
                 (_, Some(error)) => return Ok(Err(self.stop_at(&outcome, error))),
                 (_, None) => return self.await_effect(turn, before.as_ref(), elements[0], downloads).await,
             }

@@ -41,7 +41,12 @@ pub fn is_dropdown(element: Node<'_>) -> bool {
     let texts = || element.descendants().filter(|node| !node.facts().flags.intersects(HIDDEN)).filter_map(Node::text);
     let has_caret = texts().map(tidy).rfind(|text| !text.is_empty()).is_some_and(|last| icons::is_caret(&last));
     let has_words = texts().any(|text| text.contains(char::is_alphanumeric));
-    let is_named = is_list(element) || (has_caret && element.parent().is_some_and(is_list));
+    // Class names are often generated. A wrapper that shows nothing else holds the closed list.
+    let is_wrapper = |parent: Node| {
+        is_list(parent)
+            || parent.children().filter(|it| it.text().is_none() && !it.facts().flags.intersects(HIDDEN)).count() == 1
+    };
+    let is_named = is_list(element) || (has_caret && element.parent().is_some_and(is_wrapper));
     is_named && has_words && !is_entry && !element.descendants().any(is_control)
 }
 

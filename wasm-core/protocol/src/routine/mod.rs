@@ -79,6 +79,9 @@ pub struct Target {
     /// An input picks it, so its `row` has only the cells that do that. There and in its name, `…` is any words.
     #[serde(default, skip_serializing_if = "is_default")]
     pub picked: bool,
+    /// It was the only field of its kind there that had no label.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sole: bool,
 }
 
 /// In rising order of what it would cost to do it twice.
@@ -237,7 +240,7 @@ impl Step {
 
     /// What it acts on or with, in a few words.
     pub fn subject(&self) -> String {
-        let target = self.on.as_ref().map(|Target { locator, picked }| {
+        let target = self.on.as_ref().map(|Target { locator, picked, .. }| {
             let row = locator.row.iter().take(if *picked { usize::MAX } else { locator.lead });
             let words: Vec<&str> = [&locator.name]
                 .into_iter()

@@ -53,7 +53,7 @@ pub fn parse(text: &str, routine: &Routine) -> Result<Vec<Inputs>, RoutineError>
     let rows: Vec<Inputs> = lines.take(MOST_ROWS + 1).map(row).collect::<Result<_, _>>()?;
     match rows.len() {
         0 => Err(refusal("there is no line under the first, which names the inputs".into())),
-        ..=MOST_ROWS => Ok(rows),
+        1..=MOST_ROWS => Ok(rows),
         _ => Err(refusal(format!("there are more than {MOST_ROWS} rows. Split the file"))),
     }
 }

@@ -22,6 +22,9 @@ pub struct Locator {
     /// Its name is only a hint, drawn from markup that may change unseen.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub hinted: bool,
+    /// It is a text area.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub multiline: bool,
     /// The dialogs, forms and landmarks around it, outermost first.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub section: Arc<[String]>,
@@ -144,7 +147,8 @@ pub(super) fn describe_all(document: &Document, subjects: &[Subject<'_>]) -> Vec
         let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
         let common = Locator { role: role.into(), name: name.into(), section: section.clone(), ..Locator::default() };
         for (index, locator) in members.into_iter().zip(surroundings.tell_apart(&elements, &common)) {
-            locators[index] = Locator { hinted: subjects[index].is_hinted, ..locator };
+            let Subject { element, is_hinted, .. } = subjects[index];
+            locators[index] = Locator { hinted: is_hinted, multiline: element.tag_name() == "textarea", ..locator };
         }
     }
     locators
