@@ -33,9 +33,9 @@ impl Replays {
             Ok(_) => bail!("the extension sent no routine"),
             Err(refusal) => {
                 println!("    not saved: {refusal}");
-                return Ok([&mut self.same, &mut self.changed]
-                    .into_iter()
-                    .for_each(|score| _ = score.add(false, false, 0)));
+                self.same.add(false, false, 0);
+                self.changed.add(false, false, 0);
+                return Ok(());
             }
         };
         // A routine stores no password. Each task that has one quotes it last.

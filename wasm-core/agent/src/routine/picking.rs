@@ -97,7 +97,7 @@ fn is_value(pick: &Pick, locator: &Locator, request: &str) -> bool {
     let is_listed = locator.lead > 0 && !is_menu;
     match (pick.is_name, pick.is_whole) {
         // The words around a field that is in no list are its label, or the page's instructions.
-        (false, _) if FIELDS.contains(&role) && locator.lead == 0 && !pick.stands_out => false,
+        (false, _) if FIELDS.contains(&role) && locator.lead == 0 => false,
         (true, true) if FIELDS.contains(&role) || locator.hinted => false,
         (true, true) if matches!(role, "button" | "tab" | "menuitem") || is_menu => is_quoted(request, pick.value),
         (true, true) => pick.stands_out || is_listed || CHOICES.contains(&role),

@@ -153,16 +153,15 @@ impl<W: World> Tools<W> {
             let is_needless = step.optional
                 && (found.is_err() || step.tool == HANDOVER)
                 && (is_next_there() || (next.is_none() && step.kind == Kind::Moves));
+            let is_in_dialog = step.on.as_ref().is_some_and(|on| aim::is_in_dialog(&on.locator));
             let is_covered = self.task.borrow().seen.as_ref().is_some_and(|seen| seen.snapshot.has_modal())
-                && step.on.as_ref().is_some_and(|on| !aim::is_in_dialog(&on.locator));
+                && step.on.is_some()
+                && (!is_in_dialog || (found.is_err() && waited > SHORT_PATIENCE_MS));
+            let obstacle =
+                if waited > SHORT_PATIENCE_MS && !is_in_dialog { Obstacle::Dialog } else { Obstacle::Unknown };
             if is_needless {
                 return Ok(Ok(None));
-            } else if is_covered
-                && banners < MOST_BANNERS
-                && self
-                    .put_banner_away(if waited > SHORT_PATIENCE_MS { Obstacle::Dialog } else { Obstacle::Unknown })
-                    .await?
-            {
+            } else if is_covered && banners < MOST_BANNERS && self.put_banner_away(obstacle).await? {
                 banners += 1;
                 continue;
             }

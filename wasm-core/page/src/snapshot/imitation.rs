@@ -44,7 +44,11 @@ pub fn is_dropdown(element: Node<'_>) -> bool {
     // Class names are often generated. A wrapper that shows nothing else holds the closed list.
     let is_wrapper = |parent: Node| {
         is_list(parent)
-            || parent.children().filter(|it| it.text().is_none() && !it.facts().flags.intersects(HIDDEN)).count() == 1
+            || parent
+                .children()
+                .filter(|it| it.text().is_none() && it.tag_name() != "label" && !it.facts().flags.intersects(HIDDEN))
+                .count()
+                == 1
     };
     let is_named = is_list(element) || (has_caret && element.parent().is_some_and(is_wrapper));
     is_named && has_words && !is_entry && !element.descendants().any(is_control)
