@@ -93,7 +93,7 @@ impl Tour {
     }
 
     async fn settings(&mut self, sidebar: &View<'_>) -> Result<()> {
-        sidebar.click(".bar nav :last-child").await?;
+        sidebar.click(".bar nav > :last-child").await?;
         sidebar.select("[name=search]", "SearXNG").await?;
         self.check(sidebar, "models", "[name=search-key]").await?;
         sidebar.click(".connections button").await?;

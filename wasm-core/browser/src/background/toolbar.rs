@@ -38,12 +38,12 @@ pub fn show(before: &[RunSummary], runs: &[RunSummary]) {
 
 pub fn alert(chat: &str, title: &str, ending: &Ending) {
     let (heading, message) = match ending {
-        Ending::Watched { finding: Finding::Met(line), .. } => ("notification_watch", format!("{title}\n{line}")),
-        Ending::Watched { finding: Finding::Unreadable(_), .. } => ("notification_unwatched", title.to_owned()),
-        Ending::Watched { .. } => ("notification_watch", title.to_owned()),
-        _ => ("notification_failed", title.to_owned()),
+        Ending::Watched { finding: Finding::Met(line), .. } => (word("notification_watch"), format!("{title}\n{line}")),
+        Ending::Watched { finding: Finding::Unreadable(_), .. } => (word("notification_unwatched"), title.to_owned()),
+        Ending::Watched { .. } => (word("notification_watch"), title.to_owned()),
+        _ => (word("notification_failed"), title.to_owned()),
     };
-    if notify(&format!("{chat}#news"), &word(heading), &message).is_err() {
+    if notify(&format!("{chat}#news"), &heading, &message).is_err() {
         tracing::warn!("the browser refused a notification");
     }
 }

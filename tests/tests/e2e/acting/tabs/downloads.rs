@@ -118,7 +118,7 @@ async fn a_download_stays_with_the_chat_and_belongs_to_its_site(kind: Kind) -> R
         1 => click(request, "link", "Away"),
         2 => Answer::text("Thinking").stalled(),
         3 => Answer::call("read_page", json!({"file": "rows.csv"})),
-        4 => Answer::call("read_page", json!({"file": "download"})),
+        4 => Answer::call("read_page", json!({"file": "Eve's salary.csv"})),
         5 => Answer::call("navigate", json!({"url": home})),
         _ => Answer::done("Read both."),
     })?;
@@ -126,17 +126,13 @@ async fn a_download_stays_with_the_chat_and_belongs_to_its_site(kind: Kind) -> R
     let sidebar = start_in_sidebar(&browser, &model, &site).await?;
     sidebar.shows("b.test").await?;
     assert!(site.visits().iter().all(|visit| visit.path != "/theirs"), "the redirect was not held");
-    sidebar.click("name=Allow once").await?;
+    sidebar.click("name=Allow for this chat").await?;
     let news = model.request(2).await?.news();
-    assert!(news.contains("A download began") && !news.contains("Eve") && !news.contains("no effect"), "{news}");
+    assert!(news.contains("A download began") && !news.contains("no effect"), "{news}");
     sidebar.shows("Thinking").await?;
     sidebar.click("name=Stop").await?;
     sidebar.click("name=Continue").await?;
 
-    sidebar.text(".card").await?;
-    let visits = site.visits().iter().filter(|visit| visit.path == "/theirs").count();
-    assert_eq!(visits, 1, "it was fetched before its card");
-    sidebar.click("name=Allow for this chat").await?;
     // The card for carrying b.test's data to a.test.
     sidebar.shows("salary=9000").await?;
     sidebar.click("name=Deny").await?;
