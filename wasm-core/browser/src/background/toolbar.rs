@@ -29,7 +29,8 @@ pub fn show(before: &[RunSummary], runs: &[RunSummary]) {
     calls.extend(only_in(before, runs).map(|run| api::start("notifications.clear", [&run.chat])));
     calls.extend(only_in(runs, before).map(|run| {
         // It holds the user's own words. A card's come from a page, and would show on a locked screen.
-        notify(&run.chat, &word("notification_waiting"), &run.title)
+        let heading = word("notification_waiting");
+        notify(&run.chat, &heading, &run.title)
     }));
     if calls.iter().any(Result::is_err) {
         tracing::warn!("the browser refused a badge or a notification");
