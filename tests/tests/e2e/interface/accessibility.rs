@@ -67,10 +67,8 @@ fn script(request: &Request) -> Answer {
 /// Enough of `gannet serve` to draw its pages, with no agent behind them.
 fn pages_of_the_web_ui(visit: &Visit) -> Response {
     let media_type = match visit.path.rsplit_once('.').map(|(_, ending)| ending) {
-        None if visit.text() == "right" => return StatusCode::NO_CONTENT.into_response(),
-        // The page that reconnects asks with a GET too, and a refusal would send it back to the gate.
-        None if visit.path == "/session" && visit.method == "POST" => return StatusCode::UNAUTHORIZED.into_response(),
-        None if visit.path == "/session" => return StatusCode::SERVICE_UNAVAILABLE.into_response(),
+        None if visit.parameter("secret").as_deref() == Some("right") => return StatusCode::NO_CONTENT.into_response(),
+        None if visit.path == "/session" => return StatusCode::UNAUTHORIZED.into_response(),
         Some("js") => "text/javascript",
         Some("css") => "text/css",
         Some("svg") => "image/svg+xml",
