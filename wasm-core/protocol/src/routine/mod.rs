@@ -22,6 +22,7 @@ use crate::{address::is_web, call::Call};
 
 pub const FORMAT: u32 = 1;
 pub const MOST_STEPS: usize = 1000;
+/// Of a routine's file, and of a file of rows.
 pub const MOST_BYTES: usize = 4 << 20;
 
 /// The tools that a step can be.

@@ -2,10 +2,9 @@
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use super::{Inputs, Routine, RoutineError};
+use super::{Inputs, MOST_BYTES, Routine, RoutineError};
 
 pub const MOST_ROWS: usize = 2000;
-pub const MOST_BYTES: usize = 4 << 20;
 
 /// Columns that name no input are left out, unless one may be a slip for an input that has no column.
 pub fn parse(text: &str, routine: &Routine) -> Result<Vec<Inputs>, RoutineError> {

@@ -2,7 +2,7 @@
 
 use gannet_protocol::{
     problem::Problem,
-    routine::{Inputs, Routine, rows},
+    routine::{Inputs, MOST_BYTES, Routine, rows},
 };
 use leptos::prelude::*;
 
@@ -32,7 +32,7 @@ pub fn form(app: App, routine: Routine) -> AnyView {
     let choose = move |file: web_sys::File| {
         table.set(Vec::new());
         reading.run(async move {
-            let (name, text) = (file.name(), files::read_text_up_to(file, rows::MOST_BYTES).await?);
+            let (name, text) = (file.name(), files::read_text_up_to(file, MOST_BYTES).await?);
             let Some(routine) = routine.try_get_value() else { return Ok(String::new()) };
             table.try_set(rows::parse(&text, &routine).map_err(|error| wording::problem(&Problem::Routine(error)))?);
             Ok(name)
