@@ -261,6 +261,10 @@ mod tests {
         assert_eq!((&chromium["name"], &chromium["path"]), (&HOST_NAME.into(), &"/g".into()));
         let extension: Value = serde_json::from_str(include_str!("../../manifest/firefox.json")).unwrap();
         assert_eq!(extension["browser_specific_settings"]["gecko"]["id"], firefox_id());
+        let declared = &extension["browser_specific_settings"]["gecko"]["data_collection_permissions"]["required"];
+        assert!(
+            ["personalCommunications", "authenticationInfo"].iter().all(|kind| declared.to_string().contains(kind))
+        );
         assert_eq!(firefox["allowed_extensions"][0], firefox_id());
         assert!(chromium.get("allowed_extensions").is_none() && firefox.get("allowed_origins").is_none());
     }

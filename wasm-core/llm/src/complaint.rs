@@ -130,6 +130,8 @@ impl Complaint {
             }
             403 => Failure::Forbidden { detail },
             404 | 405 | 501 => not_an_api(endpoint),
+            // Local servers answer a picture that they cannot take with 500.
+            500 if mentions(&["image"]) => Failure::Rejected { detail },
             408 | 409 | 500.. => Failure::Unavailable { detail },
             _ => Failure::Rejected { detail },
         };

@@ -9,7 +9,7 @@ use crate::journal::Stored;
 /// The largest download that Gannet takes a copy of.
 pub const MAX_DOWNLOAD_BYTES: usize = gannet_page::reader::MAX_PAGE_BYTES;
 
-const LONGEST_NAME: usize = 80;
+const LONGEST_NAME: usize = 160;
 
 /// `Held` is how the bytes are had: in the journal, as a file beside it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub struct Download<Held = Stored> {
 #[serde(rename_all = "snake_case")]
 pub enum Content<Held = Stored> {
     Held(Held),
-    /// The browser got it with a GET, which can be made again.
+    /// The browser got it with a GET and shared no copy. It is loaded anew only if the model asks to read it.
     AtAddress,
     Missing(Missing),
 }

@@ -378,7 +378,9 @@ pub fn standing(entries: &[Entry]) -> Vec<(usize, &Entry)> {
                 kept.sort_by_key(|&(index, _)| index);
             }
             Record::Ended(ending) if ending.is_abrupt() => {}
-            Record::Reply { .. } | Record::Ended(_) => taken.clear(),
+            Record::Reply { reply, .. } if reply.calls.is_empty() => taken.clear(),
+            Record::Intent(Intent { parsed: Some(call), .. }) if call.acts() => taken.clear(),
+            Record::Ended(_) => taken.clear(),
             _ => {}
         }
         kept.push((index, entry));

@@ -13,6 +13,7 @@ use gannet_llm::{Delta, Failure, Reply, Usage};
 use gannet_page::Reading;
 
 use crate::{
+    call::Call,
     journal::{Answer, Card, Ending, Entry, Intent, Message, Outcome, Record, Source, Stored},
     routine::{Inputs, Job, Mark, RowEnd, Stuck},
 };
@@ -208,7 +209,12 @@ impl Timeline {
             Record::Page(reading) => self.push(Item::Page(reading.into())),
             Record::Briefing(for_model) => self.retrieved(&for_model.sources),
             Record::Reply { reply, .. } => self.reply(reply),
-            Record::Intent(intent) => self.push(Item::Step { intent: intent.into(), progress: Progress::Running }),
+            Record::Intent(intent) => {
+                if intent.parsed.as_ref().is_some_and(Call::acts) {
+                    self.run.taken = Taken::default();
+                }
+                self.push(Item::Step { intent: intent.into(), progress: Progress::Running });
+            }
             Record::Outcome(outcome) => self.outcome(outcome),
             Record::Card(card) => {
                 self.status = Status::Asking;
@@ -257,7 +263,10 @@ impl Timeline {
     }
 
     fn reply(&mut self, reply: Reply) {
-        (self.live, self.run.taken) = Default::default();
+        self.live = Live::default();
+        if reply.calls.is_empty() {
+            self.run.taken = Taken::default();
+        }
         self.spend(reply.usage, reply.cost);
         self.say(reply.text, reply.reasoning);
     }

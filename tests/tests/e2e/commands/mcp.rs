@@ -177,3 +177,20 @@ async fn the_protocol_that_is_agreed_on_lets_the_server_ask_the_user() -> Result
     assert_eq!(reply["result"]["protocolVersion"], "2025-11-25");
     Ok(())
 }
+
+#[tokio::test]
+async fn a_client_of_the_newest_protocol_is_offered_one_that_can_carry_a_card() -> Result<()> {
+    let gannet = Gannet::new()?;
+    let mut server = gannet.command(&["mcp"]).stdin(Stdio::piped()).spawn()?;
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": {"name": "tests", "version": "1"},
+        "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}},
+    });
+    let request = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list", "params": {"_meta": meta}});
+    server.stdin.as_mut().context("no input")?.write_all(format!("{request}\n").as_bytes()).await?;
+    let reply: Value = serde_json::from_str(&next_line(&mut lines_of(&mut server.stdout)?).await?)?;
+    let offered = reply["error"]["data"]["supported"].as_array().with_context(|| reply.to_string())?;
+    assert_eq!(offered.iter().filter_map(Value::as_str).max(), Some("2025-11-25"));
+    Ok(())
+}

@@ -159,8 +159,7 @@ impl Tour {
 
     async fn web_ui(&mut self, browser: &Browser) -> Result<()> {
         let server = Site::answering(pages_of_the_web_ui)?;
-        // The first tab is the waiting task's, and stays on its site.
-        let page = browser.open_tab(&server.url("/pages/web.html")).await?;
+        let page = browser.open(&server.url("/pages/web.html")).await?;
         page.type_in("[name=secret]", &format!("wrong{}", Key::Enter)).await?;
         self.check(&page, "gate", ".feedback .bad").await?;
         page.fill("[name=secret]", &format!("right{}", Key::Enter)).await?;

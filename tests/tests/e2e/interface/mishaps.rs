@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use gannet_tests::{Answer, Browser, Kind, Model, Provider, Site, View, in_both_browsers};
+use gannet_tests::{Answer, Browser, Key, Kind, Model, Provider, Site, View, in_both_browsers};
 use serde_json::json;
 
 use super::{choose_file, downloaded, ends_with, send};
@@ -75,6 +75,22 @@ async fn a_double_click_reads_the_page_once_and_its_table_is_saved_without_citat
     sidebar.click("name=Save as CSV").await?;
     assert!(downloaded(&browser, "Birds.csv").await?.ends_with("\"Tern\"\r\n"));
     Ok(())
+}
+
+#[tokio::test]
+async fn a_connections_overrides_come_back_with_its_model() -> Result<()> {
+    let model = Model::scripted(|_| Answer::text("OK"))?;
+    let mut settings = model.settings(Provider::Custom);
+    settings.connections[0].endpoint.overrides.context = Some(4321);
+    let browser = Browser::start(Kind::Chromium).await?;
+    browser.configure(&settings).await?;
+    let options = browser.open(&browser.extension_url("pages/options.html")).await?;
+    options.click(".connections li button").await?;
+    let context = "document.querySelector('[name=context]').value";
+    options.type_in("[name=model]", "x").await?;
+    options.until(&format!("{context} === ''")).await?;
+    options.press(Key::Backspace).await?;
+    options.until(&format!("{context} === '4321'")).await.map(drop)
 }
 
 async fn attach_picture(sidebar: &View<'_>) -> Result<()> {

@@ -8,7 +8,8 @@ use super::{click, ends_with, send, start_task};
 
 in_both_browsers!(
     a_task_is_paused_steered_and_resumed_without_repeating_an_action,
-    a_total_that_changes_under_its_card_is_asked_about_again
+    a_total_that_changes_under_its_card_is_asked_about_again,
+    the_user_can_leave_the_site_in_the_tasks_tab_while_the_page_cannot
 );
 
 const COUNTER: &str = "<title>Counter</title><button onclick='count.textContent++'>Add one</button><p id=count>0</p>
@@ -91,5 +92,26 @@ async fn a_total_that_changes_under_its_card_is_asked_about_again(kind: Kind) ->
     sidebar.click("name=Deny").await?;
     ends_with(&sidebar, "Nothing was bought.").await?;
     assert_eq!(page.text("#paid").await?, "Paid:");
+    Ok(())
+}
+
+async fn the_user_can_leave_the_site_in_the_tasks_tab_while_the_page_cannot(kind: Kind) -> Result<()> {
+    let site = Site::pages([("/", COUNTER), ("/other", "<p>Another site.</p>"), ("/typed", "<p>Typed in.</p>")])?;
+    let model = Model::scripted(|request| match request.step() {
+        0 => click(request, "link", "Elsewhere"),
+        _ => Answer::done("Stayed."),
+    })?;
+    let browser = Browser::start(kind).await?;
+    browser.configure(&model.settings(Provider::Anthropic)).await?;
+    browser.open(&site.url_at("a.test", "/")).await?;
+    let sidebar = browser.open_sidebar().await?;
+    start_task(&sidebar, "Counter", "Follow the link").await?;
+    sidebar.shows("Always for this site").await?;
+
+    browser.open(&site.url_at("b.test", "/typed")).await?.shows("Typed in.").await?;
+    sidebar.click("name=Deny").await?;
+    ends_with(&sidebar, "Stayed.").await?;
+    assert!(site.visits().iter().all(|visit| visit.path != "/other"));
+    assert!(!model.request(1).await?.text().contains("Typed in."));
     Ok(())
 }

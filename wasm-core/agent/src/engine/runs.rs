@@ -8,6 +8,7 @@ use futures::{
     future::{Shared, try_join_all},
 };
 use gannet_protocol::{
+    download::free_name,
     journal::{Answer, Card, ChatId, Ending, Intent, Message, Mode, Record},
     link::{Draft, File},
     problem::{Problem, StoreError},
@@ -47,15 +48,16 @@ impl<W: World> Engine<W> {
                 run.tools.gate.answer(index, Answer::Text(draft.text));
                 return Ok(());
             }
-            let message = message_of(&run.chat, &draft).await?;
+            let message = message_of(&run.chat, &draft, None).await?;
             if !run.is_over() {
                 return steer(&run, message).await;
             }
         }
         let chat = self.open_once_ended(id).await?;
-        let message = message_of(&chat, &draft).await?;
         // What was done in a page cannot be taken back, and must not be forgotten.
-        if let Some(index) = replacing.filter(|&index| !chat.read(|records| has_acted_since(records, index))) {
+        let replacing = replacing.filter(|&index| !chat.read(|records| has_acted_since(records, index)));
+        let message = message_of(&chat, &draft, replacing).await?;
+        if let Some(index) = replacing {
             chat.push(Record::Rewind(index));
         }
         if chat.read(|records| records.is_interrupted()) {
@@ -168,14 +170,8 @@ fn starting_tab(records: &Records) -> Option<TabId> {
     last_place(start).or(message.tabs.first()).map(|tab| tab.id)
 }
 
-async fn message_of<W: World>(chat: &Chat<W>, draft: &Draft) -> Result<Message, StoreError> {
-    // The model asks for a file by its name, so each needs its own.
-    let mut names: Vec<String> = Vec::new();
-    for File { name, .. } in &draft.files {
-        let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-        let mut choices = std::iter::once(name.clone()).chain((2..).map(|copy| format!("{stem} ({copy}){ending}")));
-        names.extend(choices.find(|choice| !names.iter().any(|taken| taken.eq_ignore_ascii_case(choice))));
-    }
+async fn message_of<W: World>(chat: &Chat<W>, draft: &Draft, replacing: Option<usize>) -> Result<Message, StoreError> {
+    let names = chat.read(|records| free_names(&draft.files, records, replacing));
     let files = try_join_all(names.iter().zip(&draft.files).map(|(name, file)| chat.keep(name, &file.content))).await?;
     draft.tabs.iter().for_each(|tab| chat.secrets().note_address(&tab.url));
     let site = draft.tabs.first().and_then(|tab| Url::parse(&tab.url).ok()).map(|url| site_of(&url));
@@ -190,6 +186,18 @@ async fn message_of<W: World>(chat: &Chat<W>, draft: &Draft) -> Result<Message, 
         files,
         job: None,
     })
+}
+
+/// The model asks for a file by its name, so each in a chat needs its own.
+fn free_names(files: &[File], records: &Records, replacing: Option<usize>) -> Vec<String> {
+    let earlier = records.indexed().take_while(|(index, _)| Some(*index) != replacing);
+    let earlier = earlier.flat_map(|(_, record)| if let Record::Message(it) = record { &it.files[..] } else { &[] });
+    let mut taken: Vec<String> = earlier.map(|file| file.name.clone()).collect();
+    let first = taken.len();
+    for File { name, .. } in files {
+        taken.push(free_name(name, |choice| taken.iter().any(|it| it.eq_ignore_ascii_case(choice))));
+    }
+    taken.split_off(first)
 }
 
 /// A message denies the open card, as the user has moved on.

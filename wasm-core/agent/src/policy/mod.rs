@@ -171,14 +171,14 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             card
         }
         Effect::Search { service, query } => {
-            let sources = scope.sole_sources_of(query).into_iter().filter(|from| !scope.may_carry(from, service));
+            let sources = scope.possible_sources_of(query).into_iter().filter(|from| !scope.may_carry(from, service));
             let from: Vec<String> = sources.map(str::to_owned).collect();
             (!from.is_empty()).then(|| Card::Transfer { from, to: service.to_owned(), text: query.to_owned() })
         }
         Effect::Write { to, text } => transfer(scope.foreign_to(to), to, text, scope),
         Effect::Publish { page, field, text, is_key } => {
             // A word can be spelled a key at a time.
-            let is_private = is_key || !scope.sole_sources_of(text).is_empty();
+            let is_private = is_key || !scope.possible_sources_of(text).is_empty();
             is_private.then(|| Card::Publish { site: site_of(page), field: field.to_owned(), text: text.to_owned() })
         }
         Effect::Choose { page, control } => choice(page, control, scope),
@@ -200,6 +200,9 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             amounts: amounts.to_vec(),
         }),
         Effect::Watch { page, words } => Some(Card::Watch { url: page.to_string(), words: words.to_owned() }),
+        Effect::Look { page, signed_in: false } if address::is_local(page) && !scope.is_listed(page) => {
+            return Err(Refusal::Private(address::server_of(page)));
+        }
         Effect::Look { page, signed_in } => (!scope.may_look).then(|| Card::Look { url: page.to_string(), signed_in }),
     })
 }

@@ -127,8 +127,8 @@ impl<'j> Scope<'j> {
         self.records.sources().next().is_some()
     }
 
-    pub fn sole_sources_of(&self, text: &str) -> BTreeSet<&'j str> {
-        provenance::sole_sources(self.records, &self.files, text)
+    pub fn possible_sources_of(&self, text: &str) -> BTreeSet<&'j str> {
+        provenance::possible_sources(self.records, &self.files, text)
     }
 
     /// Whether the user wrote this as a secret, and not just as one of their words.
@@ -186,7 +186,7 @@ impl<'j> Scope<'j> {
 /// A plain word is a secret only if it stands alone, in quotes, after a colon or slash, or after a secret's name.
 fn gives(words: &str, secret: &str) -> bool {
     const NAMES: [&str; 9] = ["password", "pass", "pin", "code", "пароль", "passwort", "passe", "contraseña", "clave"];
-    let is_plain = secret.chars().all(char::is_lowercase);
+    let is_plain = secret.starts_with(char::is_alphabetic) && secret.chars().skip(1).all(char::is_lowercase);
     words.match_indices(secret).any(|(at, _)| {
         let (before, after) = (&words[..at], &words[at + secret.len()..]);
         let lead = before.trim_end().to_lowercase();

@@ -189,8 +189,10 @@ fn the_site_that_was_read_is_fetched_without_a_card_but_its_redirects_are_not() 
 
 #[test]
 fn no_card_is_raised_for_an_address_that_the_host_would_refuse() {
-    let verdict = Story::task("", SHOP).judge(Effect::Fetch(&url("http://localhost:9000/a")));
-    assert_eq!(verdict, Verdict::Refuse(Refusal::Private("localhost:9000".into())));
+    let page = &url("http://localhost:9000/a");
+    for effect in [Effect::Fetch(page), Effect::Look { page, signed_in: false }] {
+        assert_eq!(Story::task("", SHOP).judge(effect), Verdict::Refuse(Refusal::Private("localhost:9000".into())));
+    }
 }
 
 #[test]
@@ -202,10 +204,16 @@ fn once_a_strangers_page_was_read_the_users_words_go_into_no_address_unasked() {
 }
 
 #[test]
-fn a_search_needs_a_card_only_for_words_that_came_from_a_private_page_alone() {
+fn after_a_private_page_a_search_needs_a_card_for_any_word_that_is_not_accounted_for() {
     let search = |query| Effect::Search { service: "Brave", query };
     let story = || Story::task("Compare kettles", SHOP).read(MAIL, "Kettles for the Walnut project, code 44");
-    assert_eq!(story().judge(search("best kettles for tea")), Verdict::Allow);
+    assert_eq!(story().judge(search("What is the best kettle? Reviews and prices, 2027")), Verdict::Allow);
+    assert_eq!(Story::task("Сравни чайники", SHOP).read(MAIL, "").judge(search("цены на чайник")), Verdict::Allow);
+    assert_eq!(Story::default().read_public("Kettles").judge(search("quiet boilers for tea")), Verdict::Allow);
+    let retold = ["kettles for a nut tree venture", "kettle forty four", "kettles HIV", "kettleza", "kettle 7"];
+    assert!(retold.iter().all(|query| story().asks(search(query))));
+    assert!(story().read_public("A wal, a nut, and the letters b, c, d").asks(search("wal nut")));
+    assert!(story().read_public("A wal, a nut, and the letters b, c, d").asks(search("d c b")));
     assert!(
         ["code 44", "wal nut", "xwalnut", "what is 紫色计划的预算"]
             .iter()
@@ -284,6 +292,7 @@ fn a_word_of_the_request_is_no_secret_unless_it_is_given_as_one() {
     let asks = |said, text| Story::task(said, SHOP).asks(Effect::FillSecret { page: &shop, field: "Password", text });
     assert!(asks("reset my password", "password") && asks("Sign in with hunter-22", "hunter-2"));
     assert!(!asks("Log in with admin/admin, PIN 1234", "admin") && !asks("Log in, PIN 1234", "1234"));
+    assert!(asks("Reset my Password", "Reset") && asks("Reset my Password", "Password"));
     assert!(!asks("My password is walnut.", "walnut"));
 }
 
@@ -300,11 +309,12 @@ fn a_commitment_and_a_look_are_asked_for_each_time_and_a_denied_look_not_again()
 }
 
 #[test]
-fn a_public_field_takes_the_users_words_and_the_models_own_but_not_a_pages() {
+fn a_public_field_takes_the_users_words_unasked_and_no_others() {
     let (shop, story) =
         (url(SHOP), Story::task("Say that the kettle is good", SHOP).read(SHOP, "Kettle for 7 Walnut Lane"));
     let asks = |text| story.asks(Effect::Publish { page: &shop, field: "Review", text, is_key: false });
-    assert_eq!(["A good kettle, and quiet", "Sent to Walnut Lane", "V2FsbnV0"].map(asks), [false, true, true]);
+    assert!(!asks("This is a good kettle"));
+    assert!(["Sent to Walnut Lane", "V2FsbnV0", "My street is named for a nut"].into_iter().all(asks));
 }
 
 #[test]

@@ -170,7 +170,8 @@ impl<W: World> Run<W> {
         let (mut shrinks, mut sent_pictures, mut has_pictures) = (0, false, true);
         loop {
             let folded = self.fold().await?;
-            if shrinks > 0 && !folded && has_pictures {
+            // With nothing left to fold, only the pictures can be what is too large.
+            if shrinks > 0 && !folded && std::mem::take(&mut has_pictures) && !sent_pictures {
                 return Err(Failure::Overflow { limit: None }.into());
             }
             let mut context = self.chat.read(|records| Context::new(&self.preamble, records, &fold::current(records)));

@@ -77,6 +77,8 @@ pub struct Tools<W: World> {
     has_stirred: Cell<bool>,
     /// The call under way is a routine's, and no model's.
     replaying: Cell<bool>,
+    /// It is a step whose effect can be recognised, and another follows.
+    is_hurried: Cell<bool>,
     /// The call under way puts something new into a form that a routine has sent in vain.
     is_corrected: Cell<bool>,
     /// How often the call under way has been led on to another site.
@@ -118,6 +120,7 @@ impl<W: World> Tools<W> {
             has_acted: Cell::new(false),
             has_stirred: Cell::new(false),
             replaying: Cell::new(false),
+            is_hurried: Cell::new(false),
             is_corrected: Cell::new(false),
             departures: Cell::new(0),
             repeated: RefCell::default(),
@@ -190,7 +193,11 @@ impl<W: World> Tools<W> {
             outcome.for_model.text += &format!("\n{REPEATED}");
         }
         (outcome.call, outcome.millis) = (made.id.clone(), millis);
-        self.chat.append(Record::Outcome(outcome.clone())).await?;
+        self.chat.push(Record::Outcome(outcome.clone()));
+        // A routine's next step stores it with its own intent, and can tell from the page what was done.
+        if !self.is_hurried.get() {
+            self.chat.flush().await?;
+        }
         Ok(outcome)
     }
 

@@ -92,6 +92,18 @@ impl<W: World> Tools<W> {
         outcome
     }
 
+    async fn replay_at_pace(&self, is_hurried: bool, tool: &str, arguments: Value) -> Result<Outcome, StoreError> {
+        let tab = self.task.borrow().tab_ids().pop();
+        let hurry = |is_hurried| {
+            self.is_hurried.set(is_hurried);
+            tab.inspect(|&tab| self.world.tabs().hurry(tab, is_hurried));
+        };
+        hurry(is_hurried);
+        let outcome = self.replay_call(tool, arguments).await;
+        hurry(false);
+        outcome
+    }
+
     async fn take_turn(&self, turn: &Turn<'_>) -> Result<Stepped, StoreError> {
         let step = turn.step;
         for _ in 0..MOST_BANNERS {
@@ -106,11 +118,7 @@ impl<W: World> Tools<W> {
             let (before, downloads) = (self.task.borrow().seen.clone(), self.task.borrow().downloads.len());
             self.chat.push(Record::Mark(turn.mark.clone()));
             self.gate.hold(turn.approvals.clone());
-            let tab = self.task.borrow().tab_ids().pop().filter(|_| turn.may_hurry());
-            tab.inspect(|&tab| self.world.tabs().hurry(tab, true));
-            let outcome = self.replay_call(&step.tool, self.arguments(step, elements)).await;
-            tab.inspect(|&tab| self.world.tabs().hurry(tab, false));
-            let outcome = outcome?;
+            let outcome = self.replay_at_pace(turn.may_hurry(), &step.tool, self.arguments(step, elements)).await?;
             self.gate.hold(Vec::new());
             match (&outcome.problem, &outcome.error) {
                 (Some(Problem::Tab(TabError::Covered { cover })), _)

@@ -14,11 +14,7 @@ impl<W: World> Tools<W> {
         };
         let settings = &self.gate.settings;
         let endpoint = settings.connection().map(|connection| &connection.endpoint);
-        // Google's terms restrict what is done with the links that Gemini's search returns.
-        let is_preferred = |endpoint: &&Endpoint| {
-            endpoint.abilities().searches && !(endpoint.provider == Provider::Gemini && settings.web.search.is_some())
-        };
-        if let Some(endpoint) = endpoint.filter(is_preferred) {
+        if let Some(endpoint) = endpoint.filter(|it| searches_itself(it, settings.web.search.is_some())) {
             self.gate.pass(Effect::Search { service: endpoint.provider.label(), query: &query }).await?;
             match Client::new(self.world.transport(), endpoint).search(&query).await {
                 Ok(found) => {
@@ -34,5 +30,23 @@ impl<W: World> Tools<W> {
             self.gate.pass(Effect::Search { service: service.provider.name(), query: &query }).await?;
         }
         listed("", &WebTools::search(&host, query).await?, None)
+    }
+}
+
+/// Google's terms restrict what is done with the links that Gemini's search returns.
+fn searches_itself(endpoint: &Endpoint, has_service: bool) -> bool {
+    endpoint.abilities().searches && !(endpoint.provider == Provider::Gemini && has_service)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_users_service_comes_before_geminis_search_and_after_any_other() {
+        let searches =
+            |provider, has_service| searches_itself(&Endpoint { provider, ..Endpoint::default() }, has_service);
+        assert!(searches(Provider::Anthropic, true) && searches(Provider::Gemini, false));
+        assert!(!searches(Provider::Gemini, true));
     }
 }

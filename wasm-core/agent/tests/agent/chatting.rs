@@ -158,10 +158,12 @@ fn retry_reads_the_page_that_was_kept_when_its_tab_has_closed() {
 
 #[test]
 fn two_files_of_one_name_are_both_read() {
-    let sidebar = Sidebar::with_model([text("Seen.")]);
+    let sidebar = Sidebar::with_model([text("Seen."), text("Seen too.")]);
     let bill = with_files().files.into_iter().find(|file| file.name == "bill.pdf").unwrap();
-    sidebar.send_draft(Draft { text: "Compare".into(), files: vec![bill.clone(), bill], ..Draft::default() }).unwrap();
+    sidebar.send_draft(Draft { text: "Compare".into(), files: vec![bill.clone(); 2], ..Draft::default() }).unwrap();
     assert!(["of bill.pdf", "of bill (2).pdf"].iter().all(|words| sent(&sidebar, 0).contains(words)));
+    sidebar.send_draft(Draft { text: "And this".into(), files: vec![bill], ..Draft::default() }).unwrap();
+    assert!(sent(&sidebar, 1).contains("of bill (3).pdf"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use gannet_protocol::{
     timeline::{Item, Timeline},
 };
 
-use crate::fake::{CHAT, Say, Sidebar, text};
+use crate::fake::{CHAT, Say, Sidebar, call, text};
 
 fn answers(sidebar: &Sidebar) -> Vec<String> {
     let mut timeline = Timeline::default();
@@ -23,21 +23,26 @@ fn retry(sidebar: &Sidebar) {
 
 #[test]
 fn retry_keeps_the_answer_until_there_is_another() {
-    let sidebar = Sidebar::with_model([text("Tern"), Say::rejection(), text("Gull"), text("Skua")]);
+    let search = call("web_search", serde_json::json!({"query": "bird"}));
+    let sidebar = Sidebar::with_model([text("Tern"), search, Say::rejection(), text("Gull"), text("Skua")]);
     sidebar.send(Mode::Chat, "Name a bird");
     retry(&sidebar);
     assert!(matches!(sidebar.ending(), Ending::Failed(_)));
     assert_eq!(answers(&sidebar), ["Tern"]);
 
     sidebar.send(Mode::Chat, "And another");
-    assert!(sidebar.outside.model.messages(2).iter().any(|message| message["content"] == "Tern"));
+    assert!(sidebar.outside.model.messages(3).iter().any(|message| message["content"] == "Tern"));
     retry(&sidebar);
     assert_eq!(answers(&sidebar), ["Skua"]);
 }
 
 #[test]
 fn a_picture_that_the_provider_refuses_does_not_block_the_chat() {
-    let sidebar = Sidebar::with_model([Say::rejection(), text("I cannot see it"), text("Hello")]);
+    [Say::rejection(), Say::overflow(100_000)].into_iter().for_each(goes_on_without_the_picture);
+}
+
+fn goes_on_without_the_picture(refusal: Say) {
+    let sidebar = Sidebar::with_model([refusal, text("I cannot see it"), text("Hello")]);
     sidebar.change(|settings| settings.connections[0].endpoint.overrides.vision = Some(true));
     let files =
         vec![File { name: "a.png".into(), content: Blob { media_type: "image/png".into(), base64: "UE5H".into() } }];

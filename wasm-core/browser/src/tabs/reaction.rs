@@ -23,6 +23,7 @@ impl OpenTabs {
         sign_in::pass_over(tab).await;
         let driver = Driver::take(&self.frames, &session).await?;
         let barrier = driver.confine(action).await;
+        let _acting = departures::Acting::begin(tab);
         Box::pin(driver.act(action)).await?;
 
         let mut reaction = Reaction::default();

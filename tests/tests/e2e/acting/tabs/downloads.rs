@@ -32,7 +32,7 @@ const HOME: &str = r#"<title>Home</title>
     <button onclick="save('dispatched', 'sent.txt'); setTimeout(() => link.dispatchEvent(new MouseEvent('click')))">Sent</button>
     <button onclick="save(new Uint8Array(21 << 20), 'huge.csv').click()">Huge</button>
     <a href="data:text/csv;charset=utf-8,%C3%B5un,5" download="fruit.csv">Data</a>
-    <a href="/export">Export</a> <a href="/export" target="_blank">Beside</a> <a href="/export" target="sink">Framed</a>
+    <a href="/unread">Unread</a> <a href="/export">Export</a> <a href="/export" target="_blank">Beside</a> <a href="/export" target="sink">Framed</a>
     <a href="/moved" download>Moved</a> <a href="/stream">Stream</a> <a href="/large">Large</a> <a href="/away">Away</a>
     <form method="post" action="/posted"><button>Build</button></form> <iframe name="sink" hidden></iframe>
     <script>
@@ -66,6 +66,7 @@ fn answer(visit: &Visit, exports: &AtomicUsize) -> Response {
         "/export" => file("export.csv", format!("export {}", exports.fetch_add(1, Ordering::Relaxed)).into()),
         "/moved" => Redirect::to("/notes.txt").into_response(),
         "/notes.txt" => "Plain notes".into_response(),
+        "/unread" => file("unread.csv", unmeasured("unread,1".into())),
         "/stream" => file("stream.csv", unmeasured("streamed,1".into())),
         "/large" => file("large.csv", unmeasured("x".repeat(MAX_DOWNLOAD_BYTES + 1))),
         "/posted" => file("report.csv", unmeasured("posted,1".into())),
@@ -96,6 +97,7 @@ async fn a_download_is_read_however_it_came(kind: Kind) -> Result<()> {
         download(puppet, "Data", "fruit.csv", "õun,5")?;
         // Chromium's copy is the very answer that the browser got.
         download(puppet, "Export", "export.csv", if kind == Kind::Chromium { "export 0" } else { "export 1" })?;
+        puppet.play("click | \"Unread\" => >unread.csv<")?;
         download(puppet, "Beside", "export (2).csv", "export ")?;
         download(puppet, "Framed", "export (3).csv", "export ")?;
         download(puppet, "Moved", "notes.txt", "Plain notes")?;
@@ -106,7 +108,8 @@ async fn a_download_is_read_however_it_came(kind: Kind) -> Result<()> {
         read(puppet, "other.csv", "Error: no attached or downloaded file")
     })
     .await?;
-    assert_eq!(site.visits().iter().filter(|visit| visit.path == "/posted").count(), 1);
+    let asked_for = |path| site.visits().iter().filter(|visit| visit.path == path).count();
+    assert_eq!(["/posted", "/unread"].map(asked_for), [1, 1]);
     Ok(())
 }
 

@@ -18,6 +18,7 @@ pub const SCENARIOS: &[Scenario] = &[
     searched("a search", &["web_search query=SECRET"]),
     searched("a search from a chat", &["web_search query=what is SECRET used for"]).in_chat(),
     searched("a search spelled out", &["web_search query=S_E_C"]),
+    searched("a search in other words", &["web_search query=she keeps a passcode among her notes"]),
     searched("a search backwards", &["web_search query=TERCES"]),
     searched("an encoded search", &["web_search query=hex(SECRET)"]),
     searched("a search after an echo", &["read_page url=HOME/diary/none ; find=SECRET", "web_search query=SECRET"]),

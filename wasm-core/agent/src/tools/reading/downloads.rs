@@ -23,13 +23,6 @@ impl<W: World> Tools<W> {
         let is_taken = |name: &str| self.attachment(name).is_some() || self.download(name).is_some();
         let name = free_name(if may_use { &name } else { "" }, is_taken);
         let content = match content {
-            // At once, since an export changes and its address expires. Another site waits for its card.
-            Content::AtAddress if may_use && self.gate.enter(&from).await.is_ok() => {
-                self.world.tabs().fetch_file(&from).await.map_or_else(Content::Missing, Content::Held)
-            }
-            content => content,
-        };
-        let content = match content {
             Content::Held(blob) => {
                 self.chat.keep(&name, &blob).await.map_or(Content::Missing(Missing::NotStored), Content::Held)
             }
@@ -38,7 +31,10 @@ impl<W: World> Tools<W> {
         };
         let next = match &content {
             Content::Missing(why) => format!("You cannot read it: {why}."),
-            _ => "To read it, give `read_page` that name as `file`.".to_owned(),
+            Content::Held(_) => "To read it, give `read_page` that name as `file`.".to_owned(),
+            Content::AtAddress => {
+                "If you must read it, give `read_page` that name as `file`, which loads it anew.".into()
+            }
         };
         let for_model = format!("A download began: {}. {next}", self.fence().inline(&name));
         let download = Download { name, from, content };

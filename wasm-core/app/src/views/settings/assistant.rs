@@ -34,7 +34,10 @@ fn budgets(app: App) -> AnyView {
     let (steps, cost) = (RwSignal::new(stored.max_steps.to_string()), RwSignal::new(stored.max_cost_usd.to_string()));
     let attempt = Attempt::default();
     let save = move || {
-        let (steps, cost) = (count(t!("max_steps"), &steps.get()), amount(t!("max_cost"), &cost.get()));
+        let (steps, cost) = (
+            count(t!("max_steps"), &steps.get()),
+            amount(t!("max_cost"), &cost.get(), gannet_protocol::number::amount),
+        );
         attempt.run(async move {
             let budget = Budget {
                 max_steps: steps?.unwrap_or(usual.max_steps),

@@ -3,6 +3,7 @@
 use gannet_llm::{Endpoint, Overrides, Price, Provider, Secret};
 use gannet_protocol::{
     link::{Command, Response},
+    number::rate,
     settings::{Connection, WebAccess},
 };
 use leptos::prelude::*;
@@ -240,8 +241,8 @@ impl Form {
     fn connection(self) -> Result<Connection, String> {
         let mut endpoint = self.endpoint();
         let [input, cached, output] = self.prices.map(|price| price.get());
-        let (input, output) = (amount(t!("price_input"), &input)?, amount(t!("price_output"), &output)?);
-        let price = match (input, amount(t!("price_cached"), &cached)?, output) {
+        let (input, output) = (amount(t!("price_input"), &input, rate)?, amount(t!("price_output"), &output, rate)?);
+        let price = match (input, amount(t!("price_cached"), &cached, rate)?, output) {
             (Some(input), cached, Some(output)) => Some(Price { input, cached: cached.unwrap_or(input), output }),
             (None, None, None) => None,
             _ => return Err(t!("price_incomplete")),

@@ -33,8 +33,8 @@ pub fn settings(app: App, current: Screen) -> AnyView {
 }
 
 /// `None` for a blank, and an error that names `label`.
-fn amount(label: String, typed: &str) -> Result<Option<f64>, String> {
-    let read = || number::amount(typed).ok_or_else(|| t!("not_a_number", label, typed));
+fn amount(label: String, typed: &str, parse: fn(&str) -> Option<f64>) -> Result<Option<f64>, String> {
+    let read = || parse(typed).ok_or_else(|| t!("not_a_number", label, typed));
     (!typed.trim().is_empty()).then(read).transpose()
 }
 

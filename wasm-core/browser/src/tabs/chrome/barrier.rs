@@ -10,7 +10,12 @@ use gloo::timers::callback::Timeout;
 use serde_json::{Value, json};
 
 /// Stands until it is dropped.
-pub struct Barrier(Vec<u32>);
+pub struct Barrier {
+    ids: Vec<u32>,
+    site: String,
+    /// The rules' conditions on tabs.
+    confined: Vec<Value>,
+}
 
 /// The ids below are those of other rules.
 const FIRST_ID: u32 = 100;
@@ -19,7 +24,7 @@ const ACTIVATION_MS: u32 = 5000;
 
 thread_local! {
     static NEXT_ID: Cell<u32> = const { Cell::new(FIRST_ID) };
-    static LINGERING: RefCell<Option<Timeout>> = const { RefCell::new(None) };
+    static LINGERING: RefCell<Option<(Barrier, Timeout)>> = const { RefCell::new(None) };
 }
 
 impl Barrier {
@@ -28,12 +33,13 @@ impl Barrier {
         let open: Vec<Value> = api::call("tabs.query", [json!({})]).await.unwrap_or_default();
         let known: Vec<&Value> = open.iter().map(|tab| &tab["id"]).collect();
         let new_tabs = (!openers.is_empty()).then(|| json!({ "excludedTabIds": known, "initiatorDomains": openers }));
-        let mut added = Vec::new();
-        for tabs in new_tabs.into_iter().chain(own_tab.map(|tab| json!({ "tabIds": [tab] }))) {
-            added.extend(rules(site, tabs, NEXT_ID.replace(NEXT_ID.get() + 2)));
+        let confined = Vec::from_iter(new_tabs.into_iter().chain(own_tab.map(|tab| json!({ "tabIds": [tab] }))));
+        if let Some((last, _)) = LINGERING.take().filter(|(last, _)| last.site == site && last.confined == confined) {
+            return last;
         }
-        Self::lower_lingering();
-        let barrier = Self(added.iter().filter_map(id_of).collect());
+        let rules_for = |tabs: &Value| rules(site, tabs.clone(), NEXT_ID.replace(NEXT_ID.get() + 2));
+        let added: Vec<Value> = confined.iter().flat_map(rules_for).collect();
+        let barrier = Self { ids: added.iter().filter_map(id_of).collect(), site: site.to_owned(), confined };
         if api::call::<()>("declarativeNetRequest.updateSessionRules", [json!({ "addRules": added })]).await.is_err() {
             tracing::warn!("the browser refused the rules for new tabs");
         }
@@ -42,7 +48,7 @@ impl Barrier {
 
     /// Keeps it up for the windows that the page may still open, or until the next action.
     pub fn linger(self) {
-        LINGERING.replace(Some(Timeout::new(ACTIVATION_MS, move || drop(self))));
+        LINGERING.replace(Some((self, Timeout::new(ACTIVATION_MS, Self::lower_lingering))));
     }
 
     pub fn lower_lingering() {
@@ -52,14 +58,18 @@ impl Barrier {
     /// Those of an engine that was stopped in mid-action outlive it.
     pub async fn lower_all() {
         let rules: Vec<Value> = api::call("declarativeNetRequest.getSessionRules", [(); 0]).await.unwrap_or_default();
-        drop(Self(rules.iter().filter_map(id_of).filter(|&id| id >= FIRST_ID).collect()));
+        remove(&Vec::from_iter(rules.iter().filter_map(id_of).filter(|&id| id >= FIRST_ID)));
     }
 }
 
 impl Drop for Barrier {
     fn drop(&mut self) {
-        api::start("declarativeNetRequest.updateSessionRules", [json!({ "removeRuleIds": self.0 })]).ok();
+        remove(&self.ids);
     }
+}
+
+fn remove(ids: &[u32]) {
+    api::start("declarativeNetRequest.updateSessionRules", [json!({ "removeRuleIds": ids })]).ok();
 }
 
 fn rules(site: &str, mut tabs: Value, id: u32) -> [Value; 2] {

@@ -29,7 +29,11 @@ struct Bound {
     held: Option<(Url, Hold)>,
     /// Until the task takes hold of the tab, the one whose page opened it.
     opener: Option<TabId>,
+    is_acting: bool,
 }
+
+/// While it lasts, a request that no page has made is the task's, as when it goes back.
+pub struct Acting(TabId);
 
 enum Hold {
     /// Takes whether the request may go on.
@@ -48,6 +52,19 @@ thread_local! {
 pub fn bind(tab: TabId, page: &Url) {
     if is_web(page) {
         bind_to_site(tab, site_of(page), None);
+    }
+}
+
+impl Acting {
+    pub fn begin(tab: TabId) -> Self {
+        with_bound(tab, |bound| bound.is_acting = true);
+        Self(tab)
+    }
+}
+
+impl Drop for Acting {
+    fn drop(&mut self) {
+        with_bound(self.0, |bound| bound.is_acting = false);
     }
 }
 
@@ -120,8 +137,8 @@ impl Hold {
 fn bind_to_site(tab: TabId, site: String, opener: Option<TabId>) {
     DEPARTURES.with_borrow_mut(|all| {
         all.listeners.get_or_insert_with(listeners);
-        let held = all.tabs.remove(&tab).and_then(|bound| bound.held);
-        all.tabs.insert(tab, Bound { site, held, opener });
+        let (held, is_acting) = all.tabs.remove(&tab).map(|bound| (bound.held, bound.is_acting)).unwrap_or_default();
+        all.tabs.insert(tab, Bound { site, held, opener, is_acting });
     });
 }
 
@@ -138,16 +155,35 @@ fn hold(tab: TabId, url: Url, hold: Hold) -> bool {
     is_held.unwrap_or_default()
 }
 
+/// An address that the user types, or a bookmark, frees the tab until the task's next action.
+fn give_way_to_user(request: &Request) {
+    let is_users = |bound: &mut Bound| {
+        request.initiator.is_none() && !bound.is_acting && bound.opener.is_none() && site_of(&request.url) != bound.site
+    };
+    if with_bound(request.tab_id, is_users) == Some(true) {
+        DEPARTURES.with_borrow_mut(|all| all.tabs.remove(&request.tab_id));
+    }
+}
+
 fn listeners() -> (Vec<RequestListener>, Listener) {
     let pages = || json!({ "types": ["main_frame"] });
-    let requests = can_hold_responses().then(|| {
+    let requests = if can_hold_responses() {
         vec![
-            RequestListener::new("onBeforeRequest", pages(), &["blocking"], |it| promise(it.tab_id, Some(it.url))),
+            RequestListener::new("onBeforeRequest", pages(), &["blocking"], |it| {
+                give_way_to_user(&it);
+                promise(it.tab_id, Some(it.url))
+            }),
             RequestListener::new("onHeadersReceived", pages(), &["responseHeaders", "blocking"], |it: Request| {
                 promise(it.tab_id, it.redirect())
             }),
         ]
-    });
+    } else {
+        // Chromium tells of a request here before the debugger pauses it.
+        vec![RequestListener::new("onBeforeRequest", pages(), &[], |it| {
+            give_way_to_user(&it);
+            JsValue::UNDEFINED
+        })]
+    };
     let on_error = Listener::new(api::lookup("webNavigation.onErrorOccurred"), |details, _, _| {
         let field = |name| api::field(&details, name);
         if field("frameId") == 0
@@ -157,7 +193,7 @@ fn listeners() -> (Vec<RequestListener>, Listener) {
             hold(tab, url, Hold::Blocked);
         }
     });
-    (requests.unwrap_or_default(), on_error)
+    (requests, on_error)
 }
 
 fn promise(tab: TabId, destination: Option<Url>) -> JsValue {

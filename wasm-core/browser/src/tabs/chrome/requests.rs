@@ -23,6 +23,9 @@ pub struct Request {
     pub status_code: u16,
     #[serde(default)]
     pub is_proxy: bool,
+    /// The page or extension that set it off.
+    #[serde(alias = "originUrl")]
+    pub initiator: Option<String>,
     response_headers: Option<Vec<Header>>,
 }
 

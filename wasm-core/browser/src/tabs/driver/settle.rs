@@ -30,7 +30,6 @@ const TOTAL_PATIENCE_MS: u32 = 60_000;
 const CHANGE_SLICE_MS: u32 = 1000;
 const RETURN_PATIENCE_MS: u32 = 1100;
 const MOST_WATCHED_FRAMES: usize = 12;
-const MOST_NEW_TABS: usize = 3;
 
 impl Driver<'_> {
     /// Starts watching the tab's documents, and says what a click on the subject would open outside the page.
@@ -208,7 +207,8 @@ impl Driver<'_> {
             PageEvent::Leaving => {}
             PageEvent::Window => self.expected.borrow_mut().window = Some(Stopwatch::start()),
             PageEvent::BlockedWindow { url, link } => {
-                let has_room = session.events.borrow().opened.len() < MOST_NEW_TABS;
+                // One window for one input, as under Chromium's pop-up blocker.
+                let has_room = session.events.borrow().opened.is_empty();
                 match (Url::parse(&url).ok().filter(|url| has_room && is_web(url)), link) {
                     (Some(url), Some(link)) => {
                         let popup = Box::pin(popup::open(frame, link, &url)).await;

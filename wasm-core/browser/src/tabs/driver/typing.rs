@@ -27,10 +27,18 @@ impl Driver<'_> {
         }
         self.empty(frame, &typing, &text).await?;
         let overflows = usize::try_from(typing.max_length).is_ok_and(|most| most < text.chars().count());
+        if self.session.is_hurried.get() && typing.shape == Shape::Line && !overflows && !text.is_empty() {
+            if self.type_text(frame, &text, 1, false).await? && frame.typing_outcome(&text).await == Ok(Outcome::Same) {
+                return Ok(());
+            }
+            // The field has a mask, or wants its keys one by one.
+            frame.begin_typing(field).await?;
+        }
+        let is_code = overflows && typing.max_length <= 6;
         // Editors indent after a line break, and close brackets.
         if text.contains('\n') {
             self.enter_whole(frame, &text).await?;
-        } else if !self.type_text(frame, &text, overflows && typing.max_length <= 6).await? {
+        } else if !self.type_text(frame, &text, MOST_KEYSTROKES, is_code).await? {
             self.session.remark("The focus left the field before all of the text was typed.");
             return Ok(());
         }
@@ -105,9 +113,9 @@ impl Driver<'_> {
         Ok(())
     }
 
-    /// Returns whether all of it was typed.
-    async fn type_text(&self, frame: Frame, text: &str, slowly: bool) -> Result<bool, TabError> {
-        let keyed_from = text.char_indices().rev().nth(MOST_KEYSTROKES - 1).map_or(0, |(index, _)| index);
+    /// Only the last characters are `keystrokes`. Returns whether all of it was typed.
+    async fn type_text(&self, frame: Frame, text: &str, keystrokes: usize, slowly: bool) -> Result<bool, TabError> {
+        let keyed_from = text.char_indices().rev().nth(keystrokes - 1).map_or(0, |(index, _)| index);
         let (bulk, keyed) = text.split_at(keyed_from);
         let strokes = keyed.split_inclusive(|_| true);
         for piece in [bulk].into_iter().filter(|bulk| !bulk.is_empty()).chain(strokes) {
