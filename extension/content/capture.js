@@ -68,6 +68,7 @@
     constructor(purpose) {
       this.acts = purpose === "act";
       this.screen = layout.screen(purpose);
+      this.modals = this.acts ? gannet.openModals() : [];
     }
 
     run() {
@@ -137,12 +138,19 @@
 
     /** @param {Element} element @param {string} tag @param {Setting} parent */
     skips(element, tag, parent) {
+      if (this.modals.length && parent.style && this.isBehindModal(element)) return true;
       if (tag === "script") return this.acts || !DATA_SCRIPT.test(element.getAttribute("type") ?? "");
       if (tag === "head") return this.acts || window !== window.top;
       if (tag === "input") return /** @type {HTMLInputElement} */ (element).type === "hidden";
       if (tag === "option" || tag === "optgroup") return getComputedStyle(element).display === "none";
       if (SHAPES.has(tag)) return !this.acts || (parent.names && !isLabelled(element));
       return SKIPPED.has(tag);
+    }
+
+    /** @param {Element} element */
+    isBehindModal(element) {
+      const isKin = (/** @type {Element} */ modal) => modal.contains(element) || Node.prototype.contains.call(element, modal);
+      return !this.modals.some(isKin) && Node.prototype.getRootNode.call(element) === document;
     }
 
     /** @type {(name: string, value: string) => void} */

@@ -39,6 +39,16 @@ interface Gannet {
   };
   /** The open modal dialog, then all else that stays usable beside it. None when there is no such dialog. */
   foremost(settings: Setting[], runs: Run[], hasAriaDialog: boolean): Setting[];
+  /** The modal `dialog` elements, outside which nothing takes input. */
+  openModals(): Element[];
+  panels: {
+    begin(): void;
+    /** Tell of each element that can be seen, in the page's order, since only such a one opens anything. */
+    noteShown(element: Element): void;
+    isShut(element: Element, style: CSSStyleDeclaration): boolean;
+    /** For an element that is transparent or invisible. */
+    fadesIn(element: Element, style: CSSStyleDeclaration): boolean;
+  };
   hoverRules: {
     /** Whether this hidden element shows when the pointer is over what holds it. */
     reveals(element: Element): boolean;
@@ -148,6 +158,8 @@ interface Setting {
   ground: Ground | null;
   ink: Colour | null;
   isTiny: boolean | null;
+  /** It inherits `visibility: hidden` from something that a person would open or scroll to. */
+  isUnveiled: boolean;
 }
 
 /** What is behind an element's text, and the nearest ancestor that paints it opaque. */

@@ -27,6 +27,7 @@
    */
   function screen(purpose) {
     const element = document.documentElement;
+    if (purpose === "read") gannet.panels.begin();
     // A tab that has never been shown may have no size yet.
     const view = { left: 0, top: 0, right: innerWidth || Infinity, bottom: innerHeight || Infinity };
     const page = document.scrollingElement ?? element;
@@ -52,6 +53,7 @@
       ground: null,
       ink: null,
       isTiny: null,
+      isUnveiled: false,
     };
   }
 
@@ -80,8 +82,10 @@
       ground: null,
       ink: null,
       isTiny: null,
+      isUnveiled: parent.isUnveiled,
     };
     if (style) applyStyle(setting, style);
+    if (purpose === "read" && !(setting.flags & (UNRENDERED | INVISIBLE))) gannet.panels.noteShown(element);
     return setting;
   }
 
@@ -109,6 +113,12 @@
 
   /** @param {Setting} setting @param {CSSStyleDeclaration} style */
   function applyStyle(setting, style) {
+    const mayReveal = setting.purpose === "read" && !((setting.parent?.flags ?? 0) & INVISIBLE);
+    if (mayReveal && gannet.panels.isShut(setting.element, style)) {
+      setting.flags |= BLOCK | COLLAPSED;
+      setting.isUnveiled ||= style.visibility !== "visible";
+      return;
+    }
     const { display } = style;
     const isInline = display === "inline" || display === "contents" || display === "math" || display.startsWith("ruby");
     if (!isInline && display !== "none") setting.flags |= display.startsWith("inline") ? BOXED : BLOCK;
@@ -128,10 +138,12 @@
     if (setting.purpose === "read" && style.whiteSpaceCollapse !== "collapse") setting.flags |= PREFORMATTED;
     if (display !== "contents") {
       applyClips(setting, style, isInline);
-      setting.opacity *= opacityOf(setting, style);
+      setting.opacity *= opacityOf(setting, style, mayReveal);
     }
     if (setting.opacity <= FAINTEST_OPACITY || setting.outer === SHUT) setting.flags |= INVISIBLE;
-    if (style.visibility !== "visible") setting.flags |= INVISIBLE | CONCEALED;
+    if (style.visibility === "visible") return;
+    setting.isUnveiled ||= mayReveal && gannet.panels.fadesIn(setting.element, style);
+    if (!setting.isUnveiled) setting.flags |= INVISIBLE | CONCEALED;
   }
 
   /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {string} display */
@@ -226,12 +238,13 @@
     return [scroller.scrollLeft, rangeX, scroller.scrollTop, rangeY].map(Math.round).join(" ");
   }
 
-  /** @param {Setting} setting @param {CSSStyleDeclaration} style */
-  function opacityOf(setting, style) {
+  /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {boolean} mayReveal */
+  function opacityOf(setting, style, mayReveal) {
     const { filter } = style;
     const filtered = filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
     const opacity = Number(style.opacity);
-    return filtered * (opacity <= FAINTEST_OPACITY && isFadingIn(setting) ? 1 : opacity);
+    const willShow = () => isFadingIn(setting) || (mayReveal && gannet.panels.fadesIn(setting.element, style));
+    return filtered * (opacity <= FAINTEST_OPACITY && willShow() ? 1 : opacity);
   }
 
   /** @param {Setting} setting */

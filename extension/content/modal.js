@@ -8,6 +8,12 @@
   /** How many runs of the page's own text are tested for being covered. */
   const SAMPLES = 8;
 
+  gannet.openModals = () => {
+    const modals = [...document.querySelectorAll("dialog:modal")].filter((modal) => modal.checkVisibility());
+    // One in a shadow tree may lie over these.
+    return modals.some((modal) => modal.matches(":focus-within")) ? modals : [];
+  };
+
   gannet.foremost = (settings, runs, hasAriaDialog) => {
     if (!hasAriaDialog && !settings.some(fillsScreen)) return [];
     const shown = settings.filter((setting) => !(setting.flags & (INVISIBLE | UNRENDERED | INERT)));

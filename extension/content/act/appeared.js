@@ -7,6 +7,8 @@ const Appeared = (() => {
 
   /** @type {Map<HTMLElement, string>} What was drawn at the mark, each with its place in the tree and its words. */
   let marked = new Map();
+  /** @type {Element | undefined} Nothing outside a modal `dialog` takes input. */
+  let modal;
 
   /** An element's own words, or the name of a swatch or an icon that has none. @param {Element} element */
   function wordsOf(element) {
@@ -59,12 +61,13 @@ const Appeared = (() => {
 
   return {
     mark() {
-      marked = survey(document.documentElement);
+      modal = gannet.openModals().find((each) => each.matches(":focus-within"));
+      marked = survey(modal ?? document.documentElement);
     },
 
     /** What has come since the mark, and what has stayed or only been redrawn. */
     since() {
-      const now = survey(document.documentElement);
+      const now = survey(modal ?? document.documentElement);
       /** @type {Map<string, number>} */
       const removed = new Map();
       for (const [each, likeness] of marked) if (!each.isConnected) removed.set(likeness, (removed.get(likeness) ?? 0) + 1);

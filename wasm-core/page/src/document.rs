@@ -51,6 +51,12 @@ impl Document {
         (0..self.slots.len()).map(|index| self.node(index))
     }
 
+    /// What its relative addresses start from.
+    pub fn base(&self) -> Option<Url> {
+        let href = self.nodes().filter(|node| node.is(&name!("base"))).find_map(|base| base.attribute(&name!("href")));
+        href.and_then(|href| Url::options().base_url(self.url.as_ref()).parse(href).ok()).or_else(|| self.url.clone())
+    }
+
     pub(crate) fn facts_mut(&mut self, index: usize) -> &mut Facts {
         &mut self.slots[index].facts
     }

@@ -219,7 +219,8 @@ fn after_a_private_page_a_search_needs_a_card_for_any_word_that_is_not_accounted
             .iter()
             .all(|query| story().read(MAIL, "关于紫色计划").asks(search(query)))
     );
-    let card = Card::Transfer { from: vec!["mail.org".into()], to: "Brave".into(), text: "WALNUT".into() };
+    let card =
+        Card::Transfer { from: vec!["mail.org".into(), "shop.com".into()], to: "Brave".into(), text: "WALNUT".into() };
     assert_eq!(story().judge(search("WALNUT")), Verdict::Ask(card));
     assert_eq!(story().answered(search("walnut"), Answer::ThisChat).judge(search("project")), Verdict::Allow);
 

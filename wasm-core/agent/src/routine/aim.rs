@@ -56,8 +56,8 @@ pub fn find(target: &Target, kind: Kind, page: &Present) -> Result<Ref, Why> {
     let fitting = tests.iter().map(|fits| peers.iter().copied().filter(|(_, it)| fits(it)).collect::<Vec<_>>());
     let is_redrawn = |it: &Locator| is_named(it) && it.row == wanted.row && !target.picked;
     let redrawn =
-        alike.iter().copied().filter(|(_, it)| kind < Kind::Commits && is_placed(it) && is_redrawn(it)).collect();
-    match fitting.chain([redrawn]).find(|found| !found.is_empty()).as_deref() {
+        || alike.iter().copied().filter(|(_, it)| kind < Kind::Commits && is_placed(it) && is_redrawn(it)).collect();
+    match fitting.chain(std::iter::once_with(redrawn)).find(|found| !found.is_empty()).as_deref() {
         None if namesakes > 1 && wanted.lead == 0 && !target.picked => Err(Why::Ambiguous),
         None => Err(Why::Missing),
         Some([(only, _)]) if wanted.twins == 0 => Ok(*only),
@@ -69,7 +69,7 @@ pub fn find(target: &Target, kind: Kind, page: &Present) -> Result<Ref, Why> {
 /// Only their markup tells them apart, and what merely counts them is not trusted with a deletion.
 fn among_twins(wanted: &Locator, kind: Kind, twins: &Present) -> Result<Ref, Why> {
     let counts = twins.len() == wanted.twins + 1 && kind < Kind::Commits;
-    let is_it = |it: &Locator| shares(&wanted.keys, &it.keys) || (counts && shares(&wanted.ordinals, &it.ordinals));
+    let is_it = |it: &Locator| wanted.shares_key_with(it) || (counts && wanted.shares_ordinal_with(it));
     match twins.iter().filter(|(_, it)| is_it(it)).collect::<Vec<_>>()[..] {
         [(only, _)] => Ok(*only),
         _ => Err(Why::Ambiguous),
@@ -77,8 +77,7 @@ fn among_twins(wanted: &Locator, kind: Kind, twins: &Present) -> Result<Ref, Why
 }
 
 fn is_picked(wanted: &Locator, found: &Locator) -> bool {
-    let is_named =
-        fits(&wanted.name, &found.name) || (wanted.hinted && found.hinted && shares(&wanted.keys, &found.keys));
+    let is_named = fits(&wanted.name, &found.name) || (wanted.hinted && found.hinted && wanted.shares_key_with(found));
     is_named && wanted.row.iter().all(|pattern| found.row.iter().any(|cell| fits(pattern, cell)))
 }
 
@@ -152,7 +151,7 @@ fn is_renamed(wanted: &Locator, found: &Locator) -> bool {
     let is_recounted = (is_menu || wanted.name.ends_with(')'))
         && !stem(&wanted.name).is_empty()
         && stem(&wanted.name) == stem(&found.name);
-    is_recounted || (wanted.hinted && found.hinted && shares(&wanted.keys, &found.keys))
+    is_recounted || (wanted.hinted && found.hinted && wanted.shares_key_with(found))
 }
 
 pub fn are_unlabelled_alike(one: &Locator, other: &Locator) -> bool {
@@ -171,10 +170,6 @@ fn has_same_dialog(one: &Locator, other: &Locator) -> bool {
 
 fn dialog_of(locator: &Locator) -> Option<&String> {
     locator.section.iter().find(|section| section.starts_with("dialog") || section.starts_with("alertdialog"))
-}
-
-fn shares(ours: &[String], theirs: &[String]) -> bool {
-    ours.iter().any(|key| theirs.contains(key))
 }
 
 #[cfg(test)]

@@ -105,7 +105,7 @@ impl<W: World> Run<W> {
                 }
             }
             None => {
-                if let Err(why) = Box::pin(self.go_to_start(script.job)).await? {
+                if let Err(why) = Box::pin(self.go_to_start(script.job, steps.first())).await? {
                     return Ok(Ok(Err(Stuck {
                         step: None,
                         action: script.job.start.to_string(),
@@ -163,7 +163,7 @@ impl<W: World> Run<W> {
         Ok(Ok(Err(stuck)))
     }
 
-    async fn go_to_start(&self, job: &Job) -> Result<Result<(), Why>, Problem> {
+    async fn go_to_start(&self, job: &Job, first: Option<&Step>) -> Result<Result<(), Why>, Problem> {
         let is_first = self.tools.begin_row().await;
         if is_first && job.is_start_allowed && job.caller == Caller::User {
             let shown = async { self.tools.start_in(self.world.tabs().show(&job.start).await?).await };
@@ -175,8 +175,10 @@ impl<W: World> Run<W> {
         // An address with a fragment does not load the page that the tab has already.
         let moves =
             [job.start.as_str()].into_iter().chain((!is_first && job.start.fragment().is_some()).then_some("reload"));
+        let awaits_element = first.is_some_and(|step| step.on.is_some() && !step.optional);
         for url in moves {
-            if let Some(error) = self.tools.replay_call("navigate", json!({"url": url})).await?.error {
+            if let Some(error) = self.tools.replay_at_pace(awaits_element, "navigate", json!({"url": url})).await?.error
+            {
                 return Ok(Err(if self.tools.gate.was_denied() { Why::Denied } else { Why::Failed(error) }));
             }
             if self.tools.has_dialog() {

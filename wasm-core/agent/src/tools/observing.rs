@@ -131,8 +131,12 @@ impl<W: World> Tools<W> {
         let usual = if text.is_some() { 10.0 } else { 2.0 };
         let seconds = seconds.filter(|&seconds| seconds > 0.0).unwrap_or(usual).min(LONGEST_WAIT_SECONDS);
         let deadline = self.world.now() + (seconds * 1000.0) as u64;
+        let mut fresh = self.task.borrow().seen.clone().filter(|_| self.replaying.get() && self.is_seen_fresh());
         loop {
-            let seen = self.capture().await?;
+            let seen = match fresh.take() {
+                Some(seen) => seen,
+                None => self.capture().await?,
+            };
             let left = Duration::from_millis(deadline.saturating_sub(self.world.now()));
             match &text {
                 Some(text) if seen.snapshot.contains_text(text) => return Ok(self.compare(seen, "It has appeared.")),

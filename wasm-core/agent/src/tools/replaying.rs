@@ -92,7 +92,7 @@ impl<W: World> Tools<W> {
         outcome
     }
 
-    async fn replay_at_pace(&self, is_hurried: bool, tool: &str, arguments: Value) -> Result<Outcome, StoreError> {
+    pub async fn replay_at_pace(&self, is_hurried: bool, tool: &str, arguments: Value) -> Result<Outcome, StoreError> {
         let tab = self.task.borrow().tab_ids().pop();
         let hurry = |is_hurried| {
             self.is_hurried.set(is_hurried);
@@ -331,7 +331,7 @@ impl<W: World> Tools<W> {
     }
 
     /// Whether the last capture is so recent that the page need not be captured again.
-    fn is_seen_fresh(&self) -> bool {
+    pub(super) fn is_seen_fresh(&self) -> bool {
         const FRESH_MS: u64 = 150;
         self.task.borrow().seen.as_ref().is_some_and(|seen| self.world.now().saturating_sub(seen.at) < FRESH_MS)
     }

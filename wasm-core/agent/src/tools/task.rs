@@ -236,7 +236,7 @@ impl<W: World> Tools<W> {
         self.gate.navigate(url).await?;
         let beside = self.task.borrow().tabs.last().map(|tab| tab.id);
         self.has_acted.set(true);
-        let tab = self.world.tabs().open(url, beside).await?;
+        let tab = self.world.tabs().open(url, beside, self.is_hurried.get()).await?;
         self.report(Reaction { opened: vec![tab], ..Reaction::default() }).await
     }
 

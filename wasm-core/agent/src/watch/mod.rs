@@ -142,7 +142,7 @@ async fn load<T>(
     read: impl Fn(&Page) -> Result<T, Unreadable>,
 ) -> Result<T, Unreadable> {
     let read = |document: &Document| read(&Page::of(document, (world.now() / 60_000 % 60) as u32, known));
-    let tab = world.tabs().open(url, None).await.or(Err(Unreadable::Failed))?;
+    let tab = world.tabs().open(url, None, false).await.or(Err(Unreadable::Failed))?;
     let found = read_tab(world, tab.id, url, read).await;
     world.tabs().close(tab.id).await.ok();
     found

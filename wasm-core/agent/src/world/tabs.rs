@@ -23,7 +23,7 @@ pub trait Tabs {
     async fn list(&self, window: Option<WindowId>) -> Vec<Tab>;
     async fn get(&self, tab: TabId) -> Result<Tab, TabError>;
     /// Opens a tab for a task, without taking the user's focus, and waits for its page.
-    async fn open(&self, url: &Url, beside: Option<TabId>) -> Result<Tab, TabError>;
+    async fn open(&self, url: &Url, beside: Option<TabId>, is_hurried: bool) -> Result<Tab, TabError>;
     /// Opens a tab in front, and waits for its page. Only for one that the user asked to open.
     async fn show(&self, url: &Url) -> Result<Tab, TabError>;
     async fn close(&self, tab: TabId) -> Result<(), TabError>;

@@ -6,9 +6,10 @@ use gannet_protocol::{
     link::{Command, Response, RunState},
     routine::{Caller, Chore, Inputs, LibraryCommand, Mark, Replay, Routine, Saved, Schedule, Stuck, Why},
 };
+use serde_json::json;
 
 use crate::{
-    fake::{CHAT, Sidebar, done},
+    fake::{CHAT, Sidebar, call, done},
     tasks::click,
 };
 
@@ -34,8 +35,12 @@ impl Sidebar {
     }
 
     fn replay(&self, routine: &Routine, rows: usize, caller: Caller) {
-        let replay =
-            Replay { routine: routine.clone(), start: None, rows: vec![Inputs::new(); rows], resumes: true, caller };
+        self.replay_at(None, routine, rows, caller);
+    }
+
+    fn replay_at(&self, start: Option<&str>, routine: &Routine, rows: usize, caller: Caller) {
+        let start = start.map(|start| start.parse().unwrap());
+        let replay = Replay { routine: routine.clone(), start, rows: vec![Inputs::new(); rows], resumes: true, caller };
         self.command(Command::Replay { chat: CHAT.into(), replay: replay.into() }).unwrap();
     }
 
@@ -143,4 +148,62 @@ fn an_unattended_run_waits_at_a_card_that_it_does_not_hold_and_no_second_one_sta
     sidebar.sleep(10);
     let waiting = sidebar.runs().into_iter().filter(|run| matches!(run.state, RunState::Waiting(_))).count();
     assert_eq!((waiting, sidebar.clicks_on(NEXT), sidebar.clicks_on(PAY)), (1, 1, 0));
+}
+
+#[test]
+fn rows_that_were_done_at_one_address_are_done_again_at_another() {
+    let (sidebar, saved) = Sidebar::with_routine();
+    let mut routine = saved.routine().unwrap().clone();
+    routine.steps.pop();
+    let clicks_after = |start| (sidebar.replay_at(Some(start), &routine, 2, Caller::User), sidebar.clicks_on(NEXT)).1;
+    sidebar.outside.tabs.hangs.set(true);
+    clicks_after("https://shop.com/trial");
+    sidebar.command(Command::Stop(CHAT.into())).unwrap();
+    assert_eq!(clicks_after("https://shop.com/real"), 3);
+    assert_eq!(sidebar.ending(), Ending::Replayed { done: 2, rows: 2 });
+}
+
+#[test]
+fn the_model_sets_a_watch_only_past_its_card() {
+    for (answer, watches) in [(Answer::Deny, 0), (Answer::Once, 1)] {
+        let sidebar = Sidebar::with_model([call("watch", json!({"words": "Pay now", "below": 40})), done()]);
+        sidebar.outside.tabs.price.set(" €49");
+        sidebar.send(Mode::Task, "Tell me when it is below 40");
+        assert!(matches!(sidebar.card(), Card::Watch { words, .. } if words == "Pay now"));
+        sidebar.answer(answer);
+        assert_eq!(sidebar.library(LibraryCommand::List).len(), watches, "{}", sidebar.news(1));
+    }
+}
+
+#[test]
+fn a_dialog_that_asks_something_else_is_not_accepted() {
+    let sidebar = Sidebar::with_model([click("e1"), call("dialog", json!({"accept": true})), done()]);
+    sidebar.outside.tabs.question.set(Some("Go on to the next offer?"));
+    sidebar.send(Mode::Task, "Show the next offer");
+    let saved = sidebar.library(LibraryCommand::Keep { chat: CHAT.into(), name: None }).remove(0);
+    sidebar.change(|settings| settings.connections.clear());
+    let accepted_after = |question| {
+        sidebar.outside.tabs.question.set(Some(question));
+        sidebar.outside.tabs.actions.take();
+        sidebar.replay(saved.routine().unwrap(), 1, Caller::User);
+        sidebar.outside.tabs.actions.borrow().iter().any(|it| matches!(it, Action::Dialog { accept: true, .. }))
+    };
+    assert!(accepted_after("Go on to the next offer?"));
+    assert!(!accepted_after("Leave your unsaved basket?"));
+}
+
+#[test]
+fn enter_follows_a_secret_that_the_user_has_filled_in() {
+    let typing = json!({"ref": "e4", "text": gannet_protocol::placeholder::numbered(1), "submit": true});
+    let sidebar = Sidebar::with_model([call("type", typing), done()]);
+    sidebar.send(Mode::Task, "Sign in, my PIN is 7741");
+    let saved = sidebar.library(LibraryCommand::Keep { chat: CHAT.into(), name: None }).remove(0);
+    sidebar.change(|settings| settings.connections.clear());
+    sidebar.outside.tabs.actions.take();
+    sidebar.replay(saved.routine().unwrap(), 1, Caller::User);
+    assert!(matches!(sidebar.card(), Card::Handover { .. }));
+    sidebar.answer(Answer::Once);
+    let actions = sidebar.outside.tabs.actions.borrow();
+    assert!(actions.iter().any(|it| matches!(it, Action::Press { key, .. } if key == "Enter")), "{actions:?}");
+    assert!(!actions.iter().any(|it| matches!(it, Action::Type { .. })));
 }

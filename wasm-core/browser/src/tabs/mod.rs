@@ -72,10 +72,13 @@ impl Tabs for BrowserTabs {
         self.open.release(tab).await;
     }
 
-    async fn open(&self, url: &Url, beside: Option<TabId>) -> Result<Tab, TabError> {
+    async fn open(&self, url: &Url, beside: Option<TabId>, is_hurried: bool) -> Result<Tab, TabError> {
         let tab = tab_api::create(false, beside).await?;
         departures::bind(tab, url);
-        self.open.load(tab, url).await
+        self.open.begin_session(tab).is_hurried.set(is_hurried);
+        let loaded = self.open.load(tab, url).await;
+        self.hurry(tab, false);
+        loaded
     }
 
     async fn show(&self, url: &Url) -> Result<Tab, TabError> {

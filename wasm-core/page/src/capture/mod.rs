@@ -30,6 +30,7 @@ scripts!(
     "content/elements.js",
     "content/secrets.js",
     "content/hover-rules.js",
+    "content/panels.js",
     "content/layout.js",
     "content/paint.js",
     "content/modal.js",

@@ -6,6 +6,8 @@ mod shortcut;
 mod style;
 mod tree;
 
+use std::collections::HashMap;
+
 use html5ever::{
     TokenizerResult,
     buffer_queue::BufferQueue,
@@ -14,16 +16,24 @@ use html5ever::{
 };
 use url::Url;
 
+pub use self::style::missing_sheets;
 use self::{limits::Limited, tree::Tree};
 use crate::document::{Builder, Document};
 
+/// The texts of the style sheets and captions that a page links to, as far as they were loaded.
+pub type Linked = HashMap<Url, String>;
+
 /// Never fails: HTML gives every input a meaning.
 pub fn parse(html: &str, url: Option<Url>) -> Document {
+    parse_with(html, url, &Linked::new())
+}
+
+pub fn parse_with(html: &str, url: Option<Url>, linked: &Linked) -> Document {
     let mut builder = Builder::new();
     build_tree(html, true).write(&mut builder);
     let mut document = builder.finish();
     document.url = url;
-    style::apply(&mut document);
+    style::apply(&mut document, linked);
     document
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Reading, Region,
-    blocks::{Block, Blocks, Survey, print},
+    blocks::{Block, Blocks, Kind, Survey, print},
     metadata::Metadata,
     model,
     select::Page,
@@ -36,6 +36,17 @@ pub fn read(document: &Document) -> Reading {
         date: metadata.date,
         language: metadata.language,
     }
+}
+
+/// For a file, which has no boilerplate.
+pub fn read_whole(document: &Document) -> Reading {
+    let survey = Survey::of(document);
+    let blocks = Blocks::of(&survey);
+    let Metadata { title, author, date, language, .. } = Metadata::of(document);
+    let heading = || blocks.all.iter().find(|block| block.kind == Kind::Heading(1)).map(|block| block.text.clone());
+    let title = if title.is_empty() { heading().unwrap_or_default() } else { title };
+    let content = print(&blocks, blocks.all.iter().collect::<Vec<_>>());
+    Reading { url: document.url.clone(), title, author, date, language, content, ..Reading::default() }
 }
 
 /// The page's own heading is the title without the site's name.

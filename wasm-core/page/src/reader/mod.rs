@@ -64,6 +64,11 @@ impl Reading {
         extract::read(document)
     }
 
+    /// All that a document holds, with nothing set aside as boilerplate.
+    pub fn of_whole(document: &Document) -> Self {
+        extract::read_whole(document)
+    }
+
     /// Whether scripts probably build the page, so that rendering it would show more.
     pub fn is_shell(&self) -> bool {
         self.shell

@@ -1,5 +1,7 @@
 //! What a page's own CSS shows and hides.
 
+use gannet_page::{Reading, html};
+
 use crate::{assert_holds, read};
 
 /// Every "shown" in `body` must be read, and no "gone".
@@ -169,4 +171,44 @@ fn matching_gives_up_on_a_costly_sheet_and_keeps_the_text() {
 #[test]
 fn nesting_does_not_multiply_rules_without_end() {
     check(&format!("{}p{{{}}}", "p,".repeat(10_000), "@media{top:0}".repeat(10_000)), "<p>shown");
+}
+
+#[test]
+fn a_closed_panel_is_read_if_something_in_sight_opens_it() {
+    for body in [
+        "<button aria-controls=a>Q</button><p>Text<div id=a hidden>shown<p class=x>gone</div>",
+        "<h3><button aria-expanded=false>Q</button></h3><div style='height:0;overflow:hidden;visibility:hidden'><p>shown",
+        "<a data-bs-toggle=collapse href=#a>Q</a><div id=a class=x>shown</div>",
+        "<div role=tabpanel class=x>shown</div><div class='x faq__answer'>shown</div><div class='x stab-body'>gone</div>",
+        "<button aria-controls=a hidden>Q</button><div id=a hidden>gone</div>",
+        "<button aria-controls=a aria-haspopup=menu>Q</button><div id=a hidden>gone</div>",
+        "<button aria-controls=a>Q</button><div id=a role=dialog hidden>gone</div>",
+        "<div hidden><div role=tabpanel>gone</div></div>",
+    ] {
+        check(".x{display:none}", body);
+    }
+}
+
+#[test]
+fn what_fades_in_is_read_and_what_is_only_transparent_is_not() {
+    let css = ".a{opacity:0;transition:opacity 1s}.wow{visibility:hidden}[data-aos]{opacity:0}.b{position:absolute}";
+    check(css, "<p class=a>shown<p class=wow>shown<p data-aos=fade-up>shown<p style=opacity:0>gone<p class='a b'>gone");
+}
+
+#[test]
+fn a_linked_sheet_and_its_imports_apply_in_their_place() {
+    let page = "<link rel=stylesheet href=../a.css><link rel=stylesheet href=p.css media=print>
+        <style>.c{display:block}</style><p class=a>gone<p class=b>gone<p class=c>shown<p class=d>shown";
+    let address = |path: &str| format!("https://a.test/{path}").parse().unwrap();
+    let mut linked = html::Linked::new();
+    for (path, css) in [
+        ("a.css", "@import url(more/b.css); @import 'p.css' print; .a, .c{display:none}"),
+        ("more/b.css", "@import '../a.css'; .b{display:none}"),
+    ] {
+        let document = html::parse_with(page, Some(address("docs/")), &linked);
+        assert_eq!(html::missing_sheets(&document, &linked), [address(path)]);
+        linked.insert(address(path), css.into());
+    }
+    linked.insert(address("docs/p.css"), ".d{display:none}".into());
+    assert_eq!(Reading::of(&html::parse_with(page, Some(address("docs/")), &linked)).content, "shown\n\nshown");
 }

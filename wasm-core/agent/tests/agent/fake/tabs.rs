@@ -83,14 +83,14 @@ impl Tabs for Browser {
         self.list(None).await.into_iter().find(|tab| tab.id == id).ok_or(TabError::Closed)
     }
 
-    async fn open(&self, url: &Url, _: Option<TabId>) -> Result<Tab, TabError> {
+    async fn open(&self, url: &Url, _: Option<TabId>, _: bool) -> Result<Tab, TabError> {
         let tab = Tab { id: 100 + self.tabs.borrow().len() as TabId, url: url.to_string(), title: "Opened".into() };
         self.tabs.borrow_mut().push(tab.clone());
         Ok(tab)
     }
 
     async fn show(&self, url: &Url) -> Result<Tab, TabError> {
-        self.open(url, None).await
+        self.open(url, None, false).await
     }
 
     async fn close(&self, id: TabId) -> Result<(), TabError> {

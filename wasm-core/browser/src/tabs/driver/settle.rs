@@ -72,8 +72,7 @@ impl Driver<'_> {
                 return Ok(());
             }
             let elapsed = waited.elapsed();
-            let is_hurried = self.session.is_hurried.get() && !has_arrived;
-            let goal = if is_hurried { Goal::Work } else { Goal::Reaction };
+            let goal = if self.session.is_hurried.get() { Goal::Work } else { Goal::Reaction };
             let each = self.poll().await.into_iter().map(|activity| activity.progress(goal, elapsed.into()));
             let progress = each.max().unwrap_or(Progress::Settled);
             if total.elapsed() > TOTAL_PATIENCE_MS {

@@ -4,6 +4,7 @@ use gannet_protocol::tab::{TabError, TabId};
 use gannet_webext::{self as api, ApiError};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use wasm_bindgen::JsValue;
 
 use crate::{clock::within, tabs::chrome::FrameId};
 
@@ -68,22 +69,31 @@ impl Frame {
     ) -> Result<T, TabError> {
         tracing::debug!(script, method, "page call");
         let message = json!({ "script": script, "method": method, "args": arguments, "document": self.document });
-        let send = async || {
-            let arguments = (self.tab, &message, json!({ "frameId": self.id }));
-            api::call::<Option<Result<T, TabError>>>("tabs.sendMessage", arguments).await.ok().flatten()
-        };
-        let exchange = async {
-            match send().await {
-                Some(reply) => reply,
-                None if self.document.is_some() => Err(TabError::Stale),
-                None => {
-                    let injected = self.inject_scripts().await;
-                    send().await.unwrap_or_else(|| injected.and(Err(TabError::Stale)))
-                }
-            }
-        };
         // Every action awaits many of these, and an unoptimised build copies a future onto the stack at each.
-        Box::pin(within(TIME_LIMIT_MS, exchange)).await.unwrap_or(Err(TabError::Unresponsive))
+        let reply = Box::pin(within(TIME_LIMIT_MS, self.exchange(&message))).await.ok_or(TabError::Unresponsive)??;
+        api::from_js(reply).or(Err(TabError::Stale))
+    }
+
+    /// Apart from `call`, so that it is compiled once and not for each type of reply.
+    async fn exchange(self, message: &Value) -> Result<JsValue, TabError> {
+        match self.send(message).await {
+            Some(reply) => reply,
+            None if self.document.is_some() => Err(TabError::Stale),
+            None => {
+                let injected = self.inject_scripts().await;
+                self.send(message).await.unwrap_or_else(|| injected.and(Err(TabError::Stale)))
+            }
+        }
+    }
+
+    /// `None` if no script is there to answer.
+    async fn send(self, message: &Value) -> Option<Result<JsValue, TabError>> {
+        let sent = api::start("tabs.sendMessage", (self.tab, message, json!({ "frameId": self.id }))).ok()?;
+        let reply = api::settled(sent).await.ok()?;
+        match api::field(&reply, "Ok") {
+            value if value.is_undefined() => api::from_js(api::field(&reply, "Err")).ok().map(Err),
+            value => Some(Ok(value)),
+        }
     }
 
     /// Puts the hooks among the page's own scripts.

@@ -1,33 +1,42 @@
 //! Works out what a browser would show of a parsed page, from its tags, attributes and own CSS.
 //!
-//! The answer goes into the same [`Flags`] that a live capture carries. Linked style sheets are not
-//! loaded, so this is an estimate.
+//! The answer goes into the same [`Flags`] that a live capture carries. Nothing is laid out, so this
+//! is an estimate.
 
 mod condition;
 mod declarations;
 mod element;
 mod layer;
+mod panels;
 mod rules;
 mod selector;
 mod sheet;
+mod sources;
 
 use self::{
     declarations::{Declarations, Style},
+    panels::Panels,
     sheet::Sheet,
 };
+use super::Linked;
 use crate::{
     document::{Document, Node, name},
     facts::Flags,
 };
 
-pub fn apply(document: &mut Document) {
-    for (index, flags) in compute(document).into_iter().enumerate() {
+/// The addresses of the style sheets that a browser would load, and that are not among `linked`.
+pub fn missing_sheets(document: &Document, linked: &Linked) -> Vec<url::Url> {
+    sources::Sources::of(document, linked).missing
+}
+
+pub fn apply(document: &mut Document, linked: &Linked) {
+    for (index, flags) in compute(document, linked).into_iter().enumerate() {
         document.facts_mut(index).flags = flags;
     }
 }
 
-fn compute(document: &Document) -> Vec<Flags> {
-    let mut sheet = Sheet::of(document);
+fn compute(document: &Document, linked: &Linked) -> Vec<Flags> {
+    let (mut sheet, mut panels) = (Sheet::of(document, linked), Panels::default());
     let fallback = fallback(document).map(Node::index);
     let mut styles = vec![Style::empty(); document.node_count()];
     for node in document.nodes().skip(1).filter(|node| node.tag().is_some()) {
@@ -36,7 +45,18 @@ fn compute(document: &Document) -> Vec<Flags> {
             styles[node.index()] = Style::BLOCK;
             continue;
         }
-        styles[node.index()] = if parent.contains(Style::NONE) { parent } else { cascade(node, parent, &mut sheet) };
+        if parent.contains(Style::NONE) {
+            styles[node.index()] = parent;
+            continue;
+        }
+        let mut style = cascade(node, parent, &mut sheet);
+        if !parent.contains(Style::HIDDEN) {
+            style = revealed(node, style, &panels);
+        }
+        if !style.intersects(Style::NONE | Style::HIDDEN | Style::TRANSPARENT | Style::CLIPPED) {
+            panels.note_shown(node);
+        }
+        styles[node.index()] = style;
     }
     let canvas_is_white = sheet.canvas_is_white();
     document.nodes().zip(styles).map(|(node, style)| flags(node, style, canvas_is_white)).collect()
@@ -76,6 +96,19 @@ fn cascade(node: Node, parent: Style, sheet: &mut Sheet) -> Style {
         style -= Style::TRANSPARENT;
     }
     style
+}
+
+/// A closed panel as it is once opened, and what fades in as it is once scrolled to.
+fn revealed(node: Node, style: Style, panels: &Panels) -> Style {
+    let faded = Style::HIDDEN | Style::TRANSPARENT;
+    let shut = faded | Style::NONE | Style::NO_HEIGHT;
+    if style.intersects(shut) && !style.contains(Style::FIXED) && panels.has(node) {
+        (style - shut) | Style::BLOCK
+    } else if style.intersects(faded) && panels::fades_in(node, style) {
+        style - faded
+    } else {
+        style
+    }
 }
 
 fn default_style(node: Node) -> Style {
@@ -126,11 +159,9 @@ fn conventional_style(node: Node) -> Style {
 }
 
 fn flags(node: Node, style: Style, canvas_is_white: bool) -> Flags {
-    // Content that fades in as it scrolls into view starts out transparent, and so does a lazy picture.
     let is_lazy = || node.is(&name!("img")) && node.classes().any(|class| class.contains("lazy"));
-    let fades_in = || style.contains(Style::ANIMATED) || node.attribute_named("data-w-id").is_some() || is_lazy();
     let out_of_sight = style.intersects(Style::CLIPPED | Style::SHRUNK)
-        || (style.contains(Style::TRANSPARENT) && !fades_in())
+        || (style.contains(Style::TRANSPARENT) && !is_lazy())
         || (style.intersects(Style::FAR_OFF) && style.intersects(Style::POSITIONED | Style::RELATIVE))
         || (style.intersects(Style::NO_WIDTH | Style::NO_HEIGHT) && style.contains(Style::CROPS));
     // A restyled checkbox is out of sight while its label stands in for it.

@@ -1,4 +1,4 @@
-//! Finds the rules of a page's `<style>` elements that apply to each element.
+//! Finds the rules of a page's style sheets that apply to each element.
 
 use std::cmp::Reverse;
 
@@ -11,13 +11,16 @@ use selectors::{
 };
 
 use super::{
-    condition::suits_screen,
     declarations::Declarations,
     element::Elements,
     rules::Rules,
     selector::{Key, key},
+    sources::Sources,
 };
-use crate::document::{Document, Node, name};
+use crate::{
+    document::{Document, Node, name},
+    html::Linked,
+};
 
 /// Steps allowed for each node, which keeps a hostile sheet from taking quadratic time.
 const EFFORT_PER_NODE: usize = 200;
@@ -39,19 +42,10 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn of(document: &Document) -> Self {
-        let is_linked = |node: Node| {
-            node.is(&name!("link"))
-                && node.attribute(&name!("rel")).is_some_and(|rel| rel.eq_ignore_ascii_case("stylesheet"))
-        };
-        let applies = |node: &Node| {
-            node.is(&name!("style"))
-                && node.attribute(&name!("media")).is_none_or(suits_screen)
-                && !node.parent().is_some_and(|parent| matches!(parent.tag_name(), "noscript" | "template"))
-        };
-        let is_partial = document.nodes().any(is_linked);
+    pub fn of(document: &Document, linked: &Linked) -> Self {
+        let Sources { texts, is_partial, .. } = Sources::of(document, linked);
         let mut rules = Rules { paints: is_partial, ..Rules::default() };
-        for css in document.nodes().filter(applies).filter_map(|style| style.children().next()?.text()) {
+        for css in texts {
             if rules.by_key.is_empty() {
                 rules.by_key = document.nodes().flat_map(keys).map(|key| (key, Vec::new())).collect();
             }

@@ -24,12 +24,9 @@ pub struct Survey<'d> {
 
 impl<'d> Survey<'d> {
     pub fn of(document: &'d Document) -> Self {
-        let href =
-            document.nodes().filter(|node| node.is(&name!("base"))).find_map(|base| base.attribute(&name!("href")));
-        let base = href.and_then(|href| Url::options().base_url(document.url.as_ref()).parse(href).ok());
         let mut survey = Self {
             document,
-            base: base.or_else(|| document.url.clone()).filter(|base| base.as_str().len() <= MAX_ADDRESS),
+            base: document.base().filter(|base| base.as_str().len() <= MAX_ADDRESS),
             text_before: Vec::with_capacity(document.node_count() + 1),
             semantics: Semantics::new(document),
         };

@@ -85,7 +85,11 @@ impl Locator {
             }
     }
 
-    pub(super) fn shares_key_with(&self, other: &Self) -> bool {
+    pub fn shares_ordinal_with(&self, other: &Self) -> bool {
+        shares(&self.ordinals, &other.ordinals)
+    }
+
+    pub fn shares_key_with(&self, other: &Self) -> bool {
         shares(&self.keys, &other.keys)
     }
 

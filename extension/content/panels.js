@@ -1,0 +1,53 @@
+// Knows the text that is hidden only until a person opens it or scrolls to it. `html/style/panels.rs` has the
+// same rules for a page that was fetched.
+(() => {
+  if (gannet.panels) return;
+
+  const OPENERS = "[aria-controls], [aria-expanded=false], [data-toggle], [data-bs-toggle], [role=tab]";
+  const OPENS_OTHER = `[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], input,
+    [data-toggle]:not([data-toggle=collapse], [data-toggle=tab], [data-toggle=pill]),
+    [data-bs-toggle]:not([data-bs-toggle=collapse], [data-bs-toggle=tab], [data-bs-toggle=pill])`;
+  const NO_PANEL = "dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip], nav, nav *, header *";
+  const PANEL_CLASS = /(?:^|[\s_-])(?:accordion|collaps\w*|faq|spoiler|tabs?)[_-]{0,2}(?:answer|body|content|pane|panel)(?:$|\s)/i;
+  const REVEAL_CLASS = /(?:^|[\s_-])(?:animate|animated|fade|reveal|wow)(?:$|[\s_-])/i;
+
+  /** @type {Set<Element>} Those whose opener has been seen so far. */
+  let offered = new Set();
+  /** @type {Set<Element>} */
+  let openers = new Set();
+
+  /** @param {Element} opener */
+  function panelsOf(opener) {
+    const target = opener.getAttribute("data-bs-target") ?? opener.getAttribute("data-target") ?? opener.getAttribute("href");
+    const ids = opener.getAttribute("aria-controls")?.split(/\s+/) ?? (target?.startsWith("#") ? [target.slice(1)] : []);
+    const holders = opener.getAttribute("aria-expanded") === "false" ? [opener, opener.parentElement] : [];
+    const next = holders.map((holder) => holder?.nextElementSibling).find(Boolean);
+    return [...ids.map((id) => document.getElementById(id)), next];
+  }
+
+  gannet.panels = {
+    begin() {
+      [offered, openers] = [new Set(), new Set(document.querySelectorAll(OPENERS))];
+    },
+
+    noteShown(element) {
+      if (!openers.has(element) || element.matches(OPENS_OTHER)) return;
+      for (const panel of panelsOf(element)) if (panel) offered.add(panel);
+    },
+
+    isShut(element, style) {
+      const isPanel = offered.has(element) || element.role === "tabpanel" || PANEL_CLASS.test(String(element.className));
+      if (!isPanel || element.matches(NO_PANEL) || style.position === "fixed") return false;
+      const isFaded = style.visibility !== "visible" || style.opacity === "0";
+      return style.display === "none" || isFaded || element.getBoundingClientRect().height <= 1;
+    },
+
+    fadesIn(element, style) {
+      if (style.position === "absolute" || style.position === "fixed") return false;
+      const isMarked = element.hasAttribute("data-aos") || element.hasAttribute("data-w-id");
+      if (isMarked || REVEAL_CLASS.test(String(element.className))) return true;
+      const moves = style.transform !== "none" || style.animationName !== "none" || style.willChange !== "auto";
+      return style.visibility === "visible" && (moves || parseFloat(style.transitionDuration) > 0);
+    },
+  };
+})();

@@ -1,0 +1,75 @@
+//! Knows the text that is hidden only until a person opens it or scrolls to it. `content/panels.js` has the
+//! same rules for a page in a browser.
+
+use std::collections::HashSet;
+
+use super::declarations::Style;
+use crate::document::{Node, name};
+
+const KINDS: [&str; 8] = ["accordion", "collapse", "collapsible", "collapsable", "faq", "spoiler", "tabs", "tab"];
+const PARTS: [&str; 5] = ["answer", "body", "content", "pane", "panel"];
+const REVEALS: [&str; 5] = ["animate", "animated", "fade", "reveal", "wow"];
+
+/// What the openers that have been seen so far would open.
+#[derive(Default)]
+pub struct Panels<'d> {
+    ids: HashSet<&'d str>,
+    indexes: HashSet<usize>,
+}
+
+impl<'d> Panels<'d> {
+    pub fn note_shown(&mut self, node: Node<'d>) {
+        let toggle = || node.attribute_named("data-bs-toggle").or(node.attribute_named("data-toggle"));
+        let controls = node.attribute(&name!("aria-controls"));
+        let is_closed = node.attribute(&name!("aria-expanded")) == Some("false");
+        let role = node.attribute(&name!("role"));
+        let opens_other = || {
+            node.attribute(&name!("aria-haspopup")).is_some_and(|popup| popup != "false")
+                || role == Some("combobox")
+                || node.is(&name!("input"))
+                || toggle().is_some_and(|kind| !matches!(kind, "collapse" | "tab" | "pill"))
+        };
+        if !(controls.is_some() || is_closed || role == Some("tab") || toggle().is_some()) || opens_other() {
+            return;
+        }
+        let target = ["data-bs-target", "data-target", "href"].into_iter().find_map(|name| node.attribute_named(name));
+        self.ids.extend(controls.or_else(|| target?.strip_prefix('#')).unwrap_or_default().split_ascii_whitespace());
+        let next = [Some(node), node.parent()].into_iter().flatten().find_map(next_element);
+        self.indexes.extend(next.filter(|_| is_closed).map(Node::index));
+    }
+
+    pub fn has(&self, node: Node) -> bool {
+        let role = node.attribute(&name!("role")).unwrap_or_default();
+        let is_panel = self.indexes.contains(&node.index())
+            || node.attribute(&name!("id")).is_some_and(|id| self.ids.contains(id))
+            || role == "tabpanel"
+            || node.classes().any(is_panel_class);
+        is_panel
+            && !matches!(node.tag_name(), "dialog" | "nav" | "script" | "style" | "template" | "noscript")
+            && !matches!(role, "dialog" | "alertdialog" | "menu" | "listbox" | "tooltip")
+            && !node.ancestors().any(|outer| matches!(outer.tag_name(), "nav" | "header"))
+    }
+}
+
+pub fn fades_in(node: Node, style: Style) -> bool {
+    let is_reveal = |word: &str| REVEALS.iter().any(|reveal| word.eq_ignore_ascii_case(reveal));
+    let is_marked = || {
+        ["data-aos", "data-w-id"].iter().any(|name| node.attribute_named(name).is_some())
+            || node.classes().flat_map(|class| class.split(['-', '_'])).any(is_reveal)
+    };
+    !style.intersects(Style::POSITIONED)
+        && (style & (Style::ANIMATED | Style::HIDDEN) == Style::ANIMATED || is_marked())
+}
+
+/// Such as `tab-pane`, `faq__answer` or `accordionBody`.
+fn is_panel_class(class: &str) -> bool {
+    let class = class.to_ascii_lowercase();
+    let Some(rest) = PARTS.iter().find_map(|part| class.strip_suffix(part)) else { return false };
+    let mut starts = KINDS.iter().filter_map(|kind| rest.trim_end_matches(['-', '_']).strip_suffix(kind));
+    starts.any(|start| start.is_empty() || start.ends_with(['-', '_']))
+}
+
+fn next_element(node: Node<'_>) -> Option<Node<'_>> {
+    let end = node.parent()?.end();
+    (node.end()..end).map(|index| node.document().node(index)).find(|next| next.tag().is_some())
+}
