@@ -21,8 +21,8 @@ tools=$target/tools
 export PATH=$PATH:$tools/bin
 
 wasm=wasm32-unknown-unknown
-wasm_packages=(-p gannet-app -p gannet-browser -p gannet-pdf -p gannet-webext)
-modules=(gannet-app gannet-engine gannet-pdf-worker)
+wasm_packages=(-p gannet-app -p gannet-browser -p gannet-files -p gannet-webext)
+modules=(gannet-app gannet-engine gannet-file-worker)
 
 say() { printf '==> %s\n' "$*" >&2; }
 fail() { printf 'error: %s\n' "$*" >&2 && exit 1; }

@@ -8,13 +8,13 @@ if ("Worker" in globalThis) new BroadcastChannel("file readers").onmessage = ({ 
 
 /**
  * @param {string} name
- * @param {[Uint8Array, string?, string?] | null} file Without one, the reading is over or called off.
+ * @param {[Uint8Array, string] | null} file Without one, the reading is over or called off.
  */
 function obey(name, file) {
   workers.get(name)?.terminate();
   workers.delete(name);
   if (!file) return;
-  const worker = new Worker("/pdf-worker.js", { type: "module" });
+  const worker = new Worker("/file-worker.js", { type: "module" });
   const answer = (/** @type {unknown} */ reading) => {
     const channel = new BroadcastChannel(name);
     channel.postMessage(reading);

@@ -1,8 +1,8 @@
 // The bindings that the build generates, so that checking types needs no build.
 
-declare module "*/gannet-pdf-worker.js" {
+declare module "*/gannet-file-worker.js" {
   export default function init(options: { module_or_path: string }): Promise<unknown>;
-  export function read(bytes: Uint8Array, contentType?: string, url?: string): unknown;
+  export function read(bytes: Uint8Array, source: string): unknown;
 }
 
 declare module "*/gannet-engine.js" {

@@ -10,7 +10,7 @@ use std::{
 };
 
 const WASM: &str = "wasm32-unknown-unknown";
-const MODULES: [&str; 3] = ["gannet-app", "gannet-engine", "gannet-pdf-worker"];
+const MODULES: [&str; 3] = ["gannet-app", "gannet-engine", "gannet-file-worker"];
 
 fn main() {
     println!("cargo::rerun-if-env-changed=GANNET_EXTENSION");
@@ -45,7 +45,7 @@ fn build(out: &Path) -> PathBuf {
     let (profile, folder) = if is_release { ("wasm", "wasm") } else { ("dev", "debug") };
     run(cargo(&target)
         .args(["build", "--locked", "--profile", profile, "--target", WASM])
-        .args(["-p", "gannet-app", "-p", "gannet-browser", "-p", "gannet-pdf"])
+        .args(["-p", "gannet-app", "-p", "gannet-browser", "-p", "gannet-files"])
         .args(MODULES.map(|module| format!("--bin={module}"))));
     run(cargo(&target)
         .args(["run", "--locked", "-p", "gannet-pack", "--"])

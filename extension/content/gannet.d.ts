@@ -41,6 +41,8 @@ interface Gannet {
   foremost(settings: Setting[], runs: Run[], hasAriaDialog: boolean): Setting[];
   /** The modal `dialog` elements, outside which nothing takes input. */
   openModals(): Element[];
+  /** Those of at most so many players. */
+  captions(most: number): Promise<string[]>;
   panels: {
     begin(): void;
     /** Tell of each element that can be seen, in the page's order, since only such a one opens anything. */

@@ -131,7 +131,7 @@
     if (isSkipped && setting.purpose === "read" && setting.element.getAttribute("hidden") === "until-found") {
       setting.flags |= COLLAPSED;
     } else if (isSkipped || display === "none") {
-      setting.flags |= UNRENDERED;
+      setting.flags = (setting.flags & ~COLLAPSED) | UNRENDERED;
       setting.style = null;
       return;
     }

@@ -74,6 +74,7 @@ interface Scripts {
   };
   Page: {
     capture: (arg0: any, arg1: any, arg2: boolean) => Reply<string>;
+    captions: (arg0: number) => Reply<any>;
     travel: (arg0: number) => Reply<any>;
   };
   Points: {

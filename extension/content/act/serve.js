@@ -3,6 +3,7 @@
 (() => {
   const Page = {
     capture: gannet.capture,
+    captions: gannet.captions,
     /** @param {number} steps */
     travel: (steps) => history.go(steps),
   };

@@ -186,7 +186,7 @@ impl Command {
                 let status = tether::hold(quit, program, arguments, interrupted()).await?;
                 if status.success() { Ok(()) } else { Err(Reported.into()) }
             }
-            Self::Parse => Ok(crate::web::Source::serve()?),
+            Self::Parse => Ok(crate::web::parser::serve()?),
         }
     }
 }

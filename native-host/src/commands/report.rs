@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use gannet_llm::Usage;
+use gannet_markup::csv;
+use gannet_page::records::Table;
 use gannet_protocol::{
     journal::{Ending, Intent, Limit, Message, Record, Source, Step},
     placeholder,
@@ -31,6 +33,9 @@ pub struct Report {
     /// Of a routine's run, those that have ended.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     rows: Vec<Row>,
+    /// The lists that were gathered for the user.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tables: Vec<Table>,
     #[serde(skip)]
     job: Option<Arc<Job>>,
     /// The routine as the model has mended it.
@@ -81,6 +86,7 @@ impl Report {
                 if let Some(spent) = outcome.spent {
                     self.spend(spent.usage, spent.cost);
                 }
+                self.tables.extend(outcome.table);
                 self.cite(outcome.for_model.sources);
                 progress.status("Thinking");
             }
@@ -186,7 +192,7 @@ impl Report {
     }
 
     pub(super) fn print(&self, common: &Common) -> Result<()> {
-        if common.json || !self.answer.is_empty() {
+        if common.json || !self.answer.is_empty() || !self.tables.is_empty() {
             common.print(&self.with_sources(), self)?;
         }
         let Some(error) = &self.error else { return Ok(()) };
@@ -198,6 +204,8 @@ impl Report {
     fn with_sources(&self) -> String {
         let cited = self.sources.iter().filter(|source| self.answer.contains(&format!("[{}]", source.number)));
         let list: String = cited.map(|Source { number, url, .. }| format!("\n[{number}]: {url}")).collect();
-        format!("{}\n{list}", self.answer.trim_end())
+        let csv = |table: &Table| format!("\n\n{}", csv::plain(table.lines()));
+        let text = format!("{}\n{list}", self.answer.trim_end());
+        self.tables.iter().fold(text, |text, table| text.trim_end().to_owned() + &csv(table))
     }
 }

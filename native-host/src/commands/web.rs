@@ -7,15 +7,21 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
+use gannet_files::{FileError, Source};
 use gannet_llm::Hit;
+use gannet_markup::csv;
 use gannet_page::{
     Reading, Refs, Snapshot,
-    reader::{MAX_PDF_BYTES, PART_TOKENS},
+    reader::{MAX_FILE_BYTES, PART_TOKENS},
+    records::{Gathering, MOST_PAGES, Shape},
     snapshot::SNAPSHOT_TOKENS,
 };
-use gannet_protocol::web::{WebError, WebProgress, WebSettings};
+use gannet_protocol::{
+    journal::{Answer, Card},
+    web::{List, WebError, WebProgress, WebSettings},
+};
 use serde_json::json;
 use url::Url;
 
@@ -23,7 +29,7 @@ use super::{Common, unless_interrupted, web_address, words};
 use crate::{
     environment::Environment,
     terminal::{self, Progress},
-    web::{self, Render, Source, Web},
+    web::{self, Render, Web, parser},
 };
 
 #[derive(Args)]
@@ -36,6 +42,12 @@ pub struct Read {
     render: Render,
     #[command(flatten)]
     view: View,
+    /// Print the page's main list of records as CSV
+    #[arg(long, conflicts_with = "View")]
+    table: bool,
+    /// With --table: follow "next", "more" or endless scrolling for up to this many pages
+    #[arg(long, value_name = "N", requires = "table", value_parser = clap::value_parser!(u8).range(1..=MOST_PAGES as i64))]
+    pages: Option<u8>,
 }
 
 #[derive(Args)]
@@ -59,21 +71,61 @@ enum Input {
     Piped,
 }
 
+enum Loaded {
+    Web(Url, WebSettings),
+    Bytes(Source, Vec<u8>),
+}
+
+const PASSWORD: &str = "GANNET_PDF_PASSWORD";
+
 impl Read {
     pub(super) async fn run(self, common: &Common) -> Result<()> {
-        let reading = match Input::of(self.source) {
-            Input::Piped => Source::default().read(bytes_of(Ok(io::stdin()), "standard input")?).await?,
-            Input::File(path) => {
-                let bytes = bytes_of(fs::File::open(&path), &path.display().to_string())?;
-                let url = Url::from_file_path(path::absolute(path)?).ok();
-                Source { content_type: None, url }.read(bytes).await?
+        let mut input = Input::of(self.source.clone()).load(common)?;
+        let mut password = std::env::var(PASSWORD).ok();
+        loop {
+            input.set_password(password.clone());
+            let printed =
+                if self.table { self.print_table(&input, common).await } else { self.print_text(&input, common).await };
+            if !printed.as_ref().is_err_and(|error| error.downcast_ref() == Some(&WebError::Locked)) {
+                return printed;
             }
-            Input::Web(url) => {
-                let mut settings = local_settings(common)?;
-                Environment::load()?.apply_reading(&mut settings)?;
-                online(&url, async |web, progress| web.read(&url, &settings, self.render, progress).await).await?
+            let card = Card::Password { file: self.source.display().to_string(), was_wrong: password.is_some() };
+            let Answer::Text(given) = terminal::ask(&card).await else {
+                bail!("the PDF needs its password. Give the right one at a terminal, or in {PASSWORD}")
+            };
+            password = Some(given);
+        }
+    }
+
+    async fn print_table(&self, input: &Loaded, common: &Common) -> Result<()> {
+        let pages = self.pages.map_or(1, usize::from);
+        let List { table, has_more, failure } = match input {
+            Loaded::Web(url, settings) => {
+                online(url, async |web, progress| web.list(url, pages, settings, self.render, progress).await).await?
+            }
+            Loaded::Bytes(source, bytes) => {
+                let (source, mut gathering) =
+                    (Source { list: Some(Shape::default()), ..source.clone() }, Gathering::new(1));
+                gathering.add(parser::read(&source, bytes).await?.listing, true);
+                List::of::<WebError>(&gathering, None)?
             }
         };
+        let json = json!({"columns": table.columns, "rows": table.rows, "has_more": has_more});
+        common.print(csv::plain(table.lines()).trim_end(), &json)?;
+        if has_more {
+            terminal::note("The list goes on. Raise --pages to get more of it.");
+        }
+        failure.map_or(Ok(()), |failure| bail!("the list stops after {} rows, because {failure}", table.rows.len()))
+    }
+
+    async fn print_text(&self, input: &Loaded, common: &Common) -> Result<()> {
+        let reading = match input {
+            Loaded::Web(url, settings) => {
+                online(url, async |web, progress| web.read(url, settings, self.render, progress).await).await?
+            }
+            Loaded::Bytes(source, bytes) => parser::read(source, bytes).await?.reading,
+        };
+        ensure!(!reading.is_scan(), FileError::Scanned);
         let markdown = self.view.of(&reading)?;
         if !common.json {
             return Ok(terminal::print(&markdown)?);
@@ -131,7 +183,32 @@ impl View {
     }
 }
 
+impl Loaded {
+    fn set_password(&mut self, given: Option<String>) {
+        let (Self::Web(_, WebSettings { password, .. }) | Self::Bytes(Source { password, .. }, _)) = self;
+        *password = given;
+    }
+}
+
 impl Input {
+    fn load(self, common: &Common) -> Result<Loaded> {
+        Ok(match self {
+            Self::Piped => Loaded::Bytes(Source::default(), bytes_of(Ok(io::stdin()), "standard input")?),
+            Self::File(path) => {
+                let bytes = bytes_of(fs::File::open(&path), &path.display().to_string())?;
+                Loaded::Bytes(
+                    Source { url: Url::from_file_path(path::absolute(path)?).ok(), ..Source::default() },
+                    bytes,
+                )
+            }
+            Self::Web(url) => {
+                let mut settings = local_settings(common)?;
+                Environment::load()?.apply_reading(&mut settings)?;
+                Loaded::Web(url, settings)
+            }
+        })
+    }
+
     /// A mistyped file name must not go out as a request, so `notes.md` is never taken for a site.
     fn of(given: PathBuf) -> Self {
         let text = given.to_string_lossy();
@@ -169,10 +246,10 @@ async fn online<T>(
 
 fn bytes_of(input: io::Result<impl io::Read>, name: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    input.and_then(|input| input.take(MAX_PDF_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(|error| {
+    input.and_then(|input| input.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(|error| {
         anyhow!("{name} cannot be read ({error}). Give a file, or an address that starts with https://")
     })?;
-    ensure!(bytes.len() <= MAX_PDF_BYTES, "{name} is over {} MB. Read a smaller file", MAX_PDF_BYTES >> 20);
+    ensure!(bytes.len() <= MAX_FILE_BYTES, "{name} is over {} MB. Read a smaller file", MAX_FILE_BYTES >> 20);
     Ok(bytes)
 }
 

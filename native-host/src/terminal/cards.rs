@@ -18,10 +18,13 @@ pub async fn ask(card: &Card) -> Answer {
     note(&describe(card));
     if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
         note(match card {
-            Card::Question { .. } | Card::Handover { .. } => "Declined, since there is no terminal to ask on.",
+            _ if card.takes_text() => "Declined, since there is no terminal to ask on.",
             _ => "Denied, since there is no terminal to ask on. Pass --yes to allow such steps.",
         });
         return Answer::Deny;
+    }
+    if let Card::Password { .. } = card {
+        return read_password().await;
     }
     loop {
         let choices: Vec<_> = card.choices().iter().map(|choice| label(card, choice)).collect();
@@ -47,6 +50,8 @@ pub fn describe(card: &Card) -> String {
         Card::Look { url, signed_in: true } => format!("Show the model a screenshot of your tab at {url}?"),
         Card::Look { url, signed_in: false } => format!("Show the model a screenshot of {url}?"),
         Card::Watch { url, words } => format!("Check {words:?} at {url} on a schedule, with your logins?"),
+        Card::Password { file, was_wrong: false } => format!("{file} needs its password."),
+        Card::Password { file, was_wrong: true } => format!("That password does not open {file}."),
         Card::Question { question } => format!("The model asks: {question}"),
         Card::Handover { request, url } => format!("Your turn in the browser, at {url}: {request}"),
     });
@@ -76,6 +81,35 @@ fn understand(card: &Card, line: &str) -> Option<Answer> {
     let named =
         |choice: &&Answer| <[&str; 2]>::from(label(card, choice)).iter().any(|name| name.eq_ignore_ascii_case(line));
     card.choices().iter().find(named).cloned()
+}
+
+async fn read_password() -> Answer {
+    eprint!("Password> ");
+    #[cfg(unix)]
+    let _quiet = WithoutEcho::begin();
+    read_line().await.filter(|line| !line.is_empty()).map_or(Answer::Deny, Answer::Text)
+}
+
+/// What is typed is not shown until this is dropped.
+#[cfg(unix)]
+struct WithoutEcho(rustix::termios::Termios);
+
+#[cfg(unix)]
+impl WithoutEcho {
+    fn begin() -> Option<Self> {
+        use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
+        let usual = tcgetattr(io::stdin()).ok()?;
+        let mut quiet = usual.clone();
+        quiet.local_modes = (usual.local_modes - LocalModes::ECHO) | LocalModes::ECHONL;
+        tcsetattr(io::stdin(), OptionalActions::Now, &quiet).ok().map(|()| Self(usual))
+    }
+}
+
+#[cfg(unix)]
+impl Drop for WithoutEcho {
+    fn drop(&mut self) {
+        rustix::termios::tcsetattr(io::stdin(), rustix::termios::OptionalActions::Now, &self.0).ok();
+    }
 }
 
 /// A line that is typed from now on. One thread reads them all, as a prompt may be given up before its line comes.

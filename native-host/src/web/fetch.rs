@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use gannet_page::reader::MAX_PDF_BYTES;
+use gannet_files::Source;
+use gannet_page::reader::{MAX_FILE_BYTES, MAX_PAGE_BYTES};
 use gannet_protocol::web::WebError;
 use reqwest::{
     Response,
@@ -24,7 +25,7 @@ pub struct Wanted {
 
 pub const PAGE: Wanted = Wanted {
     accept: "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8",
-    megabytes: MAX_PDF_BYTES / http::MEGABYTE,
+    megabytes: MAX_FILE_BYTES / http::MEGABYTE,
     time: Duration::from_secs(30),
 };
 
@@ -36,6 +37,20 @@ pub struct Fetched {
     pub url: Url,
     pub content_type: Option<String>,
     pub body: Vec<u8>,
+}
+
+impl Fetched {
+    pub fn source(&self) -> Source {
+        Source { content_type: self.content_type.clone(), url: Some(self.url.clone()), ..Source::default() }
+    }
+
+    pub fn is_html(&self) -> bool {
+        self.source().is_page(&self.body) && self.content_type.as_deref().is_none_or(names_html)
+    }
+
+    pub fn has_scripts(&self) -> bool {
+        self.is_html() && self.body.windows(7).any(|tag| tag.eq_ignore_ascii_case(b"<script"))
+    }
 }
 
 pub async fn fetch(url: &Url, guard: &Guard, wanted: Wanted) -> Result<Fetched, WebError> {
@@ -55,7 +70,9 @@ async fn follow(mut url: Url, mut guard: Guard, wanted: Wanted) -> Result<Fetche
         let response = get(&url, &guard, wanted.accept).await?;
         if response.status().is_success() {
             let content_type = header(&response, CONTENT_TYPE);
-            return Ok(Fetched { url, content_type, body: http::body(response, wanted.megabytes).await? });
+            let most = if content_type.as_deref().is_some_and(names_html) { MAX_PAGE_BYTES } else { MAX_FILE_BYTES };
+            let body = http::body(response, wanted.megabytes.min(most / http::MEGABYTE)).await?;
+            return Ok(Fetched { url, content_type, body });
         }
         let location = header(&response, LOCATION).filter(|_| response.status().is_redirection());
         let next = location.and_then(|location| url.join(&location).ok());
@@ -72,6 +89,10 @@ async fn get(url: &Url, guard: &Guard, accept: &str) -> Result<Response, WebErro
         http::client_for(url).no_proxy().resolve_to_addrs(url.host_str().unwrap_or_default(), cleared.addresses());
     let request = async { client.build()?.get(url.clone()).header(ACCEPT, accept).send().await };
     request.await.map_err(|error| http::failure(url, &error))
+}
+
+fn names_html(content_type: &str) -> bool {
+    content_type.to_lowercase().contains("html")
 }
 
 fn header(response: &Response, name: HeaderName) -> Option<String> {

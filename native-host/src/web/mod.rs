@@ -5,11 +5,13 @@ pub mod chromium;
 mod fetch;
 mod guard;
 mod http;
+mod linked;
+mod list;
+pub mod parser;
 mod picture;
 mod read;
 mod requests;
 mod services;
-mod source;
 
 use browser::{Browser, Screen, Visit};
 use gannet_llm::Hit;
@@ -18,7 +20,6 @@ use gannet_protocol::web::{WebError, WebProgress, WebSettings};
 use guard::Guard;
 pub use picture::Picture;
 pub use read::Render;
-pub use source::Source;
 use url::Url;
 
 /// Hears what a slow request is waiting for.

@@ -1,18 +1,10 @@
 //! Reads an address: by plain fetch, in the background browser, or through Jina Reader.
 
-use gannet_page::{Reading, capture::Purpose, reader::is_pdf};
+use gannet_page::{Reading, capture::Purpose, reader::captions};
 use gannet_protocol::web::{ReadingMode, WebError, WebProgress, WebSettings};
 use url::Url;
 
-use super::{
-    Progress, Web,
-    browser::Screen,
-    fetch::{self, Fetched},
-    guard::Guard,
-    off_thread,
-    services::jina,
-    source::Source,
-};
+use super::{Progress, Web, browser::Screen, fetch, guard::Guard, linked, off_thread, services::jina};
 
 /// When to use the background browser.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -45,6 +37,7 @@ impl Web {
         };
         if settings.reading_mode == ReadingMode::Automatic
             && !is_refusal(&here)
+            && here != WebError::Locked
             && self.is_for_jina(url, settings).await
         {
             return ask_jina().await.map_err(|jina| WebError::JinaToo { here: Box::new(here), jina: Box::new(jina) });
@@ -68,35 +61,39 @@ impl Web {
         progress: Progress<'_>,
     ) -> Result<Reading, WebError> {
         let rendered = || async {
-            let document = self.visit(url, settings, Screen::Tall, progress).await?.document(Purpose::Read).await?;
-            let reading = off_thread(move || Ok(Reading::of(&document))).await?;
+            let tab = self.visit(url, settings, Screen::Tall, progress).await?;
+            let document = tab.document(Purpose::Read).await?;
+            let transcripts =
+                if captions::players(&document).next().is_some() { tab.captions().await } else { Vec::new() };
+            drop(tab);
+            let mut reading = off_thread(move || Ok(Reading::of(&document))).await?;
+            transcripts.iter().for_each(|captions| reading.add_transcript(captions));
             if reading.content.is_empty() && reading.boilerplate.is_empty() {
                 return Err(WebError::Unreadable { reason: "it shows nothing, even in a browser".to_owned() });
             }
             Ok(reading)
         };
         match fetch::fetch(url, &Guard::of(settings), fetch::PAGE).await {
-            Ok(fetched) if render == Render::Always && is_html(&fetched) => rendered().await,
-            Ok(Fetched { url, content_type, body }) => {
-                let reading = Source { content_type, url: Some(url) }.read(body).await?;
-                if render == Render::Auto && reading.is_shell() { rendered().await } else { Ok(reading) }
+            Ok(fetched) if render == Render::Always && fetched.is_html() => rendered().await,
+            Ok(fetched) => {
+                let reading = linked::read(&fetched, settings, None).await?.reading;
+                if render == Render::Auto && reading.is_shell() && fetched.is_html() {
+                    rendered().await
+                } else {
+                    Ok(reading)
+                }
             }
-            // These are how sites treat a visitor who runs no scripts or keeps no cookies.
-            Err(error @ (WebError::Status { status: 403 } | WebError::RedirectLoop { .. }))
-                if render != Render::Never =>
-            {
-                rendered().await.map_err(|_| error)
-            }
+            Err(error) if wants_browser(&error) && render != Render::Never => rendered().await.map_err(|_| error),
             Err(error) => Err(error),
         }
     }
 }
 
-fn is_refusal(error: &WebError) -> bool {
-    matches!(error, WebError::NotWeb { .. } | WebError::Private { .. } | WebError::LedToLocal { .. })
+/// These are how sites treat a visitor who runs no scripts or keeps no cookies.
+pub fn wants_browser(error: &WebError) -> bool {
+    matches!(error, WebError::Status { status: 403 } | WebError::RedirectLoop { .. })
 }
 
-fn is_html(Fetched { content_type, body, .. }: &Fetched) -> bool {
-    let content_type = content_type.as_deref();
-    !is_pdf(body, content_type) && content_type.is_none_or(|declared| declared.to_lowercase().contains("html"))
+fn is_refusal(error: &WebError) -> bool {
+    matches!(error, WebError::NotWeb { .. } | WebError::Private { .. } | WebError::LedToLocal { .. })
 }

@@ -15,6 +15,9 @@ impl Web {
             WebRequest::Read(url) => {
                 WebReply::Reading(Box::new(self.read(&url, settings, Render::Auto, progress).await?))
             }
+            WebRequest::List { url, pages } => {
+                WebReply::List(self.list(&url, pages, settings, Render::Auto, progress).await?)
+            }
             WebRequest::Shot(url) => {
                 WebReply::Picture { original: self.shot(&url, settings, progress).await?.into(), for_model: None }
             }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use gannet_page::records::Table;
 use gannet_protocol::{
     call::Call,
     journal::{Ending, Entry, Intent, Record, Source, Step},
@@ -31,6 +32,7 @@ pub fn markdown(title: &str, entries: &[Entry]) -> String {
             Record::Intent(Intent { step: Step { tool, subject, detail }, .. }) => {
                 blocks.push(format!("- {}", as_text(&format!("{tool} {subject} {detail}").replace('\n', " "))));
             }
+            Record::Outcome(outcome) => blocks.extend(outcome.table.as_ref().map(table)),
             Record::Ended(Ending::Done { answer: text, .. } | Ending::OutOfBudget { found: text, .. }) => {
                 blocks.push(text.clone());
             }
@@ -68,6 +70,14 @@ pub fn links(entries: &[Entry]) -> Vec<String> {
         _ => Vec::new(),
     };
     entries.iter().flat_map(of).collect()
+}
+
+fn table(table: &Table) -> String {
+    let line =
+        |row: &Vec<String>| format!("| {} |", row.iter().map(|cell| as_text(cell)).collect::<Vec<_>>().join(" | "));
+    let mut lines: Vec<String> = table.lines().map(line).collect();
+    lines.insert(1, format!("|{}", "---|".repeat(table.columns.len())));
+    lines.join("\n")
 }
 
 /// One line that no Markdown viewer takes for markup.

@@ -13,7 +13,8 @@ use gannet_protocol::{
     address::is_web,
     call::{Excerpt, Page},
     journal::{ModelInput, Source},
-    web::{WebError, WebReply, WebRequest},
+    tab::TabError,
+    web::{List, WebError, WebReply, WebRequest},
 };
 use url::Url;
 
@@ -48,6 +49,9 @@ pub struct Picture {
 }
 
 const MOST_HITS: usize = 10;
+const SAMPLE_ROWS: usize = 3;
+const SAMPLE_COLUMNS: usize = 12;
+const ONLY_SCANS: &str = "the PDF has no text: it is a scan. Only a model that sees pictures can read it, part by part";
 
 impl WebTools {
     /// `sources` have their numbers already.
@@ -66,6 +70,13 @@ impl WebTools {
         match host.ask(WebRequest::Read(url)).await? {
             WebReply::Reading(reading) => Ok(LoadedPage { reading: *reading, private_to: Vec::new() }),
             _ => Err(misfit().into()),
+        }
+    }
+
+    pub async fn list(host: &impl Host, url: Url, pages: usize) -> Result<List, WebError> {
+        match host.ask(WebRequest::List { url, pages }).await? {
+            WebReply::List(list) => Ok(list),
+            _ => Err(misfit()),
         }
     }
 
@@ -97,28 +108,54 @@ impl WebTools {
 
     pub fn excerpt(
         &self,
-        LoadedPage { reading, private_to }: &LoadedPage,
+        page: &LoadedPage,
         excerpt: &Excerpt,
         budget: usize,
         fence: Fence,
     ) -> Result<ModelInput, ToolError> {
         let body = match excerpt {
+            _ if page.reading.is_scan() => return Err(TabError::Unreadable { reason: ONLY_SCANS.to_owned() }.into()),
             Excerpt::Part(part) => {
-                reading.part(*part, budget).map_err(|error| ToolError::NoSuchPart(error.to_string()))?
+                page.reading.part(*part, budget).map_err(|error| ToolError::NoSuchPart(error.to_string()))?
             }
-            Excerpt::Find(words) => reading.find(words, budget),
+            Excerpt::Find(words) => page.reading.find(words, budget),
         };
+        Ok(self.quote(page, &body, fence))
+    }
+
+    /// Something from a page, under the number by which that is cited.
+    pub fn quote(&self, LoadedPage { reading, private_to }: &LoadedPage, body: &str, fence: Fence) -> ModelInput {
         let url = reading.url.as_ref().map_or("", Url::as_str);
         let source = (!url.is_empty()).then(|| self.cite(&reading.title, url));
         let label = source.as_ref().map_or("File".to_owned(), |source| format!("Source [{}]", source.number));
         let short = fence.inline(&caption(tokens::clip(&reading.title, 15), url));
-        Ok(ModelInput {
-            text: format!("{label}\n{}", fence.block(&body)),
+        ModelInput {
+            text: format!("{label}\n{}", fence.block(body)),
             folded: Some(format!("[{label}, {short}, was shortened. Read it again if you need it.]")),
             private_to: private_to.clone(),
             sources: source.into_iter().collect(),
             ..ModelInput::default()
-        })
+        }
+    }
+
+    /// Enough of a list to tell whether it is the one that was wanted.
+    pub fn sample(&self, List { table, has_more, failure }: &List, url: &str, fence: Fence) -> ModelInput {
+        let line = |row: &Vec<String>| {
+            row.iter().take(SAMPLE_COLUMNS).map(|cell| tokens::clip(cell, 20)).collect::<Vec<_>>().join(" | ")
+        };
+        let lines: Vec<String> = table.lines().take(1 + SAMPLE_ROWS).map(line).collect();
+        let end = match failure {
+            Some(failure) => format!("The list may go on, but {}", fence.inline(failure)),
+            None if *has_more => "The list goes on: ask for more `pages` to get the rest.".to_owned(),
+            None => String::new(),
+        };
+        let source = self.cite("", url);
+        let (rows, sample) = (table.rows.len(), fence.block(&lines.join("\n")));
+        let text = format!(
+            "Source [{}]. The user now has all {rows} rows as a table, so do not repeat them. It begins:\n{sample}\n{end}",
+            source.number
+        );
+        ModelInput { text: text.trim_end().to_owned(), sources: vec![source], ..ModelInput::default() }
     }
 
     pub fn list_hits(&self, summary: &str, hits: &[Hit], budget: usize, fence: Fence) -> Result<ModelInput, WebError> {

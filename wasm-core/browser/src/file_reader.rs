@@ -1,6 +1,5 @@
-//! Reads a file in a worker that is thrown away afterwards. The PDF library is large and can panic
-//! or spin, and none of that should touch the engine. Other files go the same way, which keeps the
-//! HTML parser and the encoding tables out of the engine too.
+//! Reads a file in a worker that is thrown away afterwards. The libraries for files are large and can
+//! panic or spin, and none of that should touch the engine. That keeps the HTML parser out of it too.
 //!
 //! `file-readers.js` starts the workers, from an offscreen page where the engine is a service worker and cannot.
 
@@ -19,23 +18,29 @@ use crate::clock::within;
 
 const TIME_LIMIT_MS: u32 = 60_000;
 
-/// Bytes that are not a PDF are read as HTML, text, Markdown or JSON.
-pub async fn read(bytes: Vec<u8>, content_type: Option<&str>, url: Option<Url>) -> Result<Reading, TabError> {
+pub async fn read(
+    bytes: Vec<u8>,
+    content_type: Option<&str>,
+    url: Option<Url>,
+    password: Option<&str>,
+) -> Result<Reading, TabError> {
     open_offscreen_page().await;
     let job = Job::new().ok_or_else(|| unreadable("the file reader did not start. Reload Gannet"))?;
     let (sender, answer) = oneshot::channel();
     let _listener =
         EventListener::once(&job.own, "message", move |message| _ = sender.send(api::field(message, "data")));
-    let file = Array::of3(&Uint8Array::from(&bytes[..]), &content_type.into(), &url.map(String::from).into());
-    job.order(&file);
+    let source = json!({ "content_type": content_type, "url": url, "password": password });
+    job.order(&Array::of2(&Uint8Array::from(&bytes[..]), &source.to_string().into()));
     let Some(answer) = within(TIME_LIMIT_MS, answer).await else {
         return Err(unreadable("the file took more than a minute to read. Try a shorter file"));
     };
     let json = answer.ok().and_then(|answer| answer.as_string());
-    match json.and_then(|json| serde_json::from_str::<Result<Reading, String>>(&json).ok()) {
+    match json.and_then(|json| serde_json::from_str::<Result<Reading, Option<String>>>(&json).ok()) {
         Some(Ok(reading)) => Ok(reading),
-        Some(Err(reason)) => Err(unreadable(&reason)),
-        None => Err(unreadable("the PDF reader failed on this file. Print it to a new PDF, and read that")),
+        Some(Err(reason)) => Err(reason.map_or(TabError::Locked, |reason| unreadable(&reason))),
+        None => Err(unreadable(
+            "the file is damaged, or uses a feature that Gannet cannot read. Save a new copy of it, and read that",
+        )),
     }
 }
 
@@ -69,7 +74,7 @@ async fn open_offscreen_page() {
     static OPENING: Mutex<()> = Mutex::new(());
     let _opening = OPENING.lock().await;
     let page =
-        json!({ "url": "pages/offscreen.html", "reasons": ["WORKERS"], "justification": "Reads PDFs in a worker" });
+        json!({ "url": "pages/offscreen.html", "reasons": ["WORKERS"], "justification": "Reads files in a worker" });
     // This fails if it is open already, and in Firefox, whose background is a page itself.
     api::call::<()>("offscreen.createDocument", [page]).await.ok();
 }

@@ -4,8 +4,26 @@ const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'
 
 /// Starts with a byte order mark, without which Excel does not read the file as UTF-8.
 pub fn write(rows: &[Vec<String>]) -> String {
-    let line = |row: &Vec<String>| row.iter().map(|text| cell(text)).collect::<Vec<_>>().join(",") + "\r\n";
-    std::iter::once("\u{feff}".to_owned()).chain(rows.iter().map(line)).collect()
+    format!("\u{feff}{}", lines(rows, "\r\n"))
+}
+
+/// For a terminal or another program.
+pub fn plain<'r>(rows: impl IntoIterator<Item = &'r Vec<String>>) -> String {
+    lines(rows, "\n")
+}
+
+fn lines<'r>(rows: impl IntoIterator<Item = &'r Vec<String>>, end: &str) -> String {
+    rows.into_iter().map(|row| row.iter().map(|text| cell(text)).collect::<Vec<_>>().join(",") + end).collect()
+}
+
+/// For the clipboard, from which a spreadsheet takes a cell at each tab.
+pub fn tabbed(rows: &[Vec<String>]) -> String {
+    let cell = |text: &String| match text.split_whitespace().collect::<Vec<_>>().join(" ") {
+        text if is_number(&text) => text,
+        text if text.starts_with('"') => format!("\"{}\"", defuse(&text).replace('"', "\"\"")),
+        text => defuse(&text),
+    };
+    rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().join("\t") + "\n").collect()
 }
 
 fn cell(text: &str) -> String {
@@ -44,6 +62,12 @@ mod tests {
     fn no_cell_becomes_a_formula() {
         check(&["=1+1", " @SUM(A1)", "\t-2+3", "+cmd", "＝1"], r#""'=1+1","'@SUM(A1)","'-2+3","'+cmd","'＝1""#);
         check(&["a;=1+1", "-inf"], r#""a;'=1+1","'-inf""#);
+    }
+
+    #[test]
+    fn no_copied_cell_becomes_a_formula_or_two_cells() {
+        let row = ["=1+1", "a\t=b\nc", "-5", "\"x"].map(String::from).to_vec();
+        assert_eq!(super::tabbed(&[row]), "'=1+1\ta =b c\t-5\t\"\"\"x\"\n");
     }
 
     #[test]

@@ -4,6 +4,7 @@ use pulldown_cmark::{self as cmark, CodeBlockKind, Event, Options, Parser, TextM
 use url::Url;
 
 use crate::{
+    formula,
     highlight::{Token, highlight},
     links::{link_up, web_address},
 };
@@ -49,6 +50,11 @@ pub enum Tag {
     /// A link in place of an image, which would tell its server what the text holds by loading.
     Picture(Url),
     Citation(Url),
+    /// An element of MathML.
+    Math {
+        name: &'static str,
+        attributes: Vec<(&'static str, String)>,
+    },
     /// An address that may carry what its writer has read. It is written out, and is no link.
     Doubtful(Url),
 }
@@ -63,13 +69,24 @@ pub enum Align {
 
 /// The top-level blocks of `markdown`. `[n]` becomes a citation where `source` knows that number.
 pub fn parse(markdown: &str, source: &dyn Fn(usize) -> Option<Url>) -> Vec<Node> {
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS | Options::ENABLE_FOOTNOTES;
-    let mut builder = Builder::default();
-    for event in TextMergeStream::new(Parser::new_ext(markdown, options)) {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_MATH;
+    let (markdown, mut builder) = (formula::with_dollars(markdown, options), Builder::default());
+    for event in TextMergeStream::new(Parser::new_ext(&markdown, options)) {
         builder.take(event, source);
     }
     builder.blocks
+}
+
+pub fn text_of(nodes: &[Node]) -> String {
+    let text = |node: &Node| match node {
+        Node::Text(text) => text.clone(),
+        Node::Element(_, children) => text_of(children),
+    };
+    nodes.iter().map(text).collect()
 }
 
 /// Puts a [`Tag::Mark`] around each word that `is_sought`.
@@ -126,9 +143,9 @@ impl Builder {
             Event::FootnoteReference(label) => self.leaf(Tag::Superscript, &label),
             // The only way to break a line in a table's cell.
             Event::InlineHtml(html) if is_line_break(&html) => self.leaf(Tag::Break, ""),
-            Event::Html(text) | Event::InlineHtml(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
-                self.children().push(Node::Text(text.into_string()));
-            }
+            Event::Html(text) | Event::InlineHtml(text) => self.children().push(Node::Text(text.into_string())),
+            Event::InlineMath(tex) => self.formula(&tex, "$"),
+            Event::DisplayMath(tex) => self.formula(&tex, "$$"),
             Event::SoftBreak | Event::HardBreak => self.leaf(Tag::Break, ""),
             Event::Rule => self.leaf(Tag::Rule, ""),
             Event::TaskListMarker(done) => self.children().push(Node::Text(if done { "☑ " } else { "☐ " }.into())),
@@ -194,6 +211,11 @@ impl Builder {
         self.children().extend(nodes);
     }
 
+    fn formula(&mut self, tex: &str, mark: &str) {
+        let typeset = formula::typeset(tex, mark == "$$");
+        self.children().push(typeset.unwrap_or_else(|| Node::Text(format!("{mark}{tex}{mark}"))));
+    }
+
     fn leaf(&mut self, tag: Tag, text: &str) {
         let children = if text.is_empty() { Vec::new() } else { vec![Node::Text(text.into())] };
         self.children().push(Node::Element(tag, children));
@@ -239,6 +261,7 @@ mod tests {
             Node::Element(Tag::Citation(url), inner) => format!("Citation {url}({})", print(inner)),
             Node::Element(Tag::Doubtful(_), inner) => format!("Doubtful({})", print(inner)),
             Node::Element(Tag::Cell { header, align }, inner) => format!("Cell {header} {align:?}({})", print(inner)),
+            Node::Element(Tag::Math { name, .. }, inner) => format!("{name}({})", print(inner)),
             Node::Element(tag, inner) => format!("{tag:?}({})", print(inner)),
         };
         nodes.iter().map(print_one).collect()
@@ -309,6 +332,27 @@ mod tests {
     fn sought_words_are_marked_whole_and_at_any_depth() {
         let marked = mark(parse("Tide, *tides*; untidy", &|_| None), &|word| word.to_lowercase().starts_with("tide"));
         assert_eq!(print(&marked), "Paragraph(Mark(Tide), Emphasis(Mark(tides)); untidy)");
+    }
+
+    #[test]
+    fn a_formula_is_typeset_in_each_spelling() {
+        let square = "math(msup(mi(x)mn(2)))";
+        for written in ["$x^2$", "\\( x^2 \\)", "$$x^2$$", "\\[\nx^2\n\\]"] {
+            check(written, &format!("Paragraph({square})"));
+        }
+        check("$a < b$", "Paragraph(math(mi(a)mo(<)mi(b)))");
+        check(
+            "`\\(x\\)` \\[1\\] $\\frac{$ $\\def\\a{\\a}\\a$",
+            "Paragraph(Code(\\(x\\)) Citation https://s.example/1(1) $\\frac{$ $\\def\\a{\\a}\\a$)",
+        );
+    }
+
+    #[test]
+    fn sums_of_dollars_are_no_formula() {
+        for sums in ["$5 or $10", "$5-$10", "from US$5 to US$6", "5$ and 6$"] {
+            check(sums, &format!("Paragraph({sums})"));
+        }
+        check("**$5**/**$6**", "Paragraph(Strong($5)/Strong($6))");
     }
 
     #[test]

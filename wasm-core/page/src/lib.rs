@@ -16,5 +16,5 @@ pub mod snapshot;
 pub mod tokens;
 
 pub use document::Document;
-pub use reader::Reading;
+pub use reader::{Reading, records};
 pub use snapshot::{Handle, Locator, Recollection, Ref, Refs, Snapshot};

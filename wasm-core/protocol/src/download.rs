@@ -36,7 +36,7 @@ pub enum Content<Held = Stored> {
 pub enum Missing {
     #[error("it is larger than {} MB, the most that Gannet reads. Export less at a time", MAX_DOWNLOAD_BYTES >> 20)]
     TooLarge,
-    #[error("Gannet reads only text and PDF files. Look for another format, such as CSV")]
+    #[error("Gannet reads only text, PDF, DOCX, XLSX, PPTX and EPUB files. Look for another format, such as CSV")]
     NotText,
     #[error("it answered a form, which Gannet never sends twice. If you need its content, ask the user to attach it")]
     Posted,
@@ -86,7 +86,10 @@ impl Head {
     /// Whether browsers are sure to save it, and not to show it.
     pub fn is_saved(&self) -> bool {
         let content_type = self.content_type.to_ascii_lowercase();
-        self.is_attachment() || ["csv", "tab-separated", "octet-stream"].iter().any(|kind| content_type.contains(kind))
+        self.is_attachment()
+            || ["csv", "tab-separated", "octet-stream", "officedocument", "epub"]
+                .iter()
+                .any(|kind| content_type.contains(kind))
     }
 
     pub fn has_length(&self) -> bool {
@@ -96,7 +99,7 @@ impl Head {
     /// Why the body is not worth copying, as far as that shows beforehand.
     pub fn obstacle(&self) -> Option<Missing> {
         let content_type = self.content_type.to_ascii_lowercase();
-        let kinds = ["image/", "audio/", "video/", "zip", "officedocument", "opendocument"];
+        let kinds = ["image/", "audio/", "video/", "application/zip", "x-zip", "gzip", "opendocument"];
         if self.length.is_some_and(|length| length > MAX_DOWNLOAD_BYTES as u64) {
             Some(Missing::TooLarge)
         } else {

@@ -10,7 +10,7 @@ use crate::web::{WebError, WebProgress, WebReply, WebRequest, WebSettings};
 pub const HOST_NAME: &str = "app.gannet.host";
 
 /// Raised whenever a message after the hello changes so that an older side would misread it.
-const PROTOCOL: u32 = 2;
+const PROTOCOL: u32 = 3;
 
 /// Every version must be able to read this, so its fields never change.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

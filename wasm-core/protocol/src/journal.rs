@@ -182,6 +182,9 @@ pub struct Outcome {
     pub change: Option<(PageState, PageState)>,
     /// A screenshot or saved image, to show under the answer.
     pub picture: Option<Stored>,
+    /// A list that was gathered for the user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<gannet_page::records::Table>,
     /// What a built-in search spent.
     pub spent: Option<Spent>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -252,6 +255,11 @@ pub enum Card {
     Question {
         question: String,
     },
+    /// A PDF is locked. The answer is never recorded.
+    Password {
+        file: String,
+        was_wrong: bool,
+    },
     /// The user signs in or solves a CAPTCHA, then presses "Continue".
     Handover {
         request: String,
@@ -263,7 +271,11 @@ pub enum Card {
 pub const OWN_WORDS: &str = "your messages";
 
 impl Card {
-    /// The buttons to offer. A `Question` has none: it takes `Answer::Text`.
+    pub fn takes_text(&self) -> bool {
+        matches!(self, Self::Question { .. } | Self::Handover { .. } | Self::Password { .. })
+    }
+
+    /// The buttons to offer.
     pub fn choices(&self) -> &'static [Answer] {
         use Answer::{Always, Deny, Once, ThisChat};
         match self {
@@ -275,6 +287,7 @@ impl Card {
             | Self::Secret { .. }
             | Self::Watch { .. }
             | Self::Handover { .. } => &[Once, Deny],
+            Self::Password { .. } => &[Deny],
             Self::Question { .. } => &[],
         }
     }

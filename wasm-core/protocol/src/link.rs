@@ -208,6 +208,7 @@ pub enum Response {
     ToolResult {
         text: String,
         images: Vec<Blob>,
+        table: Option<gannet_page::records::Table>,
         failed: bool,
     },
 }

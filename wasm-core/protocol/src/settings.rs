@@ -74,6 +74,7 @@ impl Settings {
                 background_browser: pick(web.background_browser, &was.background_browser, &is.background_browser),
                 local_servers: web.local_servers.with_changes(&was.local_servers, &is.local_servers),
                 confined_to: None,
+                password: None,
             },
             budget: pick(self.budget, &before.budget, &after.budget),
             instructions: pick(self.instructions, &before.instructions, &after.instructions),

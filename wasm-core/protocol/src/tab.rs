@@ -33,6 +33,8 @@ pub enum TabError {
     NotLoaded { url: String },
     #[error("{reason}")]
     Unreadable { reason: String },
+    #[error("the PDF needs its password, and the right one was not given")]
+    Locked,
     #[error("the element is gone (stale ref). Go by the newest snapshot, or observe the page again")]
     Stale,
     #[error("the element is covered by {cover}. Dismiss that first")]

@@ -3,7 +3,10 @@
 use std::fmt;
 
 use gannet_llm::{Blob, Hit, Secret};
-use gannet_page::Reading;
+use gannet_page::{
+    Reading,
+    records::{Gathering, Table},
+};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -22,6 +25,9 @@ pub struct WebSettings {
     /// For one request: the site that its page may not leave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confined_to: Option<String>,
+    /// For one request: what opens its PDF.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub password: Option<String>,
 }
 
 impl Default for WebSettings {
@@ -34,6 +40,7 @@ impl Default for WebSettings {
             background_browser: true,
             local_servers: LocalServers::default(),
             confined_to: None,
+            password: None,
         }
     }
 }
@@ -83,6 +90,10 @@ pub enum ReadingMode {
 #[serde(rename_all = "snake_case")]
 pub enum WebRequest {
     Read(Url),
+    List {
+        url: Url,
+        pages: usize,
+    },
     /// One screen of a page, from the background browser.
     Shot(Url),
     Image(Url),
@@ -95,6 +106,7 @@ pub enum WebRequest {
 #[serde(rename_all = "snake_case")]
 pub enum WebReply {
     Reading(Box<Reading>),
+    List(List),
     /// `original` is for the user; `for_model` is a smaller copy, where the original is too large.
     Picture {
         original: Blob,
@@ -102,6 +114,28 @@ pub enum WebReply {
     },
     Hits(Vec<Hit>),
     Cleared,
+}
+
+/// A page's main list, as far as it was gathered.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct List {
+    pub table: Table,
+    /// It goes on past the pages that were asked for.
+    pub has_more: bool,
+    /// Why it ends before them.
+    pub failure: Option<String>,
+}
+
+impl List {
+    /// A failure is an error only if no row came before it.
+    pub fn of<E: From<WebError> + ToString>(gathering: &Gathering, failure: Option<E>) -> Result<Self, E> {
+        match gathering.table() {
+            Some(table) => {
+                Ok(Self { table, has_more: gathering.has_more(), failure: failure.map(|it| it.to_string()) })
+            }
+            None => Err(failure.unwrap_or(WebError::NoList.into())),
+        }
+    }
 }
 
 /// What a slow request is waiting for.
@@ -164,6 +198,10 @@ pub enum WebError {
     Status { status: u16 },
     #[error("this cannot be read as a page: {reason}")]
     Unreadable { reason: String },
+    #[error("the PDF needs its password, and the right one was not given")]
+    Locked,
+    #[error("the page has no list of records that are made alike. Read it as text")]
+    NoList,
     #[error("this is not a whole JPEG, PNG, WebP or GIF image. Use the address of the image itself")]
     NotAnImage,
 

@@ -9,6 +9,8 @@ use crate::terminal;
 /// `None` if this client cannot ask its user.
 pub async fn ask(card: &Card, context: &Context) -> Option<Answer> {
     let fields = match card {
+        // The protocol forbids asking for a password in a form.
+        Card::Password { .. } => return None,
         Card::Question { .. } => json!({"answer": {"type": "string", "title": "Answer"}}),
         _ => json!({}),
     };

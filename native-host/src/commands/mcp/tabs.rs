@@ -117,9 +117,12 @@ impl Session {
             response = call => response?,
             error = self.answer_cards(context, &mut unasked) => return Err(error.into()),
         };
-        let Response::ToolResult { text, images, failed } = response else { bail!("the extension sent no result") };
+        let Response::ToolResult { text, images, table, failed } = response else {
+            bail!("the extension sent no result")
+        };
         let mut content = vec![ContentBlock::text(if unasked { format!("{text}\n{NOBODY_TO_ASK}") } else { text })];
         content.extend(images.into_iter().map(|image| ContentBlock::image(image.base64, image.media_type)));
+        content.extend(table.as_ref().map(super::web::csv_file));
         Ok(if failed { CallToolResult::error(content) } else { CallToolResult::success(content) })
     }
 
@@ -127,7 +130,7 @@ impl Session {
     async fn answer_cards(&mut self, context: &Context, unasked: &mut bool) -> RelayError {
         while let Some((index, card)) = self.cards.recv().await {
             let answer = self.answer(&card, context).await;
-            *unasked |= answer.is_none() && !matches!(card, Card::Question { .. } | Card::Handover { .. });
+            *unasked |= answer.is_none() && !card.takes_text();
             self.engine
                 .call(Command::Answer { chat: self.chat.clone(), card: index, answer: answer.unwrap_or(Answer::Deny) })
                 .await

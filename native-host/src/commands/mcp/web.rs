@@ -7,12 +7,13 @@ use gannet_agent::{
     Fence,
     web_tools::{Host, Picture, WebTools},
 };
-use gannet_page::reader::PART_TOKENS;
+use gannet_markup::csv;
+use gannet_page::{reader::PART_TOKENS, records::Table};
 use gannet_protocol::{
     call::{Call, Excerpt, Page},
     web::{WebError, WebReply, WebRequest, WebSettings},
 };
-use rmcp::model::ContentBlock;
+use rmcp::model::{ContentBlock, ResourceContents};
 
 use crate::web::Web;
 
@@ -28,9 +29,9 @@ impl HostTools {
     }
 
     /// `None` for a call that needs the extension.
-    pub async fn perform(&self, call: Call) -> Result<Option<ContentBlock>> {
+    pub async fn perform(&self, call: Call) -> Result<Option<Vec<ContentBlock>>> {
         let fence = Fence::new(RandomState::new().hash_one(()));
-        Ok(Some(match call {
+        Ok(Some(vec![match call {
             Call::WebSearch { query } => {
                 let hits = WebTools::search(self, query).await?;
                 ContentBlock::text(self.tools.list_hits("", &hits, PART_TOKENS, fence)?.text)
@@ -41,10 +42,15 @@ impl HostTools {
                 let loaded = self.tools.page(page.clone(), WebTools::fetch(self, url.clone())).await?;
                 ContentBlock::text(self.tools.excerpt(&loaded, &excerpt, PART_TOKENS, fence)?.text)
             }
+            Call::Table { page: Page::Url(url), pages } => {
+                let list = WebTools::list(self, url.clone(), pages.unwrap_or(1)).await?;
+                let sample = ContentBlock::text(self.tools.sample(&list, url.as_str(), fence).text);
+                return Ok(Some(vec![sample, csv_file(&list.table)]));
+            }
             Call::Look { page: Page::Url(url) } => image(WebTools::picture(self, WebRequest::Shot(url)).await?),
             Call::SaveImage { url } => image(WebTools::picture(self, WebRequest::Image(url)).await?),
             _ => return Ok(None),
-        }))
+        }]))
     }
 
     pub async fn close(&self) {
@@ -56,6 +62,12 @@ impl Host for HostTools {
     async fn ask(&self, request: WebRequest) -> Result<WebReply, WebError> {
         self.web.answer(request, &self.settings, &drop).await
     }
+}
+
+/// A resource, which a client can hand to its user without showing it to its model.
+pub fn csv_file(table: &Table) -> ContentBlock {
+    let text = csv::plain(table.lines());
+    ContentBlock::resource(ResourceContents::text(text, "gannet:table.csv").with_mime_type("text/csv"))
 }
 
 fn image(Picture { original, smaller }: Picture) -> ContentBlock {

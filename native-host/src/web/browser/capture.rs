@@ -12,6 +12,7 @@ use chromiumoxide::cdp::{
 use gannet_page::{
     Document, Handle,
     capture::{Child, Frame, Purpose, SOURCE, Taking, stitch},
+    reader::captions::MOST_VIDEOS,
 };
 use gannet_protocol::web::WebError;
 use serde_json::{Value, json};
@@ -37,6 +38,19 @@ pub async fn document(page: &Cdp, top_frame: FrameId, purpose: Purpose) -> Resul
     Ok(stitch(&top, &children))
 }
 
+/// Those of the players in the top frame.
+pub async fn captions(page: &Cdp, top_frame: FrameId) -> Result<Vec<String>, WebError> {
+    let call = format!("gannet.captions({MOST_VIDEOS}).then(JSON.stringify)");
+    let json = World::new(page, top_frame).await?.evaluate(call).await?.value;
+    serde_json::from_str(json.as_ref().and_then(Value::as_str).unwrap_or_default()).map_err(failed)
+}
+
+/// Returns whether the page had that button, or room to scroll.
+pub async fn ask_for_more(page: &Cdp, top_frame: FrameId, label: Option<&str>) -> Result<bool, WebError> {
+    let call = format!("({})(...{})", include_str!("more.js").trim_end().trim_end_matches(';'), json!([label]));
+    Ok(World::new(page, top_frame).await?.evaluate(call).await?.value == Some(true.into()))
+}
+
 /// An isolated world in one frame.
 #[derive(Clone, Copy)]
 struct World<'p> {
@@ -45,9 +59,13 @@ struct World<'p> {
 }
 
 impl<'p> World<'p> {
-    async fn capture(page: &'p Cdp, frame: FrameId, purpose: Purpose) -> Result<(Frame, Self), WebError> {
+    async fn new(page: &'p Cdp, frame: FrameId) -> Result<Self, WebError> {
         let world = Self { page, id: page.call(CreateIsolatedWorldParams::new(frame)).await?.execution_context_id };
-        world.evaluate(SOURCE.to_owned()).await?;
+        world.evaluate(SOURCE.to_owned()).await.map(|_| world)
+    }
+
+    async fn capture(page: &'p Cdp, frame: FrameId, purpose: Purpose) -> Result<(Frame, Self), WebError> {
+        let world = Self::new(page, frame).await?;
         let mut flat = String::new();
         let mut taking = Taking::default();
         while let Some((rulings, may_ask)) = taking.next_call(&flat) {
@@ -67,8 +85,9 @@ impl<'p> World<'p> {
     }
 
     async fn evaluate(self, script: String) -> Result<RemoteObject, WebError> {
-        let answer =
-            self.page.call(EvaluateParams { context_id: Some(self.id), ..EvaluateParams::new(script) }).await?;
+        let script =
+            EvaluateParams { context_id: Some(self.id), await_promise: Some(true), ..EvaluateParams::new(script) };
+        let answer = self.page.call(script).await?;
         match answer.exception_details {
             Some(thrown) => Err(failed(answer.result.description.unwrap_or(thrown.text))),
             None => Ok(answer.result),

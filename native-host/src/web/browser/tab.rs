@@ -74,6 +74,19 @@ impl Tab {
         self.take(|| capture::document(&self.page, self.top_frame.clone().into(), purpose)).await
     }
 
+    /// A page is worth reading without them.
+    pub async fn captions(&self) -> Vec<String> {
+        self.unless_failed(capture::captions(&self.page, self.top_frame.clone().into())).await.unwrap_or_default()
+    }
+
+    /// Presses the button with this label, or scrolls by a screen. Returns whether it could.
+    pub async fn ask_for_more(&self, label: Option<&str>) -> Result<bool, WebError> {
+        // A button that loads another page takes the answer with it.
+        let asked = self.unless_failed(capture::ask_for_more(&self.page, self.top_frame.clone().into(), label)).await;
+        self.unless_failed(self.settle()).await?;
+        Ok(asked.unwrap_or(true))
+    }
+
     pub async fn screenshot(&self) -> Result<Picture, WebError> {
         let shot = self.take(|| async { Ok(self.page.call(CaptureScreenshotParams::default()).await?) }).await?;
         Ok(Picture { bytes: BASE64_STANDARD.decode(String::from(shot.data)).map_err(failed)?, media_type: "image/png" })

@@ -22,9 +22,15 @@ async fn a_long_page_is_drawn_in_parts_and_saved_whole() -> Result<()> {
     sidebar.click("name=Outline").await?;
     sidebar.click(&format!("name=Chapter {CHAPTERS}")).await?;
     sidebar.shows(&format!("Marker{CHAPTERS}x")).await?;
-    sidebar.type_in("name=Find", &format!("marker150x{}", Key::Enter)).await?;
+    for marker in ["Marker20x", "Marker150x"] {
+        sidebar.fill("name=Find", &format!("{marker}{}", Key::Enter)).await?;
+        sidebar.shows(marker).await?;
+    }
+    assert!(!sidebar.text(".reader").await?.contains("Marker20x"));
     sidebar.click(".hit button").await?;
-    sidebar.until("document.querySelector('article').innerText.includes('Marker150x')").await?;
+    let place = "document.querySelector('article mark')?.getBoundingClientRect()";
+    sidebar.until(&format!("{place}?.top >= 0 && {place}.bottom < innerHeight")).await?;
+    assert_eq!(sidebar.text("article mark").await?, "Marker150x");
 
     sidebar.click("name=Save as Markdown").await?;
     assert_eq!(downloaded(&browser, "Log.md").await?.matches("## Chapter").count(), CHAPTERS);

@@ -51,7 +51,7 @@ pub async fn choose_file(sidebar: &View<'_>, name: &str, text: &str) -> Result<(
     sidebar.choose_file(".screen:not([hidden]) [type=file]", name, text).await
 }
 
-async fn downloaded(browser: &Browser, name: &str) -> Result<String> {
+pub async fn downloaded(browser: &Browser, name: &str) -> Result<String> {
     let file = browser.downloads().join(name);
     eventually(name, async || Ok(Some(fs::read_to_string(&file)?).filter(|text| !text.is_empty()))).await
 }

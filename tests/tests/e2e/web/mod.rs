@@ -16,11 +16,11 @@ use gannet_tests::{Gannet, Ran, Site};
 const PNG: &[u8] = include_bytes!("../../../sites/web/blue.png");
 
 /// Runs a command on a page of a site that is listed as a local server.
-async fn on_page(gannet: &Gannet, command: &[&str], site: &Site, path: &str) -> Result<Ran> {
+pub async fn on_page(gannet: &Gannet, command: &[&str], site: &Site, path: &str) -> Result<Ran> {
     gannet.run(&[command, &[&site.url(path), "--local", &site.address()]].concat()).await
 }
 
-fn fails_with(ran: Ran, words: &str) -> Result<()> {
+pub fn fails_with(ran: Ran, words: &str) -> Result<()> {
     ensure!(ran.code == Some(1) && ran.stderr.contains(words), "expected a failure with {words:?}: {ran:?}");
     Ok(())
 }

@@ -140,7 +140,11 @@ impl<W: World> Engine<W> {
             Command::CheckFile(File { content, .. }) if is_picture(&content.media_type) => {
                 world.tabs().fit_picture(content).await.map(done)?
             }
-            Command::CheckFile(file) => world.tabs().read_file(&file).await.map(done)?,
+            Command::CheckFile(file) => match world.tabs().read_file(&file, None).await {
+                // Its password is asked for when it is sent.
+                Err(gannet_protocol::tab::TabError::Locked) => Response::Done,
+                read => read.map(done)?,
+            },
             Command::Log => Response::Text(world.log()),
 
             Command::Open(chat) => self.open(&chat).await?,

@@ -9,7 +9,7 @@ use futures::{
 };
 use gannet_protocol::{
     download::free_name,
-    journal::{Answer, Card, ChatId, Ending, Intent, Message, Mode, Record},
+    journal::{Answer, ChatId, Ending, Intent, Message, Mode, Record},
     link::{Draft, File},
     problem::{Problem, StoreError},
     routine::Caller,
@@ -41,7 +41,7 @@ impl<W: World> Engine<W> {
             self.stop(&id).await;
         }
         if let Some(run) = self.run_of(&id) {
-            if let Some((index, Card::Question { .. } | Card::Handover { .. })) = run.tools.gate.open_card()
+            if let Some((index, _)) = run.tools.gate.open_card().filter(|(_, card)| card.takes_text())
                 && draft.files.is_empty()
                 && !run.is_over()
             {

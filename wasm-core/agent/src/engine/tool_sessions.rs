@@ -50,7 +50,7 @@ impl<W: World> Engine<W> {
         let session = self.tool_session(client, &id).await?;
         let _turn = session.turn.lock().await;
         self.check_not_signing_in().await?;
-        let stopped = || Response::ToolResult { text: STOPPED.into(), images: Vec::new(), failed: true };
+        let stopped = || Response::ToolResult { text: STOPPED.into(), images: Vec::new(), table: None, failed: true };
         if !self.tool_sessions.borrow().get(&id).is_some_and(|current| Rc::ptr_eq(current, &session)) {
             return Ok(stopped());
         }
@@ -64,7 +64,12 @@ impl<W: World> Engine<W> {
         }
         let pictures = outcome.for_model.pictures.iter().map(|picture| self.world.store().blob(&id, &picture.id));
         let images = try_join_all(pictures).await?;
-        Ok(Response::ToolResult { images, text: outcome.for_model.text, failed: outcome.error.is_some() })
+        Ok(Response::ToolResult {
+            images,
+            text: outcome.for_model.text,
+            table: outcome.table,
+            failed: outcome.error.is_some(),
+        })
     }
 
     pub(super) async fn begin_recording(&self, client: ClientId, id: &ChatId, request: &str) -> Result<(), Problem> {

@@ -1,6 +1,7 @@
 //! What the model is told along with a message: the date, the attachments, and the task's page.
 
 use gannet_llm::is_picture;
+use gannet_page::Reading;
 use gannet_protocol::{
     call::{Excerpt, Page},
     journal::{Message, Mode, ModelInput, Record},
@@ -92,8 +93,9 @@ impl<W: World> Run<W> {
         }
         let problem = |error: ToolError| error.problem().unwrap_or(TabError::Restricted.into());
         let loaded = self.tools.load(Page::Tab(message.tabs.first().map(|tab| tab.id))).await.map_err(problem)?;
-        let first_part = self.tools.excerpt(&loaded, &Excerpt::Part(1)).map_err(problem)?;
-        Ok(vec![Record::Page(Box::new(loaded.reading.clone())), Record::Briefing(first_part)])
+        let first_part = self.tools.excerpt(&loaded, &Excerpt::Part(1)).await.map_err(problem)?;
+        let page = Reading { scans: Vec::new(), ..loaded.reading.clone() };
+        Ok(vec![Record::Page(Box::new(page)), Record::Briefing(first_part)])
     }
 
     async fn attachments(&self, message: &Message) -> Vec<ModelInput> {

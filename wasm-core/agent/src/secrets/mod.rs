@@ -122,7 +122,7 @@ impl Secrets {
         }
     }
 
-    pub fn hide_in_outcome(&self, Outcome { for_model, error, change, picture, trace, .. }: &mut Outcome) {
+    pub fn hide_in_outcome(&self, Outcome { for_model, error, change, picture, table, trace, .. }: &mut Outcome) {
         if let Some(step) = trace.as_mut().and_then(|trace| trace.step.as_mut()) {
             // Its own text is a placeholder or dots already, if it is a secret.
             let arguments = std::mem::take(&mut step.arguments);
@@ -132,6 +132,7 @@ impl Secrets {
             step.arguments = arguments;
         }
         self.hide_in_input(for_model);
+        table.iter_mut().flat_map(|table| table.rows.iter_mut().flatten()).for_each(|cell| self.hide_in(cell));
         let states = change.iter_mut().flat_map(|(before, after)| [before, after]);
         let texts = states.flat_map(|state| [&mut state.url, &mut state.title]);
         texts.chain(error).chain(picture.as_mut().map(|it| &mut it.name)).for_each(|text| self.hide_in(text));

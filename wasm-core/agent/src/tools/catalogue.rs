@@ -19,7 +19,7 @@ impl Offer {
         let has_pages = self.web || self.task || self.attachments;
         let is_offered = |tool: &ToolSpec| match tool.name.as_str() {
             "web_search" | "save_image" => self.web,
-            "read_page" => has_pages,
+            "read_page" | "table" => has_pages,
             "look" => has_pages && self.vision,
             _ => self.task,
         };
@@ -28,10 +28,14 @@ impl Offer {
 
     /// Leaves out the kinds of page that there cannot be.
     fn narrow(self, mut tool: ToolSpec) -> ToolSpec {
-        let has_files = tool.name == "read_page" && (self.attachments || self.task);
-        let takes_page = matches!(tool.name.as_str(), "read_page" | "look");
+        let is_first = tool.name == "read_page";
+        let has_files = is_first && (self.attachments || self.task);
+        let takes_page = matches!(tool.name.as_str(), "read_page" | "table" | "look");
         if let Some(parameters) = tool.parameters["properties"].as_object_mut().filter(|_| takes_page) {
             parameters.retain(|name, _| (name != "url" || self.web) && (name != "file" || has_files));
+            // `read_page` has explained them.
+            let repeats = parameters.values_mut().filter_map(|it| it.as_object_mut()).filter(|_| !is_first);
+            repeats.for_each(|parameter| drop(parameter.remove("description")));
         }
         tool
     }

@@ -44,6 +44,15 @@ impl<W: World> Tools<W> {
     }
 }
 
+impl<W: World> ChatHost<'_, W> {
+    pub fn with_password(&self, password: Option<&str>) -> Self {
+        Self {
+            tools: self.tools,
+            settings: WebSettings { password: password.map(str::to_owned), ..self.settings.clone() },
+        }
+    }
+}
+
 impl<W: World> Host for ChatHost<'_, W> {
     async fn ask(&self, request: WebRequest) -> Result<WebReply, WebError> {
         let Tools { world, chat, .. } = self.tools;

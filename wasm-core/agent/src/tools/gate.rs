@@ -190,10 +190,8 @@ impl<W: World> Gate<W> {
     pub fn answer(&self, index: usize, answer: Answer) {
         let open = self.open.borrow_mut().take_if(|open| open.index == index);
         let Some(OpenCard { card, answer: waiting, .. }) = open else { return };
-        let offered = match (&card, &answer) {
-            (Card::Question { .. } | Card::Handover { .. }, Answer::Text(_)) => true,
-            _ => card.choices().contains(&answer),
-        };
+        let offered =
+            if matches!(answer, Answer::Text(_)) { card.takes_text() } else { card.choices().contains(&answer) };
         waiting.send(if offered { answer } else { Answer::Deny }).ok();
     }
 
@@ -231,7 +229,8 @@ impl<W: World> Gate<W> {
             (answer, _) => answer,
         };
         tracing::info!(kind, answer = <&str>::from(&answer), "card");
-        self.chat.append(Record::Answer(answer.clone())).await?;
+        let is_password = matches!((&card, &answer), (Card::Password { .. }, Answer::Text(_)));
+        self.chat.append(Record::Answer(if is_password { Answer::Once } else { answer.clone() })).await?;
         Ok(answer)
     }
 

@@ -9,6 +9,7 @@ mod error;
 mod fetching;
 mod gate;
 mod lease;
+mod listing;
 mod observing;
 mod pictures;
 mod reading;
@@ -243,6 +244,7 @@ impl<W: World> Tools<W> {
         match call {
             Call::WebSearch { query } => self.search(query).await,
             Call::ReadPage { page, excerpt } => self.read(page, &excerpt).await.map(outcome),
+            Call::Table { page, pages } => Box::pin(self.table(page, pages.unwrap_or(1))).await,
             Call::Look { page } => self.look(page).await,
             Call::SaveImage { url } => self.save_image(url).await,
             Call::Observe { excerpt } => self.observe(&excerpt).await.map(outcome),

@@ -1,14 +1,16 @@
 //! Reads pages, tabs and files, each once for an answer.
 
 mod downloads;
+mod scans;
 
 use std::sync::Arc;
 
 use gannet_protocol::{
     call::{Excerpt, Page},
-    journal::{ModelInput, Record, Stored},
+    journal::{Answer, Card, ModelInput, Record, Stored},
     link::File,
     tab::{Tab, TabError},
+    web::WebError,
 };
 use url::Url;
 
@@ -24,7 +26,7 @@ impl<W: World> Tools<W> {
         if self.is_task() && matches!((&page, excerpt), (Page::Tab(_), Excerpt::Part(1))) {
             self.forget_tab_readings();
         }
-        self.excerpt(&*self.load(page).await?, excerpt)
+        self.excerpt(&*self.load(page).await?, excerpt).await
     }
 
     pub(super) async fn extract(&self, query: String) -> Result<ModelInput, ToolError> {
@@ -37,10 +39,17 @@ impl<W: World> Tools<W> {
             Page::Tab(id) => Page::Tab(Some(self.known_tab(id)?.id)),
             page => page,
         };
-        self.web_tools.page(page.clone(), self.load_afresh(page)).await
+        self.web_tools.page(page.clone(), Box::pin(self.unlock(page))).await
     }
 
-    pub fn excerpt(&self, loaded: &LoadedPage, excerpt: &Excerpt) -> Result<ModelInput, ToolError> {
+    pub async fn excerpt(&self, loaded: &LoadedPage, excerpt: &Excerpt) -> Result<ModelInput, ToolError> {
+        if self.offer.vision && !loaded.reading.scans.is_empty() {
+            return Box::pin(self.excerpt_with_scans(loaded, excerpt)).await;
+        }
+        self.excerpt_of_text(loaded, excerpt)
+    }
+
+    fn excerpt_of_text(&self, loaded: &LoadedPage, excerpt: &Excerpt) -> Result<ModelInput, ToolError> {
         self.web_tools.excerpt(loaded, excerpt, self.room.get().for_part(), self.fence())
     }
 
@@ -49,15 +58,32 @@ impl<W: World> Tools<W> {
         self.web_tools.forget(|page| matches!(page, Page::Tab(_)));
     }
 
-    async fn load_afresh(&self, page: Page) -> Result<LoadedPage, ToolError> {
+    /// Asks the user for a PDF's password until it fits, or they give up.
+    async fn unlock(&self, page: Page) -> Result<LoadedPage, ToolError> {
+        let mut password = None;
+        loop {
+            let locked = match self.load_afresh(page.clone(), password.as_deref()).await {
+                Err(locked @ (ToolError::Tab(TabError::Locked) | ToolError::Web(WebError::Locked))) => locked,
+                loaded => return loaded,
+            };
+            match self.gate.ask(Card::Password { file: self.name_page(&page), was_wrong: password.is_some() }).await? {
+                Answer::Text(given) => password = Some(given),
+                _ => return Err(locked),
+            }
+        }
+    }
+
+    async fn load_afresh(&self, page: Page, password: Option<&str>) -> Result<LoadedPage, ToolError> {
         match page {
-            Page::Url(url) => self.fetch(url, async |host, url| WebTools::fetch(host, url).await).await,
-            Page::Tab(id) => self.read_tab(self.known_tab(id)?).await,
+            Page::Url(url) => {
+                self.fetch(url, async |host, url| WebTools::fetch(&host.with_password(password), url).await).await
+            }
+            Page::Tab(id) => self.read_tab(self.known_tab(id)?, password).await,
             Page::File(name) if self.attachment(&name).is_none() => {
-                self.read_download(self.download(&name).ok_or(ToolError::NoSuchDownload)?).await
+                self.read_download(self.download(&name).ok_or(ToolError::NoSuchDownload)?, password).await
             }
             Page::File(name) => {
-                let mut reading = self.world.tabs().read_file(&self.file(&name).await?).await?;
+                let mut reading = self.world.tabs().read_file(&self.file(&name).await?, password).await?;
                 reading.title = name;
                 Ok(LoadedPage { reading, private_to: Vec::new() })
             }
@@ -86,7 +112,7 @@ impl<W: World> Tools<W> {
         Ok((tab, url))
     }
 
-    async fn read_tab(&self, known: Tab) -> Result<LoadedPage, ToolError> {
+    async fn read_tab(&self, known: Tab, password: Option<&str>) -> Result<LoadedPage, ToolError> {
         let has_moved_on =
             !self.is_task() && !self.world.tabs().get(known.id).await.is_ok_and(|tab| tab.url == known.url);
         if let Some(kept) = has_moved_on.then(|| self.kept_page(&known)).flatten() {
@@ -94,7 +120,7 @@ impl<W: World> Tools<W> {
         }
         let (tab, url) = self.enter_tab(&known).await?;
         let admission = self.gate.admission(&url);
-        let reading = self.world.tabs().read(tab.id, &|frame| admission.admit(frame)).await?;
+        let reading = self.world.tabs().read(tab.id, &|frame| admission.admit(frame), password).await?;
         if reading.url.as_ref().is_some_and(|url| !admission.admit(url)) {
             return Err(TabError::Stale.into());
         }

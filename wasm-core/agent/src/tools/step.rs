@@ -43,7 +43,7 @@ impl<W: World> Tools<W> {
             Call::WebSearch { query } | Call::Extract { query } => only(query),
             Call::Note { text } | Call::Watch { words: text, .. } | Call::AskUser { question: text, .. } => only(text),
             Call::ReadPage { page, excerpt } => (self.name_page(page), name_excerpt(excerpt)),
-            Call::Look { page } => only(&self.name_page(page)),
+            Call::Look { page } | Call::Table { page, .. } => only(&self.name_page(page)),
             Call::Observe { excerpt } => (String::new(), name_excerpt(excerpt)),
             Call::SaveImage { url } => only(url.as_str()),
             Call::Navigate { url } => (url.clone().into(), String::new()),
@@ -66,7 +66,7 @@ impl<W: World> Tools<W> {
         }
     }
 
-    fn name_page(&self, page: &Page) -> String {
+    pub(super) fn name_page(&self, page: &Page) -> String {
         match page {
             Page::Url(url) => url.to_string(),
             Page::Tab(id) => self.known_tab(*id).map(|tab| tab.title).unwrap_or_default(),

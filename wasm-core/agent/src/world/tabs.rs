@@ -31,11 +31,18 @@ pub trait Tabs {
     /// The live page. A frame that `may_enter` refuses is left as one line.
     async fn capture(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Document, TabError>;
     /// The reader's view of the same, or of the PDF that the tab shows.
-    async fn read(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Reading, TabError>;
+    async fn read(
+        &self,
+        tab: TabId,
+        may_enter: &dyn Fn(&Url) -> bool,
+        password: Option<&str>,
+    ) -> Result<Reading, TabError>;
+    /// The live page as the reader takes it.
+    async fn document(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Document, TabError>;
     /// One screen, with secret fields, and the frames that `may_enter` refuses, masked.
     async fn screenshot(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Screenshot, TabError>;
-    /// Reads a PDF or a text file that the user attached, or that a task downloaded.
-    async fn read_file(&self, file: &File) -> Result<Reading, TabError>;
+    /// Reads a file that the user attached, or that a task downloaded.
+    async fn read_file(&self, file: &File, password: Option<&str>) -> Result<Reading, TabError>;
     /// An attached picture in a size and format that every provider takes.
     async fn fit_picture(&self, picture: Blob) -> Result<Blob, TabError>;
     /// Asks again, as the user, for a file that the browser has downloaded. Follows no redirect.

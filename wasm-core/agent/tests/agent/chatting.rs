@@ -27,7 +27,7 @@ fn a_chat_cannot_act_or_read_a_tab_that_is_not_attached() {
     let sidebar =
         Sidebar::with_model([call("click", json!({"ref": "e1"})), call("read_page", json!({"tab": 7})), text("No.")]);
     sidebar.send(Mode::Chat, "Hello");
-    assert_eq!(sidebar.outside.model.tools(0), ["web_search", "read_page", "save_image"]);
+    assert_eq!(sidebar.outside.model.tools(0), ["web_search", "read_page", "table", "save_image"]);
     assert!(sidebar.news(1).starts_with("Error: there is no such tool"));
     assert!(sidebar.news(2).starts_with("Error: the user has not attached"));
     assert!(!sent(&sidebar, 2).contains("shop.com"));

@@ -10,12 +10,13 @@ use web_sys::{Element, MouseEvent};
 
 use crate::{files, state::App};
 
+const MATHML: &str = "http://www.w3.org/1998/Math/MathML";
+
 pub enum Origin {
     /// `[n]` may refer to one of the chat's sources.
     Model,
-    Page,
-    /// A passage that was found by these words, which are marked in it.
-    Search(String),
+    /// These words are marked in it.
+    Page(String),
 }
 
 /// As `text` grows, only the blocks that differ are drawn again, so a selection above them lasts.
@@ -23,6 +24,10 @@ pub fn prose(app: App, origin: Origin, text: Signal<String>) -> AnyView {
     let container = NodeRef::<html::Div>::new();
     Effect::new(move |drawn: Option<Vec<Node>>| {
         let Some(container) = container.get() else { return Vec::new() };
+        // A view that takes another's place is given its element, with all that was drawn in that.
+        if drawn.is_none() {
+            container.set_text_content(None);
+        }
         let blocks = parse(app, &origin, &text.read());
         redraw(&container, &drawn.unwrap_or_default(), &blocks).ok();
         blocks
@@ -39,8 +44,8 @@ fn parse(app: App, origin: &Origin, markdown: &str) -> Vec<Node> {
             let blocks = gannet_markup::parse(markdown, &|number| app.chat.source_address(number));
             gannet_markup::doubt_links(blocks, &|url| app.chat.vouches_for(url))
         }
-        Origin::Page => gannet_markup::parse(markdown, &|_| None),
-        Origin::Search(words) => {
+        Origin::Page(words) if words.is_empty() => gannet_markup::parse(markdown, &|_| None),
+        Origin::Page(words) => {
             let queries: Vec<_> = words.split_whitespace().map(Query::new).collect();
             let is_sought = |word: &str| queries.iter().any(|query| query.matches(word));
             gannet_markup::mark(gannet_markup::parse(markdown, &|_| None), &is_sought)
@@ -108,6 +113,11 @@ fn append_tag(parent: &Element, tag: &Tag) -> Result<Element, JsValue> {
         Tag::Link(url) => link(url, "link"),
         Tag::Picture(url) => link(url, "unloaded-picture"),
         Tag::Citation(url) => link(url, "citation"),
+        Tag::Math { name, attributes } => {
+            let element = document().create_element_ns(Some(MATHML), name)?;
+            attributes.iter().try_for_each(|(name, value)| element.set_attribute(name, value))?;
+            parent.append_child(&element).map(|_| element)
+        }
         Tag::Doubtful(url) => {
             let attributes =
                 [("type", "button"), ("class", "doubtful"), ("name", "ask"), ("value", url.as_str()), ("dir", "ltr")];

@@ -33,6 +33,8 @@ struct Reader {
     /// Counted from 1.
     part: RwSignal<usize>,
     pane: RwSignal<Pane>,
+    /// The words that are marked in the text.
+    sought: StoredValue<String>,
     scroller: NodeRef<html::Div>,
 }
 
@@ -52,6 +54,7 @@ pub fn reader(app: App, reading: Arc<Reading>) -> AnyView {
         reading: StoredValue::new(Arc::clone(&reading)),
         part: RwSignal::new(1),
         pane: RwSignal::new(Pane::Text),
+        sought: StoredValue::default(),
         scroller: NodeRef::new(),
     };
     let pane = move || match reader.pane.get() {
@@ -111,7 +114,7 @@ impl Reader {
             {when(move || self.part.get() == 1, move || self.byline())}
             {when(move || part().is_some_and(|part| part.boilerplate), || hint(t!("reader_boilerplate")))}
             {when(move || markdown.read().trim().is_empty(), || hint(t!("reader_empty")))}
-            <article lang=language>{prose(self.app, Origin::Page, markdown)}</article>
+            <article lang=language>{prose(self.app, Origin::Page(self.sought.get_value()), markdown)}</article>
             {self.pager()}
         }
         .into_any()
@@ -185,8 +188,9 @@ impl Reader {
         let hit = |Hit { part, section, markdown, .. }: Hit| {
             let label =
                 if section.is_empty() { t!("part", part) } else { format!("{} · {section}", t!("part", part)) };
-            let open = button("quiet", label, move || self.go_to(part, section.clone()));
-            view! { <div class="hit">{open}{prose(self.app, Origin::Search(words.into()), markdown.into())}</div> }
+            let (sought, passage) = (words.to_owned(), markdown.clone());
+            let open = button("quiet", label, move || self.go_to_hit(part, &sought, &passage));
+            view! { <div class="hit">{open}{prose(self.app, Origin::Page(words.into()), markdown.into())}</div> }
         };
         self.app.notices.spoken.set(count.clone());
         (hint(count), hits.into_iter().map(hit).collect_view()).into_any()
@@ -198,20 +202,45 @@ impl Reader {
     }
 
     fn go_to(self, part: usize, heading: String) {
+        self.sought.set_value(String::new());
+        self.turn_to(part, move |text| find_heading(text, &heading));
+    }
+
+    fn go_to_hit(self, part: usize, words: &str, passage: &str) {
+        self.sought.set_value(words.to_owned());
+        let passage = letters(&gannet_markup::text_of(&gannet_markup::parse(passage, &|_| None)));
+        self.turn_to(part, move |text| find_mark(text, &passage));
+    }
+
+    fn turn_to(self, part: usize, find: impl FnOnce(&Element) -> Option<HtmlElement> + 'static) {
         self.part.set(part);
         self.show(Pane::Text);
         request_animation_frame(move || {
             let Some(scroller) = self.scroller.try_get_untracked().flatten() else { return };
-            let target = find_heading(&scroller, &heading).inspect(|heading| heading.set_tab_index(-1));
-            target.iter().for_each(|heading| heading.scroll_into_view());
+            let target = find(&scroller).inspect(|target| target.set_tab_index(-1));
+            target.iter().for_each(|target| target.scroll_into_view());
             target.unwrap_or_else(|| scroller.into()).focus().ok();
         });
     }
 }
 
+/// The first mark of the line that has the most, among those of the passage.
+fn find_mark(scroller: &Element, passage: &str) -> Option<HtmlElement> {
+    let all = scroller.get_elements_by_tag_name("mark");
+    let merit = |mark: &Element| {
+        let line = mark.closest("p, li, tr, pre, h2, h3, h4, h5, h6").ok().flatten().unwrap_or(mark.clone());
+        let text = letters(&line.text_content().unwrap_or_default());
+        (passage.contains(&text) || text.contains(passage), line.get_elements_by_tag_name("mark").length())
+    };
+    (0..all.length()).rev().filter_map(|index| all.item(index)).max_by_key(merit)?.dyn_into().ok()
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
 fn find_heading(scroller: &Element, title: &str) -> Option<HtmlElement> {
     let first = scroller.query_selector("article .prose").ok()??.first_element_child();
-    let letters = |text: &str| text.chars().filter(|letter| letter.is_alphanumeric()).collect::<String>();
     let wanted = letters(title.trim_end_matches('…'));
     let headings = std::iter::successors(first, Element::next_element_sibling);
     let headings = headings.filter(|block| !wanted.is_empty() && block.matches("h2, h3, h4, h5, h6").unwrap_or(false));

@@ -17,6 +17,7 @@ pub fn step(Intent { step: Step { tool, subject, detail }, parsed, .. }: &Intent
         Call::ReadPage { excerpt: Excerpt::Part(1), .. } => t!("step_read", subject),
         Call::ReadPage { excerpt: Excerpt::Part(part), .. } => t!("step_read_part", subject, part),
         Call::ReadPage { excerpt: Excerpt::Find(words), .. } => t!("step_read_find", subject, words),
+        Call::Table { .. } => t!("step_table", subject),
         Call::Look { .. } => t!("step_look", subject),
         Call::SaveImage { .. } => t!("step_save_image", subject),
         Call::Observe { excerpt: Excerpt::Part(_) } => t!("step_observe"),
@@ -83,8 +84,8 @@ pub fn ending(ending: &Ending) -> Option<String> {
 /// The label of a card's button.
 pub fn choice(card: &Card, answer: &Answer) -> String {
     match (card, answer) {
-        (Card::Handover { .. }, Answer::Once) => t!("continue"),
-        (Card::Handover { .. }, Answer::Deny) => t!("cancel"),
+        (Card::Handover { .. } | Card::Password { .. }, Answer::Once) => t!("continue"),
+        (Card::Handover { .. } | Card::Password { .. }, Answer::Deny) => t!("cancel"),
         (_, Answer::Once) => t!("allow_once"),
         (_, Answer::ThisChat) => t!("allow_chat"),
         (_, Answer::Always) => t!("allow_always"),

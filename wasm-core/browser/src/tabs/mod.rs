@@ -93,11 +93,15 @@ impl Tabs for BrowserTabs {
         Ok(self.view(tab, may_enter, async |tree| capture::capture(tree, Purpose::Act).await).await?)
     }
 
-    async fn read(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Reading, TabError> {
-        match self.view(tab, may_enter, async |tree| capture::capture(tree, Purpose::Read).await).await {
-            Ok(document) => Ok(Reading::of(&document)),
-            Err(cause) => cause.read().await,
+    async fn read(&self, tab: TabId, may_enter: MayEnter<'_>, password: Option<&str>) -> Result<Reading, TabError> {
+        match self.view(tab, may_enter, capture::read).await {
+            Ok(reading) => Ok(reading),
+            Err(cause) => cause.read(password).await,
         }
+    }
+
+    async fn document(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Document, TabError> {
+        Ok(self.view(tab, may_enter, async |tree| capture::capture(tree, Purpose::Read).await).await?)
     }
 
     async fn screenshot(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Screenshot, TabError> {
@@ -106,11 +110,11 @@ impl Tabs for BrowserTabs {
         Ok(self.view(tab, may_enter, async |tree| screenshot::take(tree, debugger).await).await?)
     }
 
-    async fn read_file(&self, file: &File) -> Result<Reading, TabError> {
+    async fn read_file(&self, file: &File, password: Option<&str>) -> Result<Reading, TabError> {
         let bytes = BASE64_STANDARD.decode(&file.content.base64);
         let bytes =
             bytes.map_err(|_| TabError::Unreadable { reason: "the file is damaged. Attach it again".into() })?;
-        file_reader::read(bytes, Some(&file.content.media_type), None).await
+        file_reader::read(bytes, Some(&file.content.media_type), None, password).await
     }
 
     async fn fit_picture(&self, picture: Blob) -> Result<Blob, TabError> {

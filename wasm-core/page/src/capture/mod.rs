@@ -36,6 +36,7 @@ scripts!(
     "content/modal.js",
     "content/drawn.js",
     "content/attributes.js",
+    "content/captions.js",
     "content/capture.js"
 );
 

@@ -35,6 +35,7 @@ pub fn read(document: &Document) -> Reading {
         author: metadata.author,
         date: metadata.date,
         language: metadata.language,
+        scans: Vec::new(),
     }
 }
 

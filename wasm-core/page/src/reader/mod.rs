@@ -1,12 +1,14 @@
 //! The reader view: a page as Markdown, in parts.
 
 mod blocks;
+pub mod captions;
 mod cut;
 mod extract;
 mod find;
 mod metadata;
 mod model;
 mod parts;
+pub mod records;
 mod select;
 mod source;
 
@@ -16,7 +18,7 @@ use url::Url;
 pub use self::{
     find::Hit,
     parts::{NoSuchPart, OutlineEntry, PART_TOKENS, Part, Parts},
-    source::{MAX_PAGE_BYTES, MAX_PDF_BYTES, ReadError, is_pdf},
+    source::{MAX_FILE_BYTES, MAX_PAGE_BYTES, Opened, ReadError, open},
 };
 use crate::Document;
 
@@ -48,7 +50,21 @@ pub struct Reading {
     pub boilerplate: Vec<Region>,
     /// See [`Reading::is_shell`].
     pub shell: bool,
+    /// A PDF's pages that are pictures, for a model that sees.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scans: Vec<Scan>,
 }
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Scan {
+    pub page: u32,
+    pub media_type: String,
+    pub base64: String,
+}
+
+pub const MAX_SCANS: usize = 60;
+/// What stands for the content where there is none.
+const NO_TEXT: &str = "[The page shows no text]";
 
 /// Boilerplate of one kind.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -74,9 +90,14 @@ impl Reading {
         self.shell
     }
 
+    /// Whether it has nothing but scanned pages.
+    pub fn is_scan(&self) -> bool {
+        self.content.is_empty() && !self.scans.is_empty()
+    }
+
     /// The whole main content, under its front matter.
     pub fn markdown(&self) -> String {
-        format!("{}{}\n", self.front_matter(), self.content)
+        format!("{}{}\n", self.front_matter(), if self.content.is_empty() { NO_TEXT } else { &self.content })
     }
 
     /// The page cut into parts of at most `budget` tokens, for callers that need more than one.

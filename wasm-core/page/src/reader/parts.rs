@@ -92,7 +92,7 @@ impl<'r> Parts<'r> {
         let room = self.budget - FRAME_TOKENS;
         let mut pieces = cut::cut(content, room, tokens::estimate(&self.front_matter()) + self.outline_budget());
         if pieces.is_empty() {
-            pieces.push(Piece { reopening: "", text: "[The page shows no text]", closing: "", headings: Vec::new() });
+            pieces.push(Piece { reopening: "", text: super::NO_TEXT, closing: "", headings: Vec::new() });
         }
         for piece in pieces {
             self.parts.push(Part { markdown: piece.markdown(), boilerplate: false });

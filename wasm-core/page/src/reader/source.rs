@@ -1,15 +1,18 @@
-//! Reads bytes of any kind but PDF: HTML, plain text, Markdown and JSON.
+//! Reads bytes that are text: HTML, plain text, Markdown and JSON.
 
 use encoding_rs::{Encoding, UTF_8};
 use url::Url;
 
 use super::{Reading, blocks::fence, cut};
-use crate::html::{self, encoding};
+use crate::{
+    Document,
+    html::{self, Linked, encoding},
+};
 
 /// The largest page that is read, after decompression.
 pub const MAX_PAGE_BYTES: usize = 20 * MEGABYTE;
-/// The largest PDF that is read.
-pub const MAX_PDF_BYTES: usize = 50 * MEGABYTE;
+/// The largest file of any other kind that is read.
+pub const MAX_FILE_BYTES: usize = 50 * MEGABYTE;
 
 const MEGABYTE: usize = 1024 * 1024;
 
@@ -17,37 +20,41 @@ const MEGABYTE: usize = 1024 * 1024;
 pub enum ReadError {
     #[error("the page is larger than {} MB, the most that Gannet reads. Try a smaller page", MAX_PAGE_BYTES / MEGABYTE)]
     TooLarge,
-    #[error("this is {kind}, not text. Gannet reads HTML, plain text, Markdown, JSON and PDF")]
+    #[error("this is {kind}, not text. Gannet reads web pages, text, PDF, DOCX, XLSX, PPTX, EPUB and MHTML")]
     Binary { kind: String },
 }
 
-/// Whether these bytes are for `gannet_pdf`. The first kilobyte is enough to tell.
-pub fn is_pdf(bytes: &[u8], content_type: Option<&str>) -> bool {
-    let start = bytes[..bytes.len().min(1024)].trim_ascii_start();
-    // A server may label its error page as the PDF that was asked for.
-    let labelled = essence(content_type).ends_with("pdf") && !start.starts_with(b"<");
-    labelled || start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start).starts_with(b"%PDF-")
+pub enum Opened {
+    Page(Document),
+    Text(Reading),
+}
+
+/// `content_type` is the HTTP header. Without it, the address and the bytes decide.
+pub fn open(bytes: &[u8], content_type: Option<&str>, url: Option<Url>, linked: &Linked) -> Result<Opened, ReadError> {
+    if bytes.len() > MAX_PAGE_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    let essence = essence(content_type);
+    let header = content_type.and_then(encoding::header_label);
+    let start = encoding::decode(&bytes[..bytes.len().min(4096)], header, None);
+    if let Some(kind) = binary_kind(bytes, &start, &essence) {
+        return Err(ReadError::Binary { kind });
+    }
+    let format = Format::of(&essence, url.as_ref(), start.trim_start());
+    let meta = || (format == Format::Html).then(|| meta_label(bytes, url.as_ref()))?;
+    let text = encoding::decode(bytes, header.or_else(meta), url.as_ref());
+    Ok(match format {
+        Format::Html => Opened::Page(html::parse_with(&text, url, linked)),
+        Format::Json => Opened::Text(Reading { url, content: fenced_json(&clean(&text)), ..Reading::default() }),
+        Format::Text => Opened::Text(Reading::from_markdown(&text, url)),
+    })
 }
 
 impl Reading {
-    /// `content_type` is the HTTP header. Without it, the address and the bytes decide.
     pub fn from_bytes(bytes: &[u8], content_type: Option<&str>, url: Option<Url>) -> Result<Self, ReadError> {
-        if bytes.len() > MAX_PAGE_BYTES {
-            return Err(ReadError::TooLarge);
-        }
-        let essence = essence(content_type);
-        let header = content_type.and_then(encoding::header_label);
-        let start = encoding::decode(&bytes[..bytes.len().min(4096)], header, None);
-        if let Some(kind) = binary_kind(bytes, &start, &essence) {
-            return Err(ReadError::Binary { kind });
-        }
-        let format = Format::of(&essence, url.as_ref(), start.trim_start());
-        let meta = || (format == Format::Html).then(|| meta_label(bytes, url.as_ref()))?;
-        let text = encoding::decode(bytes, header.or_else(meta), url.as_ref());
-        Ok(match format {
-            Format::Html => Self::of(&html::parse(&text, url)),
-            Format::Json => Self { url, content: fenced_json(&clean(&text)), ..Self::default() },
-            Format::Text => Self::from_markdown(&text, url),
+        Ok(match open(bytes, content_type, url, &Linked::new())? {
+            Opened::Page(document) => Self::of(&document),
+            Opened::Text(reading) => reading,
         })
     }
 
@@ -81,8 +88,9 @@ impl Format {
             _ if essence.ends_with("json") => Self::Json,
             _ if essence.starts_with("text/") || essence.ends_with("xml") => Self::Text,
             (_, "html" | "htm" | "xhtml") => Self::Html,
-            (_, "md" | "markdown" | "txt") => Self::Text,
+            (_, "md" | "markdown" | "txt" | "xml" | "rss" | "atom" | "csv" | "tsv") => Self::Text,
             (_, "json") => Self::Json,
+            _ if start.starts_with("<?xml") && !has_page_tag(start) => Self::Text,
             _ if start.starts_with('<') || has_page_tag(start) => Self::Html,
             _ if is_start_of_json(start) => Self::Json,
             _ => Self::Text,
@@ -112,7 +120,7 @@ fn binary_kind(bytes: &[u8], start: &str, essence: &str) -> Option<String> {
         [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] | [b'G', b'I', b'F', b'8', _, b'a', ..] => {
             "an image".into()
         }
-        [b'P', b'K', 3, 4, ..] => "a zip archive or an office document".into(),
+        [b'P', b'K', 3, 4, ..] => "a zip archive".into(),
         [0x1f, 0x8b, ..] => "a gzip archive".into(),
         _ if is_media && !essence.ends_with("xml") => format!("a file of type {essence}"),
         _ if controls > 2 + start.len() / 50 => "binary data".into(),

@@ -1,10 +1,12 @@
 //! The reader, through its public interface.
 
+mod captions;
 mod cases;
 mod content;
 mod limits;
 mod markdown;
 mod parts;
+mod records;
 mod sources;
 mod style;
 

@@ -3,7 +3,7 @@
 use std::{env, fs, path::Path};
 
 use encoding_rs::{Encoding, ISO_8859_15, KOI8_R, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
-use gannet_page::{Reading, html::encoding, reader::is_pdf};
+use gannet_page::{Reading, html::encoding};
 use gannet_test_data::needs_test_data;
 
 fn content(bytes: &[u8], content_type: Option<&str>) -> String {
@@ -87,12 +87,6 @@ fn binary_files_are_named_and_refused() {
     let refusal = |bytes, content_type| Reading::from_bytes(bytes, content_type, None).unwrap_err().to_string();
     assert!(refusal(b"\x89PNG\r\n", Some("text/html")).starts_with("this is an image, not text"));
     assert!(refusal(b"\x7fELF\x02\x01\x01\0\0\0\0\0\0", None).starts_with("this is binary data"));
-}
-
-#[test]
-fn a_pdf_is_known_by_its_bytes_more_than_by_its_label() {
-    assert!(is_pdf(b"%PDF-1.7", Some("application/octet-stream")));
-    assert!(!is_pdf(b"<html>Sign in", Some("application/pdf")));
 }
 
 #[needs_test_data]

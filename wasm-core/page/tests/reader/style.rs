@@ -184,6 +184,7 @@ fn a_closed_panel_is_read_if_something_in_sight_opens_it() {
         "<button aria-controls=a aria-haspopup=menu>Q</button><div id=a hidden>gone</div>",
         "<button aria-controls=a>Q</button><div id=a role=dialog hidden>gone</div>",
         "<div hidden><div role=tabpanel>gone</div></div>",
+        "<details><summary>Q</summary><p>shown<p class=x>gone</details>",
     ] {
         check(".x{display:none}", body);
     }

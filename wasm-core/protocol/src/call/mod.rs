@@ -26,19 +26,25 @@ pub use self::{
 pub enum Call {
     /// Search the web.
     WebSearch { query: String },
-    /// Read a page or PDF as Markdown. Part 1 has the outline.
+    /// Read a page or file as Markdown. Part 1 has the outline.
     ReadPage {
         #[serde(flatten)]
         page: Page,
         #[serde(flatten)]
         excerpt: Excerpt,
     },
+    /// Give the user a page's list as a CSV table. You see 3 rows.
+    Table {
+        #[serde(flatten)]
+        page: Page,
+        pages: Option<usize>,
+    },
     /// See one screen of a page, when its text is not enough.
     Look {
         #[serde(flatten)]
         page: Page,
     },
-    /// Fetch an image and show it to the user.
+    /// Show the user an image.
     SaveImage {
         #[serde(deserialize_with = "arguments::address")]
         #[schemars(with = "String")]
@@ -136,9 +142,9 @@ pub enum Call {
     Wait { text: Option<String>, seconds: Option<f64> },
     /// The current tab's passages and tables that match, as Markdown.
     Extract { query: String },
-    /// Alert the user when the text at these words on this page changes, or its number passes a limit.
+    /// Alert the user when this page changes at these words, or their number passes a limit.
     Watch { words: String, below: Option<f64>, above: Option<f64> },
-    /// Add to your scratchpad, which outlasts old results. Be brief.
+    /// Add briefly to your scratchpad.
     Note { text: String },
     /// Ask the user, and wait.
     AskUser {
@@ -186,7 +192,11 @@ impl Call {
         use Call::*;
         match self {
             WebSearch { .. } | SaveImage { .. } | ReadPage { page: Page::Url(_), .. } => Reach::Web,
-            ReadPage { .. } | Look { .. } | Observe { .. } | Extract { .. } | Wait { .. } => Reach::Looks,
+            Table { page: Page::Url(_), .. } => Reach::Web,
+            Table { pages: Some(2..), .. } => Reach::Page,
+            ReadPage { .. } | Table { .. } | Look { .. } | Observe { .. } | Extract { .. } | Wait { .. } => {
+                Reach::Looks
+            }
             Click { .. } | Hover { .. } | Type { .. } | Select { .. } | Press { .. } => Reach::Input,
             Scroll { .. } | Drag { .. } => Reach::Input,
             Navigate { .. } | Dialog { .. } => Reach::Page,
@@ -200,7 +210,9 @@ impl Call {
         use Call::*;
         match self {
             Type { .. } | Press { .. } | Dialog { .. } => true,
-            WebSearch { .. } | ReadPage { .. } | Look { .. } | SaveImage { .. } | Observe { .. } => false,
+            WebSearch { .. } | ReadPage { .. } | Table { .. } | Look { .. } | SaveImage { .. } | Observe { .. } => {
+                false
+            }
             Navigate { .. } | Click { .. } | Hover { .. } | Select { .. } | Scroll { .. } | Drag { .. } => false,
             Tab { .. } | Wait { .. } | Extract { .. } | Watch { .. } | Note { .. } | AskUser { .. } | Done { .. } => {
                 false
@@ -213,10 +225,12 @@ impl Call {
         use Call::*;
         match self {
             ReadPage { page: Page::Url(url), .. } | Look { page: Page::Url(url) } | SaveImage { url } => Some(url),
+            Table { page: Page::Url(url), .. } => Some(url),
             Navigate { url: Destination::Url(url) } | Tab { call: TabCall::Open(url) } => Some(url),
             ReadPage { .. } | Look { .. } | Navigate { .. } | Tab { .. } | WebSearch { .. } | Observe { .. } => None,
             Click { .. } | Hover { .. } | Type { .. } | Select { .. } | Press { .. } | Scroll { .. } => None,
             Drag { .. }
+            | Table { .. }
             | Dialog { .. }
             | Wait { .. }
             | Extract { .. }
@@ -238,7 +252,7 @@ impl Call {
             ReadPage { excerpt, .. } | Observe { excerpt } => excerpt.words(),
             Dialog { text, .. } | Wait { text, .. } => text.as_deref(),
             Look { .. } | SaveImage { .. } | Navigate { .. } | Click { .. } | Hover { .. } | Scroll { .. } => None,
-            Drag { .. } | Tab { .. } | Note { .. } | AskUser { .. } | Done { .. } => None,
+            Drag { .. } | Table { .. } | Tab { .. } | Note { .. } | AskUser { .. } | Done { .. } => None,
         }
     }
 }

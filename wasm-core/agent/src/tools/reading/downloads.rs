@@ -57,7 +57,11 @@ impl<W: World> Tools<W> {
         })
     }
 
-    pub(super) async fn read_download(&self, download: Download) -> Result<LoadedPage, ToolError> {
+    pub(super) async fn read_download(
+        &self,
+        download: Download,
+        password: Option<&str>,
+    ) -> Result<LoadedPage, ToolError> {
         let Download { name, from, content } = download;
         if let Content::Missing(why) = content {
             return Err(why.into());
@@ -67,7 +71,7 @@ impl<W: World> Tools<W> {
             Content::Held(stored) => self.chat.blob(&stored).await?,
             _ => self.world.tabs().fetch_file(&from).await?,
         };
-        let mut reading = self.world.tabs().read_file(&File { name: name.clone(), content }).await?;
+        let mut reading = self.world.tabs().read_file(&File { name: name.clone(), content }, password).await?;
         reading.title = name;
         Ok(LoadedPage { reading, private_to: vec![site_of(&from)] })
     }

@@ -211,6 +211,7 @@ impl Web for Host {
                 snippet: "".into(),
             }]),
             WebRequest::Shot(_) | WebRequest::Image(_) => WebReply::Picture { original: picture, for_model: None },
+            WebRequest::List { .. } => return Err(WebError::NoList),
             WebRequest::Check(url) if url.domain() == Some("rebound.net") => {
                 return Err(WebError::Private { address: "rebound.net:443".into() });
             }

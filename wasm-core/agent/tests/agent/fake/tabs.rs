@@ -114,9 +114,13 @@ impl Tabs for Browser {
         Ok(document)
     }
 
-    async fn read(&self, id: TabId, _: &dyn Fn(&Url) -> bool) -> Result<Reading, TabError> {
+    async fn read(&self, id: TabId, _: &dyn Fn(&Url) -> bool, _: Option<&str>) -> Result<Reading, TabError> {
         let text = self.lines().collect::<Vec<_>>().join("\n\n");
         Ok(Reading::from_markdown(&text, self.get(id).await?.url.parse().ok()))
+    }
+
+    async fn document(&self, id: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Document, TabError> {
+        self.capture(id, may_enter).await
     }
 
     async fn screenshot(&self, _: TabId, _: &dyn Fn(&Url) -> bool) -> Result<Screenshot, TabError> {
@@ -127,7 +131,7 @@ impl Tabs for Browser {
         })
     }
 
-    async fn read_file(&self, file: &File) -> Result<Reading, TabError> {
+    async fn read_file(&self, file: &File, _: Option<&str>) -> Result<Reading, TabError> {
         Ok(Reading::from_markdown(&format!("The words of {}.", file.name), None))
     }
 

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use crate::{
     page,
     state::{App, BOX},
-    views::controls::{button, hint, icon},
+    views::controls::{button, field, hint, icon, input, submitted},
     wording,
 };
 
@@ -49,12 +49,34 @@ fn awaited(app: App, index: usize, card: &Card, title: String, body: AnyView) ->
     let fresh = RwSignal::new(true);
     Timeout::new(FRESH_MS, move || _ = fresh.try_set(false)).forget();
     let choices = card.choices().iter().enumerate().map(choice).collect_view();
-    let is_question = matches!(card, Card::Question { .. });
+    let choices = match card {
+        Card::Question { .. } => hint(t!("card_question_hint")),
+        Card::Password { .. } => password_form(app, index),
+        _ => view! { <fieldset class="actions" disabled=fresh>{choices}</fieldset> }.into_any(),
+    };
     view! {
         <div class="card">
             <div class="stack" role="alert"><h2>{icon("shield")}<span>{title}</span></h2>{body}</div>
-            {if is_question { hint(t!("card_question_hint")) } else { view! { <fieldset class="actions" disabled=fresh>{choices}</fieldset> }.into_any() }}
+            {choices}
         </div>
+    }
+    .into_any()
+}
+
+fn password_form(app: App, index: usize) -> AnyView {
+    let password = RwSignal::new(String::new());
+    let answer = move |answer| {
+        app.chat.answer(index, answer);
+        page::focus(BOX);
+    };
+    view! {
+        <form class="stack" on:submit=submitted(move || answer(Answer::Text(password.get())))>
+            {field(t!("password"), input("file-password", "password", password, String::new().into()))}
+            <div class="actions">
+                <button type="submit" class="primary">{t!("continue")}</button>
+                {button("secondary", t!("cancel"), move || answer(Answer::Deny))}
+            </div>
+        </form>
     }
     .into_any()
 }
@@ -89,6 +111,10 @@ fn content(card: &Card) -> (String, AnyView) {
         }
         Card::Watch { url, words } => {
             (t!("card_watch"), (quote(&format!("{url}\n{words}")), line(t!("card_watch_detail"))).into_any())
+        }
+        Card::Password { file, was_wrong } => {
+            let detail = if *was_wrong { t!("card_password_wrong") } else { t!("card_password_detail") };
+            (t!("card_password"), (quote(file), line(detail)).into_any())
         }
         Card::Question { question } => (t!("card_question"), line(question.clone())),
         Card::Handover { request, url } => {

@@ -8,6 +8,7 @@ mod job;
 mod mention;
 mod message;
 mod step;
+mod table;
 mod thread;
 mod welcome;
 

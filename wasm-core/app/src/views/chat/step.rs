@@ -9,6 +9,7 @@ use gannet_protocol::{
 };
 use leptos::prelude::*;
 
+use super::table::table;
 use crate::{
     state::App,
     views::{controls::icon, settings::host_help},
@@ -47,6 +48,7 @@ pub fn step(app: App, intent: &Intent, progress: &Progress) -> AnyView {
             </summary>
             {outcome.map(details)}
         </details>
+        {outcome.and_then(|outcome| outcome.table.as_ref()).map(|gathered| table(app, gathered))}
         {lacks_host.then(|| host_help(app))}
     }
     .into_any()

@@ -42,6 +42,7 @@ macro_rules! calls {
 
 calls! {
     Page.capture capture(purpose: &str, rulings: Vec<Ruling>, may_ask: bool) -> String;
+    Page.captions captions(most: usize) -> Vec<String>;
     Page.travel travel(steps: i32);
     Frames.identify identify() -> Identity;
     Frames.children child_frames() -> Vec<Child>;

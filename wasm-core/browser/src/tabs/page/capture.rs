@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use futures::future::join_all;
 use gannet_page::{
-    Document,
+    Document, Reading,
     capture::{Child, Frame, Purpose, Taking, stitch},
+    reader::captions::{self, MOST_VIDEOS},
 };
 use gannet_protocol::tab::TabError;
 
@@ -21,6 +22,18 @@ pub async fn capture(tree: &FrameTree, purpose: Purpose) -> Result<Document, Tab
     let children = join_all(tree.places().into_iter().skip(1).map(capture_child));
     let (top, children) = futures::join!(capture_one(&tree.place, purpose), children);
     Ok(stitch(&top?, &children.into_iter().flatten().collect::<HashMap<_, _>>()))
+}
+
+/// With the transcripts of its videos.
+pub async fn read(tree: &FrameTree) -> Result<Reading, TabError> {
+    let document = capture(tree, Purpose::Read).await?;
+    let mut reading = Reading::of(&document);
+    if captions::players(&document).next().is_some() {
+        let entered = tree.places().into_iter().filter(|place| place.is_entered);
+        let found = join_all(entered.map(|place| place.frame.captions(MOST_VIDEOS))).await;
+        found.iter().flatten().flatten().take(MOST_VIDEOS).for_each(|captions| reading.add_transcript(captions));
+    }
+    Ok(reading)
 }
 
 /// The call is tied to the document whose address was checked, so no other can have taken its place.

@@ -1,6 +1,6 @@
 //! Tabs that take no content script, or show a PDF.
 
-use gannet_page::{Reading, reader::MAX_PDF_BYTES};
+use gannet_page::{Reading, reader::MAX_FILE_BYTES};
 use gannet_protocol::{
     address::is_web,
     tab::{TabError, TabId},
@@ -59,15 +59,17 @@ impl Inaccessible {
     }
 
     /// What can be read of the tab all the same.
-    pub async fn read(self) -> Result<Reading, TabError> {
+    pub async fn read(self, password: Option<&str>) -> Result<Reading, TabError> {
         let Self::Pdf(url) = self else { return Err(self.into()) };
         let failure = |cause: &str| TabError::Unreadable { reason: format!("{cause}. Save it, and attach the file") };
         let download = UserFetch::start(&url, "force-cache").await.filter(UserFetch::is_ok);
         let download = download.ok_or_else(|| failure("the site does not give out the PDF a second time"))?;
-        match within(BODY_LIMIT_MS, download.bytes(MAX_PDF_BYTES)).await {
-            Some(Ok(Some(bytes))) => file_reader::read(bytes, download.content_type().as_deref(), Some(url)).await,
+        match within(BODY_LIMIT_MS, download.bytes(MAX_FILE_BYTES)).await {
+            Some(Ok(Some(bytes))) => {
+                file_reader::read(bytes, download.content_type().as_deref(), Some(url), password).await
+            }
             Some(Ok(None)) => Err(TabError::Unreadable {
-                reason: format!("the PDF is larger than {} MB. Read a shorter file", MAX_PDF_BYTES >> 20),
+                reason: format!("the PDF is larger than {} MB. Read a shorter file", MAX_FILE_BYTES >> 20),
             }),
             Some(Err(_)) | None => Err(failure("the PDF did not arrive whole")),
         }

@@ -179,7 +179,7 @@ fn flags(node: Node, style: Style, canvas_is_white: bool) -> Flags {
     flags.set(Flags::BLOCK, style.contains(Style::BLOCK));
     flags.set(Flags::PREFORMATTED, style.contains(Style::PRE));
     flags.set(Flags::FIXED, style.contains(Style::FIXED));
-    flags.set(Flags::COLLAPSED, collapsed && node.tag().is_some());
+    flags.set(Flags::COLLAPSED, collapsed && node.tag().is_some() && !flags.contains(Flags::UNRENDERED));
     flags
 }
 

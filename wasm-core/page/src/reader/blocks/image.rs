@@ -22,7 +22,7 @@ const NAME_TOKENS: usize = 60;
 #[derive(PartialEq)]
 pub struct Image {
     pub alt: String,
-    address: String,
+    pub address: String,
     is_player: bool,
 }
 

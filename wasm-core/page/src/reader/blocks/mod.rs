@@ -8,14 +8,16 @@ mod link;
 mod math;
 mod print;
 mod survey;
-mod table;
+pub mod table;
 mod walk;
 
 pub use self::{
     code::fence,
-    line::tidy,
+    image::Image,
+    line::{escaped, tidy},
+    link::{Link, Purpose, is_next_page},
     print::print,
-    survey::{Survey, role, short_text},
+    survey::{Survey, is_unrendered, role, short_text, shown, shown_text},
 };
 
 /// The blocks of a page, and the lists and quotations that they stand in.

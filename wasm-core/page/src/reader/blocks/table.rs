@@ -15,12 +15,8 @@ const SLOTS_PER_CELL: usize = 8;
 
 /// The table, after its caption if it has one.
 pub fn blocks<'d>(node: Node<'d>, survey: &Survey<'d>) -> Option<Vec<Block>> {
-    let is_aria = matches!(role(node), "table" | "grid" | "treegrid");
-    if !is_aria && (!node.is(&name!("table")) || matches!(role(node), "presentation" | "none")) {
-        return None;
-    }
-    let rows = rows(node);
-    if !holds_data(node, &rows, is_aria, survey) {
+    let rows = is_table(node).then(|| rows(node))?;
+    if !holds_data(node, &rows, survey) {
         return None;
     }
     let caption = node.children().find(|child| child.is(&name!("caption")) && !is_unrendered(*child));
@@ -38,12 +34,20 @@ pub fn blocks<'d>(node: Node<'d>, survey: &Survey<'d>) -> Option<Vec<Block>> {
     Some(blocks)
 }
 
-struct Row<'d> {
-    node: Node<'d>,
-    cells: Vec<Node<'d>>,
+pub struct Row<'d> {
+    pub node: Node<'d>,
+    pub cells: Vec<Node<'d>>,
 }
 
-fn rows(table: Node<'_>) -> Vec<Row<'_>> {
+pub fn is_table(node: Node) -> bool {
+    is_aria(node) || (node.is(&name!("table")) && !matches!(role(node), "presentation" | "none"))
+}
+
+fn is_aria(node: Node) -> bool {
+    matches!(role(node), "table" | "grid" | "treegrid")
+}
+
+pub fn rows(table: Node<'_>) -> Vec<Row<'_>> {
     let is_row = |node: Node| node.is(&name!("tr")) || role(node) == "row";
     let is_cell = |node: Node| {
         matches!(node.tag_name(), "td" | "th")
@@ -63,17 +67,16 @@ fn outermost<'d>(within: Node<'d>, wanted: impl Fn(Node) -> bool) -> Vec<Node<'d
         let node = within.document().node(index);
         let is_found = !is_unrendered(node) && wanted(node);
         found.extend(is_found.then_some(node));
-        let is_inner_grid = matches!(role(node), "table" | "grid" | "treegrid");
-        index = if is_found || is_unrendered(node) || is_inner_grid { node.end() } else { index + 1 };
+        index = if is_found || is_unrendered(node) || is_aria(node) { node.end() } else { index + 1 };
     }
     found
 }
 
-fn holds_data(table: Node, rows: &[Row], is_aria: bool, survey: &Survey) -> bool {
+fn holds_data(table: Node, rows: &[Row], survey: &Survey) -> bool {
     let cells = || rows.iter().flat_map(|row| &row.cells);
     let widest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let in_cells: usize = cells().map(|cell| survey.size(*cell)).sum();
-    let has_headers = is_aria || cells().any(|cell| cell.is(&name!("th"))) || rows.iter().any(Row::is_header);
+    let has_headers = is_aria(table) || cells().any(|cell| cell.is(&name!("th"))) || rows.iter().any(Row::is_header);
     let caption: usize =
         table.children().filter(|child| child.is(&name!("caption"))).map(|node| survey.size(node)).sum();
     // An ARIA table may hold text outside its cells, which would be lost.
@@ -95,7 +98,7 @@ fn holds_data(table: Node, rows: &[Row], is_aria: bool, survey: &Survey) -> bool
 }
 
 impl Row<'_> {
-    fn is_header(&self) -> bool {
+    pub fn is_header(&self) -> bool {
         let heads = |cell: &Node| cell.is(&name!("th")) || role(*cell) == "columnheader";
         // The corner above a column of row headers is often an empty `<td>`.
         let is_corner = self.cells.len() > 1 && self.cells[0].children().next().is_none();
@@ -160,7 +163,7 @@ fn merged<'c>(rows: &[Row], contents: &'c [Vec<String>]) -> Option<Vec<Vec<&'c s
     Some(grid.into_iter().map(needed).collect())
 }
 
-fn span(cell: Node, name: &str) -> usize {
+pub fn span(cell: Node, name: &str) -> usize {
     let is_it = |attribute: &str| attribute.strip_prefix("aria-").unwrap_or(attribute) == name;
     cell.attributes()
         .find(|(attribute, _)| is_it(attribute))

@@ -1,4 +1,4 @@
-//! Contains the panics with which the PDF library meets what it does not understand.
+//! Contains the panics with which a library meets a file that it does not understand.
 
 use std::{
     cell::Cell,

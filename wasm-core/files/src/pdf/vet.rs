@@ -3,19 +3,18 @@
 use std::io::{self, Read};
 
 use flate2::bufread::ZlibDecoder;
-use gannet_page::reader::MAX_PDF_BYTES;
 use memchr::memmem;
-use pdf_extract::{Dictionary, Document, Object, ObjectId, content::Content};
+use pdf_extract::{Dictionary, Document, ObjectId, content::Content};
 
-use crate::PdfError;
+use crate::{FileError, package::MAX_UNPACKED_BYTES};
 
-/// Bytes of fonts and drawing instructions, unpacked, and again as drawn.
-const MAX_UNPACKED: usize = 4 * MAX_PDF_BYTES;
+/// Bytes of instructions, counted each time that they are drawn.
+const MAX_DRAWN: usize = 2 * MAX_UNPACKED_BYTES as usize;
 const MAX_DEPTH: usize = 24;
 
 /// Measures the streams of objects and of cross-references, which the library unpacks as it loads.
-pub fn indexes(mut file: &[u8]) -> Result<(), PdfError> {
-    let mut left = MAX_PDF_BYTES as u64;
+pub fn indexes(mut file: &[u8]) -> Result<(), FileError> {
+    let mut left = MAX_UNPACKED_BYTES;
     while let Some(keyword) = memmem::find(file, b"stream") {
         let is_index =
             ["/ObjStm", "/XRef"].iter().any(|kind| memmem::find(&file[..keyword], kind.as_bytes()).is_some());
@@ -27,13 +26,12 @@ pub fn indexes(mut file: &[u8]) -> Result<(), PdfError> {
     Ok(())
 }
 
-/// Empties pictures, which the library would unpack and read as instructions, and measures the rest.
-pub fn streams(pdf: &mut Document) -> Result<(), PdfError> {
-    let mut left = MAX_UNPACKED as u64;
+/// Measures the fonts and the drawing instructions.
+pub fn streams(pdf: &mut Document) -> Result<(), FileError> {
+    let mut left = MAX_UNPACKED_BYTES;
     for stream in pdf.objects.values_mut().filter_map(|object| object.as_stream_mut().ok()) {
         let packings = stream.filters().unwrap_or_default().iter().filter(|name| **name == b"FlateDecode").count();
-        let is_picture = stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Image");
-        if is_picture || packings > 1 {
+        if packings > 1 {
             stream.set_plain_content(Vec::new());
         } else if packings == 1 {
             measure(&stream.content, &mut left)?;
@@ -43,11 +41,11 @@ pub fn streams(pdf: &mut Document) -> Result<(), PdfError> {
 }
 
 /// Takes what a stream unpacks to from `left`, and gives the bytes that follow the stream.
-fn measure<'b>(packed: &'b [u8], left: &mut u64) -> Result<&'b [u8], PdfError> {
+fn measure<'b>(packed: &'b [u8], left: &mut u64) -> Result<&'b [u8], FileError> {
     let mut unpacked = ZlibDecoder::new(packed).take(*left);
     // A damaged stream is for the library to judge.
     let _ = io::copy(&mut unpacked, &mut io::sink());
-    *left = Some(unpacked.limit()).filter(|left| *left > 0).ok_or(PdfError::TooLarge)?;
+    *left = Some(unpacked.limit()).filter(|left| *left > 0).ok_or(FileError::UnpacksTooLarge)?;
     Ok(unpacked.into_inner().into_inner())
 }
 
@@ -56,34 +54,44 @@ pub struct Allowance(usize);
 
 impl Default for Allowance {
     fn default() -> Self {
-        Self(MAX_UNPACKED)
+        Self(MAX_DRAWN)
     }
 }
 
 impl Allowance {
-    /// Gives `None` for a page whose parents or forms go round in a circle, or on for too long.
-    pub fn admit(&mut self, pdf: &Document, page: ObjectId) -> Option<()> {
+    /// The forms and pictures that the page draws. `None` if its parents or forms go round in a circle, or on for too long.
+    pub fn admit(&mut self, pdf: &Document, page: ObjectId) -> Option<Vec<ObjectId>> {
         let parent = |node: &&Dictionary| pdf.get_dictionary(node.get(b"Parent").ok()?.as_reference().ok()?).ok();
         let lineage: Vec<_> = std::iter::successors(pdf.get_dictionary(page).ok(), parent).take(MAX_DEPTH).collect();
         let resources = lineage.iter().find_map(|node| pdf.get_dict_in_dict(node, b"Resources").ok());
         (lineage.len() < MAX_DEPTH).then(|| self.draw(pdf, &pdf.get_page_content(page).ok()?, resources, 0))?
     }
 
-    fn draw(&mut self, pdf: &Document, content: &[u8], resources: Option<&Dictionary>, depth: usize) -> Option<()> {
+    fn draw(
+        &mut self,
+        pdf: &Document,
+        content: &[u8],
+        resources: Option<&Dictionary>,
+        depth: usize,
+    ) -> Option<Vec<ObjectId>> {
         /// What a form costs even when it is empty, in bytes' worth.
         const OVERHEAD: usize = 200;
         self.0 = self.0.checked_sub(content.len() + OVERHEAD).filter(|_| depth < MAX_DEPTH)?;
+        let mut drawn = Vec::new();
         if !content.windows(2).any(|pair| pair == b"Do") {
-            return Some(());
+            return Some(drawn);
         }
         for operation in Content::decode(content).ok()?.operations.iter().filter(|operation| operation.operator == "Do")
         {
             let name = operation.operands.first()?.as_name().ok()?;
-            let form =
-                pdf.get_dict_in_dict(resources?, b"XObject").ok()?.get_deref(name, pdf).ok()?.as_stream().ok()?;
+            let (id, form) =
+                pdf.dereference(pdf.get_dict_in_dict(resources?, b"XObject").ok()?.get(name).ok()?).ok()?;
+            let form = form.as_stream().ok()?;
+            drawn.extend(id);
             let content = form.decompressed_content().unwrap_or_else(|_| form.content.clone());
-            self.draw(pdf, &content, pdf.get_dict_in_dict(&form.dict, b"Resources").ok().or(resources), depth + 1)?;
+            let resources = pdf.get_dict_in_dict(&form.dict, b"Resources").ok().or(resources);
+            drawn.extend(self.draw(pdf, &content, resources, depth + 1)?);
         }
-        Some(())
+        Some(drawn)
     }
 }

@@ -1,0 +1,64 @@
+//! A page reads the same fetched, rendered and live.
+
+use anyhow::Result;
+use axum::response::{Html, IntoResponse};
+use gannet_tests::{Answer, Browser, Gannet, Kind, Model, Provider, Site, in_both_browsers};
+
+use super::picture;
+use crate::{
+    interface::{ends_with, send},
+    web::on_page,
+};
+
+in_both_browsers!(panels_sheets_and_captions_read_alike_in_each_way_of_loading, an_answers_formulas_are_typeset);
+
+const PAGE: &str =
+    "<!doctype html><html lang=en><title>Ferry</title><link rel=stylesheet href=/a.css><main><h1>Ferry</h1>
+    <p>The ferry has crossed this bend of the river since before the road was paved, and its crew keeps careful notes.
+    <p class=old>HIDDEN by a linked sheet<p class=older>HIDDEN by an imported one
+    <h2><button aria-expanded=false aria-controls=a>Dogs?</button></h2>
+    <div id=a hidden><p>SHOWN in an accordion<p class=old>HIDDEN within it</div>
+    <h2><button aria-expanded=false>Cards?</button></h2><div class=slid><p>SHOWN in a panel of no height</div>
+    <div role=tabpanel style=display:none><p>SHOWN in a tab</div>
+    <button aria-haspopup=menu aria-controls=m>More</button><div id=m hidden>HIDDEN in a menu</div>
+    <p class=rise>SHOWN once scrolled to<p class=wow>SHOWN by a script<p style=opacity:0>HIDDEN for good</p>
+    <video controls><track src=/en.vtt srclang=en></video></main>";
+const SHEET: &str = "@import 'b.css'; .old { display: none } .slid { height: 0; overflow: hidden; visibility: hidden }
+    .rise { opacity: 0; transition: opacity 1s } .wow { visibility: hidden }";
+const CAPTIONS: &str = "WEBVTT\n\n00:02.000 --> 00:04.000\nCast off.\n\n01:30.000 --> 01:32.000\nMake fast.\n";
+
+async fn panels_sheets_and_captions_read_alike_in_each_way_of_loading(kind: Kind) -> Result<()> {
+    let site = Site::answering(|visit| match visit.path.as_str() {
+        "/a.css" => ([("content-type", "text/css")], SHEET).into_response(),
+        "/b.css" => ([("content-type", "text/css")], ".older { display: none }").into_response(),
+        "/en.vtt" => ([("content-type", "text/vtt")], CAPTIONS).into_response(),
+        _ => Html(PAGE).into_response(),
+    })?;
+    let model = Model::scripted(|_| Answer::text("Read."))?;
+    let gannet = Gannet::new()?.model(&model, Provider::Anthropic);
+    let fetched = on_page(&gannet, &["read", "--all", "--render", "never"], &site, "/").await?.success()?;
+    assert_eq!([fetched.matches("SHOWN").count(), fetched.matches("HIDDEN").count()], [5, 0], "{fetched}");
+    assert!(fetched.ends_with("## Transcript\n\n[0:02] Cast off.\n\n[1:30] Make fast.\n"), "{fetched}");
+    assert_eq!(on_page(&gannet, &["read", "--all", "--render", "always"], &site, "/").await?.success()?, fetched);
+
+    let browser = Browser::start(kind).await?;
+    browser.configure(&model.settings(Provider::Anthropic)).await?;
+    browser.open(&site.url("/")).await?;
+    browser.open_sidebar().await?.click("name=Read this page").await?;
+    let (live, content) = (model.request(0).await?.text(), &fetched[fetched.find("# Ferry").unwrap_or_default()..]);
+    assert!(live.contains(content.trim_end()), "{live}");
+    Ok(())
+}
+
+async fn an_answers_formulas_are_typeset(kind: Kind) -> Result<()> {
+    let answer = "For $5 or $6, \\(a_1 < b\\) and\n\n$$x = \\frac{-b \\pm \\sqrt{b^2 - 4ac}}{2a}$$\n\nThat is all.";
+    let (model, browser) = (Model::answering([Answer::text(answer)])?, Browser::start(kind).await?);
+    browser.configure(&model.settings(Provider::Anthropic)).await?;
+    let sidebar = browser.open_sidebar().await?;
+    send(&sidebar, "Solve it").await?;
+    ends_with(&sidebar, "For $5 or $6,").await?;
+    let [top, bottom] = ["first", "last"]
+        .map(|end| format!("document.querySelector('mfrac').{end}ElementChild.getBoundingClientRect()"));
+    sidebar.until(&format!("document.querySelectorAll('math').length === 2 && {top}.bottom <= {bottom}.top")).await?;
+    picture(&sidebar, &format!("formula-{}", kind.name())).await
+}

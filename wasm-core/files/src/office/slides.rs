@@ -1,0 +1,118 @@
+//! A presentation's slides in their order, each with its tables, charts and notes.
+
+use roxmltree::Node;
+
+use super::Relations;
+use crate::{
+    FileError,
+    package::{self, Package, Xml},
+    writer::Writer,
+};
+
+pub fn write(root: Node, path: &str, package: &mut Package, writer: &mut Writer) -> Result<(), FileError> {
+    let slides = Relations::of(package, path);
+    let listed = root.child("sldIdLst").into_iter().flat_map(|list| list.all("sldId"));
+    for (number, path) in (1..).zip(listed.filter_map(|slide| slides.target(slide.attr("id")?))) {
+        let (xml, relations) = (package.text(path)?, Relations::of(package, path));
+        let slide = package::parse(&xml)?;
+        if !is_off(slide.root_element().attr("show")) {
+            write_slide(number, slide.root(), &relations, package, writer)?;
+        }
+    }
+    Ok(())
+}
+
+fn write_slide(
+    number: usize,
+    slide: Node,
+    relations: &Relations,
+    package: &mut Package,
+    writer: &mut Writer,
+) -> Result<(), FileError> {
+    let is_shown = |shape: &Node| {
+        let is_hidden = shape.all("cNvPr").next().and_then(|it| it.attr("hidden")).is_some_and(|it| !is_off(Some(it)));
+        matches!(shape.name(), "sp" | "pic" | "graphicFrame")
+            && !is_hidden
+            && !matches!(placeholder(*shape), Some("sldNum" | "dt" | "ftr"))
+            && !shape.ancestors().any(|outer| outer.name() == "Fallback")
+    };
+    let (titles, shapes): (Vec<_>, Vec<_>) = slide
+        .descendants()
+        .filter(is_shown)
+        .partition(|shape| matches!(placeholder(*shape), Some("title" | "ctrTitle")));
+    let title: String = titles.into_iter().map(|title| format!(": {}", words(title))).collect();
+    writer.line("h2", &format!("Slide {number}{title}"));
+
+    for shape in shapes {
+        let linked =
+            shape.all("chart").filter_map(|it| it.attr("id")).chain(shape.all("relIds").filter_map(|it| it.attr("dm")));
+        if let Some(path) = linked.into_iter().find_map(|id| relations.target(id)) {
+            write_drawing(package::parse(&package.text(path)?)?.root(), writer);
+        } else if shape.all("tbl").next().is_some() {
+            writer.table(shape.all("tr").map(|row| row.all("tc").map(words).collect::<Vec<_>>()));
+        } else if let Some(picture) = shape.child("nvPicPr").and_then(|it| it.child("cNvPr")?.attr("descr")) {
+            writer.line("p", &format!("(Picture: {picture})"));
+        } else {
+            write_text(shape, relations, writer);
+        }
+    }
+    let notes = relations.text_of("notesSlide", package)?;
+    for note in package::parse(&notes)?.root().all("sp").filter(|shape| placeholder(*shape) == Some("body")) {
+        Some(words(note))
+            .filter(|it| !it.trim().is_empty())
+            .inspect(|note| writer.line("p", &format!("Notes: {note}")));
+    }
+    Ok(())
+}
+
+fn write_text(shape: Node, relations: &Relations, writer: &mut Writer) {
+    for paragraph in shape.all("p").filter(|paragraph| !words(*paragraph).trim().is_empty()) {
+        let fill = |writer: &mut Writer| {
+            for run in paragraph.children() {
+                let target = run.all("hlinkClick").find_map(|link| relations.target(link.attr("id")?));
+                match target.filter(|target| target.contains(':')) {
+                    Some(target) => writer.within("a", &[("href", target)], |writer| writer.text(&words(run))),
+                    None => writer.text(&words(run)),
+                }
+            }
+        };
+        let properties = paragraph.child("pPr");
+        let has = |name| properties.and_then(|it| it.child(name)).is_some();
+        if has("buChar") || has("buAutoNum") || (placeholder(shape) == Some("body") && !has("buNone")) {
+            writer.item(properties.and_then(|it| it.attr("lvl")?.parse().ok()).unwrap_or(0), None, fill);
+        } else {
+            writer.block("p", fill);
+        }
+    }
+}
+
+/// The words of a diagram or a chart, and the numbers that a chart is drawn from.
+fn write_drawing(root: Node, writer: &mut Writer) {
+    root.all("p").for_each(|paragraph| writer.line("p", &words(paragraph)));
+    let values = |series: Node, names: &[&str]| -> Vec<String> {
+        let holder = names.iter().find_map(|name| series.child(name));
+        holder.into_iter().flat_map(|it| it.all("v")).map(|it| it.text().unwrap_or_default().to_owned()).collect()
+    };
+    let header = root.all("ser").take(1).map(|it| [vec![String::new()], values(it, &["cat", "xVal"])].concat());
+    let rows = root.all("ser").map(|it| [vec![values(it, &["tx"]).concat()], values(it, &["val", "yVal"])].concat());
+    writer.table(header.chain(rows));
+}
+
+/// The kind of box in the layout that the shape fills.
+fn placeholder<'x>(shape: Node<'x, 'x>) -> Option<&'x str> {
+    shape.all("ph").next().map(|placeholder| placeholder.attr("type").unwrap_or("body"))
+}
+
+fn words(node: Node) -> String {
+    let pieces = node.descendants().map(|inner| match inner.name() {
+        "t" => inner.text().unwrap_or_default(),
+        "br" => "\n",
+        "p" if inner.prev_sibling_element().is_some_and(|last| last.name() == "p") && inner != node => "\n",
+        _ => "",
+    });
+    pieces.collect()
+}
+
+fn is_off(flag: Option<&str>) -> bool {
+    matches!(flag, Some("0" | "false"))
+}

@@ -1,0 +1,117 @@
+//! Puts a page's text in the order in which a person reads it, however it was drawn.
+
+use std::ops::Range;
+
+use super::spans::{Line, Span};
+
+/// Columns within columns.
+const MAX_DEPTH: usize = 8;
+const FEWEST_LINES: usize = 2;
+/// Gutters are looked for beside each span, so a map's thousands of labels are left in rows.
+const MOST_SPANS: usize = 3000;
+/// A line of prose, in sizes of its font.
+const PROSE_WIDTH: f64 = 10.0;
+
+/// A gap that runs down between two columns.
+struct Gutter {
+    x: f64,
+    lines: Range<usize>,
+}
+
+/// Text that is turned, such as a stamp in the margin, follows that which was drawn first.
+pub fn in_reading_order(mut spans: Vec<Span>) -> Vec<Line> {
+    let mut lines = Vec::new();
+    while let Some(turn) = spans.first().map(|span| span.turn) {
+        let alike: Vec<Span> = spans.extract_if(.., |span| span.turn == turn).collect();
+        let depth = if alike.len() > MOST_SPANS { MAX_DEPTH } else { 0 };
+        arrange(Line::gather(alike), depth, &mut lines);
+    }
+    lines
+}
+
+fn arrange(mut lines: Vec<Line>, depth: usize, ordered: &mut Vec<Line>) {
+    let Some(Gutter { x, lines: beside }) = (depth < MAX_DEPTH).then(|| longest_gutter(&lines)).flatten() else {
+        return ordered.extend(lines);
+    };
+    let below = lines.split_off(beside.end);
+    let (left, right) =
+        lines.split_off(beside.start).into_iter().flat_map(|line| line.spans).partition(|it| it.left < x);
+    for part in [lines, Line::gather(left), Line::gather(right), below] {
+        arrange(part, depth + 1, ordered);
+    }
+}
+
+fn longest_gutter(lines: &[Line]) -> Option<Gutter> {
+    // A column's left edge is straight, where its right may be ragged.
+    let edges = lines.iter().flat_map(|line| &line.spans).map(|span| (span.left - 0.4 * span.size).round() as i64);
+    let mut best: Option<Gutter> = None;
+    for x in edges.collect::<std::collections::BTreeSet<_>>().into_iter().map(|x| x as f64) {
+        let is_clear = |line: &Line| line.spans.iter().all(|span| span.right < x || span.left > x);
+        let mut start = 0;
+        for run in lines.chunk_by(|above, below| is_clear(above) && is_clear(below)) {
+            let gutter = Gutter { x, lines: start..start + run.len() }.trimmed(lines);
+            start += run.len();
+            let is_longer = best.as_ref().is_none_or(|best| gutter.lines.len() > best.lines.len());
+            if is_longer && gutter.parts_columns(&lines[gutter.lines.clone()]) {
+                best = Some(gutter);
+            }
+        }
+    }
+    best
+}
+
+impl Gutter {
+    /// Leaves out a running head and a page's number, which stand apart from the columns.
+    fn trimmed(mut self, all: &[Line]) -> Self {
+        let is_apart = |above: usize| {
+            all[above].baseline - all[above + 1].baseline > 2.5 * all[above].size.min(all[above + 1].size)
+        };
+        if self.lines.len() > FEWEST_LINES && is_apart(self.lines.start) {
+            self.lines.start += 1;
+        }
+        if self.lines.len() > FEWEST_LINES && is_apart(self.lines.end - 2) {
+            self.lines.end -= 1;
+        }
+        // A table's row may stand right above or below them.
+        let Range { start, end } = self.lines;
+        let shorter = [(0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0)]
+            .map(|(top, bottom)| start + top..end.saturating_sub(bottom));
+        let mut shorter = shorter.into_iter().filter(|lines| lines.len() > FEWEST_LINES);
+        let lines = shorter.find(|lines| self.are_drawn_apart(&all[lines.clone()])).unwrap_or(start..end);
+        Self { lines, ..self }
+    }
+
+    /// The spans that border on it, on the left and on the right.
+    fn sides<'l>(&self, lines: &'l [Line]) -> [Vec<&'l Span>; 2] {
+        let left = lines.iter().filter_map(|line| line.spans.iter().rfind(|it| it.left < self.x));
+        let right = lines.iter().filter_map(|line| line.spans.iter().find(|it| it.left > self.x));
+        [left.collect(), right.collect()]
+    }
+
+    fn are_drawn_apart(&self, lines: &[Line]) -> bool {
+        let order =
+            |spans: Vec<&Span>| spans.iter().map(|it| it.drawn).min().zip(spans.iter().map(|it| it.drawn).max());
+        let [left, right] = self.sides(lines).map(order);
+        left.zip(right).is_some_and(|(left, right)| left.1 < right.0 || right.1 < left.0)
+    }
+
+    /// Whether it parts two texts, and not the cells of a table.
+    fn parts_columns(&self, lines: &[Line]) -> bool {
+        let [left, right] = self.sides(lines);
+        if left.len().min(right.len()) < FEWEST_LINES {
+            return false;
+        }
+        let is_level = |one: &Span| right.iter().any(|other| (one.baseline - other.baseline).abs() < 0.1 * one.size);
+        let has_rows = 2 * left.iter().filter(|span| is_level(span)).count() > left.len().min(right.len());
+        let are_drawn_apart = self.are_drawn_apart(lines);
+        (is_prose(&left, are_drawn_apart) && is_prose(&right, are_drawn_apart)) || (are_drawn_apart && !has_rows)
+    }
+}
+
+/// Most of its lines are long. If it was drawn row by row, as tables are, its sentences must also run on.
+fn is_prose(spans: &[&Span], is_drawn_apart: bool) -> bool {
+    let long = spans.iter().filter(|span| span.right - span.left > PROSE_WIDTH * span.size).count();
+    let runs_on =
+        spans.iter().filter(|span| span.text.starts_with(|it: char| it.is_alphabetic() && !it.is_uppercase())).count();
+    2 * long > spans.len() && (is_drawn_apart || 3 * runs_on >= spans.len())
+}

@@ -1,0 +1,103 @@
+//! Finds the headings and paragraphs in lines of text.
+
+use super::{spans::Line, tables};
+use crate::writer::Writer;
+
+/// Sizes of text, relative to the body's, and the headings that they make.
+const HEADINGS: [(f64, &str); 3] = [(1.7, "h1"), (1.35, "h2"), (1.15, "h3")];
+/// A greater step between baselines, relative to the size of the text, starts a paragraph.
+const MAX_LEADING: f64 = 1.6;
+
+pub enum Page {
+    Text(Vec<Line>),
+    Scan,
+    Blank,
+    Damaged,
+}
+
+pub fn write(pages: &[Page], writer: &mut Writer) {
+    let lines = || pages.iter().flat_map(|page| if let Page::Text(lines) = page { &lines[..] } else { &[] });
+    let body_size = body_size(lines());
+    // Without headings of its own, a file's outline is its pages.
+    let marker = if lines().any(|line| heading(line, body_size).is_some()) { "p" } else { "h2" };
+    for (number, page) in (1..).zip(pages) {
+        match page {
+            Page::Damaged => writer.line(marker, &format!("(Page {number} could not be read)")),
+            Page::Blank => writer.line(marker, &format!("(Page {number} has no text)")),
+            Page::Scan => writer.line(marker, &format!("(Page {number} is a scan, with no text)")),
+            Page::Text(lines) => {
+                if pages.len() > 1 {
+                    writer.line(marker, &format!("(Page {number})"));
+                }
+                write_page(lines, body_size, writer);
+            }
+        }
+    }
+}
+
+/// The size that half of the text reaches.
+fn body_size<'l>(lines: impl Iterator<Item = &'l Line>) -> f64 {
+    let mut sizes: Vec<_> = lines.flat_map(|line| &line.spans).map(|span| (span.size, span.text.len())).collect();
+    sizes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut left = sizes.iter().map(|(_, length)| length).sum::<usize>() / 2;
+    let middle = sizes.into_iter().find(|(_, length)| left.checked_sub(*length).map(|rest| left = rest).is_none());
+    middle.map_or(0.0, |(size, _)| size)
+}
+
+fn write_page(lines: &[Line], body_size: f64, writer: &mut Writer) {
+    let (mut prose_from, mut index) = (0, 0);
+    while index < lines.len() {
+        match tables::starting(&lines[index..]) {
+            Some((rows, length)) => {
+                write_prose(&lines[prose_from..index], body_size, writer);
+                writer.table(rows);
+                (prose_from, index) = (index + length, index + length);
+            }
+            None => index += 1,
+        }
+    }
+    write_prose(&lines[prose_from..], body_size, writer);
+}
+
+fn write_prose(lines: &[Line], body_size: f64, writer: &mut Writer) {
+    let is_next_line = |above: &Line, below: &Line| {
+        // From the foot of one column to the head of the next.
+        let turns = below.left() > above.right()
+            && below.baseline > above.baseline
+            && !above.text().ends_with(['.', '!', '?', ':']);
+        ((0.0..MAX_LEADING).contains(&above.step_to(below)) || turns) && (above.size / below.size - 1.0).abs() < 0.1
+    };
+    for group in lines.chunk_by(is_next_line) {
+        match heading(&group[0], body_size).filter(|_| group.len() <= 3) {
+            Some(tag) => writer.line(tag, &group.iter().map(Line::text).collect::<Vec<_>>().join(" ")),
+            None => writer.line("p", &paragraph(group)),
+        }
+    }
+}
+
+fn heading(line: &Line, body_size: f64) -> Option<&'static str> {
+    let has_words = line.spans.iter().any(|span| span.text.chars().filter(|each| each.is_alphabetic()).count() > 1);
+    HEADINGS.iter().find(|(ratio, _)| has_words && line.size >= ratio * body_size).map(|(_, tag)| *tag)
+}
+
+/// A line that stops well short of the others was ended on purpose; the rest were only wrapped.
+fn paragraph(lines: &[Line]) -> String {
+    let width = |line: &Line| line.right() - line.left();
+    let measure = lines.iter().map(width).fold(0.0, f64::max);
+    let mut text = String::new();
+    for (index, line) in lines.iter().enumerate() {
+        text.push_str(&line.text());
+        let next = lines.get(index + 1).map_or("", |next| &next.spans[0].text);
+        let runs_on = next.starts_with(char::is_lowercase) && width(line) > 0.6 * measure && measure > 10.0 * line.size;
+        let is_wrapped = runs_on || (measure - width(line) < 6.0 * line.size && width(line) > 14.0 * line.size);
+        let is_hyphenated = text.strip_suffix('-').is_some_and(|word| word.ends_with(char::is_lowercase));
+        if !is_wrapped || next.starts_with(['•', '–', '-']) {
+            text.push('\n');
+        } else if is_hyphenated && next.starts_with(char::is_lowercase) {
+            text.pop();
+        } else {
+            text.push(' ');
+        }
+    }
+    text
+}

@@ -1,0 +1,63 @@
+//! Finds tables by how their text lines up, since a PDF does not mark them.
+
+use super::spans::{Line, Span};
+
+/// Steps between baselines, relative to the size of the text: the most within a cell, and between rows.
+const WRAPPED: f64 = 1.35;
+const NEXT_ROW: f64 = 3.6;
+
+/// The rows of the table that starts at the first line, and how many lines it takes.
+pub fn starting(lines: &[Line]) -> Option<(Vec<Vec<String>>, usize)> {
+    let mut columns: Vec<(f64, f64)> = Vec::new();
+    let mut length = 0;
+    for (index, line) in lines.iter().enumerate() {
+        let above = index.checked_sub(1).map(|above| &lines[above]);
+        let most = if line.spans.len() > 1 { NEXT_ROW } else { WRAPPED };
+        let follows = above.map_or(line.spans.len() > 1, |above| (0.0..most).contains(&above.step_to(line)));
+        match widened(&columns, line).filter(|_| follows) {
+            Some(wider) => (columns, length) = (wider, index + 1),
+            None => break,
+        }
+    }
+    let lines = &lines[..length];
+    let wide_steps = lines.windows(2).filter(|pair| pair[0].step_to(&pair[1]) >= WRAPPED).count();
+    let is_loose = wide_steps > 1 && 4 * wide_steps >= length;
+    let column_of = |span: &Span| columns.iter().rposition(|(left, _)| *left <= span.left).unwrap_or(0);
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        // Where rows are set as close as lines, only an empty first cell shows that a line goes on with the last.
+        let is_close = index > 0 && lines[index - 1].step_to(line) < WRAPPED;
+        let is_another_number = |span: &Span| {
+            !span.text.contains(char::is_alphabetic) && rows.last().is_some_and(|row| !row[column_of(span)].is_empty())
+        };
+        if !(is_close && (is_loose || line.left() > columns[0].1)) || line.spans.iter().any(is_another_number) {
+            rows.push(vec![String::new(); columns.len()]);
+        }
+        for span in &line.spans {
+            let cell = &mut rows.last_mut()?[column_of(span)];
+            cell.extend([if cell.is_empty() { "" } else { " " }, &span.text]);
+        }
+    }
+    let full_rows = rows.iter().filter(|row| row.iter().filter(|cell| !cell.is_empty()).count() > 1).count();
+    (full_rows > 1).then_some((rows, length))
+}
+
+/// The columns with the line's spans added, unless one would join two of them, or two would share one.
+fn widened(columns: &[(f64, f64)], line: &Line) -> Option<Vec<(f64, f64)>> {
+    let (mut wider, mut taken) = (columns.to_vec(), Vec::new());
+    for span in &line.spans {
+        let mut met = (0..columns.len()).filter(|&index| columns[index].0 < span.right && span.left < columns[index].1);
+        // A heading may be set to the left where its numbers are to the right.
+        let by_place = (line.spans.len() == columns.len()).then_some(taken.len());
+        match (met.next().or(by_place), met.next()) {
+            (Some(index), None) if !taken.contains(&index) => {
+                wider[index] = (wider[index].0.min(span.left), wider[index].1.max(span.right));
+                taken.push(index);
+            }
+            (None, _) => wider.push((span.left, span.right)),
+            _ => return None,
+        }
+    }
+    wider.sort_by(|one, other| one.0.total_cmp(&other.0));
+    (columns.is_empty() || 2 * taken.len() >= line.spans.len()).then_some(wider)
+}

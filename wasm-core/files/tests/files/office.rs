@@ -1,0 +1,139 @@
+//! DOCX, XLSX and PPTX.
+
+use expect_test::expect;
+
+use crate::{read, survivors, zipped};
+
+const TYPES: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+
+/// Each link is a kind and a target. Its id is `r` and its place, from 1.
+fn relations(links: &[(&str, &str)]) -> String {
+    let relation = |(id, (kind, target)): (usize, &(&str, &str))| {
+        let mode = if target.contains(':') { " TargetMode=\"External\"" } else { "" };
+        format!(r#"<Relationship Id="r{id}" Type="{TYPES}/{kind}" Target="{target}"{mode}/>"#)
+    };
+    format!("<Relationships>{}</Relationships>", (1..).zip(links).map(relation).collect::<String>())
+}
+
+fn minutes() -> Vec<u8> {
+    let item = |depth, text| {
+        format!("<p><pPr><numPr><ilvl val='{depth}'/><numId val='1'/></numPr></pPr><r><t>{text}</t></r></p>")
+    };
+    let cell = |properties, text| format!("<tc><tcPr>{properties}</tcPr><p><r><t>{text}</t></r></p></tc>");
+    let body = [
+        "<p><pPr><pStyle val='berschrift1'/></pPr><r><t>Minutes</t></r></p>
+        <p><r><t>Paint it in </t></r><del><r><delText>May</delText></r></del><ins><r><rPr><b/></rPr><t>June</t></r></ins>
+        <r><rPr><vanish/></rPr><t>gone</t></r><r><footnoteReference id='2'/></r>
+        <hyperlink id='r4'><r><t> (plan)</t></r></hyperlink><r><instrText>PAGE</instrText></r></p>"
+            .to_owned(),
+        item(0, "Cable") + &item(1, "Grease") + "<p><r><t>Between.</t></r></p>" + &item(0, "Ramp"),
+        format!("<tbl><tr>{}{}</tr>", cell("", "Day"), cell("", "Boat")),
+        format!("<tr>{}{}</tr>", cell("<vMerge val='restart'/>", "Monday"), cell("", "Tern")),
+        format!("<tr>{}{}</tr></tbl>", cell("<vMerge/>", ""), cell("", "Skua")),
+    ];
+    let links = [("styles", "s.xml"), ("numbering", "n.xml"), ("footnotes", "f.xml"), ("hyperlink", "https://a.test/")];
+    zipped(&[
+        ("_rels/.rels", &relations(&[("officeDocument", "word/d.xml")])),
+        ("word/_rels/d.xml.rels", &relations(&links)),
+        ("word/d.xml", &format!("<document><body>{}</body></document>", body.concat())),
+        ("word/s.xml", "<styles><style styleId='berschrift1'><name val='heading 1'/></style></styles>"),
+        (
+            "word/n.xml",
+            "<numbering><abstractNum abstractNumId='0'><lvl ilvl='0'><numFmt val='decimal'/></lvl>
+            <lvl ilvl='1'><numFmt val='bullet'/></lvl></abstractNum><num numId='1'><abstractNumId val='0'/></num></numbering>",
+        ),
+        ("word/f.xml", "<footnotes><footnote id='2'><p><r><footnoteRef/></r><r><t> If dry.</t></r></p></footnote></footnotes>"),
+    ])
+}
+
+#[test]
+fn a_document_keeps_its_structure_and_drops_what_is_hidden_or_deleted() {
+    expect![[r#"
+        # Minutes
+
+        Paint it in **June**[2] [(plan)](https://a.test/)
+
+        1. Cable
+           - Grease
+
+        Between.
+
+        2. Ramp
+
+        | Day | Boat |
+        | --- | --- |
+        | Monday | Tern |
+        | Monday | Skua |
+
+        ## (Notes)
+
+        \[2] If dry."#]]
+    .assert_eq(&read(&minutes()).unwrap().content);
+    assert!(survivors(&minutes()) > 0);
+}
+
+#[test]
+fn a_workbook_gives_each_visible_sheet_as_a_person_sees_its_values() {
+    let text = |place, text| format!(r#"<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>"#);
+    let rows = [
+        text("A1", "Takings"),
+        text("A2", "Day") + &text("B2", "Share") + &text("XFD2", "Sum"),
+        r#"<c r="A3" s="1"><v>45352</v></c><c r="B3" s="2"><v>0.07</v></c>
+        <c r="XFD3"><f>0.1+0.2</f><v>0.30000000000000004</v></c>"#
+            .to_owned(),
+    ];
+    let sheet = |rows: &[String]| {
+        format!("<worksheet><sheetData><row>{}</row></sheetData></worksheet>", rows.join("</row><row>"))
+    };
+    let file = zipped(&[
+        ("_rels/.rels", &relations(&[("officeDocument", "xl/workbook.xml")])),
+        (
+            "xl/_rels/workbook.xml.rels",
+            &relations(&[("worksheet", "worksheets/a.xml"), ("worksheet", "worksheets/b.xml")]),
+        ),
+        (
+            "xl/workbook.xml",
+            &format!(
+                r#"<workbook xmlns:r="{TYPES}"><sheets><sheet name="March" sheetId="1" r:id="r1"/>
+                <sheet name="gone" sheetId="2" state="hidden" r:id="r2"/></sheets></workbook>"#
+            ),
+        ),
+        (
+            "xl/styles.xml",
+            r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="9"/></cellXfs></styleSheet>"#,
+        ),
+        ("xl/worksheets/a.xml", &sheet(&rows)),
+        ("xl/worksheets/b.xml", &sheet(&[text("A1", "gone")])),
+    ]);
+    assert_eq!(
+        read(&file).unwrap().content,
+        "## March\n\nTakings\n\n| Day | Share | Sum |\n| --- | --- | --- |\n| 2024-03-01 | 7% | 0.3 |"
+    );
+}
+
+#[test]
+fn slides_come_in_their_order_with_their_titles_and_notes() {
+    let shape = |kind, text| format!("<sp><ph {kind}/><txBody><p><r><t>{text}</t></r></p></txBody></sp>");
+    let file = zipped(&[
+        ("_rels/.rels", &relations(&[("officeDocument", "p.xml")])),
+        ("_rels/p.xml.rels", &relations(&[("slide", "1.xml"), ("slide", "2.xml"), ("slide", "3.xml")])),
+        ("_rels/2.xml.rels", &relations(&[("notesSlide", "n.xml")])),
+        (
+            "p.xml",
+            "<presentation xmlns:r='r'><sldIdLst><sldId id='7' r:id='r2'/><sldId r:id='r3'/><sldId r:id='r1'/></sldIdLst></presentation>",
+        ),
+        ("1.xml", &format!("<sld>{}</sld>", shape("type='title'", "Thanks"))),
+        (
+            "2.xml",
+            &format!(
+                "<sld>{}{}{}</sld>",
+                shape("", "Fog"),
+                shape("type='title'", "Risks"),
+                shape("type='sldNum'", "1")
+            ),
+        ),
+        ("3.xml", &format!("<sld show='0'>{}</sld>", shape("", "gone"))),
+        ("n.xml", &format!("<notes>{}</notes>", shape("type='body'", "Pause here."))),
+    ]);
+    assert_eq!(read(&file).unwrap().content, "## Slide 1: Risks\n\n- Fog\n\nNotes: Pause here.\n\n## Slide 3: Thanks");
+}

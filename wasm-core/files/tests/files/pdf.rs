@@ -1,0 +1,193 @@
+//! PDFs.
+
+use std::io::Write;
+
+use flate2::{Compression, write::ZlibEncoder};
+use gannet_files::{FileError, Source};
+use gannet_page::reader::MAX_FILE_BYTES;
+use pdf_extract::{Document, EncryptionState, EncryptionVersion, Object, Permissions, Stream, dictionary};
+
+use crate::{read, survivors};
+
+const TEXT: &str = "BT /F 12 Tf 72 700 Td (The ferry sails.) Tj ET";
+
+/// Each page has the font `/F`, the picture `/Scan`, and the form `/Loop`, which draws itself.
+fn pdf(contents: &[&str]) -> Document {
+    let mut pdf = Document::with_version("1.5");
+    let tree = pdf.new_object_id();
+    let font = pdf.add_object(dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica" });
+    let scan = pdf.add_object(Stream::new(dictionary! { "Subtype" => "Image" }, b"(\xff Tj".to_vec()));
+    let form = pdf.add_object(Stream::new(dictionary! { "Subtype" => "Form" }, b"/Loop Do".to_vec()));
+    let page = |content: &&str| {
+        let content = pdf.add_object(Stream::new(dictionary! {}, content.as_bytes().to_vec()));
+        pdf.add_object(dictionary! { "Type" => "Page", "Parent" => tree, "Contents" => content }).into()
+    };
+    let pages: Vec<Object> = contents.iter().map(page).collect();
+    let root = dictionary! {
+        "Type" => "Pages",
+        "Count" => pages.len() as i64,
+        "Kids" => pages,
+        "MediaBox" => [0, 0, 595, 842].map(Object::from).to_vec(),
+        "Resources" => dictionary! {
+            "Font" => dictionary! { "F" => font },
+            "XObject" => dictionary! { "Scan" => scan, "Loop" => form },
+        },
+    };
+    pdf.objects.insert(tree, root.into());
+    let catalog = pdf.add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
+    pdf.trailer.set("Root", catalog);
+    pdf
+}
+
+fn saved(mut pdf: Document) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    pdf.save_to(&mut bytes).unwrap();
+    bytes
+}
+
+fn content(pdf: Document) -> Result<String, FileError> {
+    read(&saved(pdf)).map(|reading| reading.content)
+}
+
+fn locked(user_password: &str) -> Document {
+    let mut pdf = pdf(&[TEXT]);
+    pdf.trailer.set("ID", vec![Object::string_literal("id"), Object::string_literal("id")]);
+    let permissions = Permissions::empty();
+    let version =
+        EncryptionVersion::V2 { document: &pdf, owner_password: "owner", user_password, key_length: 128, permissions };
+    let state = EncryptionState::try_from(version).unwrap();
+    pdf.encrypt(&state).unwrap();
+    pdf
+}
+
+#[test]
+fn headings_paragraphs_tables_and_properties_are_found() {
+    let mut pdf = pdf(&["BT /F 24 Tf 72 760 Td (Fares) Tj /F 12 Tf
+        0 -40 Td (The ferry leaves the north quay every hour until the riv-) Tj 0 -14 Td (er freezes.) Tj
+        0 -40 Td (Route) Tj 150 0 Td (Ticket) Tj 150 0 Td (Fare) Tj
+        -300 -20 Td (North Quay) Tj 150 0 Td (Adult) Tj 150 0 Td (410) Tj /F 0.1 Tf (unseen) Tj ET"]);
+    let (author, date) = (Object::string_literal("A. Wren"), Object::string_literal("D:20240301120000Z"));
+    let info = pdf.add_object(dictionary! { "Author" => author, "CreationDate" => date });
+    pdf.trailer.set("Info", info);
+    assert_eq!(
+        read(&saved(pdf)).unwrap().markdown(),
+        "---\ntitle: Fares\nauthor: A. Wren\ndate: 2024-03-01\n---\n\n# Fares\n\n\
+         The ferry leaves the north quay every hour until the river freezes.\n\n\
+         | Route | Ticket | Fare |\n| --- | --- | --- |\n| North Quay | Adult | 410 |\n"
+    );
+}
+
+#[test]
+fn a_page_that_panics_or_loops_is_named_and_the_rest_are_kept() {
+    assert_eq!(
+        content(pdf(&["BT /Missing 12 Tf (x) Tj ET", "/Loop Do", TEXT])).unwrap(),
+        "## (Page 1 could not be read)\n\n## (Page 2 could not be read)\n\n## (Page 3)\n\nThe ferry sails."
+    );
+}
+
+#[test]
+fn a_scan_says_that_it_is_one() {
+    assert_eq!(content(pdf(&["/Scan Do"])), Err(FileError::Scanned));
+}
+
+#[test]
+fn a_scanned_page_comes_as_a_picture() {
+    let scanned = |contents: &[&str]| {
+        let mut pdf = pdf(contents);
+        let is_picture = |stream: &&mut Stream| stream.dict.get(b"Subtype").is_ok_and(|kind| *kind == "Image".into());
+        let picture = pdf.objects.values_mut().filter_map(|it| it.as_stream_mut().ok()).find(is_picture).unwrap();
+        let size = dictionary! { "Subtype" => "Image", "Width" => 400, "Height" => 300, "BitsPerComponent" => 8 };
+        *picture = Stream::new(size, vec![200; 400 * 300]);
+        picture.compress().unwrap();
+        read(&saved(pdf)).unwrap()
+    };
+    assert!(scanned(&["/Scan Do"]).is_scan());
+    let mixed = scanned(&[TEXT, "/Scan Do"]);
+    assert!(mixed.content.ends_with("(Page 2 is a scan, with no text)"));
+    assert!(matches!(&mixed.scans[..], [scan] if scan.page == 2 && scan.base64.starts_with("iVBORw0KGgo")));
+}
+
+#[test]
+fn the_operators_that_start_a_line_lose_none() {
+    let lines = "BT /F 12 Tf 14 TL 72 700 Td (One.) Tj (Two.) ' 0 0 (Three.) \" ET";
+    assert_eq!(content(pdf(&[lines])).unwrap(), "One.  \nTwo.  \nThree.");
+}
+
+/// Draws each text at its place, in this order.
+fn drawn(texts: &[(u32, u32, &str)]) -> String {
+    let page: String = texts.iter().map(|(x, y, text)| format!("BT /F 10 Tf {x} {y} Td ({text}) Tj ET ")).collect();
+    content(pdf(&[&page])).unwrap()
+}
+
+#[test]
+fn columns_are_read_one_after_the_other_however_they_were_drawn() {
+    let title = (72, 740, "A line that runs across the whole of the page, above both of its two columns of text.");
+    let left = [(72, 700, "The cable was replaced last autumn"), (72, 688, "after the inspector found some wear")];
+    let right =
+        [(310, 700, "near the drum, and the fares will not"), (310, 688, "change before the ice has gone out.")];
+    let expected = format!("{}\n\n{} {} {} {}", title.2, left[0].2, left[1].2, right[0].2, right[1].2);
+    assert_eq!(drawn(&[title, left[0], right[0], left[1], right[1]]), expected);
+    assert_eq!(drawn(&[right[0], right[1], left[0], left[1], title]), expected);
+}
+
+#[test]
+fn a_table_keeps_its_empty_and_its_wrapped_cells_even_if_drawn_by_column() {
+    let routes = [(72, 700, "Route"), (72, 680, "North"), (72, 669, "Quay"), (72, 650, "Weir")];
+    let rest = [(200, 700, "Note"), (200, 650, "Fog"), (300, 700, "Fare"), (300, 680, "410"), (305, 650, "95")];
+    assert_eq!(
+        drawn(&[&routes[..], &rest].concat()),
+        "| Route | Note | Fare |\n| --- | --- | --- |\n| North Quay |  | 410 |\n| Weir | Fog | 95 |"
+    );
+    assert!(!drawn(&[(72, 700, "1."), (100, 700, "Cable"), (72, 680, "2."), (100, 680, "Ramp")]).contains('|'));
+}
+
+#[test]
+fn only_a_password_to_open_keeps_the_reader_out() {
+    assert_eq!(content(locked("secret")), Err(FileError::Locked));
+    assert_eq!(content(locked("")).unwrap(), "The ferry sails.");
+    let with =
+        |password: &str| Source { password: Some(password.into()), ..Source::default() }.read(&saved(locked("secret")));
+    assert_eq!(with("secret").unwrap().reading.content, "The ferry sails.");
+    assert_eq!(with("guess").unwrap_err(), FileError::Locked);
+}
+
+#[test]
+fn an_oversized_file_is_refused() {
+    assert_eq!(read(&[b"%PDF-".to_vec(), vec![0; MAX_FILE_BYTES]].concat()), Err(FileError::TooLarge));
+}
+
+#[test]
+fn an_object_stream_that_unpacks_past_the_limit_is_refused() {
+    let mut file = ZlibEncoder::new(
+        b"%PDF-1.5\n1 0 obj <</Type/ObjStm/Filter/FlateDecode>> stream\n".to_vec(),
+        Compression::fast(),
+    );
+    file.write_all(&vec![0; MAX_FILE_BYTES * 2 + 1]).unwrap();
+    assert_eq!(read(&file.finish().unwrap()), Err(FileError::UnpacksTooLarge));
+}
+
+#[test]
+fn damage_anywhere_never_panics() {
+    let sound = saved(pdf(&[TEXT]));
+    assert_eq!(read(&sound[..20]), Err(FileError::DamagedPdf));
+    assert!((1..sound.len() / 3).contains(&survivors(&sound)));
+}
+
+#[test]
+fn a_pdf_is_known_by_its_bytes_more_than_by_its_label() {
+    let is_page = |bytes, label: &str| Source { content_type: Some(label.into()), ..Source::default() }.is_page(bytes);
+    assert!(!is_page(b"%PDF-1.7", "application/octet-stream") && is_page(b"<html>Sign in", "application/pdf"));
+}
+
+#[test]
+fn a_form_is_read_where_it_is_put() {
+    let mut pdf = pdf(&["q 1 0 0 1 0 -200 cm /Loop Do Q BT /F 12 Tf 72 600 Td (Above.) Tj ET"]);
+    let is_form = |stream: &&mut Stream| stream.dict.get(b"Subtype").is_ok_and(|kind| *kind == "Form".into());
+    pdf.objects.values_mut().filter_map(|it| it.as_stream_mut().ok()).find(is_form).unwrap().set_content(TEXT.into());
+    assert_eq!(content(pdf).unwrap(), "Above.\n\nThe ferry sails.");
+}
+
+#[test]
+fn a_page_that_a_browser_has_printed_keeps_its_words_its_columns_and_its_table() {
+    expect_test::expect_file!["printed.md"].assert_eq(&read(include_bytes!("printed.pdf")).unwrap().content);
+}

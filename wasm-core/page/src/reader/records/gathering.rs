@@ -1,0 +1,95 @@
+//! Gathers a list over its pages. Whoever has the page does what it says next, and hands it what is there then.
+
+use std::collections::HashSet;
+
+use url::Url;
+
+use super::{Listing, Record, Shape, Table, columns};
+
+pub const MOST_PAGES: usize = 100;
+pub const MOST_ROWS: usize = 10_000;
+/// Screens that are scrolled through with nothing new in them.
+const MOST_IDLE_SCROLLS: usize = 40;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Next {
+    Open(Url),
+    /// The last button with this label.
+    Press(String),
+    /// By one screen, since some lists hold only the rows that are in view.
+    Scroll,
+    Stop,
+}
+
+pub struct Gathering {
+    pages: usize,
+    turned: usize,
+    /// On an endless page, so many rows count as one page.
+    first_length: usize,
+    idle: usize,
+    shape: Shape,
+    records: Vec<Record>,
+    known: HashSet<Vec<(String, Option<String>)>>,
+    visited: HashSet<Url>,
+    last: Next,
+    has_more: bool,
+}
+
+impl Gathering {
+    pub fn new(pages: usize) -> Self {
+        let (turned, first_length, idle, shape, records, known, visited, has_more) = Default::default();
+        let pages = pages.clamp(1, MOST_PAGES);
+        Self { pages, turned, first_length, idle, shape, records, known, visited, last: Next::Stop, has_more }
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// `has_moved` is false after a scroll that met the end of the page.
+    pub fn add(&mut self, listing: Option<Listing>, has_moved: bool) -> Next {
+        self.has_more = false;
+        self.last = listing.map_or(Next::Stop, |listing| self.take(listing, has_moved));
+        self.last.clone()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    /// Whether the list goes on past the pages that were asked for.
+    pub fn has_more(&self) -> bool {
+        self.has_more
+    }
+
+    pub fn table(&self) -> Option<Table> {
+        (!self.is_empty()).then(|| columns::table(&self.records))
+    }
+
+    fn take(&mut self, Listing { url, mut records, next, more }: Listing, has_moved: bool) -> Next {
+        if self.records.is_empty() {
+            (self.shape, self.first_length) = (Shape::of(&records), records.len());
+        }
+        let content = |record: &Record| record.iter().map(|it| (it.text.clone(), it.link.clone())).collect::<Vec<_>>();
+        records.retain(|record| !self.known.contains(&content(record)));
+        self.known.extend(records.iter().map(content));
+        self.visited.extend(url);
+        let is_new = !records.is_empty();
+        self.records.extend(records);
+        self.idle = if is_new { 0 } else { self.idle + 1 };
+
+        let was_scrolled = self.last == Next::Scroll;
+        self.turned += usize::from(is_new && !was_scrolled);
+        let most = if was_scrolled { (self.pages * self.first_length).min(MOST_ROWS) } else { MOST_ROWS };
+        let is_full = self.turned >= self.pages || self.records.len() >= most;
+        let onward = next.filter(|next| !self.visited.contains(next)).map(Next::Open).or(more.map(Next::Press));
+        self.has_more = is_full && (onward.is_some() || self.records.len() > most);
+        self.records.truncate(most);
+        match onward {
+            _ if is_full => Next::Stop,
+            Some(onward) if is_new || was_scrolled => onward,
+            None if self.turned == 1 && (is_new || (has_moved && self.idle < MOST_IDLE_SCROLLS)) => Next::Scroll,
+            _ => Next::Stop,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A page's list as a table.
+
+use gannet_page::{
+    html,
+    records::{Gathering, Listing, Next},
+};
+
+use crate::PROSE;
+
+fn add(gathering: &mut Gathering, page: &str, has_moved: bool) -> Next {
+    let document = html::parse(page, "https://a.test/list".parse().ok());
+    gathering.add(Listing::of(&document, gathering.shape()), has_moved)
+}
+
+fn lines(gathering: &Gathering) -> Vec<String> {
+    let table = gathering.table().unwrap_or_default();
+    table.lines().map(|row| row.join(" | ").replace("https://a.test", "")).collect()
+}
+
+#[track_caller]
+fn check(page: &str, expected: &[&str]) {
+    let mut gathering = Gathering::new(1);
+    add(&mut gathering, page, true);
+    assert_eq!(lines(&gathering), expected);
+}
+
+fn each(numbers: std::ops::RangeInclusive<u32>, record: impl Fn(u32) -> String) -> String {
+    numbers.map(record).collect()
+}
+
+fn card(n: u32) -> String {
+    format!(
+        "<div class=card><h3><a href=/p/{n}>Kettle {n}</a></h3><span class=price>€{n}9</span><button>Buy</button></div>"
+    )
+}
+
+#[test]
+fn cards_are_found_across_the_rows_of_a_grid_and_beside_a_longer_menu() {
+    let menu = each(1..=30, |n| format!("<li><a href=/c/{n}>Department {n}</a> <span>({n} goods)</span>"));
+    let rows = format!("<div class=row>{}</div><div class=row>{}</div>", each(1..=2, card), each(3..=4, card));
+    check(
+        &format!("<nav><ul>{menu}</ul></nav><main>{PROSE}{rows}</main>"),
+        &[
+            "Title | Price | Link",
+            "Kettle 1 | €19 | /p/1",
+            "Kettle 2 | €29 | /p/2",
+            "Kettle 3 | €39 | /p/3",
+            "Kettle 4 | €49 | /p/4",
+        ],
+    );
+}
+
+#[test]
+fn a_missing_field_leaves_its_cell_empty_and_tags_share_one() {
+    check(
+        "<article class='post odd'><img src=/1.png><h2>Ebb</h2><p><b>By:</b> Ann</p><a class=tag href=/a>a</a><a class=tag href=/b>b</a></article>
+        <article class='post even'><h2>Flood</h2><time>May</time><p><b>By:</b> Bo</p><a class=tag href=/c>c</a><p hidden>gone</article>",
+        &["Title | Date | By | Tag | Link | Picture", "Ebb |  | Ann | a; b | /a; /b | /1.png", "Flood | May | Bo | c | /c | "],
+    );
+}
+
+#[test]
+fn a_record_may_be_several_siblings() {
+    let story = |n| {
+        format!(
+            "<tr class=story><td><a href=/s/{n}>Story {n}</a><tr><td><span class=score>{n} points</span><tr class=gap>"
+        )
+    };
+    check(
+        &format!("<table>{}</table>", each(1..=2, story)),
+        &["Title | Score | Link", "Story 1 | 1 points | /s/1", "Story 2 | 2 points | /s/2"],
+    );
+}
+
+#[test]
+fn a_table_keeps_its_header_and_repeats_a_merged_cell() {
+    check(
+        "<table><tr><th>Day<th>Boat<th>Note<tr><td rowspan=2>Monday<td><a href=/t>Tern</a><td><tr><td>Skua<td>Fog</table>",
+        &["Day | Boat | Note | Link", "Monday | Tern |  | /t", "Monday | Skua | Fog | "],
+    );
+}
+
+#[test]
+fn the_next_page_is_followed_on_the_same_server_only_and_its_single_record_counts() {
+    let mut gathering = Gathering::new(5);
+    let pager = "<a href=https://b.test/2>Next</a><span class=current>1</span> <a href=?p=2>2</a> <a href=?p=9>»</a>";
+    assert_eq!(
+        add(&mut gathering, &(each(1..=3, card) + pager), true),
+        Next::Open("https://a.test/list?p=2".parse().unwrap())
+    );
+    assert_eq!(add(&mut gathering, &format!("{}<ul><li>Help<li>About</ul>", card(4)), true), Next::Stop);
+    assert_eq!((lines(&gathering).len(), gathering.has_more()), (5, false));
+}
+
+#[test]
+fn an_endless_page_is_scrolled_until_it_has_given_its_pages_or_ends() {
+    let mut gathering = Gathering::new(2);
+    assert_eq!(
+        [1..=3, 1..=3, 2..=8].map(|shown| add(&mut gathering, &each(shown, card), true)),
+        [Next::Scroll, Next::Scroll, Next::Stop]
+    );
+    assert_eq!((lines(&gathering).len(), gathering.has_more()), (7, true));
+
+    let mut gathering = Gathering::new(9);
+    assert_eq!(
+        [true, false].map(|has_moved| add(&mut gathering, &each(1..=3, card), has_moved)),
+        [Next::Scroll, Next::Stop]
+    );
+}
+
+#[test]
+fn a_button_is_pressed_while_it_brings_more() {
+    let (mut gathering, press) = (Gathering::new(9), Next::Press("Load more".into()));
+    let page = |last| each(1..=last, card) + "<button>Load more</button>";
+    assert_eq!([2, 4, 4].map(|last| add(&mut gathering, &page(last), true)), [press.clone(), press, Next::Stop]);
+}
