@@ -55,7 +55,7 @@ fn a_missing_field_leaves_its_cell_empty_and_tags_share_one() {
     check(
         "<article class='post odd'><img src=/1.png><h2>Ebb</h2><p><b>By:</b> Ann</p><a class=tag href=/a>a</a><a class=tag href=/b>b</a></article>
         <article class='post even'><h2>Flood</h2><time>May</time><p><b>By:</b> Bo</p><a class=tag href=/c>c</a><p hidden>gone</article>",
-        &["Title | Date | By | Tag | Link | Picture", "Ebb |  | Ann | a; b | /a; /b | /1.png", "Flood | May | Bo | c | /c | "],
+        &["Title | By | Tag | Date | Link | Picture", "Ebb | Ann | a; b |  | /a; /b | /1.png", "Flood | Bo | c | May | /c | "],
     );
 }
 

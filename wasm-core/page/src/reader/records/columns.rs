@@ -4,10 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     Record, Table,
-    fields::{Field, Kind},
+    fields::{self, Field, Kind},
 };
 
 const MOST_COLUMNS: usize = 200;
+const UNNAMED: &str = "Text";
+/// Nameless fields that fewer than one in so many records have share a column.
+const RARE: usize = 4;
 
 struct Column {
     name: String,
@@ -19,26 +22,33 @@ struct Column {
 /// Columns, each under its name.
 type Named = Vec<(String, Vec<String>)>;
 
-/// Addresses come last, where they push nothing out of view.
+/// What every record has comes first, and addresses last, where they push nothing out of view.
 pub fn table(records: &[Record]) -> Table {
     let mut lined_up = line_up(records);
-    name_title(&mut lined_up);
-    let (mut texts, mut addresses, mut label) = (Named::new(), Named::new(), None);
-    // A picture's link is the title's too, and is named after that.
-    lined_up.sort_by_key(|column| column.kind == Kind::Picture);
+    name_columns(&mut lined_up);
+    let mut lined_up = merged(lined_up);
+    lined_up.sort_by_key(|column| match column.kind {
+        Kind::Cell | Kind::Heading => 0,
+        Kind::Text => 1 + usize::from(2 * column.filled() <= records.len()),
+        Kind::Picture => 3,
+    });
+    let (mut texts, mut addresses, mut rare) = (Named::new(), Named::new(), Column::blank(records.len()));
     for column in lined_up {
-        let (name, is_label) = (label.take().unwrap_or_else(|| column.title()), column.is_label());
-        label = column.constant().filter(|_| is_label).and_then(|text| text.strip_suffix(':')).map(str::to_owned);
-        if is_new(&column.links, &addresses) {
-            addresses
-                .push((if addresses.is_empty() { "Link".to_owned() } else { format!("{name} link") }, column.links));
+        if column.kind == Kind::Text && column.name == UNNAMED && RARE * column.filled() < records.len() {
+            rare.take_in(column);
+            continue;
         }
-        if column.kind == Kind::Picture {
-            addresses.push((name, column.texts));
-        } else if !is_label && (column.kind == Kind::Cell || is_new(&column.texts, &texts)) {
-            texts.push((name, column.texts));
+        let is_wanted = !column.is_label() && (column.kind == Kind::Cell || is_new(&column.texts, &texts));
+        if is_new(&column.links, &addresses) {
+            let name = if addresses.is_empty() { "Link".to_owned() } else { format!("{} link", column.name) };
+            addresses.push((name, column.links));
+        }
+        if is_wanted {
+            (if column.kind == Kind::Picture { &mut addresses } else { &mut texts }).push((column.name, column.texts));
         }
     }
+    texts.extend(is_new(&rare.texts, &texts).then(|| ("Other".to_owned(), rare.texts)));
+    addresses.extend(is_new(&rare.links, &addresses).then(|| ("Other links".to_owned(), rare.links)));
     let columns = [texts, addresses].concat();
     let mut counts = HashMap::<&str, usize>::new();
     let numbered =
@@ -68,7 +78,10 @@ fn line_up(records: &[Record]) -> Vec<Column> {
                 continue;
             }
             let index = known.unwrap_or_else(|| {
-                columns.insert(after, (key, Column::new(field, records.len())));
+                columns.insert(
+                    after,
+                    (key, Column { name: field.name.clone(), kind: field.kind, ..Column::blank(records.len()) }),
+                );
                 after
             });
             columns[index].1.add(row, field);
@@ -97,31 +110,68 @@ fn lists(records: &[Record]) -> HashSet<u64> {
         .collect()
 }
 
-/// Where no heading says which field is the title, it is the link with the most words.
-fn name_title(columns: &mut [Column]) {
-    if columns.iter().all(|column| column.kind != Kind::Heading && column.name != "title") {
-        let linked =
-            columns.iter_mut().filter(|it| it.kind == Kind::Text && it.links.iter().any(|link| !link.is_empty()));
-        let longest = linked.max_by_key(|column| column.texts.iter().map(String::len).sum::<usize>());
-        longest.into_iter().filter(|column| column.name.is_empty()).for_each(|column| column.kind = Kind::Heading);
+/// By a label before it, by its markup, or by what it holds.
+fn name_columns(columns: &mut [Column]) {
+    let merit = |column: &Column| {
+        let is_linked = column.links.iter().any(|link| !link.is_empty()) && column.constant().is_none();
+        let is_marked = column.kind == Kind::Heading || matches!(&*column.name, "title" | "name");
+        let size: usize = column.texts.iter().map(|text| text.len().min(60)).sum();
+        (matches!(column.kind, Kind::Heading | Kind::Text) && (is_marked || is_linked))
+            .then_some(size * (1 + 2 * usize::from(is_marked)))
+    };
+    let title =
+        (0..columns.len()).rev().filter_map(|index| Some((index, merit(&columns[index])?))).max_by_key(|it| it.1);
+    let mut label = None;
+    for (index, column) in columns.iter_mut().enumerate() {
+        let is_title = title.is_some_and(|title| title.0 == index);
+        let own = if is_title { "Title".to_owned() } else { column.own_name() };
+        column.name = label.take().filter(|_| !is_title).unwrap_or(own);
+        if matches!(column.kind, Kind::Heading | Kind::Text) {
+            column.kind = if is_title { Kind::Heading } else { Kind::Text };
+            label = column.constant().and_then(|text| text.strip_suffix(':')).map(str::to_owned);
+        }
     }
 }
 
+/// Joins columns of one name that no record has both of, as a sale's price stands in the usual one's place.
+fn merged(columns: Vec<Column>) -> Vec<Column> {
+    let mut kept: Vec<Column> = Vec::new();
+    for column in columns {
+        let is_alternative = |other: &&mut Column| {
+            let are_apart =
+                other.texts.iter().zip(&column.texts).all(|(one, other)| one.is_empty() || other.is_empty());
+            (&other.name, other.kind) == (&column.name, Kind::Text) && column.name != UNNAMED && are_apart
+        };
+        match kept.iter_mut().find(is_alternative) {
+            Some(other) => other.take_in(column),
+            None => kept.push(column),
+        }
+    }
+    kept
+}
+
+fn append(cell: &mut String, value: &str) {
+    cell.extend([if cell.is_empty() || value.is_empty() { "" } else { "; " }, value]);
+}
+
 impl Column {
-    fn new(field: &Field, rows: usize) -> Self {
+    fn blank(rows: usize) -> Self {
         let blank = vec![String::new(); rows];
-        Self { name: field.name.clone(), kind: field.kind, texts: blank.clone(), links: blank }
+        Self { name: String::new(), kind: Kind::Text, texts: blank.clone(), links: blank }
     }
 
     fn add(&mut self, row: usize, field: &Field) {
-        for (cell, value) in [(&mut self.texts[row], Some(&field.text)), (&mut self.links[row], field.link.as_ref())] {
-            cell.extend(
-                value
-                    .into_iter()
-                    .flat_map(|value| [if cell.is_empty() { "" } else { "; " }, value])
-                    .collect::<Vec<_>>(),
-            );
-        }
+        append(&mut self.texts[row], &field.text);
+        append(&mut self.links[row], field.link.as_deref().unwrap_or_default());
+    }
+
+    fn take_in(&mut self, other: Self) {
+        let texts = self.texts.iter_mut().zip(&other.texts).filter(|_| !other.is_label());
+        texts.chain(self.links.iter_mut().zip(&other.links)).for_each(|(cell, value)| append(cell, value));
+    }
+
+    fn filled(&self) -> usize {
+        self.texts.iter().filter(|text| !text.is_empty()).count()
     }
 
     fn constant(&self) -> Option<&str> {
@@ -138,20 +188,22 @@ impl Column {
         };
         let is_mute = self.texts.iter().all(|text| !text.contains(char::is_alphanumeric) && !text.contains(['★', '✓']));
         match self.kind {
-            Kind::Cell => self.name.is_empty() && self.constant().is_none() && is_mute,
-            _ => is_mute || self.constant().is_some_and(|text| is_filler(text) || (is_link && self.name.is_empty())),
+            Kind::Cell => self.name == UNNAMED && is_mute,
+            _ => is_mute || self.constant().is_some_and(|text| is_filler(text) || (is_link && self.name == UNNAMED)),
         }
     }
 
-    fn title(&self) -> String {
-        let is_sum = |text: &String| text.len() < 24 && text.contains(['$', '€', '£', '¥', '₽', '₹']);
-        let name = match self.kind {
-            Kind::Cell if !self.name.is_empty() => return self.name.clone(),
-            Kind::Picture => "picture",
-            Kind::Heading => "title",
-            _ if !self.name.is_empty() => &self.name,
-            _ if self.texts.iter().filter(|text| !text.is_empty()).all(is_sum) => "price",
-            _ => "text",
+    fn own_name(&self) -> String {
+        let sums = self.texts.iter().filter(|text| fields::is_sum(text)).count();
+        let is_numeric = self.texts.iter().any(|text| text.contains(char::is_numeric));
+        let name = match (self.kind, &*self.name) {
+            (Kind::Cell, "") => UNNAMED,
+            (Kind::Cell, name) => return name.to_owned(),
+            (Kind::Picture, _) => "picture",
+            _ if 2 * sums > self.filled() => "price",
+            (_, "price") if is_numeric => "price",
+            (_, "" | "title" | "price") => UNNAMED,
+            (_, name) => name,
         };
         name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
     }

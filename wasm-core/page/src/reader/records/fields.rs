@@ -52,7 +52,7 @@ const STATES: [&str; 12] =
     ["odd", "even", "first", "last", "active", "selected", "featured", "alt", "new", "sale", "unread", "highlight"];
 const FORMATTING: [&str; 12] = ["b", "i", "em", "strong", "mark", "sup", "sub", "u", "code", "br", "wbr", "bdi"];
 /// Words of a class that say what a field is.
-const NAMES: [&str; 26] = [
+const NAMES: [&str; 25] = [
     "price",
     "rating",
     "author",
@@ -73,7 +73,6 @@ const NAMES: [&str; 26] = [
     "score",
     "stock",
     "status",
-    "size",
     "reviews",
     "comments",
     "phone",
@@ -82,6 +81,10 @@ const NAMES: [&str; 26] = [
 ];
 
 impl Field {
+    pub fn is_sum(&self) -> bool {
+        is_sum(&self.text)
+    }
+
     /// How much it says.
     pub fn size(&self) -> usize {
         if self.kind == Kind::Picture { 10 } else { self.text.len() }
@@ -94,6 +97,10 @@ pub fn of(parts: &[Node], survey: &Survey) -> Record {
     visit(parts[0], Path::default(), survey, &mut record);
     visit_all(parts[1..].iter().copied(), Path { place: 1, family: 1, depth: 0 }, survey, &mut record);
     record
+}
+
+pub fn is_sum(text: &str) -> bool {
+    text.len() < 32 && text.contains(['$', '€', '£', '¥', '₽', '₹']) && text.contains(char::is_numeric)
 }
 
 /// A cell of a table, whole.

@@ -89,37 +89,53 @@ impl Shape {
 }
 
 impl Candidate<'_> {
-    /// A list is many records, of several fields that differ from record to record, outside the page's frame.
+    /// A list is many records that are made alike, of several fields that differ, outside the page's frame.
     fn merit(&self) -> f64 {
-        let mut places = Shape::of(&self.records).0;
-        places.retain(|place| {
+        let (count, places) = (self.records.len(), self.telling_places());
+        let is_telling = |field: &&Field| places.contains(&field.place);
+        let size_of =
+            |record: &Record| record.iter().filter(is_telling).map(Field::size).sum::<usize>().min(TELLING_SIZE);
+        let size = self.records.iter().map(size_of).sum::<usize>() as f64;
+        let fields = || self.records.iter().flatten();
+        let likeness = fields().filter(is_telling).count() as f64 / fields().count().max(1) as f64;
+
+        let most_have =
+            |test: fn(&Field) -> bool| 2 * self.records.iter().filter(|it| it.iter().any(test)).count() > count;
+        let has_links = most_have(|field| field.link.is_some());
+        let breadth = match places.len() {
+            _ if 2 * self.records.iter().filter(|record| is_several(record)).count() >= count => 0.2,
+            1 if count > 2 && (has_links || self.first.tag_name() == "li") => 0.1,
+            // The paragraphs of an article.
+            1 if count > 1 => 0.0,
+            fields => (fields.min(4) as f64).sqrt(),
+        };
+        let signs = [
+            (has_links, 1.5),
+            (most_have(Field::is_sum), 2.0),
+            (most_have(|field| field.kind == Kind::Picture), 1.3),
+            (self.first.ancestors().any(is_frame), 0.01),
+        ];
+        let weight: f64 = signs.into_iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).product();
+        size * (count.min(100) as f64 * likeness).sqrt() * breadth * weight
+    }
+
+    /// Those that most records have, and not all with the same words.
+    fn telling_places(&self) -> Vec<u64> {
+        let varies = |place: &u64| {
             let mut texts =
                 self.records.iter().flatten().filter(|field| field.place == *place).map(|field| &field.text);
             let first = texts.next();
             self.records.len() == 1 || texts.any(|text| Some(text) != first)
-        });
-        let size_of = |record: &Record| {
-            let common = record.iter().filter(|field| places.contains(&field.place));
-            common.map(Field::size).sum::<usize>().min(TELLING_SIZE)
         };
-        let size = self.records.iter().map(size_of).sum::<usize>() as f64;
-        let has_links = 2 * self.records.iter().filter(|it| it.iter().any(|field| field.link.is_some())).count()
-            > self.records.len();
-        let is_doubled = |record: &&Record| {
-            let texts = || record.iter().filter(|field| field.kind != Kind::Picture);
-            let has_twin = |one: &Field| texts().filter(|other| other.family == one.family).count() > 1;
-            texts().all(has_twin) && texts().any(|field| field.family != record[record.len() - 1].family)
-        };
-        let breadth = match places.len() {
-            // The rows of a grid of cards.
-            _ if 2 * self.records.iter().filter(is_doubled).count() >= self.records.len() => 0.2,
-            // A menu, or the paragraphs of an article.
-            1 => 0.1,
-            fields => (fields.min(4) as f64).sqrt(),
-        };
-        let place = if self.first.ancestors().any(is_frame) { 0.01 } else { 1.0 };
-        size * (self.records.len().min(100) as f64).sqrt() * breadth * place * if has_links { 1.5 } else { 1.0 }
+        Shape::of(&self.records).0.into_iter().filter(varies).collect()
     }
+}
+
+/// As a row of a grid of cards is.
+fn is_several(record: &Record) -> bool {
+    let texts = || record.iter().filter(|field| field.kind != Kind::Picture);
+    let has_twin = |one: &Field| texts().filter(|other| other.family == one.family).count() > 1;
+    texts().all(has_twin) && texts().zip(texts().skip(1)).any(|(one, next)| one.family != next.family)
 }
 
 fn is_frame(node: Node) -> bool {
