@@ -48,6 +48,9 @@
       const isAddress = isChildFrame && (name === "href" || name === "src");
       if (value.length < LONGEST_VALUE) emit(name, (isAddress && URL.parse(value, document.baseURI)?.href) || value);
     }
+    // A player's children are not captured.
+    const source = (tag === "video" || tag === "audio") && !element.hasAttribute("src") && element.querySelector("source");
+    if (source) emit("src", source.src);
     return 0;
   }
 

@@ -22,6 +22,8 @@
   const NAMED_BY_CONTENT = setOf("a button summary label h1 h2 h3 h4 h5 h6");
   const CONTROL_ROLES = "[role=button], [role=link], [role=tab], [role^=menuitem], [role=checkbox], [role=heading]";
   const SHAPES = setOf("path circle ellipse rect line polyline polygon");
+  const SMALL_SUBTREE = 4;
+  const WANTED_UNSEEN = "math, meta, title, script[type], [itemprop], [itemtype]";
   const RESTYLED = setOf("checkbox radio file");
 
   // A form's fields shadow its own properties.
@@ -190,7 +192,7 @@
     /** @param {Setting} setting @returns {Level} */
     childrenOf(setting) {
       const { element, tag } = setting;
-      if (LEAVES.has(tag)) return { setting, next: null, assigned: null };
+      if (LEAVES.has(tag) || (!this.acts && setting.flags & UNRENDERED && this.isWorthless(setting))) return { setting, next: null, assigned: null };
       // Options have no boxes while their list is shut.
       if (tag === "select") setting = { ...setting, style: null, flags: Number(this.fields[setting.at]) };
       const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
@@ -198,6 +200,15 @@
       const shadow = gannet.shadowOf(element);
       if (shadow) this.scopes.set(shadow, this.scopes.size);
       return { setting, next: firstChild.call(shadow ?? element), assigned: null };
+    }
+
+    /**
+     * Of what is not rendered, the reader wants only formulas, what describes the page, and short names.
+     * @param {Setting} setting
+     */
+    isWorthless({ element, parent }) {
+      const isLarge = Boolean(parent?.style) && element.getElementsByTagName("*")[SMALL_SUBTREE] !== undefined;
+      return isLarge && !element.querySelector(WANTED_UNSEEN);
     }
 
     /** @param {Setting} setting */
@@ -273,7 +284,8 @@
     // Only the walk finds the fields in shadow trees.
     const inShadows = gannet.unruled();
     if (inShadows && mayAsk) return `?${inShadows}`;
-    return header.concat(records, ".").join(SEPARATOR).toWellFormed();
+    records.push(".");
+    return `${header.join(SEPARATOR)}${SEPARATOR}${records.join(SEPARATOR)}`.toWellFormed();
   };
 
   /**

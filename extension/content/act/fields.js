@@ -72,7 +72,8 @@ const Fields = (() => {
         if (field.readOnly) return { is: "readOnly" };
         const isInFocus = window === window.top || document.hasFocus();
         const found = { element: gannet.idOf(field), hasFocus: Tree.focused() === field && isInFocus };
-        return Fields.takesValue(field) ? { is: "picked", ...found, kind: field.type } : { is: "typed", ...found };
+        const isPlain = field === element && field.matches("input:not([role], [list], [aria-haspopup], [onclick])");
+        return Fields.takesValue(field) ? { is: "picked", ...found, kind: field.type } : { is: "typed", ...found, isPlain };
       }
       if (element.matches("select")) return { is: "list" };
       if (Sliders.within(element)) return { is: "stepped" };

@@ -57,7 +57,9 @@ impl<W: World> Engine<W> {
         let (performing, abort) = abortable(session.tools.perform_alone(&call));
         session.abort.replace(Some(abort));
         let Ok(outcome) = performing.await else { return Ok(stopped()) };
-        let outcome = outcome?;
+        let (outcome, chat) = (outcome?, session.tools.chat().clone());
+        // What fails to be stored now fails the next action, before that is done.
+        self.world.spawn(async move { drop(chat.flush().await) });
         if call.name == "done" || !self.clients.borrow().contains_key(&client) {
             session.tools.release_tabs().await;
             session.tools.lease.give_up();

@@ -82,9 +82,12 @@ impl Observation {
 
 impl<W: World> Tools<W> {
     /// For a caller that has a model of its own, and sees each result before its next call.
+    /// The caller flushes the chat afterwards.
     pub async fn perform_alone(&self, made: &ToolCall) -> Result<Outcome, StoreError> {
         self.batch.take();
-        self.perform(made, self.understand(made)).await
+        let call = self.understand(made);
+        self.is_hurried.set(call.as_ref().is_ok_and(|call| call.reach() == Reach::Looks));
+        self.perform(made, call).await
     }
 
     /// Independent calls run side by side, and the others in order. Returns the ending if one ends the task.

@@ -78,7 +78,7 @@ pub struct Tools<W: World> {
     has_stirred: Cell<bool>,
     /// The call under way is a routine's, and no model's.
     replaying: Cell<bool>,
-    /// It is a step whose effect can be recognised, and another follows.
+    /// Its caller stores its outcome later: it only looks, or is a routine's step whose effect the page shows.
     is_hurried: Cell<bool>,
     /// The call under way puts something new into a form that a routine has sent in vain.
     is_corrected: Cell<bool>,
@@ -170,7 +170,9 @@ impl<W: World> Tools<W> {
         let work = async { self.dispatch(call?, resolved?).await };
         let performing = async { Ok(self.minding_closed_tabs(is_bound, meets_page, Box::pin(work)).await) };
         // A look changes nothing, so it need not wait for the disk.
-        let performed = if reach == Reach::Looks {
+        let performed = if reach == Reach::Looks && self.is_hurried.get() {
+            performing.await?
+        } else if reach == Reach::Looks {
             futures::try_join!(performing, self.chat.flush())?.0
         } else {
             self.chat.flush().await?;
@@ -195,7 +197,6 @@ impl<W: World> Tools<W> {
         }
         (outcome.call, outcome.millis) = (made.id.clone(), millis);
         self.chat.push(Record::Outcome(outcome.clone()));
-        // A routine's next step stores it with its own intent, and can tell from the page what was done.
         if !self.is_hurried.get() {
             self.chat.flush().await?;
         }

@@ -32,10 +32,10 @@ impl Driver<'_> {
     pub async fn fill(&self, target: Handle, text: &str, submit: bool) -> Result<(), TabError> {
         let frame = self.frame_of(target)?;
         match frame.classify(target.element).await? {
-            Field::Typed { element, has_focus } => {
+            Field::Typed { element, has_focus, is_plain } => {
                 let field = Handle { element, ..target };
                 frame.begin_edit(element).await?;
-                if has_focus {
+                if has_focus || (is_plain && self.session.is_hurried.get()) {
                     self.reach(field).await?
                 } else {
                     self.click(field).await?

@@ -204,6 +204,8 @@ pub enum Field {
     Typed {
         element: u32,
         has_focus: bool,
+        /// An `<input>` that offers no list when it is clicked.
+        is_plain: bool,
     },
     Picked {
         element: u32,

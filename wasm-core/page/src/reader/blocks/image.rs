@@ -29,10 +29,11 @@ pub struct Image {
 impl Image {
     pub fn of(node: Node, survey: &Survey) -> Option<Self> {
         let source = |node| Node::attribute(node, &name!("src"));
+        let played = || source(node).or_else(|| glance(node).filter(|it| it.is(&name!("source"))).find_map(source));
         let (alt, written, is_player) = match node.tag_name() {
             "img" | "amp-img" if !is_speck(node) => (node.attribute(&name!("alt")), best_source(node)?, false),
-            "video" => (Some("Video"), source(node).or_else(|| glance(node).find_map(source))?, true),
-            "audio" => (Some("Audio"), source(node).or_else(|| glance(node).find_map(source))?, true),
+            "video" => (Some("Video"), played()?, true),
+            "audio" => (Some("Audio"), played()?, true),
             "iframe" if survey.size(node) == 0 => (
                 Some("Embedded"),
                 source(node).filter(|src| src.contains("/embed") || src.contains("//player."))?,
