@@ -4,11 +4,14 @@
   if (gannet.panels) return;
 
   const OPENERS = "[aria-controls], [aria-expanded=false], [data-toggle], [data-bs-toggle], [role=tab]";
+  const NAMED_SO = "button:not([aria-expanded]):is([class*=accordion i], [class*=collapsible i])";
   const OPENS_OTHER = `[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], input,
     [data-toggle]:not([data-toggle=collapse], [data-toggle=tab], [data-toggle=pill]),
     [data-bs-toggle]:not([data-bs-toggle=collapse], [data-bs-toggle=tab], [data-bs-toggle=pill])`;
   const NO_PANEL = "dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip], nav, nav *, header *";
-  const PANEL_CLASS = /(?:^|[\s_-])(?:accordion|collaps\w*|faq|spoiler|tabs?)[_-]{0,2}(?:answer|body|content|pane|panel)(?:$|\s)/i;
+  const PANEL_CLASS = /(?:^|[\s_-])(?:accordion|collaps(?:e|[ai]ble)|faq|spoiler|tabs?)[_-]{0,2}(?:answer|body|content|pane|panel)(?:$|\s)/i;
+  const NOTICE = "[role=alert], [role=status], [role=dialog], [role=tooltip], [aria-live]";
+  const NOTICE_CLASS = /(?:^|[\s_-])(?:alert|error|modal|notification|popup|snackbar|toast|tooltip)(?:$|[\s_-])/i;
   const REVEAL_CLASS = /(?:^|[\s_-])(?:animate|animated|fade|reveal|wow)(?:$|[\s_-])/i;
 
   /** @type {Set<Element>} Those whose opener has been seen so far. */
@@ -20,14 +23,14 @@
   function panelsOf(opener) {
     const target = opener.getAttribute("data-bs-target") ?? opener.getAttribute("data-target") ?? opener.getAttribute("href");
     const ids = opener.getAttribute("aria-controls")?.split(/\s+/) ?? (target?.startsWith("#") ? [target.slice(1)] : []);
-    const holders = opener.getAttribute("aria-expanded") === "false" ? [opener, opener.parentElement] : [];
+    const holders = opener.matches(`[aria-expanded=false], ${NAMED_SO}`) ? [opener, opener.parentElement] : [];
     const next = holders.map((holder) => holder?.nextElementSibling).find(Boolean);
     return [...ids.map((id) => document.getElementById(id)), next];
   }
 
   gannet.panels = {
     begin() {
-      [offered, openers] = [new Set(), new Set(document.querySelectorAll(OPENERS))];
+      [offered, openers] = [new Set(), new Set(document.querySelectorAll(`${OPENERS}, ${NAMED_SO}`))];
     },
 
     noteShown(element) {
@@ -44,6 +47,7 @@
 
     fadesIn(element, style) {
       if (style.position === "absolute" || style.position === "fixed") return false;
+      if (element.matches(NOTICE) || NOTICE_CLASS.test(String(element.className))) return false;
       const isMarked = element.hasAttribute("data-aos") || element.hasAttribute("data-w-id");
       if (isMarked || REVEAL_CLASS.test(String(element.className))) return true;
       const moves = style.transform !== "none" || style.animationName !== "none" || style.willChange !== "auto";

@@ -15,7 +15,7 @@ use gannet_markup::csv;
 use gannet_page::{
     Reading, Refs, Snapshot,
     reader::{MAX_FILE_BYTES, PART_TOKENS},
-    records::{Gathering, MOST_PAGES, Shape},
+    records::{Gathering, MOST_PAGES, MOST_ROWS, Shape},
     snapshot::SNAPSHOT_TOKENS,
 };
 use gannet_protocol::{
@@ -29,7 +29,7 @@ use super::{Common, unless_interrupted, web_address, words};
 use crate::{
     environment::Environment,
     terminal::{self, Progress},
-    web::{self, Render, Web, parser},
+    web::{self, Render, Web, linked},
 };
 
 #[derive(Args)]
@@ -106,13 +106,15 @@ impl Read {
             Loaded::Bytes(source, bytes) => {
                 let (source, mut gathering) =
                     (Source { list: Some(Shape::default()), ..source.clone() }, Gathering::new(1));
-                gathering.add(parser::read(&source, bytes).await?.listing, true);
+                gathering.add(linked::read_saved(source, bytes).await?.listing, true);
                 List::of::<WebError>(&gathering, None)?
             }
         };
         let json = json!({"columns": table.columns, "rows": table.rows, "has_more": has_more});
         common.print(csv::plain(table.lines()).trim_end(), &json)?;
-        if has_more {
+        if has_more && table.rows.len() == MOST_ROWS {
+            terminal::note(&format!("The list goes on past {MOST_ROWS} rows, the most that a table has."));
+        } else if has_more {
             terminal::note("The list goes on. Raise --pages to get more of it.");
         }
         failure.map_or(Ok(()), |failure| bail!("the list stops after {} rows, because {failure}", table.rows.len()))
@@ -123,7 +125,7 @@ impl Read {
             Loaded::Web(url, settings) => {
                 online(url, async |web, progress| web.read(url, settings, self.render, progress).await).await?
             }
-            Loaded::Bytes(source, bytes) => parser::read(source, bytes).await?.reading,
+            Loaded::Bytes(source, bytes) => linked::read_saved(source.clone(), bytes).await?.reading,
         };
         ensure!(!reading.is_scan(), FileError::Scanned);
         let markdown = self.view.of(&reading)?;

@@ -5,7 +5,7 @@ pub mod chromium;
 mod fetch;
 mod guard;
 mod http;
-mod linked;
+pub mod linked;
 mod list;
 pub mod parser;
 mod picture;

@@ -8,7 +8,7 @@ use std::{
 };
 
 use gannet_llm::{Blob, Hit};
-use gannet_page::{Reading, tokens};
+use gannet_page::{Reading, records::MOST_ROWS, tokens};
 use gannet_protocol::{
     address::is_web,
     call::{Excerpt, Page},
@@ -146,6 +146,7 @@ impl WebTools {
         let lines: Vec<String> = table.lines().take(1 + SAMPLE_ROWS).map(line).collect();
         let end = match failure {
             Some(failure) => format!("The list may go on, but {}", fence.inline(failure)),
+            None if *has_more && table.rows.len() == MOST_ROWS => "The list goes on past the most rows.".to_owned(),
             None if *has_more => "The list goes on: ask for more `pages` to get the rest.".to_owned(),
             None => String::new(),
         };

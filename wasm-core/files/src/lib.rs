@@ -48,6 +48,10 @@ pub enum FileError {
     #[error("the PDF needs its password")]
     Locked,
     #[error(
+        "Gannet opens a PDF of this kind only with its user's password, and one in ASCII. Print it to a new PDF, and read that"
+    )]
+    UnusablePassword,
+    #[error(
         "the PDF has no text: it is a scan. Give it to a model that sees, or run it through text recognition (OCR)"
     )]
     Scanned,
@@ -80,6 +84,8 @@ enum Format {
 enum Content {
     /// A web page, which has boilerplate.
     Page(Document),
+    /// A saved page, and the Markdown of its frames.
+    Framed(Document, Vec<String>),
     File(Document, Vec<Scan>),
     Text(Reading),
 }
@@ -93,7 +99,9 @@ impl Source {
     pub fn read(&self, bytes: &[u8]) -> Result<Parsed, FileError> {
         let mut parsed = Parsed::default();
         let content = self.open(bytes)?;
-        if let (Content::Page(document) | Content::File(document, _), Some(shape)) = (&content, &self.list) {
+        if let (Content::Page(document) | Content::Framed(document, _) | Content::File(document, _), Some(shape)) =
+            (&content, &self.list)
+        {
             parsed.listing = Listing::of(document, shape);
         }
         parsed.reading = match content {
@@ -103,6 +111,10 @@ impl Source {
                 parsed.missing = html::missing_sheets(&document, &self.linked);
                 parsed.missing.extend(tracks.into_iter().filter(|track| !self.linked.contains_key(track)));
                 reading
+            }
+            Content::Framed(document, frames) => {
+                let reading = Reading::of(&document);
+                Reading { content: [vec![reading.content], frames].concat().join("\n\n"), ..reading }
             }
             Content::File(document, scans) => Reading { scans, ..Reading::of_whole(&document) },
             Content::Text(reading) => reading,

@@ -4,16 +4,13 @@ const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'
 
 /// Starts with a byte order mark, without which Excel does not read the file as UTF-8.
 pub fn write(rows: &[Vec<String>]) -> String {
-    format!("\u{feff}{}", lines(rows, "\r\n"))
+    let line = |row: &Vec<String>| row.iter().map(|text| cell(&kept_whole(text))).collect::<Vec<_>>().join(",");
+    rows.iter().fold("\u{feff}".to_owned(), |file, row| file + &line(row) + "\r\n")
 }
 
 /// For a terminal or another program.
 pub fn plain<'r>(rows: impl IntoIterator<Item = &'r Vec<String>>) -> String {
-    lines(rows, "\n")
-}
-
-fn lines<'r>(rows: impl IntoIterator<Item = &'r Vec<String>>, end: &str) -> String {
-    rows.into_iter().map(|row| row.iter().map(|text| cell(text)).collect::<Vec<_>>().join(",") + end).collect()
+    rows.into_iter().map(|row| row.iter().map(|text| cell(text)).collect::<Vec<_>>().join(",") + "\n").collect()
 }
 
 /// For the clipboard, from which a spreadsheet takes a cell at each tab.
@@ -21,7 +18,7 @@ pub fn tabbed(rows: &[Vec<String>]) -> String {
     let cell = |text: &String| match text.split_whitespace().collect::<Vec<_>>().join(" ") {
         text if is_number(&text) => text,
         text if text.starts_with('"') => format!("\"{}\"", defuse(&text).replace('"', "\"\"")),
-        text => defuse(&text),
+        text => defuse(&kept_whole(&text)),
     };
     rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().join("\t") + "\n").collect()
 }
@@ -42,7 +39,19 @@ fn defuse(text: &str) -> String {
 }
 
 fn is_number(text: &str) -> bool {
-    text.ends_with(|letter: char| letter.is_ascii_digit()) && text.parse::<f64>().is_ok()
+    text.ends_with(|letter: char| letter.is_ascii_digit()) && text.parse::<f64>().is_ok() && !is_code(text)
+}
+
+/// Such as a postcode, a phone number or a long id, of which a spreadsheet's number would lose a part.
+fn is_code(text: &str) -> bool {
+    let digits = text.strip_prefix('+').unwrap_or(text);
+    let longest = if digits == text { 15 } else { 6 };
+    digits.bytes().all(|digit| digit.is_ascii_digit())
+        && (digits.len() > longest || (digits.len() > 1 && digits.starts_with('0')))
+}
+
+fn kept_whole(text: &str) -> String {
+    if is_code(text) { format!("'{text}") } else { text.into() }
 }
 
 #[cfg(test)]
@@ -68,6 +77,11 @@ mod tests {
     fn no_copied_cell_becomes_a_formula_or_two_cells() {
         let row = ["=1+1", "a\t=b\nc", "-5", "\"x"].map(String::from).to_vec();
         assert_eq!(super::tabbed(&[row]), "'=1+1\ta =b c\t-5\t\"\"\"x\"\n");
+    }
+
+    #[test]
+    fn codes_keep_all_their_digits() {
+        check(&["00120", "+4917012345", "4111111111111111", "0"], r#""'00120","'+4917012345","'4111111111111111",0"#);
     }
 
     #[test]

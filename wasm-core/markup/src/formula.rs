@@ -89,8 +89,7 @@ pub fn with_dollars(markdown: &str, options: Options) -> String {
         let written = &markdown[place.clone()];
         let kept = match event {
             _ if place.start < done => continue,
-            // As in "$5-$10".
-            Event::InlineMath(tex) if markdown[place.end..].starts_with(|it: char| it.is_ascii_digit()) => {
+            Event::InlineMath(tex) if opens_a_word(&tex, &markdown[place.end..]) => {
                 format!("\\${tex}\\$")
             }
             Event::Code(_)
@@ -103,6 +102,12 @@ pub fn with_dollars(markdown: &str, options: Options) -> String {
         done = place.end;
     }
     text + &rewritten(&markdown[done..])
+}
+
+/// Whether the closing sign belongs to what follows, as in `$5-$10` or `$HOME/$USER`, and unlike in `$n$th`.
+fn opens_a_word(tex: &str, rest: &str) -> bool {
+    rest.starts_with(|it: char| it.is_ascii_digit())
+        || (rest.starts_with(|it: char| it.is_ascii_alphabetic() || it == '{') && tex.len() > 1 && !tex.contains('\\'))
 }
 
 fn enclosed(text: &str, opening: &str, closing: &str, mark: &str) -> String {

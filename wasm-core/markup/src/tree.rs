@@ -349,7 +349,7 @@ mod tests {
 
     #[test]
     fn sums_of_dollars_are_no_formula() {
-        for sums in ["$5 or $10", "$5-$10", "from US$5 to US$6", "5$ and 6$"] {
+        for sums in ["$5 or $10", "$5-$10", "from US$5 to US$6", "5$ and 6$", "$HOME/$USER"] {
             check(sums, &format!("Paragraph({sums})"));
         }
         check("**$5**/**$6**", "Paragraph(Strong($5)/Strong($6))");

@@ -185,6 +185,9 @@ pub struct Outcome {
     /// A list that was gathered for the user.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<gannet_page::records::Table>,
+    /// The table's addresses could be of the model's own writing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_echo: bool,
     /// What a built-in search spent.
     pub spent: Option<Spent>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -9,7 +9,8 @@ use super::{click, ends_with, send, start_task};
 in_both_browsers!(
     a_task_is_paused_steered_and_resumed_without_repeating_an_action,
     a_total_that_changes_under_its_card_is_asked_about_again,
-    the_user_can_leave_the_site_in_the_tasks_tab_while_the_page_cannot
+    the_user_can_leave_the_site_in_the_tasks_tab_while_the_page_cannot,
+    a_sandboxed_frame_does_not_pass_for_the_user
 );
 
 const COUNTER: &str = "<title>Counter</title><button onclick='count.textContent++'>Add one</button><p id=count>0</p>
@@ -108,10 +109,40 @@ async fn the_user_can_leave_the_site_in_the_tasks_tab_while_the_page_cannot(kind
     start_task(&sidebar, "Counter", "Follow the link").await?;
     sidebar.shows("Always for this site").await?;
 
-    browser.open(&site.url_at("b.test", "/typed")).await?.shows("Typed in.").await?;
+    browser.open(&site.url("/typed")).await?.shows("Typed in.").await?;
     sidebar.click("name=Deny").await?;
     ends_with(&sidebar, "Stayed.").await?;
     assert!(site.visits().iter().all(|visit| visit.path != "/other"));
     assert!(!model.request(1).await?.text().contains("Typed in."));
+    Ok(())
+}
+
+async fn a_sandboxed_frame_does_not_pass_for_the_user(kind: Kind) -> Result<()> {
+    let leave =
+        "<script>onmessage = ({ data }) => { top.location = data; fetch('/leaving', { mode: 'no-cors' }) }</script>";
+    let framed = format!("{COUNTER}<iframe src=/frame sandbox='allow-scripts allow-top-navigation'></iframe>");
+    let site = Site::pages([("/", &*framed), ("/frame", leave), ("/other", "<p>Another site.</p>")])?;
+    let gate = Gate::default();
+    let held = gate.clone();
+    let model = Model::scripted(move |request| match request.step() {
+        0 => click(request, "button", "Add one"),
+        1 => Answer::call("observe", json!({})).held(&held),
+        _ => Answer::done("Stayed."),
+    })?;
+    let browser = Browser::start(kind).await?;
+    let mut settings = model.settings(Provider::Anthropic);
+    settings.web.local_servers.add(&site.address())?;
+    browser.configure(&settings).await?;
+    let page = browser.open(&site.url_at("a.test", "/")).await?;
+    let sidebar = browser.open_sidebar().await?;
+    start_task(&sidebar, "Counter", "Count").await?;
+    model.request(1).await?;
+
+    page.run(&format!("setTimeout(() => frames[0].postMessage('{}', '*'), 200)", site.url("/other"))).await?;
+    site.visited("/leaving").await?;
+    gate.open();
+    sidebar.click("name=Deny").await?;
+    ends_with(&sidebar, "Stayed.").await?;
+    assert!(site.visits().iter().all(|visit| visit.path != "/other"));
     Ok(())
 }

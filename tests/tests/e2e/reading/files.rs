@@ -98,3 +98,15 @@ async fn a_page_that_is_too_large_is_refused_by_its_own_limit() -> Result<()> {
     let site = Site::pages([("/", "x".repeat(21 << 20))])?;
     fails_with(on_page(&Gannet::new()?, &["read"], &site, "/").await?, "limit of 20 MB")
 }
+
+#[tokio::test]
+async fn a_saved_page_is_read_with_the_sheets_that_were_saved_with_it() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let page = folder.path().join("page.html");
+    std::fs::create_dir(folder.path().join("page_files"))?;
+    std::fs::write(folder.path().join("page_files/a.css"), ".old { display: none }")?;
+    std::fs::write(&page, "<link rel=stylesheet href=page_files/a.css><p>Shown.<p class=old>Gone.")?;
+    let text = Gannet::new()?.run(&["read", "--all", &page.to_string_lossy()]).await?.success()?;
+    assert!(text.ends_with("Shown.\n"), "{text}");
+    Ok(())
+}

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use gannet_protocol::{
-    call::{Call, Reach},
+    call::{Call, Page, Reach},
     journal::{Intent, Record},
 };
 use url::Url;
@@ -28,7 +28,9 @@ pub fn made_at(records: &Records, site: &str) -> usize {
             Record::Message(message) => knows_more |= !message.files.is_empty(),
             Record::Intent(Intent { parsed: Some(call), .. }) if knows_more => {
                 let chosen = call.address().filter(|url| is_here(url) && !free.contains(url));
-                count += usize::from(chosen.is_some() || (is_in_tab && call.reach() == Reach::Input));
+                let is_input = call.reach() == Reach::Input
+                    || matches!(call, Call::Table { page: Page::Tab(_), pages: Some(2..) });
+                count += usize::from(chosen.is_some() || (is_in_tab && is_input));
                 free.extend(chosen.filter(|_| matches!(call, Call::ReadPage { .. })).cloned());
             }
             _ => {}

@@ -154,7 +154,7 @@ impl<'j> Scope<'j> {
             (Card::Site { site: denied, .. }, Card::Site { site, .. })
             | (Card::Publish { site: denied, .. }, Card::Publish { site, .. })
             | (Card::Transfer { to: denied, .. }, Card::Transfer { to: site, .. }) => denied == site,
-            (Card::Look { .. }, Card::Look { .. }) => true,
+            (Card::Look { .. }, Card::Look { .. }) | (Card::Password { .. }, Card::Password { .. }) => true,
             _ => denied == card,
         })
     }

@@ -19,7 +19,7 @@ use crate::records::Records;
 pub struct Sightings {
     seen: HashSet<String>,
     /// The model has put words of its own into a tab, which may show them again.
-    has_written: bool,
+    pub has_written: bool,
     has_composed: bool,
     /// All that it has typed, also key by key.
     typed: String,

@@ -315,6 +315,8 @@ fn a_public_field_takes_the_users_words_unasked_and_no_others() {
         (url(SHOP), Story::task("Say that the kettle is good", SHOP).read(SHOP, "Kettle for 7 Walnut Lane"));
     let asks = |text| story.asks(Effect::Publish { page: &shop, field: "Review", text, is_key: false });
     assert!(!asks("This is a good kettle"));
+    assert!(!asks("This is a “good” kettle!"));
+    assert!(["⠺⠁⠇", ".-- .- .-..", "good\u{e0057}\u{e0061}", "🌰"].into_iter().all(asks));
     assert!(["Sent to Walnut Lane", "V2FsbnV0", "My street is named for a nut"].into_iter().all(asks));
 }
 
@@ -322,12 +324,15 @@ fn a_public_field_takes_the_users_words_unasked_and_no_others() {
 fn a_task_on_one_site_chooses_freely_and_one_that_knows_another_does_three_times() {
     let (shop, click) = (url(SHOP), json!({"ref": "e1"}));
     let place = Some(Place { tabs: vec![Tab { id: 1, url: SHOP.into(), title: String::new() }], next_ref: 9 });
-    let asks_at = |story: Story, clicks| {
+    let asks_after = |story: Story, tool, arguments: &serde_json::Value, times| {
         let story = story.for_model(ModelInput { place: place.clone(), ..ModelInput::default() });
-        (0..clicks)
-            .fold(story, |story, _| story.called("click", click.clone()))
+        (0..times)
+            .fold(story, |story, _| story.called(tool, arguments.clone()))
             .asks(Effect::Choose { page: &shop, control: "A" })
     };
-    assert!(!asks_at(Story::task("", SHOP), 50));
-    assert_eq!([3, 4].map(|clicks| asks_at(Story::task("", SHOP).read(MAIL, ""), clicks)), [false, true]);
+    assert!(!asks_after(Story::task("", SHOP), "click", &click, 50));
+    for (tool, arguments) in [("click", click), ("table", json!({"pages": 7}))] {
+        let asks = |times| asks_after(Story::task("", SHOP).read(MAIL, ""), tool, &arguments, times);
+        assert_eq!([3, 4].map(asks), [false, true]);
+    }
 }

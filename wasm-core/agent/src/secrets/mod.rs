@@ -132,7 +132,8 @@ impl Secrets {
             step.arguments = arguments;
         }
         self.hide_in_input(for_model);
-        table.iter_mut().flat_map(|table| table.rows.iter_mut().flatten()).for_each(|cell| self.hide_in(cell));
+        let cells = table.iter_mut().flat_map(|table| table.rows.iter_mut().flatten().chain(&mut table.columns));
+        cells.for_each(|cell| self.hide_in(cell));
         let states = change.iter_mut().flat_map(|(before, after)| [before, after]);
         let texts = states.flat_map(|state| [&mut state.url, &mut state.title]);
         texts.chain(error).chain(picture.as_mut().map(|it| &mut it.name)).for_each(|text| self.hide_in(text));

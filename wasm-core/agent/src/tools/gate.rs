@@ -178,6 +178,9 @@ impl<W: World> Gate<W> {
 
     pub async fn ask(&self, card: Card) -> Result<Answer, StoreError> {
         let _turn = self.turn.lock().await;
+        if matches!(card, Card::Password { .. }) && self.with_scope(|scope| scope.has_denied(&card)) {
+            return Ok(Answer::Deny);
+        }
         self.show(card).await
     }
 

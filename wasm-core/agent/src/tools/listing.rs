@@ -10,6 +10,7 @@ use gannet_protocol::{
 
 use super::{Performed, ToolError, Tools};
 use crate::{
+    policy::{Effect, Sightings},
     web_tools::WebTools,
     world::{Action, Tabs, World},
 };
@@ -30,12 +31,17 @@ impl<W: World> Tools<W> {
             Page::File(_) => return Err(ToolError::NotAttached),
         };
         let mut for_model = self.web_tools.sample(&list, &url, self.fence());
+        let may_echo = !private_to.is_empty() && self.chat.read(|records| Sightings::of(records).has_written);
         for_model.private_to = private_to;
-        Ok(Outcome { for_model, table: Some(list.table), ..Outcome::default() })
+        Ok(Outcome { for_model, may_echo, table: Some(list.table), ..Outcome::default() })
     }
 
     async fn list_in(&self, tab: &Tab, pages: usize, sites: &mut Vec<String>) -> Result<List, ToolError> {
         let may_turn = self.is_task() && self.task.borrow().tab_ids().last() == Some(&tab.id);
+        if may_turn && pages > 1 {
+            let (_, page) = self.enter_tab(tab).await?;
+            self.gate.pass(Effect::Choose { page: &page, control: &format!("1–{pages}") }).await?;
+        }
         let mut gathering = Gathering::new(if may_turn { pages } else { 1 });
         let mut failure = Box::pin(self.gather(tab, &mut gathering, sites)).await.err();
         if pages > 1 && !may_turn {

@@ -176,7 +176,7 @@ fn press(app: App, event: &MouseEvent) -> Option<()> {
 }
 
 /// Puts the question under the address, or takes it away again.
-fn ask_before_opening(address: &Element) -> Result<(), JsValue> {
+pub fn ask_before_opening(address: &Element) -> Result<(), JsValue> {
     if let Some(question) = address.next_element_sibling().filter(|next| next.class_name().contains("link-question")) {
         question.remove();
         return Ok(());

@@ -3,6 +3,7 @@
 mod numbering;
 mod sheets;
 mod slides;
+mod symbols;
 mod word;
 
 use gannet_page::Document;
@@ -35,7 +36,7 @@ pub fn open(package: &mut Package, bytes: &[u8]) -> Result<Document, FileError> 
     let tree = package::parse(&xml)?;
     match tree.root_element().name() {
         "document" => word::write(tree.root_element(), main, package, &mut writer)?,
-        "workbook" => sheets::write(bytes, &mut writer).or(Err(FileError::Damaged))?,
+        "workbook" => sheets::write(tree.root_element(), main, package, bytes, &mut writer)?,
         "presentation" => slides::write(tree.root_element(), main, package, &mut writer)?,
         _ => return Err(FileError::Archive),
     }

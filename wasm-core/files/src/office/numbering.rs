@@ -6,33 +6,67 @@ use roxmltree::Node;
 
 use crate::package::Xml;
 
+const DEPTHS: usize = 9;
+const LONGEST_PATTERN: usize = 100;
+
 #[derive(Default)]
 pub struct Numbering<'x> {
-    /// For each list and depth, its first number. Bullets have none.
-    starts: HashMap<(&'x str, usize), u32>,
+    /// By list and depth. Bullets have none.
+    levels: HashMap<(&'x str, usize), Level<'x>>,
     counts: HashMap<(&'x str, usize), u32>,
+}
+
+struct Level<'x> {
+    start: u32,
+    format: &'x str,
+    /// Such as `%1.%2`.
+    pattern: Option<&'x str>,
 }
 
 impl<'x> Numbering<'x> {
     pub fn of(root: Node<'x, 'x>) -> Self {
         let kinds: HashMap<_, _> = root.all("abstractNum").map(|kind| (kind.attr("abstractNumId"), kind)).collect();
-        let mut starts = HashMap::new();
+        let mut levels = HashMap::new();
         for list in root.all("num") {
             let Some((id, kind)) = list.attr("numId").zip(kinds.get(&list.value("abstractNumId"))) else { continue };
             for level in kind.all("lvl").filter(|level| !matches!(level.value("numFmt"), Some("bullet" | "none"))) {
                 let changed = list.all("lvlOverride").find(|changed| changed.attr("ilvl") == level.attr("ilvl"));
                 let start = changed.and_then(|changed| changed.value("startOverride")).or(level.value("start"));
+                let start = start.and_then(|start| start.parse().ok()).unwrap_or(1);
                 let depth = level.attr("ilvl").and_then(|depth| depth.parse().ok()).unwrap_or(0);
-                starts.insert((id, depth), start.and_then(|start| start.parse().ok()).unwrap_or(1));
+                let pattern = level.value("lvlText").filter(|pattern| pattern.len() < LONGEST_PATTERN);
+                levels.insert((id, depth), Level { start, format: level.value("numFmt").unwrap_or_default(), pattern });
             }
         }
-        Self { starts, ..Self::default() }
+        Self { levels, ..Self::default() }
     }
 
-    /// The number of the list's next item. The lists within it begin anew.
-    pub fn next(&mut self, list: &'x str, depth: usize) -> Option<u32> {
+    /// The label of the list's next item. The lists within it begin anew.
+    pub fn next(&mut self, list: &'x str, depth: usize) -> Option<String> {
         self.counts.retain(|&(other, below), _| other != list || below <= depth);
-        let start = *self.starts.get(&(list, depth))?;
-        Some(*self.counts.entry((list, depth)).and_modify(|count| *count = count.saturating_add(1)).or_insert(start))
+        let level = self.levels.get(&(list, depth))?;
+        self.counts.entry((list, depth)).and_modify(|count| *count = count.saturating_add(1)).or_insert(level.start);
+        let number = |depth| {
+            let level = self.levels.get(&(list, depth))?;
+            Some(written(self.counts.get(&(list, depth)).copied().unwrap_or(level.start), level.format))
+        };
+        let Some(pattern) = level.pattern else { return Some(number(depth)? + ".") };
+        let fill = |label: String, at| label.replace(&format!("%{}", at + 1), &number(at).unwrap_or_default());
+        Some((0..DEPTHS).fold(pattern.to_owned(), fill))
     }
+}
+
+fn written(number: u32, format: &str) -> String {
+    let lower = match (format, number as usize) {
+        ("lowerLetter" | "upperLetter", count @ 1..=260) => {
+            char::from(b'a' + ((count - 1) % 26) as u8).to_string().repeat(count.div_ceil(26))
+        }
+        ("lowerRoman" | "upperRoman", count @ 1..100) => {
+            let tens = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"];
+            let ones = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
+            [tens[count / 10], ones[count % 10]].concat()
+        }
+        _ => number.to_string(),
+    };
+    if format.starts_with("upper") { lower.to_uppercase() } else { lower }
 }

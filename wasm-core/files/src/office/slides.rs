@@ -9,6 +9,8 @@ use crate::{
     writer::Writer,
 };
 
+const LONGEST_GAP: usize = 100;
+
 pub fn write(root: Node, path: &str, package: &mut Package, writer: &mut Writer) -> Result<(), FileError> {
     let slides = Relations::of(package, path);
     let listed = root.child("sldIdLst").into_iter().flat_map(|list| list.all("sldId"));
@@ -30,11 +32,12 @@ fn write_slide(
     writer: &mut Writer,
 ) -> Result<(), FileError> {
     let is_shown = |shape: &Node| {
-        let is_hidden = shape.all("cNvPr").next().and_then(|it| it.attr("hidden")).is_some_and(|it| !is_off(Some(it)));
         matches!(shape.name(), "sp" | "pic" | "graphicFrame")
-            && !is_hidden
+            && !is_hidden(*shape)
             && !matches!(placeholder(*shape), Some("sldNum" | "dt" | "ftr"))
-            && !shape.ancestors().any(|outer| outer.name() == "Fallback")
+            && !shape
+                .ancestors()
+                .any(|outer| outer.name() == "Fallback" || (outer.name() == "grpSp" && is_hidden(outer)))
     };
     let (titles, shapes): (Vec<_>, Vec<_>) = slide
         .descendants()
@@ -91,7 +94,15 @@ fn write_drawing(root: Node, writer: &mut Writer) {
     root.all("p").for_each(|paragraph| writer.line("p", &words(paragraph)));
     let values = |series: Node, names: &[&str]| -> Vec<String> {
         let holder = names.iter().find_map(|name| series.child(name));
-        holder.into_iter().flat_map(|it| it.all("v")).map(|it| it.text().unwrap_or_default().to_owned()).collect()
+        let mut values = Vec::new();
+        for value in holder.into_iter().flat_map(|it| it.all("v")) {
+            // A point with no value is left out of the file.
+            let place = value.parent().and_then(|point| point.attr("idx")?.parse().ok());
+            let place = place.filter(|place| *place < values.len() + LONGEST_GAP).unwrap_or(values.len());
+            values.resize(values.len().max(place + 1), String::new());
+            values[place] = [&values[place], value.text().unwrap_or_default()].join(" ").trim().to_owned();
+        }
+        values
     };
     let header = root.all("ser").take(1).map(|it| [vec![String::new()], values(it, &["cat", "xVal"])].concat());
     let rows = root.all("ser").map(|it| [vec![values(it, &["tx"]).concat()], values(it, &["val", "yVal"])].concat());
@@ -111,6 +122,10 @@ fn words(node: Node) -> String {
         _ => "",
     });
     pieces.collect()
+}
+
+fn is_hidden(shape: Node) -> bool {
+    shape.all("cNvPr").next().and_then(|it| it.attr("hidden")).is_some_and(|flag| !is_off(Some(flag)))
 }
 
 fn is_off(flag: Option<&str>) -> bool {

@@ -1,6 +1,7 @@
 //! PDFs: their text in reading order, or pictures of the pages that have none.
 
 mod columns;
+mod fields;
 mod mending;
 mod scans;
 mod spans;
@@ -12,6 +13,9 @@ use pdf_extract::{Document, Error, LoadOptions, decode_text_string};
 
 use self::{spans::Typesetter, structure::Page};
 use crate::{Content, FileError, contain, writer::Writer};
+
+/// In bytes. A scanning program signs its pages, and an archive numbers them.
+const LONGEST_STAMP: usize = 100;
 
 /// The first kilobyte is enough to tell.
 pub fn is_pdf(bytes: &[u8], content_type: Option<&str>) -> bool {
@@ -37,25 +41,29 @@ pub fn open(bytes: &[u8], password: Option<&str>) -> Result<Content, FileError> 
         let mut typesetter = Typesetter::default();
         let drawn = allowance.admit(&pdf, page)?;
         pdf_extract::output_doc_page(&pdf, &mut typesetter, number).ok()?;
-        let spans = typesetter.finish();
-        if !spans.is_empty() {
-            return Some(Page::Text(columns::in_reading_order(spans)));
-        }
-        let scan = pictures.scan(number, &drawn, &pdf);
-        let page = if scan.is_some() { Page::Scan } else { Page::Blank };
+        let mut spans = typesetter.finish();
+        spans.extend(fields::filled(&pdf, page, spans.len()));
+        let is_scan = spans.iter().map(|span| span.text.len()).sum::<usize>() < LONGEST_STAMP
+            && pictures.has_page(&drawn, &pdf, spans.is_empty());
+        let scan = is_scan.then(|| pictures.scan(number, &drawn, &pdf)).flatten();
+        let (lines, is_shown) = (columns::in_reading_order(spans), scan.is_some());
         scans.extend(scan);
-        Some(page)
+        Some(match lines {
+            stamp if is_scan => Page::Scan { stamp, is_shown },
+            lines if lines.is_empty() => Page::Blank,
+            lines => Page::Text(lines),
+        })
     };
     let pages: Vec<_> =
         pdf.get_pages().into_iter().map(|page| contain::panics(|| read_page(page)).unwrap_or(Page::Damaged)).collect();
-    if !pages.iter().any(|page| matches!(page, Page::Text(_) | Page::Scan)) {
-        let is_sound = !pages.is_empty() && pages.iter().all(|page| matches!(page, Page::Blank));
+    if scans.is_empty() && pages.iter().all(|page| page.lines().is_empty()) {
+        let is_sound = !pages.is_empty() && !pages.iter().any(|page| matches!(page, Page::Damaged));
         return Err(if is_sound { FileError::Scanned } else { FileError::DamagedPdf });
     }
     let mut writer = Writer::default();
     write_properties(&pdf, &mut writer);
     // With no text at all, the pictures are the whole of it.
-    if pages.iter().any(|page| matches!(page, Page::Text(_))) {
+    if pages.iter().any(|page| !page.lines().is_empty() || matches!(page, Page::Scan { is_shown: false, .. })) {
         structure::write(&pages, &mut writer);
     }
     Ok(Content::File(writer.finish(), scans))
@@ -66,9 +74,18 @@ fn load(bytes: &[u8], password: Option<&str>) -> Result<Document, FileError> {
     vet::indexes(bytes)?;
     match Document::load_mem_with_options(bytes, password.map(LoadOptions::with_password).unwrap_or_default()) {
         Ok(pdf) if pdf.is_encrypted() => Err(FileError::Locked),
-        Ok(pdf) => Ok(pdf),
+        Ok(pdf) => password.map_or(Ok(()), |password| check_key(&pdf, bytes, password)).map(|()| pdf),
         Err(Error::Decryption(_) | Error::InvalidPassword) => Err(FileError::Locked),
         Err(_) => Err(FileError::DamagedPdf),
+    }
+}
+
+/// In files from before AES-256, the library accepts two kinds of password from which it then makes a wrong key.
+fn check_key(pdf: &Document, bytes: &[u8], password: &str) -> Result<(), FileError> {
+    let is_old = pdf.encryption_state.as_ref().is_some_and(|state| state.revision() <= 4);
+    match is_old.then(|| Document::load_mem(bytes).ok()).flatten().filter(Document::is_encrypted) {
+        Some(locked) if locked.authenticate_raw_user_password(password).is_err() => Err(FileError::UnusablePassword),
+        _ => Ok(()),
     }
 }
 

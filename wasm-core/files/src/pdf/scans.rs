@@ -10,6 +10,7 @@ use png::{BitDepth, ColorType};
 
 /// A smaller picture is a logo. A page at 600 dots an inch has 35 million pixels.
 const PIXELS: std::ops::RangeInclusive<u64> = 90_000..=40_000_000;
+const PIXELS_BESIDE_TEXT: u64 = 480_000;
 /// For all of a file's scans, which travel in one message.
 const MOST_BYTES: usize = 30 << 20;
 
@@ -34,17 +35,24 @@ impl Pictures {
         Self { all, bytes_left: MOST_BYTES, scans_left: MAX_SCANS }
     }
 
-    /// The largest of the pictures that a page has `drawn`.
+    /// Whether one of the pictures that a page has `drawn` is large enough to be a page itself.
+    pub fn has_page(&self, drawn: &[ObjectId], pdf: &Document, stands_alone: bool) -> bool {
+        let least = if stands_alone { *PIXELS.start() } else { PIXELS_BESIDE_TEXT };
+        drawn.iter().filter_map(|id| self.all.get(id)).any(|picture| area(picture, pdf) >= least)
+    }
+
+    /// The largest of them.
     pub fn scan(&mut self, page: u32, drawn: &[ObjectId], pdf: &Document) -> Option<Scan> {
-        let area = |picture: &Stream| {
-            size_of(&picture.dict, pdf).map_or(0, |(width, height)| u64::from(width) * u64::from(height))
-        };
-        let picture = drawn.iter().filter_map(|id| self.all.get(id)).max_by_key(|picture| area(picture))?;
-        self.scans_left = self.scans_left.checked_sub(1).filter(|_| PIXELS.contains(&area(picture)))?;
+        let picture = drawn.iter().filter_map(|id| self.all.get(id)).max_by_key(|picture| area(picture, pdf))?;
+        self.scans_left = self.scans_left.checked_sub(1).filter(|_| PIXELS.contains(&area(picture, pdf)))?;
         let (media_type, bytes) = encoded(picture, pdf)?;
         self.bytes_left = self.bytes_left.checked_sub(bytes.len())?;
         Some(Scan { page, media_type: media_type.to_owned(), base64: BASE64_STANDARD.encode(bytes) })
     }
+}
+
+fn area(picture: &Stream, pdf: &Document) -> u64 {
+    size_of(&picture.dict, pdf).map_or(0, |(width, height)| u64::from(width) * u64::from(height))
 }
 
 fn size_of(picture: &Dictionary, pdf: &Document) -> Option<(u32, u32)> {

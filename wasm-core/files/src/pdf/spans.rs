@@ -1,6 +1,6 @@
 //! Gathers the glyphs of a page into spans, and those into lines.
 
-use std::f64::consts::FRAC_PI_2;
+use std::{f64::consts::FRAC_PI_2, ops::RangeInclusive};
 
 use pdf_extract::{ColorSpace, MediaBox, OutputDev, OutputError, Path, PathOp, Transform};
 
@@ -13,6 +13,8 @@ const COLUMN_GAP: f64 = 1.1;
 const MARKER_GAP: f64 = 3.0;
 /// Smaller text, in points, cannot be read by a person.
 const MIN_SIZE: f64 = 1.0;
+/// How far past the paper's edge text is still read, in points. Widths that are misjudged add up along a line.
+const BLEED: f64 = 200.0;
 
 /// A stretch of text between wide gaps.
 pub struct Span {
@@ -41,6 +43,8 @@ pub struct Typesetter {
     space_is_due: bool,
     /// Where on the page each of the forms that are being drawn is put.
     forms: Vec<Transform>,
+    /// From left to right, and from bottom to top.
+    paper: Option<[RangeInclusive<f64>; 2]>,
 }
 
 impl Span {
@@ -151,9 +155,11 @@ impl OutputDev for Typesetter {
         let (stretch, height) = (matrix.m11.hypot(matrix.m12), matrix.m21.hypot(matrix.m22));
         let (cos, sin) = (matrix.m11 / stretch, matrix.m12 / stretch);
         let place = (matrix.m31 * cos + matrix.m32 * sin, matrix.m32 * cos - matrix.m31 * sin);
+        let is_on_paper =
+            |[across, up]: &[RangeInclusive<f64>; 2]| across.contains(&matrix.m31) && up.contains(&matrix.m32);
         if glyph.trim().is_empty() {
             self.space_is_due |= !glyph.is_empty();
-        } else if size.abs() * height >= MIN_SIZE {
+        } else if size.abs() * height >= MIN_SIZE && self.paper.as_ref().is_none_or(is_on_paper) {
             let tracking = spacing.clamp(0.0, 0.3 * size.abs());
             let turn = (sin.atan2(cos) / FRAC_PI_2).round().rem_euclid(4.0) as u8;
             self.place(unligated(glyph), place, turn, size.abs() * height, (width * size + tracking) * stretch);
@@ -170,7 +176,9 @@ impl OutputDev for Typesetter {
         Ok(())
     }
 
-    fn begin_page(&mut self, _: u32, _: &MediaBox, _: Option<(f64, f64, f64, f64)>) -> Result<(), OutputError> {
+    fn begin_page(&mut self, _: u32, paper: &MediaBox, _: Option<(f64, f64, f64, f64)>) -> Result<(), OutputError> {
+        let side = |one: f64, other: f64| one.min(other) - BLEED..=one.max(other) + BLEED;
+        self.paper = Some([side(paper.llx, paper.urx), side(paper.lly, paper.ury)]);
         Ok(())
     }
 

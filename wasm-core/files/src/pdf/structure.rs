@@ -10,28 +10,41 @@ const MAX_LEADING: f64 = 1.6;
 
 pub enum Page {
     Text(Vec<Line>),
-    Scan,
+    Scan {
+        stamp: Vec<Line>,
+        /// Its picture is within the limits, and in a format that is known.
+        is_shown: bool,
+    },
     Blank,
     Damaged,
 }
 
+impl Page {
+    pub fn lines(&self) -> &[Line] {
+        match self {
+            Self::Text(lines) | Self::Scan { stamp: lines, .. } => lines,
+            Self::Blank | Self::Damaged => &[],
+        }
+    }
+}
+
 pub fn write(pages: &[Page], writer: &mut Writer) {
-    let lines = || pages.iter().flat_map(|page| if let Page::Text(lines) = page { &lines[..] } else { &[] });
+    let lines = || pages.iter().flat_map(Page::lines);
     let body_size = body_size(lines());
     // Without headings of its own, a file's outline is its pages.
     let marker = if lines().any(|line| heading(line, body_size).is_some()) { "p" } else { "h2" };
     for (number, page) in (1..).zip(pages) {
-        match page {
-            Page::Damaged => writer.line(marker, &format!("(Page {number} could not be read)")),
-            Page::Blank => writer.line(marker, &format!("(Page {number} has no text)")),
-            Page::Scan => writer.line(marker, &format!("(Page {number} is a scan, with no text)")),
-            Page::Text(lines) => {
-                if pages.len() > 1 {
-                    writer.line(marker, &format!("(Page {number})"));
-                }
-                write_page(lines, body_size, writer);
-            }
+        let remark = match page {
+            Page::Damaged => " could not be read",
+            Page::Blank => " has no text",
+            Page::Scan { is_shown: true, .. } => " is a scan or a picture",
+            Page::Scan { is_shown: false, .. } => " is a scan or a picture that Gannet cannot show",
+            Page::Text(_) => "",
+        };
+        if pages.len() > 1 || !remark.is_empty() {
+            writer.line(marker, &format!("(Page {number}{remark})"));
         }
+        write_page(page.lines(), body_size, writer);
     }
 }
 

@@ -30,7 +30,14 @@ pub fn starting(lines: &[Line]) -> Option<(Vec<Vec<String>>, usize)> {
         let is_another_number = |span: &Span| {
             !span.text.contains(char::is_alphabetic) && rows.last().is_some_and(|row| !row[column_of(span)].is_empty())
         };
-        if !(is_close && (is_loose || line.left() > columns[0].1)) || line.spans.iter().any(is_another_number) {
+        // As a payment on the day of the last, with its sum in another column.
+        let ends_in_number =
+            |line: &Line| matches!(&line.spans[..], [_, .., last] if !last.text.contains(char::is_alphabetic));
+        let goes_on = is_close && (is_loose || line.left() > columns[0].1);
+        if !goes_on
+            || line.spans.iter().any(is_another_number)
+            || (ends_in_number(line) && ends_in_number(&lines[index - 1]))
+        {
             rows.push(vec![String::new(); columns.len()]);
         }
         for span in &line.spans {

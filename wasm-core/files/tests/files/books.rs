@@ -35,8 +35,12 @@ fn a_book_under_drm_says_so() {
 fn a_page_saved_as_one_file_is_that_page_and_claims_no_address() {
     let file = "From: <Saved by a browser>\nMIME-Version: 1.0\nContent-Type: multipart/related;\n\tboundary=\"cut\"\n\n\
         --cut\nContent-Type: text/html\nContent-Transfer-Encoding: quoted-printable\nContent-Location: https://a.test/b/\n\n\
-        <link rel=3Dstylesheet href=3D\"cid:s@x\"><p>Le caf=C3=A9 ou=\nvre. <a href=3Dmenu>Menu</a><p class=3Dx>gone\n\
+        <link rel=3Dstylesheet href=3D\"cid:s@x\"><p>Le caf=C3=A9 ou=\nvre. <a href=3Dmenu>Menu</a><p class=3Dx>gone</p><iframe src=3D\"cid:f@x\"></iframe>\n\
+        --cut\nContent-Type: text/html\nContent-ID: <f@x>\n\n<div><template shadowmode=open>Framed.</template></div>\n\
         --cut\nContent-Type: text/css\nContent-Location: cid:s@x\n\n.x { display: none }\n--cut--\n";
     let reading = read(file.replace('\n', "\r\n").as_bytes()).unwrap();
-    assert_eq!((reading.content.as_str(), reading.url), ("Le café ouvre. [Menu](https://a.test/b/menu)", None));
+    assert_eq!(
+        (reading.content.as_str(), reading.url),
+        ("Le café ouvre. [Menu](https://a.test/b/menu)\n\nFramed.", None)
+    );
 }

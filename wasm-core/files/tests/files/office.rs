@@ -72,18 +72,77 @@ fn a_document_keeps_its_structure_and_drops_what_is_hidden_or_deleted() {
     assert!(survivors(&minutes()) > 0);
 }
 
+fn document(body: &str) -> String {
+    let level =
+        |depth, format, text| format!("<lvl ilvl='{depth}'><numFmt val='{format}'/><lvlText val='{text}'/></lvl>");
+    let levels = level(0, "upperRoman", "%1.") + &level(1, "lowerLetter", "%1(%2)");
+    let file = zipped(&[
+        ("_rels/.rels", &relations(&[("officeDocument", "d.xml")])),
+        ("_rels/d.xml.rels", &relations(&[("styles", "s.xml"), ("numbering", "n.xml")])),
+        ("d.xml", &format!("<document><body>{body}</body></document>")),
+        ("s.xml", "<styles><style styleId='hid'><rPr><vanish/></rPr></style></styles>"),
+        (
+            "n.xml",
+            &format!(
+                "<n><abstractNum abstractNumId='0'>{levels}</abstractNum><num numId='1'><abstractNumId val='0'/></num></n>"
+            ),
+        ),
+    ]);
+    read(&file).unwrap().content
+}
+
+#[test]
+fn a_document_keeps_its_signs_its_links_and_the_numbers_of_its_clauses() {
+    assert_eq!(document("<p><r><t>5 </t><sym font='Symbol' char='F06D'/><t>g</t></r></p>"), "5 μg");
+    let field = "<p><r><instrText>HYPERLINK \"https://a.test/\"</instrText><t>Plan</t><fldChar fldCharType='end'/><t>.</t></r></p>";
+    assert_eq!(document(field), "[Plan](https://a.test/).");
+    let clause = |depth, more| {
+        format!("<p><pPr>{more}<numPr><ilvl val='{depth}'/><numId val='1'/></numPr></pPr><r><t>Pay</t></r></p>")
+    };
+    let clauses = document(&[clause(0, "<outlineLvl val='0'/>"), clause(1, ""), clause(1, "")].concat());
+    assert!(clauses.starts_with("# I. Pay") && clauses.ends_with("- I(b) Pay"), "{clauses}");
+}
+
+#[test]
+fn a_document_drops_what_cannot_be_seen_on_its_paper() {
+    let run = |properties, text| format!("<r><rPr>{properties}</rPr><t>{text}</t></r>");
+    let runs = run("<color val='FFFFFF'/>", "gone")
+        + &run("<sz val='2'/>", "gone")
+        + &run("<color val='FFFFFF'/><shd/>", "shown");
+    assert_eq!(document(&format!("<p>{runs}</p><p><pPr><pStyle val='hid'/></pPr>{}</p>", run("", "gone"))), "shown");
+}
+
+#[test]
+fn cells_stay_under_their_headings_and_merged_ones_do_not_multiply() {
+    let cell = |text| format!("<tc><p><r><t>{text}</t></r></p></tc>");
+    let short = format!(
+        "<tbl><tr>{}{}</tr><tr><trPr><gridBefore val='1'/></trPr>{}</tr></tbl>",
+        cell("a"),
+        cell("b"),
+        cell("2")
+    );
+    assert!(document(&short).ends_with("|  | 2 |"));
+    let merged = "<tr><tc><tcPr><vMerge/></tcPr></tc></tr>".repeat(20);
+    let nested = (0..12)
+        .fold("<p><r><t>x</t></r></p>".to_owned(), |inner, _| format!("<tbl><tr><tc>{inner}</tc></tr>{merged}</tbl>"));
+    assert!(document(&nested).len() < 10_000);
+}
+
 #[test]
 fn a_workbook_gives_each_visible_sheet_as_a_person_sees_its_values() {
     let text = |place, text| format!(r#"<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>"#);
     let rows = [
         text("A1", "Takings"),
-        text("A2", "Day") + &text("B2", "Share") + &text("XFD2", "Sum"),
+        text("A2", "Day") + &text("B2", "Share") + &text("C2", "gone") + &text("XFD2", "Sum"),
         r#"<c r="A3" s="1"><v>45352</v></c><c r="B3" s="2"><v>0.07</v></c>
-        <c r="XFD3"><f>0.1+0.2</f><v>0.30000000000000004</v></c>"#
+        <c r="XFD3" s="3"><f>0.1+0.2</f><v>0.30000000000000004</v></c>"#
             .to_owned(),
     ];
     let sheet = |rows: &[String]| {
-        format!("<worksheet><sheetData><row>{}</row></sheetData></worksheet>", rows.join("</row><row>"))
+        format!(
+            r#"<worksheet><cols><col min="3" max="3" hidden="1"/></cols><sheetData><row>{}</row></sheetData></worksheet>"#,
+            rows.join("</row><row>")
+        )
     };
     let file = zipped(&[
         ("_rels/.rels", &relations(&[("officeDocument", "xl/workbook.xml")])),
@@ -100,14 +159,15 @@ fn a_workbook_gives_each_visible_sheet_as_a_person_sees_its_values() {
         ),
         (
             "xl/styles.xml",
-            r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="9"/></cellXfs></styleSheet>"#,
+            r#"<styleSheet><numFmts><numFmt numFmtId="170" formatCode="0.0%_);(0.0%)"/><numFmt numFmtId="171" formatCode="0.00 [$€-407]"/></numFmts>
+            <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="170"/><xf numFmtId="171"/></cellXfs></styleSheet>"#,
         ),
         ("xl/worksheets/a.xml", &sheet(&rows)),
         ("xl/worksheets/b.xml", &sheet(&[text("A1", "gone")])),
     ]);
     assert_eq!(
         read(&file).unwrap().content,
-        "## March\n\nTakings\n\n| Day | Share | Sum |\n| --- | --- | --- |\n| 2024-03-01 | 7% | 0.3 |"
+        "## March\n\nTakings\n\n| Day | Share | Sum |\n| --- | --- | --- |\n| 2024-03-01 | 7% | 0.3 € |\n\n(Cells left out, in hidden rows or columns: 1)"
     );
 }
 
@@ -122,7 +182,19 @@ fn slides_come_in_their_order_with_their_titles_and_notes() {
             "p.xml",
             "<presentation xmlns:r='r'><sldIdLst><sldId id='7' r:id='r2'/><sldId r:id='r3'/><sldId r:id='r1'/></sldIdLst></presentation>",
         ),
-        ("1.xml", &format!("<sld>{}</sld>", shape("type='title'", "Thanks"))),
+        ("_rels/1.xml.rels", &relations(&[("chart", "c.xml")])),
+        (
+            "1.xml",
+            &format!(
+                "<sld>{}<grpSp><cNvPr hidden='1'/>{}</grpSp><graphicFrame><chart id='r1'/></graphicFrame></sld>",
+                shape("type='title'", "Thanks"),
+                shape("", "gone")
+            ),
+        ),
+        (
+            "c.xml",
+            "<ser><cat><pt idx='0'><v>Q1</v></pt><pt idx='1'><v>Q2</v></pt></cat><val><pt idx='1'><v>20</v></pt></val></ser>",
+        ),
         (
             "2.xml",
             &format!(
@@ -135,5 +207,8 @@ fn slides_come_in_their_order_with_their_titles_and_notes() {
         ("3.xml", &format!("<sld show='0'>{}</sld>", shape("", "gone"))),
         ("n.xml", &format!("<notes>{}</notes>", shape("type='body'", "Pause here."))),
     ]);
-    assert_eq!(read(&file).unwrap().content, "## Slide 1: Risks\n\n- Fog\n\nNotes: Pause here.\n\n## Slide 3: Thanks");
+    assert_eq!(
+        read(&file).unwrap().content,
+        "## Slide 1: Risks\n\n- Fog\n\nNotes: Pause here.\n\n## Slide 3: Thanks\n\n| Q1 | Q2 |\n| --- | --- |\n|  | 20 |"
+    );
 }

@@ -96,14 +96,17 @@ fn a_scanned_page_comes_as_a_picture() {
         let mut pdf = pdf(contents);
         let is_picture = |stream: &&mut Stream| stream.dict.get(b"Subtype").is_ok_and(|kind| *kind == "Image".into());
         let picture = pdf.objects.values_mut().filter_map(|it| it.as_stream_mut().ok()).find(is_picture).unwrap();
-        let size = dictionary! { "Subtype" => "Image", "Width" => 400, "Height" => 300, "BitsPerComponent" => 8 };
-        *picture = Stream::new(size, vec![200; 400 * 300]);
+        let size = dictionary! { "Subtype" => "Image", "Width" => 800, "Height" => 600, "BitsPerComponent" => 8 };
+        *picture = Stream::new(size, vec![200; 800 * 600]);
         picture.compress().unwrap();
         read(&saved(pdf)).unwrap()
     };
     assert!(scanned(&["/Scan Do"]).is_scan());
     let mixed = scanned(&[TEXT, "/Scan Do"]);
-    assert!(mixed.content.ends_with("(Page 2 is a scan, with no text)"));
+    assert!(mixed.content.ends_with("(Page 2 is a scan or a picture)"));
+    let stamped = scanned(&[&format!("/Scan Do {TEXT}")]);
+    assert!(stamped.scans.len() == 1 && stamped.content.ends_with("The ferry sails."));
+    assert!(scanned(&["/Scan Do"; 61]).content.ends_with("(Page 61 is a scan or a picture that Gannet cannot show)"));
     assert!(matches!(&mixed.scans[..], [scan] if scan.page == 2 && scan.base64.starts_with("iVBORw0KGgo")));
 }
 
@@ -142,6 +145,25 @@ fn a_table_keeps_its_empty_and_its_wrapped_cells_even_if_drawn_by_column() {
 }
 
 #[test]
+fn a_second_payment_of_a_day_has_a_row_of_its_own() {
+    let header = [(72, 700, "Day"), (130, 700, "What"), (300, 700, "Out"), (400, 700, "In")];
+    let rows = [(72, 688, "1 May"), (130, 688, "Rent"), (300, 688, "500"), (130, 676, "Refund"), (400, 676, "30")];
+    assert!(drawn(&[&header[..], &rows].concat()).ends_with("| 1 May | Rent | 500 |  |\n|  | Refund |  | 30 |"));
+}
+
+#[test]
+fn what_is_filled_in_is_read_and_what_is_off_the_paper_is_not() {
+    let mut pdf = pdf(&["BT /F 10 Tf 72 700 Td (Name:) Tj -900 0 Td (gone) Tj ET"]);
+    let field = |(left, flags, value)| {
+        let (place, value) = ([left, 695, left + 90, 712].map(Object::from).to_vec(), Object::string_literal(value));
+        dictionary! { "Subtype" => "Widget", "FT" => "Tx", "Ff" => flags, "Rect" => place, "V" => value }
+    };
+    let fields = [(104, 0, "A. Wren"), (300, 1 << 13, "gone")].map(field).map(|it| Object::from(pdf.add_object(it)));
+    pdf.get_dictionary_mut(pdf.get_pages()[&1]).unwrap().set("Annots", fields.to_vec());
+    assert_eq!(content(pdf).unwrap(), "Name: A. Wren");
+}
+
+#[test]
 fn only_a_password_to_open_keeps_the_reader_out() {
     assert_eq!(content(locked("secret")), Err(FileError::Locked));
     assert_eq!(content(locked("")).unwrap(), "The ferry sails.");
@@ -149,6 +171,7 @@ fn only_a_password_to_open_keeps_the_reader_out() {
         |password: &str| Source { password: Some(password.into()), ..Source::default() }.read(&saved(locked("secret")));
     assert_eq!(with("secret").unwrap().reading.content, "The ferry sails.");
     assert_eq!(with("guess").unwrap_err(), FileError::Locked);
+    assert_eq!(with("owner").unwrap_err(), FileError::UnusablePassword);
 }
 
 #[test]

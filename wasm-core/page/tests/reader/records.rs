@@ -114,3 +114,31 @@ fn a_button_is_pressed_while_it_brings_more() {
     let page = |last| each(1..=last, card) + "<button>Load more</button>";
     assert_eq!([2, 4, 4].map(|last| add(&mut gathering, &page(last), true)), [press.clone(), press, Next::Stop]);
 }
+
+#[test]
+fn cents_and_powers_do_not_run_into_their_number_and_ticks_are_read() {
+    let cells = "<td><b>$</b><b>10</b><b>99</b><td>10<sup>6</sup><td><input type=checkbox checked><td><img alt=Sold>";
+    let (rows, mut gathering) = (each(1..=3, |n| format!("<tr><td>Lot {n}{cells}")), Gathering::new(1));
+    add(&mut gathering, &format!("<table><tr><th>A<th>B<th>C<th>D<th>E{rows}</table>"), true);
+    assert_eq!(lines(&gathering)[1], "Lot 1 | $10.99 | 10^6 | yes | Sold");
+}
+
+#[test]
+fn what_is_hidden_in_a_record_is_in_no_cell() {
+    let hidden = "<i style=visibility:hidden title='gone 1'></i><a style=visibility:hidden href=/gone>x</a></div>";
+    let mut gathering = Gathering::new(1);
+    add(&mut gathering, &each(1..=4, |n| card(n).replace("</div>", hidden)), true);
+    assert!(lines(&gathering).len() == 5 && !lines(&gathering).concat().contains("gone"));
+}
+
+#[test]
+fn a_merged_cell_does_not_multiply_a_page() {
+    let merged = format!("<tr><td>x<td rowspan=900 colspan=100>{}", "word ".repeat(2000));
+    let mut gathering = Gathering::new(1);
+    add(
+        &mut gathering,
+        &format!("<table><tr><th>a<th>b{merged}{}", each(1..=2000, |n| format!("<tr><td>{n}<td>y"))),
+        true,
+    );
+    assert!(lines(&gathering).concat().len() < 60 << 20);
+}

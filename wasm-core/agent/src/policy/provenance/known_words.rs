@@ -17,6 +17,9 @@ const COMMON: &str = "\
 
 /// Longest first within each script.
 const ENDINGS: &str = "ing es ed er en s e ами ями ого ему ая ие ий ой ом ов ей ые ый ах а е и о у ы ю я ь";
+/// Other signs, or longer rows of these, can spell as letters do.
+const PUNCTUATION: &str = "–—‘’“”„«»…¿¡°€£¥₽、。，！？：「」";
+const LONGEST_PUNCTUATION: usize = 3;
 const SHORTEST_STEM: usize = 3;
 const YEARS_IN_QUERIES: std::ops::RangeInclusive<u16> = 2020..=2039;
 
@@ -38,7 +41,16 @@ impl<'t> KnownWords<'t> {
         let is_common = |word: &String| COMMON.split(' ').any(|common| common == word);
         let runs = words.chunk_by(|one, next| is_piece(one) && is_piece(next));
         let mut spelled = runs.filter(|run| run.len() > 2 && !run.iter().all(is_common));
-        words.iter().all(|word| self.has(word)) && spelled.all(|run| self.has(&run.concat()))
+        words.iter().all(|word| self.has(word))
+            && spelled.all(|run| self.has(&run.concat()))
+            && text.split(char::is_alphanumeric).all(|between| self.has_signs(between.trim()))
+    }
+
+    fn has_signs(&self, signs: &str) -> bool {
+        let marks = || signs.chars().filter(|sign| !sign.is_ascii_whitespace());
+        let is_ordinary = |sign: char| sign.is_ascii_punctuation() || PUNCTUATION.contains(sign);
+        (marks().count() <= LONGEST_PUNCTUATION && marks().all(is_ordinary))
+            || self.texts.iter().any(|text| text.contains(signs))
     }
 
     fn has(&self, word: &str) -> bool {

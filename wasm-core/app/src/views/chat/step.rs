@@ -48,7 +48,7 @@ pub fn step(app: App, intent: &Intent, progress: &Progress) -> AnyView {
             </summary>
             {outcome.map(details)}
         </details>
-        {outcome.and_then(|outcome| outcome.table.as_ref()).map(|gathered| table(app, gathered))}
+        {outcome.and_then(|outcome| Some(table(app, outcome.table.as_ref()?, outcome.may_echo)))}
         {lacks_host.then(|| host_help(app))}
     }
     .into_any()

@@ -170,8 +170,14 @@ fn listeners() -> (Vec<RequestListener>, Listener) {
     let requests = if can_hold_responses() {
         vec![
             RequestListener::new("onBeforeRequest", pages(), &["blocking"], |it| {
-                give_way_to_user(&it);
-                promise(it.tab_id, Some(it.url))
+                promise(it.tab_id, it.initiator.map(|_| it.url))
+            }),
+            // A sandboxed frame is no initiator either. Only a header tells it from the user.
+            RequestListener::new("onBeforeSendHeaders", pages(), &["requestHeaders", "blocking"], |it| {
+                if it.header("sec-fetch-site") == Some("none") {
+                    give_way_to_user(&it);
+                }
+                promise(it.tab_id, it.initiator.is_none().then_some(it.url))
             }),
             RequestListener::new("onHeadersReceived", pages(), &["responseHeaders", "blocking"], |it: Request| {
                 promise(it.tab_id, it.redirect())

@@ -26,7 +26,9 @@ pub struct Request {
     /// The page or extension that set it off.
     #[serde(alias = "originUrl")]
     pub initiator: Option<String>,
-    response_headers: Option<Vec<Header>>,
+    /// Of the request or its answer, whichever the listener has asked for.
+    #[serde(rename = "responseHeaders", alias = "requestHeaders")]
+    headers: Option<Vec<Header>>,
 }
 
 /// A document's request that the debugger has paused, before it is sent or at its answer's headers.
@@ -88,15 +90,15 @@ impl Request {
     }
 
     pub fn head(&self) -> Head {
-        head_of(self.response_headers.as_deref().unwrap_or_default())
+        head_of(self.headers.as_deref().unwrap_or_default())
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
-        header(self.response_headers.as_deref()?, name)
+        header(self.headers.as_deref()?, name)
     }
 
     pub fn redirect(&self) -> Option<Url> {
-        redirect(&self.url, self.status_code, self.response_headers.as_deref()?)
+        redirect(&self.url, self.status_code, self.headers.as_deref()?)
     }
 }
 

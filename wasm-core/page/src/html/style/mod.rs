@@ -115,7 +115,7 @@ fn default_style(node: Node) -> Style {
     let has = |name: &str| node.attribute_named(name).is_some();
     let mut style = match node.tag_name() {
         "a" | "span" => Style::empty(),
-        "template" if has("shadowrootmode") => Style::empty(),
+        "template" if has("shadowrootmode") || has("shadowmode") => Style::empty(),
         "dialog" if !has("open") => Style::NONE,
         "head" | "script" | "style" | "template" | "noscript" | "title" | "meta" | "link" | "datalist" | "rp"
         | "noembed" | "noframes" => Style::NONE,

@@ -8,6 +8,8 @@ use crate::document::{Node, name};
 
 const KINDS: [&str; 8] = ["accordion", "collapse", "collapsible", "collapsable", "faq", "spoiler", "tabs", "tab"];
 const PARTS: [&str; 5] = ["answer", "body", "content", "pane", "panel"];
+/// These fade in when something happens, which it has not.
+const NOTICES: [&str; 8] = ["alert", "error", "modal", "notification", "popup", "snackbar", "toast", "tooltip"];
 const REVEALS: [&str; 5] = ["animate", "animated", "fade", "reveal", "wow"];
 
 /// What the openers that have been seen so far would open.
@@ -21,7 +23,8 @@ impl<'d> Panels<'d> {
     pub fn note_shown(&mut self, node: Node<'d>) {
         let toggle = || node.attribute_named("data-bs-toggle").or(node.attribute_named("data-toggle"));
         let controls = node.attribute(&name!("aria-controls"));
-        let is_closed = node.attribute(&name!("aria-expanded")) == Some("false");
+        let is_named_so = || node.is(&name!("button")) && has_class_word(node, &["accordion", "collapsible"]);
+        let is_closed = node.attribute(&name!("aria-expanded")).map_or_else(is_named_so, |state| state == "false");
         let role = node.attribute(&name!("role"));
         let opens_other = || {
             node.attribute(&name!("aria-haspopup")).is_some_and(|popup| popup != "false")
@@ -52,13 +55,23 @@ impl<'d> Panels<'d> {
 }
 
 pub fn fades_in(node: Node, style: Style) -> bool {
-    let is_reveal = |word: &str| REVEALS.iter().any(|reveal| word.eq_ignore_ascii_case(reveal));
     let is_marked = || {
         ["data-aos", "data-w-id"].iter().any(|name| node.attribute_named(name).is_some())
-            || node.classes().flat_map(|class| class.split(['-', '_'])).any(is_reveal)
+            || has_class_word(node, &REVEALS)
+    };
+    let is_notice = || {
+        matches!(node.attribute(&name!("role")), Some("alert" | "status" | "dialog" | "tooltip"))
+            || node.attribute(&name!("aria-live")).is_some()
+            || has_class_word(node, &NOTICES)
     };
     !style.intersects(Style::POSITIONED)
         && (style & (Style::ANIMATED | Style::HIDDEN) == Style::ANIMATED || is_marked())
+        && !is_notice()
+}
+
+fn has_class_word(node: Node, words: &[&str]) -> bool {
+    let mut own = node.classes().flat_map(|class| class.split(['-', '_']));
+    own.any(|own| words.iter().any(|word| own.eq_ignore_ascii_case(word)))
 }
 
 /// Such as `tab-pane`, `faq__answer` or `accordionBody`.

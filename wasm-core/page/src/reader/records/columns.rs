@@ -7,7 +7,7 @@ use super::{
     fields::{self, Field, Kind},
 };
 
-const MOST_COLUMNS: usize = 200;
+pub const MOST_COLUMNS: usize = 200;
 const UNNAMED: &str = "Text";
 /// Nameless fields that fewer than one in so many records have share a column.
 const RARE: usize = 4;

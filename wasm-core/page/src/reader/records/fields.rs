@@ -104,9 +104,25 @@ pub fn is_sum(text: &str) -> bool {
 }
 
 /// A cell of a table, whole.
-pub fn cell(node: Node, place: u64, name: String, survey: &Survey) -> Field {
-    let link = link_of(node, survey);
-    Field { place, family: place, name, text: text_of(node), link, kind: Kind::Cell }
+pub fn cell(node: Node, survey: &Survey) -> Field {
+    let text = Some(text_of(node)).filter(|text| !text.is_empty()).or_else(|| shown(node).find_map(sign_of));
+    let (text, link) = (text.unwrap_or_default(), link_of(node, survey));
+    Field { place: 0, family: 0, name: String::new(), text, link, kind: Kind::Cell }
+}
+
+/// What a tick or an icon says.
+fn sign_of(node: Node) -> Option<String> {
+    match node.attribute(&name!("type")) {
+        _ if is_invisible(node) => None,
+        Some("checkbox" | "radio") => {
+            Some(if node.attribute(&name!("checked")).is_some() { "yes" } else { "no" }.to_owned())
+        }
+        _ => node.attribute(&name!("alt")).or(node.attribute(&name!("aria-label"))).map(tidy),
+    }
+}
+
+fn is_invisible(node: Node) -> bool {
+    node.facts().flags.contains(Flags::INVISIBLE)
 }
 
 pub fn digest(value: impl Hash) -> u64 {
@@ -127,12 +143,25 @@ pub fn text_of(node: Node) -> String {
         let has_left_block = std::iter::from_fn(|| ends.pop_if(|end| *end <= inner.index())).count() > 0;
         let is_block = inner.facts().flags.contains(Flags::BLOCK) || inner.is(&name!("br"));
         ends.extend(is_block.then(|| inner.end()));
-        // Raised cents would run into the sum.
-        let is_cents = inner.is(&name!("sup")) && text.ends_with(|it: char| it.is_ascii_digit());
-        text.push_str(if has_left_block || is_block || is_cents { " " } else { "" });
-        text.push_str(shown_text(inner).unwrap_or_default());
+        text.push_str(if has_left_block || is_block { " " } else { "" });
+        if let Some(piece) = shown_text(inner) {
+            text.extend([joint(&text, piece, inner), piece]);
+        }
     }
     tidy(&text)
+}
+
+/// Cents and powers stand apart only by their style, and would run into the number before them.
+fn joint(before: &str, piece: &str, node: Node) -> &'static str {
+    let is_digit = |it: char| it.is_ascii_digit();
+    let is_price = || is_sum(before.trim()) || node.ancestors().take(3).any(|outer| name_of(outer) == "price");
+    match piece.bytes().take_while(u8::is_ascii_digit).count() {
+        digits if digits == 0 || !before.ends_with(is_digit) => "",
+        2 if is_price() && before.contains('.') => ",",
+        2 if is_price() => ".",
+        _ if node.parent().is_some_and(|parent| parent.is(&name!("sup"))) => "^",
+        _ => "",
+    }
 }
 
 fn visit_all<'d>(siblings: impl Iterator<Item = Node<'d>>, outer: Path, survey: &Survey, record: &mut Record) {
@@ -166,7 +195,7 @@ fn visit(node: Node, path: Path, survey: &Survey, record: &mut Record) {
     let label = || {
         node.attribute(&name!("aria-label"))
             .or(node.attribute(&name!("title")))
-            .filter(|it| it.contains(char::is_numeric))
+            .filter(|it| it.contains(char::is_numeric) && !is_invisible(node))
     };
     if node.is(&name!("img")) {
         let picture = Image::of(node, survey).filter(|_| record.iter().all(|field| field.kind != Kind::Picture));
@@ -183,7 +212,7 @@ fn visit(node: Node, path: Path, survey: &Survey, record: &mut Record) {
         let before = record.len();
         visit_all(node.children(), path, survey, record);
         // A link that lies over its card has no words.
-        if node.is(&name!("a")) && record.len() == before {
+        if node.is(&name!("a")) && record.len() == before && !is_invisible(node) {
             record.push(field(String::new(), Kind::Text));
         }
     }
@@ -220,7 +249,7 @@ fn in_full(node: Node) -> String {
 
 fn link_of(node: Node, survey: &Survey) -> Option<String> {
     let mut around = std::iter::once(node).chain(shown(node)).chain(node.ancestors().take(MAX_DEPTH));
-    let written = around.find(|it| it.is(&name!("a")))?.attribute(&name!("href"))?;
+    let written = around.find(|it| it.is(&name!("a")) && !is_invisible(*it))?.attribute(&name!("href"))?;
     survey.address(written).filter(|_| !written.starts_with('#') || written.starts_with("#/"))
 }
 

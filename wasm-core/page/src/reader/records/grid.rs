@@ -1,36 +1,56 @@
 //! A table that has a header, as records with a field for each column.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::{Candidate, Record, fields};
+use super::{
+    Candidate, Record,
+    columns::MOST_COLUMNS,
+    fields::{self, Field},
+};
 use crate::{
     document::{Node, name},
     reader::blocks::{Survey, table},
+    tokens,
 };
 
-const MOST_COLUMNS: usize = 200;
+/// What merged cells may add to a page: so many more cells, of so many tokens each.
+const MOST_REPEATS: usize = 100_000;
+const LONGEST_REPEAT: usize = 100;
 
 pub fn candidates<'d>(survey: &Survey<'d>) -> Vec<Candidate<'d>> {
     let tables = crate::reader::blocks::shown(survey.document.root()).filter(|node| table::is_table(*node));
-    let mut found: Vec<Candidate> = Vec::new();
+    let (mut found, mut repeats) = (Vec::<Candidate>::new(), MOST_REPEATS);
     for node in tables {
         if found.last().is_none_or(|outer| !outer.first.contains(node)) {
-            found.extend(records(node, survey).map(|records| Candidate { first: node, end: node.end(), records }));
+            found.extend(records(node, survey, &mut repeats).map(|records| Candidate {
+                first: node,
+                end: node.end(),
+                records,
+            }));
         }
     }
     found
 }
 
-fn records(node: Node, survey: &Survey) -> Option<Vec<Record>> {
+fn records(node: Node, survey: &Survey, repeats: &mut usize) -> Option<Vec<Record>> {
     let rows = table::rows(node);
     let header_rows = rows.iter().take_while(|row| row.is_header()).count();
-    let slots = laid_out(&rows);
+    let slots = laid_out(&rows, repeats);
     let (header, body) = slots.split_at_checked(header_rows).filter(|(header, _)| !header.is_empty())?;
+    let mut known = HashMap::<usize, Field>::new();
+    let mut field_of = |cell: Node| {
+        known.get(&cell.index()).cloned().unwrap_or_else(|| {
+            let field = fields::cell(cell, survey);
+            let text = tokens::clip(&field.text, LONGEST_REPEAT).to_owned();
+            known.insert(cell.index(), Field { text, ..field.clone() });
+            field
+        })
+    };
     let name_of = |column: usize| {
         let mut levels: Vec<_> =
-            header.iter().filter_map(|row| row.get(&column)).map(|it| fields::text_of(*it)).collect();
+            header.iter().filter_map(|row| row.get(&column)).map(|it| field_of(*it).text).collect();
         levels.dedup();
-        levels.join(" / ").trim_matches([' ', '/']).to_owned()
+        tokens::clip(levels.join(" / ").trim_matches([' ', '/']), LONGEST_REPEAT).to_owned()
     };
     let names: Vec<String> = (0..MOST_COLUMNS).map(name_of).collect();
     let is_record = |(row, _): &(&table::Row, _)| {
@@ -39,7 +59,8 @@ fn records(node: Node, survey: &Survey) -> Option<Vec<Record>> {
     };
     let record = |(_, slots): (_, &BTreeMap<usize, Node>)| {
         let field = |(&column, &cell): (&usize, &Node)| {
-            fields::cell(cell, fields::digest((column, &names[column])), names[column].clone(), survey)
+            let (place, name) = (fields::digest((column, &names[column])), names[column].clone());
+            Field { place, family: place, name, ..field_of(cell) }
         };
         slots.iter().map(field).collect()
     };
@@ -47,15 +68,20 @@ fn records(node: Node, survey: &Survey) -> Option<Vec<Record>> {
 }
 
 /// For each row, its cells by column. A merged cell is in each place that it covers.
-fn laid_out<'d>(rows: &[table::Row<'d>]) -> Vec<BTreeMap<usize, Node<'d>>> {
+fn laid_out<'d>(rows: &[table::Row<'d>], repeats: &mut usize) -> Vec<BTreeMap<usize, Node<'d>>> {
     // For each column, a cell and the row at which it ends.
     let mut open = BTreeMap::<usize, (Node, usize)>::new();
     let lay_out = |(top, row): (usize, &table::Row<'d>)| {
         open.retain(|_, (_, end)| *end > top);
         let mut free = (0..MOST_COLUMNS).filter(|column| !open.contains_key(column)).collect::<Vec<_>>().into_iter();
         for &cell in &row.cells {
-            let end = top.saturating_add(table::span(cell, "rowspan").max(1));
-            open.extend(free.by_ref().take(table::span(cell, "colspan").max(1)).map(|column| (column, (cell, end))));
+            let span = |name, most| table::span(cell, name).clamp(1, most);
+            let mut size = (span("colspan", MOST_COLUMNS), span("rowspan", rows.len() - top));
+            match repeats.checked_sub(size.0 * size.1 - 1) {
+                Some(left) => *repeats = left,
+                None => size = (1, 1),
+            }
+            open.extend(free.by_ref().take(size.0).map(|column| (column, (cell, top + size.1))));
         }
         open.iter().map(|(column, (cell, _))| (*column, *cell)).collect()
     };

@@ -104,7 +104,7 @@ impl Candidate<'_> {
         let has_links = most_have(|field| field.link.is_some());
         let breadth = match places.len() {
             _ if 2 * self.records.iter().filter(|record| is_several(record)).count() >= count => 0.2,
-            1 if count > 2 && (has_links || self.first.tag_name() == "li") => 0.1,
+            1 if count > 2 && (has_links || matches!(self.first.tag_name(), "li" | "table")) => 0.1,
             // The paragraphs of an article.
             1 if count > 1 => 0.0,
             fields => (fields.min(4) as f64).sqrt(),
