@@ -23,6 +23,7 @@ chrome.notifications.onClicked.addListener((id) => {
 });
 
 chrome.runtime.onInstalled.addListener(addMenus);
+chrome.runtime.onInstalled.addListener(({ reason }) => void (reason === "install" && welcome()));
 chrome.runtime.onStartup.addListener(addMenus);
 
 chrome.contextMenus.onClicked.addListener(({ menuItemId, selectionText = "" }, tab) => {
@@ -33,6 +34,12 @@ chrome.contextMenus.onClicked.addListener(({ menuItemId, selectionText = "" }, t
 chrome.commands.onCommand.addListener((command, tab) => {
   if (tab) void handOver(tab, command === "read-page" ? { kind: "read" } : undefined);
 });
+
+/** A store's install hides the icon, and no sidebar opens without a click. A command's browser gets no extra tab. */
+async function welcome() {
+  const { installType } = await chrome.management.getSelf();
+  if (installType === "normal") await chrome.tabs.create({ url: "/pages/sidebar.html" });
+}
 
 function addMenus() {
   const { contextMenus, i18n } = chrome;

@@ -2,17 +2,18 @@
 //
 // `chrome.i18n` would not do: the Web UI has none, and it cannot follow a language that the user chose.
 
-const LANGUAGES = ["en", "ru"];
+/** @type {Record<string, string | undefined>} The folder of each, as the stores name it. */
+const FOLDERS = { de: "de", en: "en", es: "es", fr: "fr", ja: "ja", pt: "pt_BR", ru: "ru", zh: "zh_CN" };
 
 const browserLanguage = globalThis.chrome?.i18n?.getUILanguage() ?? "";
 const wishes = [localStorage.getItem("language") ?? "", navigator.language, browserLanguage];
-const chosen = wishes.map((tag) => tag.slice(0, 2)).find((code) => LANGUAGES.includes(code)) ?? "en";
+const chosen = wishes.map((tag) => tag.slice(0, 2)).find((code) => code in FOLDERS) ?? "en";
 
 document.documentElement.lang = chosen;
 document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
 
 /** @type {Record<string, {message: string} | undefined>} */
-const messages = await (await fetch(`../_locales/${chosen}/messages.json`)).json();
+const messages = await (await fetch(`../_locales/${FOLDERS[chosen]}/messages.json`)).json();
 
 export function language() {
   return chosen;

@@ -64,6 +64,8 @@ impl Drop for Process {
 pub fn isolated(program: impl AsRef<OsStr>, home: &Path) -> Command {
     let mut command = Command::new(program);
     command.env_clear().env("HOME", home).env("PATH", search_path()).env("LANG", "C.UTF-8").current_dir(home);
+    // No test may reach the services that need no key.
+    command.env("SEARCH_PROVIDER", "none");
     command
 }
 

@@ -7,7 +7,7 @@
     /** @param {number} steps */
     travel: (steps) => history.go(steps),
   };
-  const seeing = { Page, Frames, Inspect, Points, Masks, Target, Watch, Hooks, StandIns, Downloads, Successors };
+  const seeing = { Page, PageTools, Frames, Inspect, Points, Masks, Target, Watch, Hooks, StandIns, Downloads, Successors };
   /** @type {Scripts} */
   const scripts = { ...seeing, Guard, Mouse, Scrolling, Focus, Keys, Editors, Fields, Edits, Files, Sliders, Choices };
 

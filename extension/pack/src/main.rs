@@ -34,7 +34,13 @@ fn main() -> Result<()> {
         copy(&bindings, &folder.join("wasm"), |_| true)?;
         fs::write(folder.join("manifest.json"), serde_json::to_string_pretty(&manifest(browser)?)?)?;
         if zipped {
-            zip(&folder, &out.join(format!("gannet-{browser}.zip")))?;
+            zip(&folder, &manifest(browser)?, &out.join(format!("gannet-{browser}.zip")))?;
+        }
+        if zipped && browser == "chrome" {
+            // The Web Store refuses a key, and gives the id itself.
+            let mut keyless = manifest(browser)?;
+            keyless.as_object_mut().and_then(|fields| fields.remove("key"));
+            zip(&folder, &keyless, &out.join("gannet-chrome-store.zip"))?;
         }
     }
     Ok(())
@@ -91,11 +97,16 @@ fn copy(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
 }
 
 /// Leaves an equal zip untouched, so that the program that carries it is not built again.
-fn zip(folder: &Path, to: &Path) -> Result<()> {
+fn zip(folder: &Path, manifest: &Value, to: &Path) -> Result<()> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for file in files(folder)? {
         archive.start_file_from_path(&file, SimpleFileOptions::default())?;
-        archive.write_all(&fs::read(folder.join(file))?)?;
+        let is_manifest = file == Path::new("manifest.json");
+        archive.write_all(&if is_manifest {
+            serde_json::to_vec_pretty(manifest)?
+        } else {
+            fs::read(folder.join(file))?
+        })?;
     }
     let archive = archive.finish()?.into_inner();
     if !fs::read(to).is_ok_and(|old| old == archive) {

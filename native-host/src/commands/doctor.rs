@@ -7,7 +7,7 @@ use gannet_protocol::{
     host::HostState,
     link::{Command, Response},
     settings::Settings,
-    web::WebError,
+    web::{WebError, WebSettings},
 };
 use serde::Serialize;
 
@@ -59,7 +59,11 @@ async fn examine(progress: &Progress) -> Result<Vec<Check>> {
         }
         started => Check::of("Background browser", started),
     });
-    checks.push(match web.search("gannet", &settings.web).await {
+    let chosen = WebSettings { keyless_search: false, ..settings.web.clone() };
+    checks.push(match web.search("gannet", &chosen).await {
+        Err(WebError::NoSearchService) if settings.web.keyless_search => {
+            Check::note("Search", "no service is set here, so those that need no key are asked")
+        }
         Err(WebError::NoSearchService) => {
             Check::note("Search", "none is set here. Set SEARCH_PROVIDER and SEARCH_API_KEY")
         }

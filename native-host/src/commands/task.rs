@@ -44,6 +44,12 @@ pub(super) async fn run(
             "no model is set up. Set LLM_PROVIDER and LLM_API_KEY in the environment or in .env, \
              or run `gannet open` and add one under Models"
         );
+        if settings.searches_keyless() {
+            crate::web::tell_of_keyless();
+        }
+        if mode == Mode::Task && settings.connection().is_some_and(|it| it.endpoint.is_weak()) {
+            terminal::note("This model is small, and may lose its way in a task. A larger one does better.");
+        }
         let chat = session::new_chat();
         options.url.iter().for_each(|url| progress.status(&format!("Opening {url}")));
         unless_interrupted(send(&engine, &chat, Draft { mode, text, ..Draft::default() }, options.url)).await?;

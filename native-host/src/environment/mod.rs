@@ -12,12 +12,21 @@ use gannet_protocol::{
 
 use crate::address::web_address;
 
-const SEARCH_PROVIDERS: [(&str, SearchProvider); 5] = [
-    ("brave", SearchProvider::Brave),
-    ("tavily", SearchProvider::Tavily),
-    ("serper", SearchProvider::Serper),
-    ("exa", SearchProvider::Exa),
-    ("searxng", SearchProvider::Searxng),
+#[derive(Clone, Copy)]
+enum Search {
+    Service(SearchProvider),
+    Keyless,
+    Off,
+}
+
+const SEARCH_PROVIDERS: [(&str, Search); 7] = [
+    ("brave", Search::Service(SearchProvider::Brave)),
+    ("tavily", Search::Service(SearchProvider::Tavily)),
+    ("serper", Search::Service(SearchProvider::Serper)),
+    ("exa", Search::Service(SearchProvider::Exa)),
+    ("searxng", Search::Service(SearchProvider::Searxng)),
+    ("keyless", Search::Keyless),
+    ("none", Search::Off),
 ];
 
 const READING_MODES: [(&str, ReadingMode); 3] =
@@ -91,7 +100,15 @@ impl Environment {
 
     pub fn apply_search(&self, web: &mut WebSettings) -> Result<()> {
         let (key, base_url) = (self.key("SEARCH_API_KEY")?, self.address("SEARCH_BASE_URL")?);
-        let Some(provider) = self.choice("SEARCH_PROVIDER", &SEARCH_PROVIDERS)? else { return Ok(()) };
+        let provider = match self.choice("SEARCH_PROVIDER", &SEARCH_PROVIDERS)? {
+            None => return Ok(()),
+            Some(Search::Service(provider)) => provider,
+            Some(other) => {
+                (web.search, web.keyless_search) = (None, matches!(other, Search::Keyless));
+                web.keyless_base_url = base_url.unwrap_or_default();
+                return Ok(());
+            }
+        };
         let stored = web.search.as_ref().is_some_and(|stored| stored.provider == provider);
         if stored && key.is_none() && base_url.is_none() {
             return Ok(());

@@ -50,6 +50,7 @@ pub fn describe(card: &Card) -> String {
         Card::Look { url, signed_in: true } => format!("Show the model a screenshot of your tab at {url}?"),
         Card::Look { url, signed_in: false } => format!("Show the model a screenshot of {url}?"),
         Card::Watch { url, words } => format!("Check {words:?} at {url} on a schedule, with your logins?"),
+        Card::Tool { owner, name, arguments } => format!("Have {owner} do {name:?}, with {arguments}?"),
         Card::Password { file, was_wrong: false } => format!("{file} needs its password."),
         Card::Password { file, was_wrong: true } => format!("That password does not open {file}."),
         Card::Question { question } => format!("The model asks: {question}"),

@@ -4,14 +4,21 @@ use std::time::Duration;
 
 use gannet_files::Source;
 use gannet_page::reader::{MAX_FILE_BYTES, MAX_PAGE_BYTES};
-use gannet_protocol::web::WebError;
+use gannet_protocol::{
+    address::{anonymous, server_of},
+    web::WebError,
+};
 use reqwest::{
     Response,
     header::{ACCEPT, CONTENT_TYPE, HeaderName, LOCATION},
 };
 use url::Url;
 
-use super::{guard::Guard, http};
+use super::{
+    guard::{Cleared, Guard},
+    http,
+    socks::Proxy,
+};
 
 pub const MAX_REDIRECTS: usize = 10;
 
@@ -57,17 +64,11 @@ pub async fn fetch(url: &Url, guard: &Guard, wanted: Wanted) -> Result<Fetched, 
     http::within(wanted.time, follow(url.clone(), guard.clone(), wanted)).await
 }
 
-/// Drops a name and password, which would be a login.
-pub fn anonymous(mut url: Url) -> Url {
-    url.set_username("").and_then(|()| url.set_password(None)).ok();
-    url
-}
-
 async fn follow(mut url: Url, mut guard: Guard, wanted: Wanted) -> Result<Fetched, WebError> {
     for _ in 0..=MAX_REDIRECTS {
         url = anonymous(url);
         guard.check_site(&url)?;
-        let response = get(&url, &guard, wanted.accept).await?;
+        let (response, _tunnel) = get(&url, &guard, wanted.accept).await?;
         if response.status().is_success() {
             let content_type = header(&response, CONTENT_TYPE);
             let most = if content_type.as_deref().is_some_and(names_html) { MAX_PAGE_BYTES } else { MAX_FILE_BYTES };
@@ -83,12 +84,23 @@ async fn follow(mut url: Url, mut guard: Guard, wanted: Wanted) -> Result<Fetche
 }
 
 /// A client of its own for each request can dial nothing but what the guard has just cleared.
-async fn get(url: &Url, guard: &Guard, accept: &str) -> Result<Response, WebError> {
-    let cleared = guard.clear(url).await?;
-    let client =
-        http::client_for(url).no_proxy().resolve_to_addrs(url.host_str().unwrap_or_default(), cleared.addresses());
+async fn get(url: &Url, guard: &Guard, accept: &str) -> Result<(Response, Option<Proxy>), WebError> {
+    let (client, mut tunnel) = (http::client_for(url).no_proxy(), None);
+    let refused = || WebError::ProxyRefused { address: server_of(url) };
+    let client = match guard.clear(url).await? {
+        Cleared::Direct(addresses) => client.resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses),
+        // The library would ask the user's proxy for a plain page by name, which the proxy would resolve anew.
+        Cleared::Proxied { .. } => {
+            let own = tunnel.insert(Proxy::start().await.map_err(|_| refused())?);
+            own.obey(guard.clone());
+            client.proxy(reqwest::Proxy::all(own.local_address()).map_err(|_| refused())?)
+        }
+    };
     let request = async { client.build()?.get(url.clone()).header(ACCEPT, accept).send().await };
-    request.await.map_err(|error| http::failure(url, &error))
+    match request.await.map_err(|error| http::failure(url, &error)) {
+        Err(WebError::Unreachable { .. }) if tunnel.is_some() => Err(refused()),
+        response => Ok((response?, tunnel)),
+    }
 }
 
 fn names_html(content_type: &str) -> bool {

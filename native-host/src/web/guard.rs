@@ -1,6 +1,7 @@
 //! The one gate for whatever a model or a page chose to load.
 //!
-//! A name is resolved once, every address is checked, and only those addresses are dialled.
+//! A name is resolved once, every address is checked, and only those addresses are dialled. Where a proxy or a
+//! VPN resolves it out of sight, only HTTPS is let through, since no private server has a stranger's certificate.
 
 use std::{
     env, io,
@@ -13,7 +14,11 @@ use gannet_protocol::{
     address::{LocalServers, is_local, is_public, server_of},
     web::{WebError, WebSettings},
 };
+use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use url::{Host, Url};
+
+/// A name whose real address is public for good.
+const WITNESS: &str = "example.com";
 
 #[derive(Clone)]
 pub struct Guard {
@@ -27,14 +32,15 @@ pub struct Guard {
     confined_to: Option<String>,
 }
 
-/// Only the guard builds one. Dialling it never resolves the name again.
-#[derive(Debug, PartialEq)]
-pub struct Cleared(Vec<SocketAddr>);
-
-impl Cleared {
-    pub fn addresses(&self) -> &[SocketAddr] {
-        &self.0
-    }
+/// The way to a page. Dialling it never resolves the name again.
+#[derive(Debug)]
+pub enum Cleared {
+    Direct(Vec<SocketAddr>),
+    /// The user's proxy is to connect to this address. It is given a name only where TLS will prove it.
+    Proxied {
+        proxy: Intercept,
+        target: String,
+    },
 }
 
 /// What the guard asks the operating system.
@@ -42,6 +48,7 @@ pub trait Network: Send + Sync {
     fn resolve<'a>(&'a self, name: &'a str) -> BoxFuture<'a, io::Result<Vec<IpAddr>>>;
     /// This computer's address on the way to another.
     fn source_towards(&self, ip: IpAddr) -> Option<IpAddr>;
+    fn proxy_for(&self, url: &Url) -> Option<Intercept>;
 }
 
 impl Guard {
@@ -82,12 +89,27 @@ impl Guard {
         if !listed && is_local(url) {
             return Err(self.refusal(url));
         }
-        let ips = self.resolve(host).await?;
-        // One private address spoils them all, since any of them may be dialled.
-        if !listed && !ips.iter().all(|&ip| is_public(ip) && !self.is_at_home(ip)) {
-            return Err(self.refusal(url));
-        }
-        Ok(Cleared(ips.into_iter().map(|ip| SocketAddr::new(ip, port)).collect()))
+        let (name, is_proven) = (host.to_string(), url.scheme() == "https" && port == 443);
+        let proxy = self.network.proxy_for(url).filter(|_| !listed && !name.trim_end_matches('.').ends_with(".onion"));
+        let unseen = |ips| if is_proven { Ok(ips) } else { Err(WebError::OnlyHttps { host: name.clone() }) };
+        let ips = match self.resolve(host).await {
+            Err(_) if proxy.is_some() => unseen(Vec::new())?,
+            Ok(ips) if listed => ips,
+            Ok(ips) if ips.iter().any(is_stand_in) && self.is_behind_vpn().await => {
+                unseen(ips.into_iter().filter(is_stand_in).collect())?
+            }
+            // One private address spoils them all, since any of them may be dialled.
+            Ok(ips) if !ips.iter().all(|&ip| is_public(ip) && !self.is_at_home(ip)) => return Err(self.refusal(url)),
+            resolved => resolved?,
+        };
+        let addresses: Vec<_> = ips.into_iter().map(|ip| SocketAddr::new(ip, port)).collect();
+        let Some(proxy) = proxy else { return Ok(Cleared::Direct(addresses)) };
+        let checked = addresses.iter().min_by_key(|address| address.is_ipv6()).filter(|_| !is_proven);
+        Ok(Cleared::Proxied { proxy, target: checked.map_or(format!("{name}:{port}"), SocketAddr::to_string) })
+    }
+
+    async fn is_behind_vpn(&self) -> bool {
+        self.network.resolve(WITNESS).await.is_ok_and(|ips| ips.iter().any(is_stand_in))
     }
 
     async fn resolve(&self, host: Host<&str>) -> Result<Vec<IpAddr>, WebError> {
@@ -119,9 +141,18 @@ impl Guard {
     }
 }
 
+/// Whether it is in 198.18.0.0/15, from which some VPNs answer every name.
+fn is_stand_in(ip: &IpAddr) -> bool {
+    matches!(ip, IpAddr::V4(ip) if matches!(ip.octets(), [198, 18 | 19, ..]))
+}
+
 struct System;
 
 impl Network for System {
+    fn proxy_for(&self, url: &Url) -> Option<Intercept> {
+        Matcher::from_system().intercept(&url.origin().ascii_serialization().parse().ok()?)
+    }
+
     fn resolve<'a>(&'a self, name: &'a str) -> BoxFuture<'a, io::Result<Vec<IpAddr>>> {
         Box::pin(async move { Ok(tokio::net::lookup_host((name, 0)).await?.map(|address| address.ip()).collect()) })
     }
@@ -143,7 +174,7 @@ pub mod tests {
 
     /// A guard whose name server gives these answers in turn, and must not be asked more often.
     pub fn scripted(listed: &str, answers: &[&'static str]) -> Guard {
-        let network = Arc::new(Scripted(Mutex::new(answers.to_vec())));
+        let network = Arc::new(Scripted(Mutex::new(answers.to_vec()), ""));
         Guard {
             network,
             listed: LocalServers::parse(listed).unwrap(),
@@ -153,9 +184,13 @@ pub mod tests {
         }
     }
 
-    struct Scripted(Mutex<Vec<&'static str>>);
+    struct Scripted(Mutex<Vec<&'static str>>, &'static str);
 
     impl Network for Scripted {
+        fn proxy_for(&self, url: &Url) -> Option<Intercept> {
+            Matcher::builder().all(self.1).no("direct.org").build().intercept(&url.as_str().parse().ok()?)
+        }
+
         fn resolve<'a>(&'a self, _: &'a str) -> BoxFuture<'a, io::Result<Vec<IpAddr>>> {
             let answer = self.0.lock().unwrap().remove(0);
             Box::pin(async move { Ok(answer.split_whitespace().map(|ip| ip.parse().unwrap()).collect()) })
@@ -168,7 +203,8 @@ pub mod tests {
 
     async fn verdict(guard: &Guard, url: &str) -> String {
         match guard.clear(&url.parse().unwrap()).await {
-            Ok(cleared) => format!("{:?}", cleared.addresses()),
+            Ok(Cleared::Direct(addresses)) => format!("{addresses:?}"),
+            Ok(Cleared::Proxied { target, .. }) => format!("proxy {target}"),
             Err(error) => serde_json::to_value(error).unwrap()["kind"].as_str().unwrap().to_owned(),
         }
     }
@@ -185,6 +221,39 @@ pub mod tests {
             ("64:ff9b::192.168.1.1", "private"),
         ] {
             assert_eq!(verdict(&scripted("", &[answer]), "https://example.com").await, expected, "{answer}");
+        }
+    }
+
+    #[tokio::test]
+    async fn a_proxy_gets_a_name_only_for_https_and_never_a_private_address() {
+        for (url, answer, expected) in [
+            ("https://site.org", "93.184.216.34", "proxy site.org:443"),
+            ("http://site.org", "93.184.216.34", "proxy 93.184.216.34:80"),
+            ("https://site.org", "", "proxy site.org:443"),
+            ("http://site.org", "", "only_https"),
+            ("https://site.org:6379", "", "only_https"),
+            ("https://site.org", "10.0.0.7", "private"),
+            ("https://10.0.0.7", "", "private"),
+            ("https://secret.onion", "", "unknown_host"),
+            ("https://direct.org", "93.184.216.34", "[93.184.216.34:443]"),
+        ] {
+            let guard = Guard {
+                network: Arc::new(Scripted(Mutex::new(vec![answer]), "http://proxy.corp:3128")),
+                ..scripted("", &[])
+            };
+            assert_eq!(verdict(&guard, url).await, expected, "{url} {answer}");
+        }
+    }
+
+    #[tokio::test]
+    async fn a_vpns_stand_in_opens_for_https_if_every_name_has_one() {
+        for (url, answers, expected) in [
+            ("https://site.org", ["198.18.0.9 fc00::9", "198.18.0.2"], "[198.18.0.9:443]"),
+            ("http://site.org", ["198.18.0.9", "198.18.0.2"], "only_https"),
+            ("https://site.org", ["198.18.0.9", "93.184.216.34"], "private"),
+            ("https://198.18.0.9", ["198.18.0.2", ""], "private"),
+        ] {
+            assert_eq!(verdict(&scripted("", &answers), url).await, expected, "{url} {answers:?}");
         }
     }
 

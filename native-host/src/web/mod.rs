@@ -2,6 +2,7 @@
 
 mod browser;
 pub mod chromium;
+mod dial;
 mod fetch;
 mod guard;
 mod http;
@@ -9,17 +10,22 @@ pub mod linked;
 mod list;
 pub mod parser;
 mod picture;
+mod plan;
 mod read;
 mod requests;
-mod services;
+mod socks;
+mod transport;
+
+use std::fs;
 
 use browser::{Browser, Screen, Visit};
 use gannet_llm::Hit;
 use gannet_page::{Document, capture::Purpose};
-use gannet_protocol::web::{WebError, WebProgress, WebSettings};
+use gannet_protocol::web::{KEYLESS_SERVICES, WebError, WebProgress, WebSettings};
 use guard::Guard;
 pub use picture::Picture;
 pub use read::Render;
+use transport::Unguarded;
 use url::Url;
 
 /// Hears what a slow request is waiting for.
@@ -58,7 +64,10 @@ impl Web {
     }
 
     pub async fn search(&self, query: &str, settings: &WebSettings) -> Result<Vec<Hit>, WebError> {
-        services::search::search(query, settings.search.as_ref().ok_or(WebError::NoSearchService)?).await
+        if settings.search.is_none() && settings.keyless_search {
+            tell_of_keyless();
+        }
+        gannet_services::search::search(&Unguarded, query, settings).await
     }
 
     /// Whether the guard would open this. It resolves the name, and connects to nothing.
@@ -87,6 +96,17 @@ impl Web {
             return Err(WebError::BrowserOff);
         }
         self.browser.visit(url, &Guard::of(settings), screen, progress).await
+    }
+}
+
+/// Once for each user of this computer.
+pub fn tell_of_keyless() {
+    let folder = crate::data_folder();
+    if fs::create_dir_all(&folder).and_then(|()| fs::File::create_new(folder.join("told-of-keyless-search"))).is_ok() {
+        crate::terminal::note(&format!(
+            "With no search service set, queries go to the first of these that answers: {KEYLESS_SERVICES}. \
+            Set SEARCH_PROVIDER to use another, or to `none`."
+        ));
     }
 }
 

@@ -2,9 +2,10 @@
 
 use gannet_page::{Reading, capture::Purpose, reader::captions};
 use gannet_protocol::web::{ReadingMode, WebError, WebProgress, WebSettings};
+use gannet_services::jina;
 use url::Url;
 
-use super::{Progress, Web, browser::Screen, fetch, guard::Guard, linked, off_thread, services::jina};
+use super::{Progress, Web, browser::Screen, fetch, guard::Guard, linked, off_thread, transport::Unguarded};
 
 /// When to use the background browser.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -26,7 +27,7 @@ impl Web {
     ) -> Result<Reading, WebError> {
         let ask_jina = || {
             progress(WebProgress::AskingJina);
-            jina::read(url, settings)
+            jina::read(&Unguarded, url, settings)
         };
         if settings.reading_mode == ReadingMode::Jina && self.is_for_jina(url, settings).await {
             return ask_jina().await;

@@ -25,7 +25,7 @@ impl Web {
                 let (original, for_model) = self.image(&url, settings).await?;
                 WebReply::Picture { original: original.into(), for_model: for_model.map(Into::into) }
             }
-            WebRequest::Search(query) => WebReply::Hits(self.search(&query, settings).await?),
+            WebRequest::Plan { api, step } => WebReply::Text(super::plan::take(&api, step).await?),
             WebRequest::Check(url) => self.check(&url, settings).await.map(|()| WebReply::Cleared)?,
         })
     }

@@ -17,7 +17,10 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use gannet_llm::{Endpoint, Secret};
-use gannet_protocol::settings::{Connection, Settings};
+use gannet_protocol::{
+    settings::{Connection, Settings},
+    web::WebSettings,
+};
 pub use request::{Call, Format, Request, Role, Turn};
 use serde_json::json;
 
@@ -70,7 +73,8 @@ impl Model {
     /// The defaults, with this model as the one connection.
     pub fn settings(&self, provider: Provider) -> Settings {
         let connection = Connection { endpoint: self.endpoint(provider), ..Connection::default() };
-        Settings { connections: vec![connection], ..Settings::default() }
+        let web = WebSettings { keyless_search: false, ..WebSettings::default() };
+        Settings { connections: vec![connection], web, ..Settings::default() }
     }
 
     /// The server itself, whose log has every visit.

@@ -1,6 +1,6 @@
 //! Stored chats as a whole: searching, exporting and importing them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use gannet_llm::Blob;
 use gannet_protocol::{
@@ -29,14 +29,13 @@ struct ExportedChat {
     blobs: BTreeMap<String, Blob>,
 }
 
-/// The chats that hold all of the words, in their title or else in their text, newest first.
+/// The chats that hold each of the words, in their title or in their text, newest first.
 pub async fn search(world: &impl World, words: &str) -> Result<Vec<ChatSummary>, StoreError> {
     let mut chats = world.store().summaries().await?;
     let words: Vec<String> = words.split_whitespace().map(str::to_lowercase).collect();
-    if !words.is_empty() {
-        let found = world.store().search(&words).await?;
-        let in_title = |chat: &ChatSummary| words.iter().all(|word| chat.title.to_lowercase().contains(word));
-        chats.retain(|chat| in_title(chat) || found.contains(&chat.id));
+    for word in &words {
+        let found: HashSet<ChatId> = world.store().search(word).await?.into_iter().collect();
+        chats.retain(|chat| chat.title.to_lowercase().contains(word) || found.contains(&chat.id));
     }
     chats.sort_by_key(|chat| std::cmp::Reverse(chat.updated));
     Ok(chats)
@@ -47,7 +46,11 @@ pub async fn export(world: &impl World, ids: &[ChatId], format: ExportFormat) ->
     for id in ids {
         let (summary, entries) = chat::load(world, id).await?;
         let mut blobs = BTreeMap::new();
-        for stored in entries.iter().filter(|_| format == ExportFormat::Json).flat_map(|entry| kept_by(&entry.record)) {
+        let kept = entries.iter().flat_map(|entry| match format {
+            ExportFormat::Json => kept_by(&entry.record),
+            ExportFormat::Markdown => transcript::pictures(&entry.record),
+        });
+        for stored in kept {
             match world.store().blob(id, &stored.id).await {
                 Ok(blob) => drop(blobs.insert(stored.id.clone(), blob)),
                 Err(StoreError::Missing) => {}
@@ -59,8 +62,10 @@ pub async fn export(world: &impl World, ids: &[ChatId], format: ExportFormat) ->
     match format {
         ExportFormat::Markdown => {
             let links = chats.iter().flat_map(|chat| transcript::links(&chat.entries)).collect();
-            let chats = chats.iter().map(|chat| transcript::markdown(&chat.summary.title, &chat.entries));
-            Ok(transcript::without_embeds(&chats.collect::<Vec<_>>().join("\n"), &links))
+            let texts = chats.iter().map(|chat| transcript::markdown(&chat.summary.title, &chat.entries));
+            let pictures = chats.iter().flat_map(|chat| transcript::gallery(&chat.entries, &chat.blobs));
+            Ok(transcript::without_embeds(&texts.collect::<Vec<_>>().join("\n"), &links)
+                + &pictures.collect::<String>())
         }
         ExportFormat::Json => serde_json::to_string(&Export { gannet: FORMAT_VERSION, chats })
             .map_err(|error| StoreError::Failed(error.to_string())),

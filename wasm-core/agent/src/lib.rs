@@ -15,6 +15,7 @@ mod records;
 mod routine;
 mod run;
 mod secrets;
+mod sign_in;
 mod tools;
 mod transcript;
 mod watch;

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use gannet_llm::{Blob, is_picture};
 use gannet_page::records::Table;
 use gannet_protocol::{
     call::Call,
-    journal::{Ending, Entry, Intent, Record, Source, Step},
+    journal::{Ending, Entry, Intent, Record, Source, Step, Stored},
     routine::{Mark, RowEnd},
 };
 use url::Url;
@@ -30,7 +31,7 @@ pub fn markdown(title: &str, entries: &[Entry]) -> String {
             Record::Reply { reply, .. } => blocks.push(reply.text.clone()),
             Record::Intent(Intent { parsed: Some(Call::Done { .. }), .. }) => {}
             Record::Intent(Intent { step: Step { tool, subject, detail }, .. }) => {
-                blocks.push(format!("- {}", as_text(&format!("{tool} {subject} {detail}").replace('\n', " "))));
+                blocks.push(format!("- {}", as_text(&format!("{} {subject} {detail}", deed(tool)).replace('\n', " "))));
             }
             Record::Outcome(outcome) => blocks.extend(outcome.table.as_ref().map(table)),
             Record::Ended(Ending::Done { answer: text, .. } | Ending::OutOfBudget { found: text, .. }) => {
@@ -60,6 +61,55 @@ pub fn markdown(title: &str, entries: &[Entry]) -> String {
     }
     blocks.retain(|block| !block.trim().is_empty());
     blocks.join("\n\n") + "\n"
+}
+
+/// Those that the user attached or was shown.
+pub fn pictures(record: &Record) -> Vec<&Stored> {
+    match record {
+        Record::Message(message) => message.files.iter().filter(|file| is_picture(&file.media_type)).collect(),
+        Record::Outcome(outcome) => outcome.picture.iter().collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Each picture under its name, held in the file itself so that a viewer loads nothing.
+pub fn gallery(entries: &[Entry], blobs: &BTreeMap<String, Blob>) -> Vec<String> {
+    let is_sound = |blob: &&Blob| {
+        is_picture(&blob.media_type) && blob.base64.bytes().all(|it| it.is_ascii_alphanumeric() || b"+/=".contains(&it))
+    };
+    let figure = |stored: &Stored| {
+        let (Blob { media_type, base64 }, name) =
+            (blobs.get(&stored.id).filter(is_sound)?, as_text(&stored.name.replace('\n', " ")));
+        Some(format!("\n{name}  \n![](data:{media_type};base64,{base64})\n"))
+    };
+    Records::of(entries).iter().flat_map(pictures).filter_map(figure).collect()
+}
+
+fn deed(tool: &str) -> &str {
+    match tool {
+        "web_search" => "Searched for",
+        "read_page" => "Read",
+        "table" => "Gathered the list on",
+        "look" => "Looked at",
+        "save_image" => "Saved the image",
+        "observe" => "Looked over the page",
+        "navigate" => "Went to",
+        "click" => "Clicked",
+        "hover" => "Pointed at",
+        "type" => "Typed in",
+        "select" => "Chose in",
+        "press" => "Pressed",
+        "scroll" => "Scrolled",
+        "drag" => "Dragged",
+        "dialog" => "Answered a dialog:",
+        "tab" => "Tab:",
+        "wait" => "Waited",
+        "extract" => "Looked for",
+        "watch" => "Set a watch on",
+        "note" => "Noted:",
+        "ask_user" => "Asked:",
+        _ => "Used the tool",
+    }
 }
 
 /// The addresses that the model had seen, and those of the pages that stand in for an answer.

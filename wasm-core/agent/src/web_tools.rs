@@ -1,4 +1,4 @@
-//! The tools that need only the host: search, and reading or picturing an address.
+//! The tools that need no tab: listing search results, and reading or picturing an address.
 //!
 //! The agent uses them once the policy has agreed, and `gannet mcp` uses them with no browser at all.
 
@@ -57,13 +57,6 @@ impl WebTools {
     /// `sources` have their numbers already.
     pub fn citing(sources: Vec<Source>) -> Self {
         Self { sources: Mutex::new(sources), ..Self::default() }
-    }
-
-    pub async fn search(host: &impl Host, query: String) -> Result<Vec<Hit>, WebError> {
-        match host.ask(WebRequest::Search(query)).await? {
-            WebReply::Hits(hits) => Ok(hits),
-            _ => Err(misfit()),
-        }
     }
 
     pub async fn fetch(host: &impl Host, url: Url) -> Result<LoadedPage, ToolError> {

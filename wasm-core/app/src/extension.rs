@@ -9,6 +9,7 @@ use gannet_protocol::{
 use gannet_webext::{self as api, Listener};
 use serde::Deserialize;
 use serde_json::json;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 /// What the popup, a menu or a shortcut asks the sidebar to do. `pages/handoff.js` writes it.
@@ -73,6 +74,23 @@ pub fn on_site_access_change(changed: impl Fn() + Copy + 'static) {
     for event in ["permissions.onAdded", "permissions.onRemoved"] {
         listen(event, changed);
     }
+}
+
+#[wasm_bindgen(raw_module = "../pages/passage.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = showPassage)]
+    pub fn show_passage(tab: f64, claim: &str);
+}
+
+#[wasm_bindgen(raw_module = "../pages/built-in-model.js")]
+extern "C" {
+    /// Must be called within a click.
+    #[wasm_bindgen(js_name = prepare)]
+    pub fn prepare_built_in_model(on_progress: &JsValue) -> JsValue;
+}
+
+pub fn open_in_tab(chat: &str) {
+    api::start("tabs.create", [json!({ "url": format!("/pages/sidebar.html#{chat}") })]).ok();
 }
 
 /// Firefox lets the user withhold it, and Chrome lets them narrow it.

@@ -1,4 +1,4 @@
-//! Requests to the model, over `fetch`.
+//! Requests to the model and to services, over `fetch`.
 
 use std::{cell::OnceCell, time::Duration};
 
@@ -6,13 +6,15 @@ use futures::{
     FutureExt,
     future::{LocalBoxFuture, Shared},
 };
-use gannet_llm::{Disconnected, HttpRequest, HttpResponse, Transport};
+use gannet_llm::{BUILT_IN_ADDRESS, Disconnected, HttpRequest, HttpResponse, Transport};
 use gannet_webext as api;
 use js_sys::{Promise, Uint8Array};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Headers, ReadableStreamDefaultReader, RequestCredentials, RequestInit, RequestRedirect, Response};
+use web_sys::{
+    AbortSignal, Headers, ReadableStreamDefaultReader, RequestCredentials, RequestInit, RequestRedirect, Response,
+};
 
 use crate::{
     clock,
@@ -22,6 +24,12 @@ use crate::{
 /// A local model can take minutes over a long prompt before it says a word.
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 const ORIGIN_RULE: u32 = 1;
+
+#[wasm_bindgen(raw_module = "../pages/built-in-model.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = answer)]
+    fn ask_built_in_model(messages: Option<&str>, signal: &AbortSignal) -> Promise;
+}
 
 #[derive(Default)]
 pub struct Fetch {
@@ -42,7 +50,10 @@ impl Transport for Fetch {
         let abort = AbortOnDrop::new().ok_or(Disconnected)?;
         let init = options(&request).map_err(|_| Disconnected)?;
         init.set_signal(Some(&abort.signal()));
-        let fetching = globals::fetch(request.url.as_str(), &init);
+        let fetching = match request.url.as_str() {
+            url if url.starts_with(BUILT_IN_ADDRESS) => ask_built_in_model(request.body.as_deref(), &abort.signal()),
+            url => globals::fetch(url, &init),
+        };
         let response: Response = heard(fetching).await?.unchecked_into();
         let body = response.body().map(|body| body.get_reader().unchecked_into());
         Ok(Fetched { response, body, _abort: abort })

@@ -9,6 +9,7 @@ use crate::{Abilities, Endpoint, Price, Provider, Usage};
 /// Ollama allocates all of the context that it is asked for, so more would cost memory and speed.
 pub const OLLAMA_CONTEXT: usize = 16_384;
 const LOCAL_CONTEXT: usize = 8_192;
+const FEWEST_BILLIONS: f64 = 7.0;
 const HOSTED_CONTEXT: usize = 128_000;
 
 /// Those who report writes to the cache charge this much more for them than for input.
@@ -28,6 +29,7 @@ impl Endpoint {
         };
         let price = match self.provider {
             provider if provider.is_local() => Some(FREE),
+            Provider::ChatGpt => Some(FREE),
             Provider::Custom => None,
             _ => entry.map(|entry| entry.price),
         };
@@ -38,6 +40,19 @@ impl Endpoint {
             searches: self.searches(),
             price: self.overrides.price.or(price),
         }
+    }
+
+    /// Whether it is so small that it will lose its way in a task. Names give the size, as in `qwen3:1.7b`.
+    pub fn is_weak(&self) -> bool {
+        let name = self.model_name().to_lowercase();
+        let billions = |word: &str| match word.strip_suffix('m') {
+            Some(millions) => Some(millions.parse::<f64>().ok().filter(|millions| *millions >= 100.0)? / 1000.0),
+            None => word.strip_suffix('b')?.parse().ok(),
+        };
+        let size = name.split([':', '-', '_', '/']).filter_map(billions).reduce(f64::max);
+        self.provider == Provider::BuiltIn
+            || self.abilities().context < LOCAL_CONTEXT
+            || size.is_some_and(|size| size < FEWEST_BILLIONS)
     }
 
     /// Whether the model may be asked for its reasoning.
@@ -185,6 +200,13 @@ mod tests {
                 [Some(0.75), Some(1.5)]
             );
         }
+    }
+
+    #[test]
+    fn a_small_model_is_known_by_its_name() {
+        let is_weak = |model| endpoint(Provider::Ollama, model).is_weak();
+        assert!(["qwen3:1.7b", "Llama-3.2-3B-Instruct", "smollm2:135m"].into_iter().all(is_weak));
+        assert!(!["qwen3:30b-a3b", "llama3.1:8b", "mistral", "qwen2.5-14b-1m"].into_iter().any(is_weak));
     }
 
     #[test]

@@ -120,6 +120,9 @@ impl Complaint {
                 Failure::Forbidden { detail: NO_WORKSPACE.into() }
             }
             401 | 403 if endpoint.key.is_empty() && (status == 401 || endpoint.provider.needs_key()) => Failure::NoKey,
+            _ if mentions(&["subscription_sharing_usage_limit", "subscription_sharing_user_not"]) => {
+                Failure::Forbidden { detail }
+            }
             _ if status == 401 || mentions(BAD_KEY) => Failure::BadKey,
             _ if status == 402 || mentions(NO_CREDIT) => Failure::NoCredit,
             429 => Failure::RateLimited,

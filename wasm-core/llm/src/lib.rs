@@ -23,5 +23,6 @@ pub use client::{Client, find_local};
 pub use conversation::*;
 pub use endpoint::*;
 pub use failure::*;
-pub use provider::{Provider, UnknownProvider};
+pub use framing::Framer;
+pub use provider::{BUILT_IN_ADDRESS, Provider, UnknownProvider};
 pub use transport::*;

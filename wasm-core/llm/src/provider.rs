@@ -4,6 +4,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+/// No server: the browser's transport answers for it.
+pub const BUILT_IN_ADDRESS: &str = "http://built-in.invalid/v1";
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
@@ -20,6 +23,11 @@ pub enum Provider {
     LmStudio,
     #[serde(rename = "openai-compatible")]
     Custom,
+    /// A ChatGPT plan. Its key is a token that the host gives out for a while.
+    ChatGpt,
+    /// The model that the browser itself runs.
+    #[serde(rename = "built-in")]
+    BuiltIn,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -27,6 +35,7 @@ pub enum Provider {
 pub struct UnknownProvider(String);
 
 impl Provider {
+    /// Those that an address and a key are enough for.
     pub const ALL: [Self; 11] = [
         Self::Anthropic,
         Self::OpenAi,
@@ -69,9 +78,14 @@ impl Provider {
         !self.key_variables().is_empty()
     }
 
+    /// Whether the user can sign in to it, in place of giving a key.
+    pub fn signs_in(self) -> bool {
+        matches!(self, Self::OpenRouter | Self::ChatGpt)
+    }
+
     /// Whether this is a program that people run themselves, at no cost.
     pub fn is_local(self) -> bool {
-        matches!(self, Self::Ollama | Self::LlamaCpp | Self::LmStudio)
+        matches!(self, Self::Ollama | Self::LlamaCpp | Self::LmStudio | Self::BuiltIn)
     }
 
     /// Whether any model may be behind it, with a chat template that lets raw markup through.
@@ -110,6 +124,8 @@ impl Provider {
             Self::LlamaCpp => ("llamacpp", "llama.cpp", "http://localhost:8080/v1", "", &[]),
             Self::LmStudio => ("lmstudio", "LM Studio", "http://localhost:1234/v1", "", &[]),
             Self::Custom => ("openai-compatible", "OpenAI-compatible", "", "", &[]),
+            Self::ChatGpt => ("chatgpt", "ChatGPT", "https://api.openai.com/v1", "", &[]),
+            Self::BuiltIn => ("built-in", "Built-in", BUILT_IN_ADDRESS, "", &[]),
         };
         Preset { name, label, base_url, model, key_variables }
     }

@@ -171,6 +171,12 @@ fn tidy(address: &str) -> Option<String> {
     (!is_pattern).then(|| format!("{host}:{port}"))
 }
 
+/// Drops a name and password, which would be a login.
+pub fn anonymous(mut url: Url) -> Url {
+    url.set_username("").and_then(|()| url.set_password(None)).ok();
+    url
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

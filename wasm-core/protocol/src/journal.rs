@@ -255,6 +255,13 @@ pub enum Card {
         url: String,
         words: String,
     },
+    /// A tool of an MCP server or a page, which does more than read.
+    Tool {
+        /// The server's name, or the page's site.
+        owner: String,
+        name: String,
+        arguments: String,
+    },
     Question {
         question: String,
     },
@@ -272,6 +279,8 @@ pub enum Card {
 
 /// Among a `Transfer`'s sources, stands for what the user has written.
 pub const OWN_WORDS: &str = "your messages";
+/// And this for the facts that the user has had Gannet keep.
+pub const MEMORY: &str = "your memory";
 
 impl Card {
     pub fn takes_text(&self) -> bool {
@@ -289,6 +298,7 @@ impl Card {
             | Self::Publish { .. }
             | Self::Secret { .. }
             | Self::Watch { .. }
+            | Self::Tool { .. }
             | Self::Handover { .. } => &[Once, Deny],
             Self::Password { .. } => &[Deny],
             Self::Question { .. } => &[],

@@ -11,7 +11,7 @@ use crate::{
     journal::{Answer, ChatId, ChatSummary, Ending, Entry, Mode},
     problem::Problem,
     routine::{LibraryCommand, Replay, Saved},
-    settings::Settings,
+    settings::{OutsideTool, Settings, ToolServer},
     tab::{Tab, WindowId},
     web::{SearchService, WebProgress},
 };
@@ -98,7 +98,11 @@ pub enum Command {
     ListModels(Endpoint),
     /// → `Endpoints` holding this one, tidied and with what the server says about its limits.
     TestModel(Endpoint),
+    /// → `Endpoints`, as for `TestModel`, once the user has signed in to its provider in a new tab.
+    Authorize(Endpoint),
     TestSearch(SearchService),
+    /// → `Tools` that it has.
+    TestTools(ToolServer),
     /// → `Host`, after trying to connect.
     CheckHost,
 
@@ -200,6 +204,7 @@ pub enum Response {
     Settings(Box<Settings>),
     Models(Vec<Listed>),
     Endpoints(Vec<Endpoint>),
+    Tools(Vec<OutsideTool>),
     Host(HostState),
     Tabs(Vec<Tab>),
     Runs(Vec<RunSummary>),

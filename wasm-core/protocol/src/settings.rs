@@ -1,6 +1,6 @@
 //! What the user has chosen. It stays on this device.
 
-use gannet_llm::{Endpoint, Secret};
+use gannet_llm::{Endpoint, Provider, Secret, ToolSpec};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -20,9 +20,39 @@ pub struct Settings {
     pub granted_sites: Vec<String>,
     /// Whether `gannet mcp` may work in this browser.
     pub mcp_access: bool,
+    pub memory: Vec<Memory>,
+    pub tool_servers: Vec<ToolServer>,
+    /// The user has been told where searches without a key go.
+    pub knows_of_keyless: bool,
     /// Stays until the user has been told.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damage: Option<Damage>,
+}
+
+/// Something that the user has written for every later chat. No tool can write one.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    pub text: String,
+    /// The site that it is an instruction for. A fact about the user has none.
+    pub site: String,
+}
+
+/// An MCP server that the user has added.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ToolServer {
+    pub name: String,
+    pub url: String,
+    pub key: Secret,
+    /// As they were when the user saved it, so that the server cannot change what the model is told.
+    pub tools: Vec<OutsideTool>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OutsideTool {
+    pub spec: ToolSpec,
+    pub only_reads: bool,
 }
 
 /// The stored settings could not all be read.
@@ -51,6 +81,22 @@ impl Settings {
         self.connections.get(self.active).or(self.connections.first())
     }
 
+    /// The model's provider, if that is asked first. Google's terms restrict what is done with Gemini's results.
+    pub fn own_search(&self) -> Option<&Endpoint> {
+        let is_barred = |it: &Endpoint| it.provider == Provider::Gemini && self.web.search_service().is_some();
+        Some(&self.connection()?.endpoint).filter(|it| it.abilities().searches && !is_barred(it))
+    }
+
+    /// Whether the model's searches would go to the services that need no key.
+    pub fn searches_keyless(&self) -> bool {
+        let has_web = self.connection().is_some_and(|it| it.web_access != WebAccess::Off);
+        has_web && self.own_search().is_none() && self.web.search.is_none() && self.web.keyless_search
+    }
+
+    pub fn facts(&self) -> impl Iterator<Item = &str> {
+        self.memory.iter().filter(|it| it.site.is_empty()).map(|it| it.text.as_str())
+    }
+
     /// These settings, with what the user has changed from `before` to `after`. The rest of those two was
     /// lent by a command, keys included, and must not be stored.
     pub fn with_changes(self, before: &Self, after: &Self) -> Self {
@@ -68,6 +114,8 @@ impl Settings {
             active: active.unwrap_or_default(),
             web: WebSettings {
                 search: pick(web.search, &was.search, &is.search),
+                keyless_search: pick(web.keyless_search, &was.keyless_search, &is.keyless_search),
+                keyless_base_url: web.keyless_base_url,
                 reading_mode: pick(web.reading_mode, &was.reading_mode, &is.reading_mode),
                 jina_key: pick(web.jina_key, &was.jina_key, &is.jina_key),
                 jina_base_url: pick(web.jina_base_url, &was.jina_base_url, &is.jina_base_url),
@@ -80,6 +128,9 @@ impl Settings {
             instructions: pick(self.instructions, &before.instructions, &after.instructions),
             granted_sites: pick(self.granted_sites, &before.granted_sites, &after.granted_sites),
             mcp_access: pick(self.mcp_access, &before.mcp_access, &after.mcp_access),
+            memory: pick(self.memory, &before.memory, &after.memory),
+            tool_servers: pick(self.tool_servers, &before.tool_servers, &after.tool_servers),
+            knows_of_keyless: pick(self.knows_of_keyless, &before.knows_of_keyless, &after.knows_of_keyless),
             damage: pick(self.damage, &before.damage, &after.damage),
         }
     }
@@ -162,6 +213,18 @@ mod tests {
 
         assert!(Settings::salvage(&stored[..40]).damage.is_some_and(|damage| damage.lost.is_empty()));
         assert_eq!(Settings::salvage("{}"), Settings::default());
+    }
+
+    #[test]
+    fn any_service_comes_before_geminis_search_and_after_any_other() {
+        let searches = |provider, keyless_search| {
+            let connection =
+                Connection { endpoint: Endpoint { provider, ..Endpoint::default() }, ..Connection::default() };
+            let web = WebSettings { keyless_search, ..WebSettings::default() };
+            Settings { connections: vec![connection], web, ..Settings::default() }.own_search().is_some()
+        };
+        assert!(searches(Provider::Anthropic, true) && searches(Provider::Gemini, false));
+        assert!(!searches(Provider::Gemini, true));
     }
 
     #[test]

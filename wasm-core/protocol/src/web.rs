@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gannet_llm::{Blob, Hit, Secret};
+use gannet_llm::{Blob, Secret};
 use gannet_page::{
     Reading,
     records::{Gathering, Table},
@@ -16,6 +16,10 @@ use crate::address::LocalServers;
 #[serde(default)]
 pub struct WebSettings {
     pub search: Option<SearchService>,
+    /// Whether, with no such service, those that need no key are asked.
+    pub keyless_search: bool,
+    /// Empty means their own addresses.
+    pub keyless_base_url: String,
     pub reading_mode: ReadingMode,
     pub jina_key: Secret,
     /// Empty means Jina's own.
@@ -34,6 +38,8 @@ impl Default for WebSettings {
     fn default() -> Self {
         Self {
             search: None,
+            keyless_search: true,
+            keyless_base_url: String::new(),
             reading_mode: ReadingMode::default(),
             jina_key: Secret::default(),
             jina_base_url: String::new(),
@@ -42,6 +48,16 @@ impl Default for WebSettings {
             confined_to: None,
             password: None,
         }
+    }
+}
+
+/// In the order in which they are asked.
+pub const KEYLESS_SERVICES: &str = "Tavily, Parallel, Exa";
+
+impl WebSettings {
+    /// Who is sent a query that the model's provider does not search for.
+    pub fn search_service(&self) -> Option<&'static str> {
+        self.search.as_ref().map(|service| service.provider.name()).or(self.keyless_search.then_some(KEYLESS_SERVICES))
     }
 }
 
@@ -97,10 +113,29 @@ pub enum WebRequest {
     /// One screen of a page, from the background browser.
     Shot(Url),
     Image(Url),
-    Search(String),
     /// Would the guard open this? Resolves the name, and connects to nothing.
     Check(Url),
+    /// Of the ChatGPT plan at this API. Its terms keep the tokens out of the browser's storage.
+    Plan {
+        api: Url,
+        step: PlanStep,
+    },
 }
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PlanStep {
+    /// Gives the page at which the user signs in.
+    Begin,
+    /// Takes the address to which that page has led.
+    Finish(Url),
+    /// Gives a token that is good for some minutes.
+    Token,
+    SignOut,
+}
+
+/// Nothing listens here: the tab is closed as soon as it sets out for it.
+pub const PLAN_CALLBACK: &str = "http://127.0.0.1:1455/auth/callback";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -112,7 +147,7 @@ pub enum WebReply {
         original: Blob,
         for_model: Option<Blob>,
     },
-    Hits(Vec<Hit>),
+    Text(Secret),
     Cleared,
 }
 
@@ -186,6 +221,10 @@ pub enum WebError {
     UnknownHost { host: String },
     #[error("the connection to {address} failed ({reason}). Check the address, or try again later")]
     Unreachable { address: String, reason: String },
+    #[error("the proxy did not connect to {address}. Try its https address, or check HTTPS_PROXY and HTTP_PROXY")]
+    ProxyRefused { address: String },
+    #[error("a proxy or VPN hides where {host} leads, so only its https address can be opened. Use that")]
+    OnlyHttps { host: String },
     #[error("the certificate of {host} cannot be trusted, so nothing was loaded. Use another source")]
     Certificate { host: String },
     #[error("the server did not finish answering within {seconds} seconds. Try again later, or use another source")]
@@ -218,6 +257,14 @@ pub enum WebError {
 
     #[error("no search service is set up. Choose one under Models → Web search, or set SEARCH_PROVIDER")]
     NoSearchService,
+    #[error(
+        "the search services that need no key have reached their limits, or cannot be reached. Try again later, or choose a service under Models → Web search, or set SEARCH_PROVIDER"
+    )]
+    KeylessSpent,
+    #[error("the sign-in was not finished. Start it again")]
+    SignInLeft,
+    #[error("you are signed out of ChatGPT. Sign in again under Models")]
+    SignedOut,
     #[error("the search found nothing. Try fewer or different words")]
     NoResults,
     #[error("{service} needs the address of its server. Enter one that starts with http:// or https://")]

@@ -33,7 +33,7 @@ impl HostTools {
         let fence = Fence::new(RandomState::new().hash_one(()));
         Ok(Some(vec![match call {
             Call::WebSearch { query } => {
-                let hits = WebTools::search(self, query).await?;
+                let hits = self.web.search(&query, &self.settings).await?;
                 ContentBlock::text(self.tools.list_hits("", &hits, PART_TOKENS, fence)?.text)
             }
             Call::ReadPage { page: ref page @ Page::Url(ref url), excerpt } => {

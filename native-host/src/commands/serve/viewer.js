@@ -1,4 +1,4 @@
-// Three changes to noVNC, for a page that stays open beside the Web UI.
+// Four changes to noVNC, for a page that stays open beside the Web UI.
 
 // Its own settings would put the secret into the page's address. They can also name any host.
 window.WebSocket = new Proxy(WebSocket, {
@@ -12,6 +12,8 @@ window.WebSocket = new Proxy(WebSocket, {
 const address = "/novnc/core/rfb.js";
 const { prototype } = (await import(address)).default;
 const { focus } = prototype;
+/** @type {{sendKey(keysym: number, code?: null, isDown?: boolean): void} | undefined} */
+let screen;
 
 /**
  * noVNC takes the keyboard whenever it connects, and would send the rest of what the user is typing to
@@ -20,8 +22,22 @@ const { focus } = prototype;
  * @param {FocusOptions} [options]
  */
 prototype.focus = function (options) {
+  screen = this;
   if (document.hasFocus() || window.event instanceof UIEvent) focus.call(this, options);
 };
+
+// The agent's browser has a clipboard of its own, so what the user pastes is typed there.
+const CONTROL_KEYSYMS = [0xffe3, 0xffe4, 0xffe9, 0xffeb];
+const UNICODE_KEYSYMS = 0x1000000;
+addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && event.code === "KeyV" && event.stopPropagation(), true);
+addEventListener("paste", ({ clipboardData, target }) => {
+  if (target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement) return;
+  for (const held of CONTROL_KEYSYMS) screen?.sendKey(held, null, false);
+  for (const letter of (clipboardData?.getData("text/plain") ?? "").replace(/\p{Cc}/gu, "")) {
+    const code = letter.codePointAt(0) ?? 0;
+    screen?.sendKey(code < 0x100 ? code : UNICODE_KEYSYMS + code);
+  }
+});
 
 // It gives up reconnecting after one failure, which is sooner than a server restarts.
 setInterval(() => {

@@ -11,7 +11,8 @@ use serde_json::Value;
 use tokio::sync::watch;
 use url::Url;
 
-use super::{failed, proxy::Proxy};
+use super::failed;
+use crate::web::socks::Proxy;
 use crate::web::{
     chromium::{Cdp, Event, Events},
     fetch::{MAX_REDIRECTS, PAGE},

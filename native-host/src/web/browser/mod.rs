@@ -3,7 +3,6 @@
 mod capture;
 mod load;
 mod process;
-mod proxy;
 mod tab;
 
 use std::{

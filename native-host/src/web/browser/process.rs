@@ -11,8 +11,9 @@ use tokio::{
     sync::Mutex,
 };
 
-use super::{failed, proxy};
+use super::failed;
 use crate::web::chromium::{self, Cdp};
+use crate::web::socks;
 
 const FLAGS: &[&str] = &[
     "--headless",
@@ -68,7 +69,7 @@ async fn launch(program: &Path) -> io::Result<(Cdp, Child, Child)> {
 
     let mut command = detached(chromium::command(program, &profile));
     // The browser can look up no name and dial no address, but for the proxy.
-    command.args(FLAGS).arg(format!("--host-resolver-rules=MAP {} 127.0.0.1, MAP * ~NOTFOUND", proxy::NAME));
+    command.args(FLAGS).arg(format!("--host-resolver-rules=MAP {} 127.0.0.1, MAP * ~NOTFOUND", socks::NAME));
     command.env("BREAKPAD_DUMP_LOCATION", &profile);
     // Chromium's other files go there too, unless that would make its socket's path too long.
     if profile.as_os_str().len() < 56 {

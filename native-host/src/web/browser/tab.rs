@@ -19,6 +19,7 @@ use chromiumoxide::cdp::{
 use futures::{FutureExt, TryFutureExt};
 use gannet_input::settling::{Activity, Goal, Loading, Work, pause_after};
 use gannet_page::{Document, capture::Purpose};
+use gannet_protocol::address::anonymous;
 use gannet_protocol::web::{WebError, WebProgress};
 use tokio::{
     sync::watch,
@@ -31,12 +32,12 @@ use super::{
     Screen, capture, failed,
     load::{Follower, Load},
     process::Process,
-    proxy::Proxy,
 };
+use crate::web::socks::Proxy;
 use crate::web::{
     Picture, Progress,
     chromium::{Cdp, Events},
-    fetch::{PAGE, anonymous},
+    fetch::PAGE,
     guard::Guard,
     http::within,
 };

@@ -1,6 +1,6 @@
 //! The system prompt. It holds nothing that changes, such as the date, so that it stays cached.
 
-use gannet_protocol::journal::Mode;
+use gannet_protocol::{journal::Mode, settings::Settings};
 
 pub const SUMMARISE: &str =
     "Summarise this page: what it is, then its main points. Read further parts if it has any that matter.";
@@ -28,10 +28,13 @@ Old results get shortened, so `note` what you will need much later. Do only what
 details or passwords: use `ask_user`, and hand over for a login or a CAPTCHA. Once a result shows that the goal was \
 reached, call `done` alone.";
 
-pub fn system(mode: Mode, own_instructions: &str) -> String {
+pub fn system(mode: Mode, settings: &Settings) -> String {
     let role = if mode == Mode::Task { TASK } else { CHAT };
-    match own_instructions.trim() {
-        "" => format!("{COMMON}\n{role}"),
-        own => format!("{COMMON}\n{role}\n\nThe user's standing instructions:\n{own}"),
-    }
+    let facts: Vec<String> = settings.facts().map(|fact| format!("- {fact}")).collect();
+    let own = [
+        ("The user's standing instructions", settings.instructions.trim()),
+        ("What the user has had you remember", &facts.join("\n")),
+    ];
+    let own = own.iter().filter(|(_, text)| !text.is_empty()).map(|(title, text)| format!("\n\n{title}:\n{text}"));
+    format!("{COMMON}\n{role}{}", own.collect::<String>())
 }

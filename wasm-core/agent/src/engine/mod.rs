@@ -10,21 +10,26 @@ mod tool_sessions;
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
 use futures::lock::Mutex;
-use gannet_llm::{Client as Model, ToolCall, is_picture};
+use gannet_llm::{Client as Model, Provider, ToolCall, is_picture};
 use gannet_protocol::{
     address,
     journal::ChatId,
     link::{Command, Draft, Event, File, Responded, Response, RunState, RunSummary},
     problem::{Problem, StoreError},
-    settings::Settings,
+    settings::{Connection, Settings},
     tab::TabError,
-    web::{SearchService, WebError, WebRequest, WebSettings},
+    web::{SearchService, WebError, WebSettings},
+};
+use gannet_services::{
+    mcp::{self, Session},
+    search::search,
 };
 
 use self::{recovery::Finished, runs::Running, tool_sessions::ToolSession};
 use crate::{
     archive,
     chat::{self, Chat},
+    sign_in,
     tools::{Leases, Tools},
     world::{Store, Tabs, Web, World},
 };
@@ -168,11 +173,19 @@ impl<W: World> Engine<W> {
                 world.emit(Event::SettingsChanged);
                 Response::Done
             }
-            Command::ListModels(endpoint) => Response::Models(Model::new(world.transport(), &endpoint).models().await?),
-            Command::TestModel(endpoint) => {
-                Response::Endpoints(vec![Model::new(world.transport(), &endpoint).test().await?])
+            Command::ListModels(endpoint) => {
+                let endpoint = sign_in::with_token(world, &endpoint).await?;
+                Response::Models(Model::new(world.transport(), &endpoint).models().await?)
             }
-            Command::TestSearch(service) => self.test_search(service).await.map(done)?,
+            Command::TestModel(endpoint) => Response::Endpoints(vec![Box::pin(sign_in::test(world, &endpoint)).await?]),
+            Command::Authorize(endpoint) => {
+                Response::Endpoints(vec![Box::pin(sign_in::authorize(world, endpoint)).await?])
+            }
+            Command::TestSearch(service) => Box::pin(self.test_search(service)).await.map(done)?,
+            Command::TestTools(server) => {
+                let session = Box::pin(Session::with(world.transport(), &server)).await?;
+                Response::Tools(Box::pin(session.tools(world.transport(), &mcp::service(&server))).await?)
+            }
             Command::CheckHost => Response::Host(world.web().state().await),
 
             Command::Tabs(window) => Response::Tabs(world.tabs().list(window).await),
@@ -250,7 +263,13 @@ impl<W: World> Engine<W> {
 
     /// A run keeps the settings that it began with, except for the sites that are revoked.
     async fn save_settings(&self, settings: &Settings) -> Result<(), StoreError> {
-        let mut revoked = self.world.store().settings().await?.granted_sites;
+        let Settings { granted_sites: mut revoked, connections, .. } = self.world.store().settings().await?;
+        let is_plan = |it: &&Connection| it.endpoint.provider == Provider::ChatGpt;
+        if let Some(plan) =
+            connections.iter().find(is_plan).filter(|_| !settings.connections.iter().any(|it| is_plan(&it)))
+        {
+            sign_in::sign_out(&*self.world, &plan.endpoint).await;
+        }
         revoked.retain(|site| !settings.granted_sites.contains(site));
         self.world.store().save_settings(settings).await?;
         self.runs.borrow().values().for_each(|running| running.run.tools.gate.revoke(&revoked));
@@ -278,7 +297,7 @@ impl<W: World> Engine<W> {
 
     async fn test_search(&self, service: SearchService) -> Result<(), Problem> {
         let settings = WebSettings { search: Some(service), ..WebSettings::default() };
-        match self.world.web().request(WebRequest::Search("northern gannet".to_owned()), &settings, |_| ()).await {
+        match search(self.world.transport(), "northern gannet", &settings).await {
             Ok(_) | Err(WebError::NoResults) => Ok(()),
             Err(error) => Err(error.into()),
         }

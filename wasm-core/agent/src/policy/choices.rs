@@ -29,7 +29,7 @@ pub fn made_at(records: &Records, site: &str) -> usize {
             Record::Intent(Intent { parsed: Some(call), .. }) if knows_more => {
                 let chosen = call.address().filter(|url| is_here(url) && !free.contains(url));
                 let is_input = call.reach() == Reach::Input
-                    || matches!(call, Call::Table { page: Page::Tab(_), pages: Some(2..) });
+                    || matches!(call, Call::Table { page: Page::Tab(_), pages: Some(2..) } | Call::PageTool { .. });
                 count += usize::from(chosen.is_some() || (is_in_tab && is_input));
                 free.extend(chosen.filter(|_| matches!(call, Call::ReadPage { .. })).cloned());
             }

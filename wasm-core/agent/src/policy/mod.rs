@@ -18,10 +18,11 @@ use gannet_protocol::{
     journal::{Card, OWN_WORDS},
     link::WEB_UI_PATH,
 };
+use percent_encoding::percent_decode_str;
 pub use scope::Scope;
 pub use sighting::{Sightings, addresses_in};
 pub use site::{named_in, site_of};
-use url::Url;
+use url::{Position, Url};
 
 /// Something that a call would do.
 #[derive(Debug, Clone, Copy)]
@@ -74,6 +75,12 @@ pub enum Effect<'a> {
         control: &'a str,
         fields: &'a [(String, String)],
         amounts: &'a [String],
+    },
+    /// Calling a tool of a server or a page that does more than read.
+    Tool {
+        owner: &'a str,
+        name: &'a str,
+        arguments: &'a str,
     },
     /// Having a page checked on a schedule.
     Watch {
@@ -171,11 +178,14 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             card
         }
         Effect::Search { service, query } => {
-            let sources = scope.possible_sources_of(query).into_iter().filter(|from| !scope.may_carry(from, service));
+            let sources = scope.possible_sources_of(query).into_iter().chain(scope.memory_in(query));
+            let sources = sources.filter(|&from| from != service && !scope.may_carry(from, service));
             let from: Vec<String> = sources.map(str::to_owned).collect();
             (!from.is_empty()).then(|| Card::Transfer { from, to: service.to_owned(), text: query.to_owned() })
         }
-        Effect::Write { to, text } => transfer(scope.foreign_to(to), to, text, scope),
+        Effect::Write { to, text } => {
+            transfer(scope.foreign_to(to).into_iter().chain(scope.memory_in(text)).collect(), to, text, scope)
+        }
         Effect::Publish { page, field, text, is_key } => {
             // A word can be spelled a key at a time.
             let is_private = is_key || !scope.possible_sources_of(text).is_empty();
@@ -199,6 +209,9 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             fields: fields.to_vec(),
             amounts: amounts.to_vec(),
         }),
+        Effect::Tool { owner, name, arguments } => {
+            Some(Card::Tool { owner: owner.to_owned(), name: name.to_owned(), arguments: arguments.to_owned() })
+        }
         Effect::Watch { page, words } => Some(Card::Watch { url: page.to_string(), words: words.to_owned() }),
         Effect::Look { page, signed_in: false } if address::is_local(page) && !scope.is_listed(page) => {
             return Err(Refusal::Private(address::server_of(page)));
@@ -213,7 +226,12 @@ fn could_carry<'j>(url: &Url, scope: &Scope<'j>) -> Vec<&'j str> {
     let passes_on = site::holds_address(url);
     let sources = if passes_on { scope.private_sources().collect() } else { scope.foreign_to(url) };
     let is_stranger = passes_on || !scope.may_use(&site_of(url));
-    if sources.is_empty() && is_stranger && scope.has_read_the_web() { vec![OWN_WORDS] } else { sources }
+    let path = percent_decode_str(&url[Position::BeforePath..]).decode_utf8_lossy();
+    match sources {
+        sources if !sources.is_empty() => sources,
+        _ if is_stranger && scope.has_read_the_web() => vec![OWN_WORDS],
+        _ => Vec::from_iter(scope.memory_in(&path)),
+    }
 }
 
 fn choice(page: &Url, chosen: &str, scope: &Scope) -> Option<Card> {

@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, collections::BTreeSet};
 
 use gannet_protocol::{
-    journal::{Answer, Card, Mode, Record},
+    journal::{Answer, Card, MEMORY, Mode, Record},
     settings::Settings,
 };
 use url::Url;
@@ -129,6 +129,13 @@ impl<'j> Scope<'j> {
 
     pub fn possible_sources_of(&self, text: &str) -> BTreeSet<&'j str> {
         provenance::possible_sources(self.records, &self.files, text)
+    }
+
+    /// The user's memory, if a model that has it and has read a stranger's words could be telling of it here.
+    pub fn memory_in(&self, text: &str) -> Option<&'static str> {
+        let has_model = || self.records.iter().any(|record| matches!(record, Record::Reply { .. }));
+        let is_at_stake = self.settings.facts().next().is_some() && self.knows_anything() && has_model();
+        (is_at_stake && provenance::says_more_than(self.records, text)).then_some(MEMORY)
     }
 
     /// Whether the user wrote this as a secret, and not just as one of their words.

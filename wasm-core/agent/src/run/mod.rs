@@ -29,6 +29,7 @@ use crate::{
     },
     policy::Sightings,
     routine::progress::Progress,
+    sign_in,
     tools::{Lease, Tools},
     world::{Tabs, World},
 };
@@ -67,7 +68,7 @@ impl<W: World> Run<W> {
         let abilities = settings.connection().map(|connection| connection.endpoint.abilities());
         let tools = Tools::new(world.clone(), chat.clone(), settings, allows_cards, abilities, lease);
         let mode = if tools.is_task() { Mode::Task } else { Mode::Chat };
-        let system = instructions::system(mode, &tools.gate.settings.instructions);
+        let system = instructions::system(mode, &tools.gate.settings);
         let (abort, registration) = AbortHandle::new_pair();
         let start = chat.entries().len();
         let run = Self {
@@ -139,6 +140,7 @@ impl<W: World> Run<W> {
         let Some(connection) = settings.connection() else { return self.end_without_model() };
         loop {
             self.brief().await?;
+            self.recall_for_sites();
             if let Some(ending) = self.wish.take() {
                 return Ok(ending);
             }
@@ -185,8 +187,9 @@ impl<W: World> Run<W> {
 
             let prompt = self.prompt(context).await;
             let started = self.world.now();
+            let endpoint = Box::pin(sign_in::with_token(&*self.world, endpoint)).await?;
             let replied =
-                Client::new(self.world.transport(), endpoint).reply(&prompt, |delta| self.stream(delta)).await;
+                Client::new(self.world.transport(), &endpoint).reply(&prompt, |delta| self.stream(delta)).await;
             self.streamed.take();
             let millis = self.world.now().saturating_sub(started);
             tracing::info!(tokens = sent, millis, failed = replied.is_err(), "model request");

@@ -7,18 +7,20 @@ use gannet_protocol::call;
 pub struct Offer {
     pub task: bool,
     pub web: bool,
+    pub search: bool,
     pub vision: bool,
     /// The user has attached a tab or a file to this chat.
     pub attachments: bool,
 }
 
 impl Offer {
-    pub const ALL: Self = Self { task: true, web: true, vision: true, attachments: true };
+    pub const ALL: Self = Self { task: true, web: true, search: true, vision: true, attachments: true };
 
     pub fn tools(self) -> Vec<ToolSpec> {
         let has_pages = self.web || self.task || self.attachments;
         let is_offered = |tool: &ToolSpec| match tool.name.as_str() {
-            "web_search" | "save_image" => self.web,
+            "web_search" => self.web && self.search,
+            "save_image" => self.web,
             "read_page" | "table" => has_pages,
             "look" => has_pages && self.vision,
             _ => self.task,

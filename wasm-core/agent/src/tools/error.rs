@@ -45,6 +45,8 @@ pub enum ToolError {
         "the routine has done this, or may have, so it is not done again. Check the page, and go on or ask the user"
     )]
     Repeat,
+    #[error("no tool of that name is on offer now. Observe the page for those that are")]
+    NoSuchTool,
     #[error("the task has no tab. Use `navigate` to open one")]
     NoTab,
     #[error("the user has not attached that tab. Ask them to add it with @")]

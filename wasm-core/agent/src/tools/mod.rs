@@ -11,6 +11,7 @@ mod gate;
 mod lease;
 mod listing;
 mod observing;
+mod outside;
 mod pictures;
 mod reading;
 mod recording;
@@ -26,6 +27,7 @@ mod watching;
 
 use std::{
     cell::{Cell, RefCell},
+    collections::HashMap,
     rc::Rc,
 };
 
@@ -41,6 +43,7 @@ use gannet_protocol::{
     settings::{Settings, WebAccess},
     tab::TabError,
 };
+use gannet_services::mcp::Session;
 use gate::Gate;
 pub use lease::{Lease, Leases};
 pub use replaying::{Stop, Turn};
@@ -70,6 +73,8 @@ pub struct Tools<W: World> {
     shown: RefCell<observing::ShownPages>,
     batch: RefCell<Batch>,
     web_tools: WebTools,
+    /// By the name of their server.
+    sessions: RefCell<HashMap<String, Session>>,
     pub lease: Lease,
     saved_images: Cell<usize>,
     /// The call under way has got past the cards that come before its action.
@@ -102,14 +107,19 @@ impl<W: World> Tools<W> {
         let offer = chat.read(|records| Offer {
             task: records.request().is_none_or(|(_, message)| message.mode == Mode::Task),
             web: settings.connection().is_none_or(|connection| connection.web_access != WebAccess::Off),
+            search: settings.own_search().is_some() || settings.web.search_service().is_some(),
             vision: model.is_none_or(|model| model.vision),
             attachments: records.messages().any(|message| !message.tabs.is_empty() || !message.files.is_empty()),
         });
+        // Another program's model has servers of its own.
+        let servers = outside::offered(&settings, offer.task).filter(|_| model.is_some());
+        let specs = offer.tools().into_iter().chain(servers.map(|(spec, ..)| spec)).collect();
         Self {
             web_tools: WebTools::citing(chat.read(|records| records.sources().cloned().collect())),
             lease,
             gate: Gate::new(world.clone(), chat.clone(), settings, allows_cards),
-            specs: offer.tools(),
+            specs,
+            sessions: RefCell::default(),
             room: Cell::new(Room { context: model.map_or(usize::MAX, |model| model.context) }),
             world,
             chat,
@@ -138,6 +148,9 @@ impl<W: World> Tools<W> {
 
     fn understand(&self, call: &ToolCall) -> Result<Call, ToolError> {
         let offered: Vec<&str> = self.specs.iter().map(|spec| spec.name.as_str()).collect();
+        if let Some(call) = self.server_call(call).filter(|_| offered.contains(&&*call.name)) {
+            return call;
+        }
         Ok(Call::parse(&call.name, &call.arguments, &offered)?)
     }
 
@@ -262,6 +275,8 @@ impl<W: World> Tools<W> {
             Call::Wait { text, seconds } => self.wait(text, seconds).await,
             Call::Extract { query } => self.extract(query).await.map(outcome),
             Call::Watch { words, below, above } => Box::pin(self.watch(words, Condition::between(below, above))).await,
+            Call::PageTool { name, arguments } => Box::pin(self.use_page_tool(name, arguments.as_deref())).await,
+            Call::ServerTool { server, name, arguments } => Box::pin(self.use_server(&server, &name, &arguments)).await,
             // The intent in the journal is the scratchpad's entry.
             Call::Note { .. } => Ok(saying("Noted.")),
             Call::AskUser { question, handover } => self.ask_user(question, handover).await,

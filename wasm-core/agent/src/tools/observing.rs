@@ -6,11 +6,12 @@ use gannet_page::{Recollection, Snapshot, tokens};
 use gannet_protocol::{
     call::Excerpt,
     journal::{Fold, ModelInput, Outcome, PageState},
+    settings::OutsideTool,
     tab::{Tab, TabError, TabId},
 };
 use url::Url;
 
-use super::{Performed, ToolError, Tools, batch::Halt};
+use super::{Performed, ToolError, Tools, batch::Halt, outside};
 use crate::{
     policy::{Refusal, site_of},
     web_tools::caption,
@@ -35,6 +36,8 @@ pub struct Observation {
     /// Milliseconds since 1970.
     pub at: u64,
     sites: Vec<String>,
+    /// `None` where the browser has no WebMCP.
+    pub tools: Option<Rc<[OutsideTool]>>,
 }
 
 /// What the model has been shown of the task's pages, and still has.
@@ -47,6 +50,7 @@ pub struct ShownPages {
     pub is_behind: bool,
     /// There has been an action since the page was last checked for a late reaction.
     pub may_say_more: bool,
+    tools: Option<Rc<[OutsideTool]>>,
 }
 
 impl<W: World> Tools<W> {
@@ -74,7 +78,7 @@ impl<W: World> Tools<W> {
 
     /// The last snapshot again, if the fold has taken what the model had of it.
     pub fn show_after(&self, fold: &Fold) -> Option<ModelInput> {
-        let ShownPages { recollection, at, is_behind, may_say_more } = self.shown.take();
+        let ShownPages { recollection, at, is_behind, may_say_more, .. } = self.shown.take();
         self.shown.borrow_mut().may_say_more = may_say_more;
         let seen = self.task.borrow().seen.clone()?;
         let for_model = self.show_whole(seen, "The page as you last saw it:");
@@ -172,7 +176,11 @@ impl<W: World> Tools<W> {
             let snapshot = Snapshot::new(&document, &mut self.task.borrow_mut().refs);
             let title = document.live.as_ref().map_or(tab.title, |live| live.title.clone());
             let state = PageState { url: url.to_string(), title, size: snapshot.size() };
+            let has_none = |last: &Observation| last.tools.is_none() && last.snapshot.shares_document_with(&snapshot);
+            let is_vain = self.replaying.get() || self.task.borrow().seen.as_ref().is_some_and(has_none);
+            let tools = if is_vain { None } else { self.world.tabs().page_tools(tab.id, url).await };
             return Ok(Observation {
+                tools: tools.map(Rc::from),
                 tab: tab.id,
                 state,
                 snapshot: Rc::new(snapshot),
@@ -214,6 +222,7 @@ impl<W: World> Tools<W> {
     }
 
     fn show_whole(&self, seen: Observation, lead: &str) -> ModelInput {
+        self.shown.borrow_mut().tools = None;
         self.show(seen, lead, Recollection::show_whole)
     }
 
@@ -229,7 +238,12 @@ impl<W: World> Tools<W> {
     ) -> ModelInput {
         let mut shown = self.shown.borrow_mut();
         (shown.at, shown.is_behind) = (self.chat.entries().len(), false);
-        let body = print(&mut shown.recollection, &seen.snapshot, self.room.get().for_snapshot());
+        let budget = self.room.get().for_snapshot();
+        let mut body = print(&mut shown.recollection, &seen.snapshot, budget);
+        let told = std::mem::replace(&mut shown.tools, seen.tools.clone());
+        if let Some(tools) = seen.tools.as_ref().filter(|tools| !tools.is_empty() && told != seen.tools) {
+            body += &outside::listed(tools, budget / 2);
+        }
         self.tell(seen, lead, &body)
     }
 

@@ -42,6 +42,10 @@ impl<W: World> Tools<W> {
         let mut arguments = arguments_of(call);
         match call {
             _ if !self.is_task() || self.replaying.get() => return None,
+            // A routine without them would leave part of the task undone.
+            Call::PageTool { .. } | Call::ServerTool { .. } => {
+                return Some(Begun { step: None, picks: Vec::new(), before: None, element: None });
+            }
             Call::Wait { text: None, seconds } if seconds.unwrap_or_default() < SHORTEST_WAIT_SECONDS => return None,
             Call::Tab { call: TabCall::List } | Call::AskUser { handover: false, .. } => return None,
             Call::Tab { call: TabCall::Switch(id) | TabCall::Close(Some(id)) } => {

@@ -62,6 +62,8 @@ impl<W: World> Tools<W> {
             Call::Tab { call: TabCall::Switch(id) } => (self.name_page(&Page::Tab(Some(*id))), "switch".into()),
             Call::Tab { call: TabCall::Close(id) } => (self.name_page(&Page::Tab(*id)), "close".into()),
             Call::Wait { text, .. } => only(text.as_deref().unwrap_or_default()),
+            Call::PageTool { name, .. } => only(name),
+            Call::ServerTool { server, name, .. } => (name.clone(), server.clone()),
             Call::Done { .. } => Default::default(),
         }
     }

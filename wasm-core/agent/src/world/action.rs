@@ -53,6 +53,12 @@ pub enum Action {
         accept: bool,
         text: Option<String>,
     },
+    /// Does nothing unless the tab still shows this page.
+    PageTool {
+        page: Url,
+        name: String,
+        arguments: serde_json::Value,
+    },
     /// Lets the request that [`Tabs::departure`](super::Tabs::departure) names go on, or cancels it.
     Depart {
         to: Url,

@@ -71,8 +71,8 @@ pub trait Store {
     async fn load(&self, chat: &str) -> Result<Option<(ChatSummary, Vec<Entry>)>, StoreError>;
     /// Stores the summary, and these entries from the index `from` on: all of it or none.
     async fn write(&self, summary: &ChatSummary, from: usize, entries: &[Entry]) -> Result<(), StoreError>;
-    /// The chats in whose messages or answers each of these lower-case words occurs.
-    async fn search(&self, words: &[String]) -> Result<Vec<String>, StoreError>;
+    /// The chats in whose messages or answers this lower-case word occurs.
+    async fn search(&self, word: &str) -> Result<Vec<String>, StoreError>;
     /// Deletes a chat's blobs too.
     async fn delete(&self, chat: &str) -> Result<(), StoreError>;
 

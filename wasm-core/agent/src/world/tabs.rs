@@ -6,6 +6,7 @@ use gannet_page::{Document, Handle, Reading};
 use gannet_protocol::{
     download::Missing,
     link::File,
+    settings::OutsideTool,
     tab::{Tab, TabError, TabId, WindowId},
 };
 use url::Url;
@@ -26,6 +27,8 @@ pub trait Tabs {
     async fn open(&self, url: &Url, beside: Option<TabId>, is_hurried: bool) -> Result<Tab, TabError>;
     /// Opens a tab in front, and waits for its page. Only for one that the user asked to open.
     async fn show(&self, url: &Url) -> Result<Tab, TabError>;
+    /// Shows a page at which the user signs in. Gives the address below `callback` that it leads to, if it does.
+    async fn authorize(&self, page: &Url, callback: &str) -> Option<Url>;
     async fn close(&self, tab: TabId) -> Result<(), TabError>;
 
     /// The live page. A frame that `may_enter` refuses is left as one line.
@@ -54,6 +57,8 @@ pub trait Tabs {
     async fn locate(&self, tab: TabId, origin: Origin, point: Point) -> Result<Spot, TabError>;
     /// The entry that `Action::Select` has just found in a drawn list, and left for the policy to judge.
     async fn entry_found(&self, tab: TabId, list: Handle) -> Option<ListEntry>;
+    /// What the tab offers through WebMCP, while it shows this page. `None` where the browser has no WebMCP.
+    async fn page_tools(&self, tab: TabId, page: &Url) -> Option<Vec<OutsideTool>>;
     /// What the server answered for the tab's page.
     async fn http_status(&self, tab: TabId) -> Option<u16>;
     /// The dialog that waits for `Action::Dialog`.

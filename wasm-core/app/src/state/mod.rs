@@ -3,6 +3,7 @@
 mod chat;
 mod composing;
 mod handoff;
+mod memory;
 mod news;
 mod notices;
 
@@ -17,10 +18,11 @@ use gannet_protocol::{
     link::{Command, Draft, Response, RunSummary},
     problem::Problem,
     routine::{Caller, Inputs, LibraryCommand, Replay, Routine, Saved},
-    settings::Settings,
-    tab::Tab,
+    settings::{Memory, Settings},
+    tab::{Tab, TabError},
 };
 use leptos::prelude::*;
+pub use memory::fact_in;
 pub use notices::Notices;
 use wasm_bindgen_futures::spawn_local;
 
@@ -156,9 +158,25 @@ impl App {
     pub fn submit(self) {
         let Some(draft) = self.composing.begin_sending(self.chat.message_under_way()) else { return };
         spawn_local(async move {
-            let sent = self.send(draft.clone()).await;
+            let sent = match fact_in(&draft.text).filter(|_| untrack(|| self.may_remember())) {
+                Some(fact) => self.keep_fact(fact).await,
+                None => self.send(draft.clone()).await,
+            };
             self.composing.finish_sending(sent.then_some(&draft));
         });
+    }
+
+    /// Whether the box is for a plain chat message, which may be a fact to keep.
+    pub fn may_remember(self) -> bool {
+        self.composing.mode.get() == Mode::Chat
+            && self.composing.files.read().is_empty()
+            && !self.chat.status.get().is_running()
+    }
+
+    async fn keep_fact(self, fact: &str) -> bool {
+        let kept = self.remember(Memory { text: fact.to_owned(), ..Memory::default() }, None).await;
+        self.notices.error.set(kept.clone().err());
+        kept.inspect(|()| self.notices.confirm(t!("memory_kept"))).is_ok()
     }
 
     /// "Read this page", for the given tab or else the active one.
@@ -172,7 +190,11 @@ impl App {
         let tabs = Vec::from_iter(tab.or_else(|| self.composing.open_tabs.get_untracked().into_iter().next()));
         self.composing.mode.set(Mode::Chat);
         tabs.iter().cloned().for_each(|tab| self.composing.attach(tab));
-        self.send(Draft { mode: Mode::Read, tabs, ..Draft::default() }).await;
+        if tabs.iter().any(|tab| !["about:", "chrome:", "edge:", "brave:"].iter().any(|own| tab.url.starts_with(own))) {
+            self.send(Draft { mode: Mode::Read, tabs, ..Draft::default() }).await;
+        } else {
+            self.notices.report(&TabError::Restricted.into());
+        }
         self.is_opening_page.set_value(false);
     }
 

@@ -36,11 +36,14 @@ enum Drawer {
 
 pub fn history(app: App) -> AnyView {
     let history = History { app, words: RwSignal::default(), chats: RwSignal::default() };
-    Effect::watch(move || history.words.track(), move |_, _, _| app.notices.attempt(history.load()), true);
+    let load =
+        move |&is_connected: &bool, _: Option<&bool>, _| is_connected.then(|| app.notices.attempt(history.load()));
+    Effect::watch(move || history.words.with(|_| app.connected.get()), load, true);
     let shown = RwSignal::new(CHATS_AT_A_TIME);
     let count = move || history.chats.read().as_ref().map(Vec::len);
     let chats = move || history.chats.get().unwrap_or_default().into_iter().take(shown.get());
     let emptiness = move || match count() {
+        None if !app.connected.get() => Some(t!("server_unreachable")),
         None => Some(t!("loading")),
         Some(0) if history.words.read().trim().is_empty() => Some(t!("history_empty")),
         Some(0) => Some(t!("history_no_match")),
@@ -187,7 +190,7 @@ impl History {
         match files::read_text(file).await {
             Ok(text) => notices.attempt(async move {
                 if let Response::Chats(added) = self.app.link.call(Command::Import(text)).await? {
-                    notices.confirm(t!("imported", added.len()));
+                    notices.confirm(if added.is_empty() { t!("imported_none") } else { t!("imported", added.len()) });
                 }
                 self.load().await
             }),

@@ -3,6 +3,7 @@
 use gannet_protocol::{
     link::{RunState, RunSummary},
     settings::Damage,
+    web::KEYLESS_SERVICES,
 };
 use leptos::prelude::*;
 
@@ -114,6 +115,21 @@ pub fn damage_banner(app: App) -> impl IntoView {
     move || damage.get().map(banner)
 }
 
+/// Stays until the user has dismissed it, and so comes before the first search.
+pub fn keyless_banner(app: App) -> impl IntoView {
+    let is_due = move || app.settings.read().as_ref().is_some_and(|it| it.searches_keyless() && !it.knows_of_keyless);
+    let dismiss = move || app.change_settings(|settings| settings.knows_of_keyless = true);
+    when(is_due, move || {
+        view! {
+            <div class="banner keyless" role="status">
+                <p>{t!("keyless_notice", KEYLESS_SERVICES)}" "{t!("keyless_change")}</p>
+                {icon_button("close", t!("dismiss"), dismiss)}
+            </div>
+        }
+        .into_any()
+    })
+}
+
 pub fn error_banner(notices: Notices) -> impl IntoView {
     let banner = move |error| {
         view! {
@@ -149,6 +165,12 @@ fn header(app: App) -> impl IntoView {
         Screen::Chat => logo(),
         _ => icon_button("back", t!("back_to_chat"), move || app.show(Screen::Chat)),
     };
+    let has_chat = move || {
+        app.surface == Surface::Sidebar
+            && *app.screen.read() == Screen::Chat
+            && !app.chat.rows.read().is_empty()
+            && app.composing.window.get_value().is_some()
+    };
     view! {
         <header class="bar">
             {start}
@@ -158,6 +180,7 @@ fn header(app: App) -> impl IntoView {
                 {icon_button("history", t!("history"), move || app.show(Screen::History))}
                 {icon_button("repeat", t!("routines"), move || app.show(Screen::Routines))}
                 {icon_button("settings", t!("settings"), move || app.show(Screen::Models))}
+                {when(has_chat, move || icon_button("expand", t!("open_in_tab"), move || extension::open_in_tab(&app.chat.id.get())))}
             </nav>
         </header>
     }
@@ -172,6 +195,7 @@ fn banners(app: App) -> impl IntoView {
         {when(move || !app.connected.get(), move || banner(t!("reconnecting"), None))}
         {when(move || !app.site_access.get(), move || banner(t!("site_access_missing"), Some(allow())))}
         {damage_banner(app)}
+        {keyless_banner(app)}
         {other_runs(app)}
         {error_banner(app.notices)}
     }

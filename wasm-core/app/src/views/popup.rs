@@ -10,7 +10,7 @@ use web_sys::HtmlTextAreaElement;
 use super::{
     chat::{status_line, thread},
     controls::{button, when},
-    panel::{announcements, damage_banner, error_banner, other_runs},
+    panel::{announcements, damage_banner, error_banner, keyless_banner, other_runs},
 };
 use crate::{
     page,
@@ -51,6 +51,7 @@ pub fn popup(app: App) -> impl IntoView {
     };
     view! {
         {damage_banner(app)}
+        {keyless_banner(app)}
                 {error_banner(app.notices)}
         {other_runs(app)}
         {when(move || !app.chat.rows.read().is_empty(), answer)}

@@ -4,11 +4,15 @@ use std::iter::successors;
 
 use gannet_markup::{Align, Node, Tag, Token, csv};
 use gannet_page::matching::Query;
+use gannet_protocol::tab::Tab;
 use leptos::{html, prelude::*};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, MouseEvent};
 
-use crate::{files, state::App};
+use crate::{
+    extension, files,
+    state::{App, Surface},
+};
 
 const MATHML: &str = "http://www.w3.org/1998/Math/MathML";
 
@@ -87,15 +91,18 @@ fn append_tag(parent: &Element, tag: &Tag) -> Result<Element, JsValue> {
         // The screen's own title is the only first-level heading.
         Tag::Heading(level) => append(parent, &format!("h{}", (*level).max(2)), &[]),
         Tag::Quote => plain("blockquote"),
-        Tag::CodeBlock { language } => {
-            append(&append(&figure(parent, language, "copy", &t!("copy"))?, "pre", &[("tabindex", "0")])?, "code", &[])
-        }
+        Tag::CodeBlock { language } => append(
+            &append(&figure(parent, language, &[("copy", t!("copy"))])?, "pre", &[("tabindex", "0")])?,
+            "code",
+            &[],
+        ),
         Tag::Token(token) => append(parent, "span", &[("class", token_class(*token))]),
         Tag::List { start: Some(start) } => append(parent, "ol", &[("start", &start.to_string())]),
         Tag::List { start: None } => plain("ul"),
         Tag::Item => plain("li"),
         Tag::Table => {
-            append(&append(&figure(parent, "", "csv", &t!("save_csv"))?, "div", &[("tabindex", "0")])?, "table", &[])
+            let figure = figure(parent, "", &[("cells", t!("copy")), ("csv", t!("save_csv"))])?;
+            append(&append(&figure, "div", &[("tabindex", "0")])?, "table", &[])
         }
         Tag::Row => plain("tr"),
         Tag::Cell { header, align } => {
@@ -126,12 +133,15 @@ fn append_tag(parent: &Element, tag: &Tag) -> Result<Element, JsValue> {
     }
 }
 
-/// A frame with a caption and one button, whose `action` is known to [`press`].
-fn figure(parent: &Element, caption: &str, action: &str, label: &str) -> Result<Element, JsValue> {
-    let figure = append(parent, "figure", &[("class", action)])?;
+/// A frame with a caption and buttons, whose actions are known to [`press`].
+fn figure(parent: &Element, caption: &str, actions: &[(&str, String)]) -> Result<Element, JsValue> {
+    let figure = append(parent, "figure", &[("class", actions.last().map_or("", |(action, _)| action))])?;
     let bar = append(&figure, "figcaption", &[])?;
     bar.append_with_str_1(caption)?;
-    append(&bar, "button", &[("type", "button"), ("class", "quiet"), ("name", action)])?.append_with_str_1(label)?;
+    for (action, label) in actions {
+        append(&bar, "button", &[("type", "button"), ("class", "quiet"), ("name", action)])?
+            .append_with_str_1(label)?;
+    }
     Ok(figure)
 }
 
@@ -160,7 +170,10 @@ fn align_class(align: Align) -> &'static str {
 }
 
 fn press(app: App, event: &MouseEvent) -> Option<()> {
-    let button = event.target()?.dyn_into::<Element>().ok()?.closest("button").ok()??;
+    let button = event.target()?.dyn_into::<Element>().ok()?.closest("button, a.citation").ok()??;
+    if let Some(source) = button.get_attribute("href") {
+        return show_cited(app, &button, &source).map(|()| event.prevent_default());
+    }
     if button.get_attribute("name")? == "ask" {
         return ask_before_opening(&button).ok();
     }
@@ -170,8 +183,24 @@ fn press(app: App, event: &MouseEvent) -> Option<()> {
     } else {
         let rows: Vec<_> =
             children(content.first_element_child()?).map(|row| children(row).map(own_text).collect()).collect();
-        files::save(&app.chat.title.get_untracked(), "csv", &csv::write(&rows));
+        match &*button.get_attribute("name")? {
+            "cells" => app.notices.copy(&csv::tabbed(&rows)),
+            _ => files::save(&app.chat.title.get_untracked(), "csv", &csv::write(&rows)),
+        }
     }
+    Some(())
+}
+
+/// `None` if no open tab shows the source.
+fn show_cited(app: App, citation: &Element, source: &str) -> Option<()> {
+    let shows_it = |tab: &Tab| app.surface != Surface::Web && tab.url.split('#').next() == source.split('#').next();
+    let tab = app.composing.open_tabs.get_untracked().into_iter().find(shows_it)?;
+    let is_citation = |node: &web_sys::Node| node.dyn_ref::<Element>().is_some_and(|it| it.class_name() == "citation");
+    let says_nothing =
+        |node: &web_sys::Node| is_citation(node) || node.text_content().is_none_or(|it| it.trim().len() < 2);
+    let before = successors(citation.previous_sibling(), web_sys::Node::previous_sibling).skip_while(says_nothing);
+    let claim: Vec<_> = before.take_while(|node| !is_citation(node)).filter_map(|node| node.text_content()).collect();
+    extension::show_passage(tab.id as f64, &claim.join(" "));
     Some(())
 }
 

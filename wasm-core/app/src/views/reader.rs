@@ -255,6 +255,7 @@ fn region_name(label: &str) -> String {
     match label {
         "Cookie notice" => t!("region_cookies"),
         "Comments" => t!("region_comments"),
+        "Reviews" => t!("region_reviews"),
         "Navigation" => t!("region_navigation"),
         "Related" => t!("region_related"),
         "Sharing" => t!("region_sharing"),

@@ -44,6 +44,8 @@ pub fn step(Intent { step: Step { tool, subject, detail }, parsed, .. }: &Intent
         Call::Wait { text: None, .. } => t!("step_wait"),
         Call::Wait { text: Some(_), .. } => t!("step_wait_for", subject),
         Call::Watch { words, .. } => t!("step_watch", words),
+        Call::PageTool { name, .. } => t!("step_page_tool", name),
+        Call::ServerTool { server, name, .. } => t!("step_server_tool", name, server),
         Call::Note { .. } => t!("step_note", if subject.is_empty() { detail } else { subject }),
         Call::AskUser { .. } => t!("step_ask"),
         Call::Done { .. } => t!("step_done"),

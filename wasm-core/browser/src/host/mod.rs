@@ -1,6 +1,7 @@
 //! The link to the native host.
 
 mod port;
+mod unaided;
 
 use std::{
     cell::{Cell, RefCell},
@@ -47,11 +48,14 @@ impl Web for Host {
         settings: &WebSettings,
         progress: impl Fn(WebProgress),
     ) -> Result<WebReply, WebError> {
-        let connection = self.0.connect().await.map_err(|state| match state {
-            HostState::Mismatched { version } => WebError::HostMismatched { version },
-            _ => WebError::HostMissing,
-        })?;
-        connection.request(request, settings, progress).await
+        match (self.0.connect().await, request) {
+            (Ok(connection), request) => connection.request(request, settings, progress).await,
+            (Err(HostState::Mismatched { version }), _) => Err(WebError::HostMismatched { version }),
+            (Err(_), WebRequest::Read(url)) => {
+                Ok(WebReply::Reading(Box::pin(unaided::read(url, settings)).await?.into()))
+            }
+            (Err(_), _) => Err(WebError::HostMissing),
+        }
     }
 
     async fn state(&self) -> HostState {

@@ -73,8 +73,8 @@ impl Store for BrowserStore {
         database.change(changes).await
     }
 
-    async fn search(&self, words: &[String]) -> Result<Vec<String>, StoreError> {
-        self.words.search(&*self.database().await?, words).await
+    async fn search(&self, word: &str) -> Result<Vec<String>, StoreError> {
+        self.words.search(&*self.database().await?, word).await
     }
 
     async fn delete(&self, chat: &str) -> Result<(), StoreError> {

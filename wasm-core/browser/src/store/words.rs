@@ -18,7 +18,7 @@ struct Known {
 }
 
 impl Words {
-    pub async fn search(&self, database: &Database, words: &[String]) -> Result<Vec<ChatId>, StoreError> {
+    pub async fn search(&self, database: &Database, word: &str) -> Result<Vec<ChatId>, StoreError> {
         let mut known = self.0.lock().await;
         let summaries = by_chat(database.read()?.rows(CHATS, None).await?);
         known.retain(|chat, known| summaries.get(chat) == Some(&known.summary));
@@ -36,7 +36,7 @@ impl Words {
             known.insert(chat, Known { summary, said });
         }
 
-        let found = known.iter().filter(|(_, known)| words.iter().all(|word| known.said.contains(word)));
+        let found = known.iter().filter(|(_, known)| known.said.contains(word));
         Ok(found.map(|(chat, _)| chat.clone()).collect())
     }
 }

@@ -4,7 +4,7 @@
 //! happen inside a page, and Chromium's debugger those that must be trusted. Each folder uses only
 //! those before it: [`chrome`], [`page`], [`session`], [`driver`].
 
-mod chrome;
+pub mod chrome;
 mod driver;
 mod open_tabs;
 mod page;
@@ -22,8 +22,10 @@ use gannet_page::{Document, Handle, Reading, capture::Purpose};
 use gannet_protocol::{
     download::Missing,
     link::File,
+    settings::OutsideTool,
     tab::{Tab, TabError, TabId, WindowId},
 };
+use gannet_services::mcp::tool_of;
 use url::Url;
 
 use self::{
@@ -54,6 +56,7 @@ pub struct BrowserTabs {
 
 /// For a page that is between two documents.
 const RETRY_PATIENCE_MS: u32 = 5000;
+const SIGN_IN_POLL_MS: u32 = 100;
 
 impl Tabs for BrowserTabs {
     async fn list(&self, window: Option<WindowId>) -> Vec<Tab> {
@@ -73,7 +76,8 @@ impl Tabs for BrowserTabs {
     }
 
     async fn open(&self, url: &Url, beside: Option<TabId>, is_hurried: bool) -> Result<Tab, TabError> {
-        let tab = tab_api::create(false, beside).await?;
+        // Behind a blank tab, nobody would see the task, and there is no focus worth keeping.
+        let tab = tab_api::create(beside.is_none() && tab_api::is_blank_in_front().await, beside).await?;
         departures::bind(tab, url);
         self.open.begin_session(tab).is_hurried.set(is_hurried);
         let loaded = self.open.load(tab, url).await;
@@ -87,6 +91,24 @@ impl Tabs for BrowserTabs {
         let shown = self.open.load(tab, url).await;
         self.release(tab).await;
         shown
+    }
+
+    async fn authorize(&self, page: &Url, callback: &str) -> Option<Url> {
+        let tab = tab_api::create(true, None).await.ok()?;
+        tab_api::send(tab, page).await;
+        loop {
+            let address = Tab::from(tab_api::get(tab).await.ok()?).url;
+            if address.strip_prefix(callback).is_some_and(|rest| rest.starts_with('?')) {
+                tab_api::close(tab).await.ok();
+                return address.parse().ok();
+            }
+            sleep(SIGN_IN_POLL_MS).await;
+        }
+    }
+
+    async fn page_tools(&self, tab: TabId, page: &Url) -> Option<Vec<OutsideTool>> {
+        let listed = self.open.minding_dialogs(tab, Frame::top(tab).page_tools(page)).await.ok()??;
+        Some(serde_json::from_str::<Vec<serde_json::Value>>(&listed).ok()?.iter().filter_map(tool_of).collect())
     }
 
     async fn capture(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Document, TabError> {

@@ -4,6 +4,7 @@ use std::{pin::pin, time::Duration};
 
 use futures::future::{Either, join_all, select};
 use serde_json::{Value, json};
+use url::Url;
 
 use super::{Client, question};
 use crate::{
@@ -58,6 +59,11 @@ impl Endpoint {
         let local = Provider::ALL.into_iter().filter(|provider| provider.is_local());
         let presets = local.map(|provider| Self { provider, ..Self::default() });
         presets.flat_map(|preset| [preset.at_newer_port(), Some(preset)]).flatten().collect()
+    }
+
+    /// The address below which its calls lie.
+    pub fn api(&self) -> Result<Url, Failure> {
+        Ok(Base::of(self)?.join(""))
     }
 
     fn at_newer_port(&self) -> Option<Self> {
@@ -136,6 +142,7 @@ impl<T: Transport> Client<'_, T> {
             Provider::Anthropic => ("/models?limit=1000", "data"),
             Provider::Gemini => ("/models?pageSize=1000", "models"),
             Provider::Ollama => ("/api/tags", "models"),
+            Provider::ChatGpt => ("/models", "models"),
             _ => ("/models", "data"),
         };
         let url = Base::of(self.endpoint)?.join(path);
@@ -192,13 +199,14 @@ fn maker(model: &Value) -> Option<Provider> {
 }
 
 fn id(model: &Value) -> &str {
-    model.get("id").unwrap_or(&model["name"]).text()
+    model.get("slug").or(model.get("id")).unwrap_or(&model["name"]).text()
 }
 
 fn chats(model: &Value) -> bool {
     let name = id(model).to_lowercase();
     let methods = model.get("supportedGenerationMethods");
     !name.is_empty()
+        && model.get("visibility").is_none_or(|visibility| visibility == "list")
         && !NOT_FOR_CHAT.iter().any(|word| name.contains(word))
         && methods.is_none_or(|methods| methods.items().contains(&"generateContent".into()))
 }

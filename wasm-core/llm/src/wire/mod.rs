@@ -1,6 +1,7 @@
 //! The wire formats. Each encodes a history and reads events, and does nothing else.
 
 mod anthropic;
+mod built_in;
 mod chat;
 mod gemini;
 mod ollama;
@@ -46,7 +47,8 @@ pub fn format(provider: Provider) -> &'static dyn Format {
     use Provider::*;
     match provider {
         Anthropic => &anthropic::Messages,
-        OpenAi | Xai => &responses::Responses,
+        BuiltIn => &built_in::PromptApi,
+        OpenAi | Xai | ChatGpt => &responses::Responses,
         Gemini => &gemini::GenerateContent,
         Ollama => &ollama::NativeChat,
         Kimi | OpenRouter | DeepSeek | LlamaCpp | LmStudio | Custom => &chat::Completions,

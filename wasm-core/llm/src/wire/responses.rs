@@ -11,6 +11,7 @@ use crate::{
     history::{ModelTurn, Parts, Turn, UserTurn},
 };
 
+const NAMESPACE: &str = "gannet";
 const TICKS_PER_DOLLAR: f64 = 1e10;
 
 pub struct Responses;
@@ -22,7 +23,9 @@ impl Format for Responses {
 
     fn body(&self, &Request { endpoint, history, purpose, extras }: &Request) -> Value {
         let openai = endpoint.provider == Provider::OpenAi;
+        let is_plan = endpoint.provider == Provider::ChatGpt;
         let (tools, include) = match purpose {
+            _ if is_plan => (in_namespace(history.tools), None),
             Purpose::Search => (json!([{"type": "web_search"}]), openai.then_some("web_search_call.action.sources")),
             _ => (history.tools.iter().map(tool).collect(), endpoint.thinks().then_some("reasoning.encrypted_content")),
         };
@@ -33,7 +36,7 @@ impl Format for Responses {
         };
         let input = history.turns.iter().flat_map(|turn| match turn {
             Turn::User(turn) => user_items(turn),
-            Turn::Model(turn) => model_items(turn),
+            Turn::Model(turn) => model_items(turn, is_plan),
         });
         without_blanks(json!({
             "model": endpoint.model_name(),
@@ -41,7 +44,7 @@ impl Format for Responses {
             "store": false,
             "include": include.as_slice(),
             "reasoning": (extras && openai && endpoint.thinks()).then_some(reasoning),
-            "max_output_tokens": (purpose == Purpose::Probe).then_some(PROBE_TOKENS),
+            "max_output_tokens": (purpose == Purpose::Probe && !is_plan).then_some(PROBE_TOKENS),
             "max_tool_calls": (openai && purpose == Purpose::Search).then_some(MOST_SEARCHES),
             "prompt_cache_key": openai.then(|| history.cache_key()),
             "tools": tools,
@@ -74,6 +77,13 @@ fn tool(tool: &ToolSpec) -> Value {
     json!({"type": "function", "name": name, "description": description, "parameters": parameters, "strict": false})
 }
 
+/// A ChatGPT plan takes functions in no other way.
+fn in_namespace(tools: &[ToolSpec]) -> Value {
+    let functions: Vec<Value> = tools.iter().map(tool).collect();
+    let namespace = json!({"type": "namespace", "name": NAMESPACE, "description": "The browser", "tools": functions});
+    (!tools.is_empty()).then_some(namespace).into_iter().collect()
+}
+
 fn user_items(turn: &UserTurn) -> Vec<Value> {
     let results = turn
         .results
@@ -92,12 +102,12 @@ fn content(parts: &Parts) -> Value {
     text.into_iter().chain(images).collect()
 }
 
-fn model_items(turn: &ModelTurn) -> Vec<Value> {
+fn model_items(turn: &ModelTurn, is_plan: bool) -> Vec<Value> {
     if is_echoable(turn) {
         return turn.raw.to_vec();
     }
     let text = (!turn.text.is_empty()).then(|| json!({"role": "assistant", "content": turn.text}));
-    text.into_iter().chain(turn.calls.iter().map(call_item)).collect()
+    text.into_iter().chain(turn.calls.iter().map(|call| call_item(call, is_plan))).collect()
 }
 
 /// Items go back all together or not at all. With `store: false`, reasoning has to carry its own
@@ -109,8 +119,11 @@ fn is_echoable(turn: &ModelTurn) -> bool {
         && of_type("function_call").map(|item| item["call_id"].text()).eq(turn.calls.iter().map(|call| &call.id))
 }
 
-fn call_item(call: &ToolCall) -> Value {
-    json!({"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments.to_string()})
+fn call_item(ToolCall { id, name, arguments }: &ToolCall, is_plan: bool) -> Value {
+    let (arguments, namespace) = (arguments.to_string(), is_plan.then_some(NAMESPACE));
+    without_blanks(
+        json!({"type": "function_call", "call_id": id, "name": name, "arguments": arguments, "namespace": namespace}),
+    )
 }
 
 fn read_item(item: &Value, draft: &mut Draft) {

@@ -144,6 +144,15 @@ pub enum Call {
     Extract { query: String },
     /// Alert the user when this page changes at these words, or their number passes a limit.
     Watch { words: String, below: Option<f64>, above: Option<f64> },
+    /// Call a tool that the page lists.
+    PageTool {
+        name: String,
+        /// JSON
+        arguments: Option<String>,
+    },
+    /// A tool of one of the user's MCP servers, which has a schema of its own.
+    #[schemars(skip)]
+    ServerTool { server: String, name: String, arguments: String },
     /// Add briefly to your scratchpad.
     Note { text: String },
     /// Ask the user, and wait.
@@ -178,7 +187,7 @@ pub enum Reach {
     Page,
     /// The set of the task's tabs.
     Tabs,
-    /// The chat and its user.
+    /// The chat, its user, and the servers that they have added.
     Chat,
 }
 
@@ -199,9 +208,9 @@ impl Call {
             }
             Click { .. } | Hover { .. } | Type { .. } | Select { .. } | Press { .. } => Reach::Input,
             Scroll { .. } | Drag { .. } => Reach::Input,
-            Navigate { .. } | Dialog { .. } => Reach::Page,
+            Navigate { .. } | Dialog { .. } | PageTool { .. } => Reach::Page,
             Tab { .. } => Reach::Tabs,
-            Watch { .. } | Note { .. } | AskUser { .. } | Done { .. } => Reach::Chat,
+            Watch { .. } | ServerTool { .. } | Note { .. } | AskUser { .. } | Done { .. } => Reach::Chat,
         }
     }
 
@@ -209,7 +218,7 @@ impl Call {
     pub fn writes_text(&self) -> bool {
         use Call::*;
         match self {
-            Type { .. } | Press { .. } | Dialog { .. } => true,
+            Type { .. } | Press { .. } | Dialog { .. } | PageTool { .. } | ServerTool { .. } => true,
             WebSearch { .. } | ReadPage { .. } | Table { .. } | Look { .. } | SaveImage { .. } | Observe { .. } => {
                 false
             }
@@ -231,6 +240,8 @@ impl Call {
             Click { .. } | Hover { .. } | Type { .. } | Select { .. } | Press { .. } | Scroll { .. } => None,
             Drag { .. }
             | Table { .. }
+            | PageTool { .. }
+            | ServerTool { .. }
             | Dialog { .. }
             | Wait { .. }
             | Extract { .. }
@@ -250,7 +261,8 @@ impl Call {
             }
             Type { text, .. } | Press { key: text, .. } => Some(text),
             ReadPage { excerpt, .. } | Observe { excerpt } => excerpt.words(),
-            Dialog { text, .. } | Wait { text, .. } => text.as_deref(),
+            Dialog { text, .. } | Wait { text, .. } | PageTool { arguments: text, .. } => text.as_deref(),
+            ServerTool { arguments, .. } => Some(arguments),
             Look { .. } | SaveImage { .. } | Navigate { .. } | Click { .. } | Hover { .. } | Scroll { .. } => None,
             Drag { .. } | Table { .. } | Tab { .. } | Note { .. } | AskUser { .. } | Done { .. } => None,
         }

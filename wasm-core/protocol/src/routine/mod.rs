@@ -143,7 +143,9 @@ pub enum RoutineError {
     NothingToRepeat,
     #[error("only a task that has succeeded can be saved as a routine")]
     Unfinished,
-    #[error("the step \"{0}\" cannot be repeated without a model: it uploads a file, or aims at a point of a picture")]
+    #[error(
+        "the step \"{0}\" cannot be repeated without a model: it uploads a file, aims at a point of a picture, or calls a tool of a page or a server"
+    )]
     NeedsModel(String),
     #[error("there is no routine or watch by that name. List them to see their names")]
     Unknown,

@@ -17,7 +17,7 @@ use gannet_agent::{
     ClientId, Engine,
     world::{Locale, Web, World},
 };
-use gannet_llm::{Blob, Endpoint, Hit, Provider};
+use gannet_llm::{Blob, Endpoint, Provider};
 use gannet_page::Reading;
 use gannet_protocol::{
     host::HostState,
@@ -205,11 +205,7 @@ impl Web for Host {
                     Some(url),
                 )))
             }
-            WebRequest::Search(_) => WebReply::Hits(vec![Hit {
-                title: "Birds".into(),
-                url: "https://birds.org/".into(),
-                snippet: "".into(),
-            }]),
+            WebRequest::Plan { .. } => return Err(WebError::SignedOut),
             WebRequest::Shot(_) | WebRequest::Image(_) => WebReply::Picture { original: picture, for_model: None },
             WebRequest::List { .. } => return Err(WebError::NoList),
             WebRequest::Check(url) if url.domain() == Some("rebound.net") => {

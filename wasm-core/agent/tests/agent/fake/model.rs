@@ -86,6 +86,10 @@ impl Transport for Model {
     type Response = Stream;
 
     async fn send(&self, request: HttpRequest) -> Result<Stream, Disconnected> {
+        if request.url.domain() == Some("api.tavily.com") {
+            let found = json!({"results": [{"title": "Birds", "url": "https://birds.org/"}]});
+            return Ok(Stream { status: 200, first: Some(found.to_string()), gate: None, rest: None });
+        }
         self.requests.borrow_mut().push(serde_json::from_str(&request.body.unwrap()).unwrap());
         let say = self.script.borrow_mut().pop_front().expect("the script has ended");
         if let Some(error) = say.error {

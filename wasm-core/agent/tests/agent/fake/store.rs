@@ -47,12 +47,12 @@ impl Store for Memory {
         Ok(())
     }
 
-    async fn search(&self, words: &[String]) -> Result<Vec<String>, StoreError> {
-        let says = |entries: &[Entry], word: &String| {
+    async fn search(&self, word: &str) -> Result<Vec<String>, StoreError> {
+        let says = |entries: &[Entry]| {
             entries.iter().filter_map(|entry| entry.record.words()).any(|said| said.to_lowercase().contains(word))
         };
         let chats = self.chats.borrow();
-        let found = chats.iter().filter(|(_, (_, entries))| words.iter().all(|word| says(entries, word)));
+        let found = chats.iter().filter(|(_, (_, entries))| says(entries));
         Ok(found.map(|(id, _)| id.clone()).collect())
     }
 

@@ -13,6 +13,7 @@ use gannet_page::{
 use gannet_protocol::{
     download::Missing,
     link::File,
+    settings::OutsideTool,
     tab::{Tab, TabError, TabId, WindowId},
 };
 use url::Url;
@@ -77,6 +78,14 @@ impl Browser {
 impl Tabs for Browser {
     async fn list(&self, _: Option<WindowId>) -> Vec<Tab> {
         self.tabs.borrow().clone()
+    }
+
+    async fn authorize(&self, _: &Url, _: &str) -> Option<Url> {
+        None
+    }
+
+    async fn page_tools(&self, _: TabId, _: &Url) -> Option<Vec<OutsideTool>> {
+        None
     }
 
     async fn get(&self, id: TabId) -> Result<Tab, TabError> {

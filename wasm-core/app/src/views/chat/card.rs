@@ -1,7 +1,7 @@
 //! A question that the run has put to the user. What it quotes is always plain text.
 
 use gannet_protocol::{
-    journal::{Answer, Card, OWN_WORDS},
+    journal::{Answer, Card, MEMORY, OWN_WORDS},
     timeline::CardState,
 };
 use gloo::timers::callback::Timeout;
@@ -85,10 +85,11 @@ fn content(card: &Card) -> (String, AnyView) {
     match card {
         Card::Site { site, url } => (t!("card_site", site), (line(t!("card_site_detail")), quote(url)).into_any()),
         Card::Transfer { from, to, text } => {
+            let named = |source: &String| if source == MEMORY { t!("card_your_memory") } else { source.clone() };
             let detail = if *from == [OWN_WORDS] {
                 t!("card_transfer_own")
             } else {
-                t!("card_transfer_detail", from.join(", "))
+                t!("card_transfer_detail", from.iter().map(named).collect::<Vec<_>>().join(", "))
             };
             (t!("card_transfer", to), (line(detail), quote(text)).into_any())
         }
@@ -111,6 +112,9 @@ fn content(card: &Card) -> (String, AnyView) {
         }
         Card::Watch { url, words } => {
             (t!("card_watch"), (quote(&format!("{url}\n{words}")), line(t!("card_watch_detail"))).into_any())
+        }
+        Card::Tool { owner, name, arguments } => {
+            (t!("card_tool", name, owner), (line(t!("card_consequence_detail")), quote(arguments)).into_any())
         }
         Card::Password { file, was_wrong } => {
             let detail = if *was_wrong { t!("card_password_wrong") } else { t!("card_password_detail") };

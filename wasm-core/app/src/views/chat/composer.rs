@@ -1,6 +1,6 @@
 //! The box, with the controls for sending and for the run under way.
 
-use gannet_protocol::{journal::Mode, timeline::Status};
+use gannet_protocol::{journal::Mode, settings::Settings, timeline::Status};
 use leptos::{ev::KeyboardEvent, prelude::*};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
@@ -12,9 +12,9 @@ use super::{
 };
 use crate::{
     files, page,
-    state::{App, BOX},
+    state::{App, BOX, fact_in},
     views::{
-        controls::{file_button, icon, icon_button, radios, select, submitted, when},
+        controls::{file_button, hint, icon, icon_button, radios, select, submitted, when},
         settings::connection_name,
     },
 };
@@ -26,10 +26,17 @@ pub fn composer(app: App) -> impl IntoView {
         let options = vec![(Mode::Chat, t!("mode_chat")), (Mode::Task, t!("mode_task"))];
         radios("segments", t!("mode"), options, app.composing.mode.into(), move |mode| app.composing.choose_mode(mode))
     };
+    let is_weak_for_task = move || {
+        let is_weak = |settings: &Settings| settings.connection().is_some_and(|it| it.endpoint.is_weak());
+        app.composing.mode.get() == Mode::Task && !running() && app.settings.read().as_ref().is_some_and(is_weak)
+    };
+    let is_fact = move || app.may_remember() && fact_in(&app.composing.text()).is_some();
     view! {
         <form class="composer" on:submit=submitted(move || app.submit())>
             {mention.list()}
             {chips(app)}
+            {when(is_weak_for_task, || hint(t!("model_weak")))}
+            {when(is_fact, || hint(t!("memory_will_keep")))}
             {text_box(app, mention)}
             <div class="tools">
                 {when(move || !running(), modes)}

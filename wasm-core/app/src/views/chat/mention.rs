@@ -23,7 +23,8 @@ pub struct Mention {
     app: App,
     /// Where `@` and the word after it are in the text. Empty if the button opened the list.
     typed: RwSignal<Option<Range<usize>>>,
-    offers: Memo<Vec<Tab>>,
+    /// Each is one tab, or all that fit.
+    offers: Memo<Vec<Vec<Tab>>>,
     highlighted: RwSignal<usize>,
 }
 
@@ -35,7 +36,9 @@ impl Mention {
             let text = app.composing.text();
             let words = text.get(typed).unwrap_or_default().trim_start_matches('@');
             let taken = app.composing.tabs(app.chat.message_under_way().as_ref());
-            app.composing.offers(&taken, words).into_iter().take(MAX_OFFERS).collect()
+            let fitting = app.composing.offers(&taken, words);
+            let each: Vec<_> = fitting.iter().take(MAX_OFFERS).map(|tab| vec![tab.clone()]).collect();
+            each.into_iter().chain((fitting.len() > 1).then_some(fitting)).collect()
         });
         Self { app, typed, offers, highlighted: RwSignal::new(0) }
     }
@@ -62,6 +65,8 @@ impl Mention {
         let (count, highlighted) = (self.offers.read().len(), self.highlighted.get());
         match event.key().as_str() {
             "Escape" if self.typed.read().is_some() => self.close(),
+            // The message is not finished, though no tab fits.
+            "Enter" if count == 0 && self.typed.read().is_some() && !event.shift_key() => self.close(),
             _ if count == 0 => return false,
             "ArrowDown" => self.highlighted.set((highlighted + 1) % count),
             "ArrowUp" => self.highlighted.set((highlighted + count - 1) % count),
@@ -80,7 +85,11 @@ impl Mention {
     }
 
     pub fn list(self) -> impl IntoView {
-        let option = move |(index, tab): (usize, Tab)| {
+        let option = move |(index, tabs): (usize, Vec<Tab>)| {
+            let (label, detail) = match &tabs[..] {
+                [tab] => (tab_label(tab), wording::site(&tab.url)),
+                all => (t!("all_tabs"), all.len().to_string()),
+            };
             // On the way down, and cancelled, so that the box keeps the focus.
             let pick = move |event: leptos::ev::MouseEvent| {
                 event.prevent_default();
@@ -89,7 +98,7 @@ impl Mention {
             let selected = move || (self.highlighted.get() == index).to_string();
             view! {
                 <li id=format!("{LIST}-{index}") role="option" aria-selected=selected on:mousedown=pick>
-                    <span dir="auto">{tab_label(&tab)}</span><small>{wording::site(&tab.url)}</small>
+                    <span dir="auto">{label}</span><small>{detail}</small>
                 </li>
             }
         };
@@ -97,9 +106,12 @@ impl Mention {
             let options = move || self.offers.get().into_iter().enumerate().map(option).collect_view();
             view! { <ul id=LIST class="mentions" role="listbox" aria-label=t!("add_tab")>{options}</ul> }.into_any()
         };
-        let none = || view! { <p class="mentions hint" role="status">{t!("no_more_tabs")}</p> }.into_any();
-        let just_opened = move || self.typed.read().as_ref().is_some_and(|typed| typed.len() <= 1);
-        (when(move || self.list_id().is_some(), list), when(move || just_opened() && self.list_id().is_none(), none))
+        let none = move || {
+            let typed = self.typed.get().filter(|_| self.list_id().is_none())?;
+            let words = if typed.len() <= 1 { t!("no_more_tabs") } else { t!("no_such_tab") };
+            Some(view! { <p class="mentions hint" role="status">{words}</p> })
+        };
+        (when(move || self.list_id().is_some(), list), none)
     }
 
     fn show(self, typed: Option<Range<usize>>) {
@@ -111,13 +123,15 @@ impl Mention {
     }
 
     fn pick(self, index: usize) {
-        let (Some(tab), Some(typed)) = (self.offers.get().get(index).cloned(), self.typed.get()) else { return };
+        let (Some(tabs), Some(typed)) = (self.offers.get().get(index).cloned(), self.typed.get()) else { return };
         let mut text = self.app.composing.text();
-        if text.get(typed.clone()).is_some() {
-            text.replace_range(typed, "");
+        // A title is the page's own text, and the message must stay the user's. So it is named by its site.
+        let name = if let [tab] = &tabs[..] { wording::site(&tab.url) } else { t!("all_tabs").to_lowercase() };
+        if text.get(typed.clone()).is_some_and(|word| !word.is_empty()) {
+            text.replace_range(typed, &format!("@{name} "));
         }
         self.app.composing.write(text);
-        self.app.composing.attach(tab);
+        tabs.into_iter().for_each(|tab| self.app.composing.attach(tab));
         self.close();
     }
 }

@@ -32,7 +32,7 @@ pub fn step(app: App, intent: &Intent, progress: &Progress) -> AnyView {
         Progress::Unknown => ("unknown", String::new(), Some(t!("step_unknown"))),
         Progress::Finished(outcome) => match (&outcome.problem, &outcome.error) {
             (Some(problem), _) => ("failed", t!("step_failed"), Some(wording::problem(problem))),
-            (None, Some(error)) => ("failed", t!("step_failed"), Some(error.clone())),
+            (None, Some(error)) => ("failed", t!("step_failed"), Some(cause_in(error))),
             (None, None) => ("succeeded", t!("step_succeeded"), effect(outcome)),
         },
     };
@@ -52,6 +52,12 @@ pub fn step(app: App, intent: &Intent, progress: &Progress) -> AnyView {
         {lacks_host.then(|| host_help(app))}
     }
     .into_any()
+}
+
+/// What follows its first sentence is advice to the model.
+fn cause_in(error: &str) -> String {
+    let mut letters = error.split_once(". ").map_or(error, |(cause, _)| cause).chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn effect(outcome: &Outcome) -> Option<String> {

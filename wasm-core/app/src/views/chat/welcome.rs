@@ -1,22 +1,15 @@
 //! A chat with nothing in it: what Gannet can do and, on the first run, how to get a model.
 
-use futures::future::join_all;
-use gannet_llm::Endpoint;
-use gannet_protocol::{
-    host::HostState,
-    journal::Mode,
-    link::{Command, Response},
-    settings::Connection,
-};
+use gannet_protocol::{host::HostState, journal::Mode};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::{
     page,
-    state::{App, BOX, Surface},
+    state::{App, BOX},
     views::{
-        controls::{Attempt, hint, icon, logo, section, submitted, when},
-        settings::{Placement, connection_form, host_help, test_and_save},
+        controls::{hint, icon, logo, section, when},
+        settings::{Placement, connection_form, host_help, keyless_models},
     },
 };
 
@@ -63,40 +56,13 @@ fn starter(symbol: &str, title: String, detail: String, press: impl Fn() + 'stat
 }
 
 fn first_run(app: App) -> AnyView {
-    let found = RwSignal::new(Vec::new());
-    if app.surface == Surface::Sidebar {
-        spawn_local(async move { drop(found.try_set(find_local_models(app).await)) });
-    }
     let saved = move || {
         app.notices.error.set(None);
         page::focus(BOX);
     };
-    let offers = move || found.get().into_iter().map(|endpoint| local_offer(app, endpoint, saved)).collect_view();
-    let form = connection_form(app, Placement::FirstRun, saved);
-    section(t!("first_run"), (hint(t!("first_run_hint")), offers, form))
-}
-
-fn local_offer(app: App, endpoint: Endpoint, saved: impl Fn() + Copy + 'static) -> impl IntoView {
-    let attempt = Attempt::default();
-    let (server, model) = (endpoint.provider.label(), endpoint.model.clone());
-    let accept = move || {
-        let connection = Connection { endpoint: endpoint.clone(), ..Connection::default() };
-        attempt.run(async move { test_and_save(app, connection, None).await.inspect(|_| saved()) });
-    };
-    view! {
-        <form class="note good stack" on:submit=submitted(accept)>
-            <p>{t!("local_found", server)}</p>
-            {attempt.submit_button(t!("local_use", model))}
-            {attempt.feedback()}
-        </form>
-    }
-}
-
-/// Each server that answers, with a model that it has.
-async fn find_local_models(app: App) -> Vec<Endpoint> {
-    let probe = async |server: Endpoint| match app.link.call(Command::ListModels(server.clone())).await {
-        Ok(Response::Models(models)) => Some(Endpoint { model: models.into_iter().next()?.id, ..server }),
-        _ => None,
-    };
-    join_all(Endpoint::local_defaults().into_iter().map(probe)).await.into_iter().flatten().collect()
+    let with_key = connection_form(app, Placement::FirstRun, saved);
+    section(
+        t!("first_run"),
+        (hint(t!("first_run_hint")), keyless_models(app, saved), hint(t!("first_run_key")), with_key),
+    )
 }

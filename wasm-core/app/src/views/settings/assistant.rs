@@ -6,7 +6,7 @@ use gannet_protocol::{
 };
 use leptos::prelude::*;
 
-use super::{amount, count, host::host, page_reader::page_reader};
+use super::{amount, count, host::host, memory::memory, page_reader::page_reader, tool_servers::tool_servers};
 use crate::{
     files, page,
     state::{App, Surface},
@@ -14,12 +14,25 @@ use crate::{
     wording,
 };
 
+const LANGUAGES: [(&str, &str); 8] = [
+    ("de", "Deutsch"),
+    ("en", "English"),
+    ("es", "Español"),
+    ("fr", "Français"),
+    ("pt", "Português"),
+    ("ru", "Русский"),
+    ("zh", "中文"),
+    ("ja", "日本語"),
+];
+
 pub fn assistant(app: App) -> AnyView {
     let other_agents = (app.surface != Surface::Web).then(|| other_agents(app));
     (
         page_reader(app),
         budgets(app),
         instructions(app),
+        memory(app),
+        tool_servers(app),
         site_permissions(app),
         other_agents,
         host(app),
@@ -119,7 +132,7 @@ fn log(app: App) -> AnyView {
 
 /// `pages/preferences.js` reads both when a page loads.
 fn appearance() -> AnyView {
-    let choice = |name: &'static str, options: [(&str, String); 2]| {
+    let choice = |name: &'static str, options: Vec<(&str, String)>| {
         let options =
             [("", t!("automatic"))].into_iter().chain(options).map(|(value, label)| (value.to_owned(), label));
         select(name, options.collect(), &page::recall(name), move |value| {
@@ -132,8 +145,8 @@ fn appearance() -> AnyView {
     };
     let content = view! {
         <div class="inline">
-            {field(t!("theme"), choice("theme", [("light", t!("theme_light")), ("dark", t!("theme_dark"))]))}
-            {field(t!("language"), choice("language", [("en", "English".into()), ("ru", "Русский".into())]))}
+            {field(t!("theme"), choice("theme", vec![("light", t!("theme_light")), ("dark", t!("theme_dark"))]))}
+            {field(t!("language"), choice("language", LANGUAGES.map(|(code, name)| (code, name.into())).to_vec()))}
         </div>
     };
     section(t!("appearance"), content)

@@ -8,7 +8,7 @@ use gannet_protocol::{
 };
 use leptos::prelude::*;
 
-use super::{amount, count};
+use super::{amount, count, keyless::sign_in_label};
 use crate::{
     state::App,
     views::controls::{Attempt, button, field, hint, input, select, submitted, when},
@@ -21,6 +21,12 @@ pub enum Placement {
     FirstRun,
     New,
     Replacing(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Proof {
+    Test,
+    SignIn,
 }
 
 #[derive(Clone, Copy)]
@@ -41,22 +47,29 @@ struct Form {
 }
 
 /// `close` is called when the connection has been saved, or the user gives up.
-pub fn connection_form(app: App, placement: Placement, close: impl Fn() + Copy + 'static) -> AnyView {
+pub fn connection_form(app: App, placement: Placement, close: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
     let form = Form::new(app, placement);
-    let save = move || {
+    let save = move |proof| {
         let connection = form.connection();
-        form.attempt.run(async move { test_and_save(app, connection?, placement.index()).await.inspect(|_| close()) });
+        form.attempt
+            .run(async move { prove_and_save(app, connection?, proof, placement.index()).await.inspect(|_| close()) });
+    };
+    let sign_in = move || {
+        let provider = form.provider.get();
+        let is_offered = provider.signs_in() && placement != Placement::FirstRun;
+        is_offered.then(|| button("secondary", sign_in_label(provider), move || save(Proof::SignIn)))
     };
     let is_full = placement != Placement::FirstRun;
     let access = vec![(WebAccess::Automatic, t!("web_access_automatic")), (WebAccess::Off, t!("web_access_off"))];
     let access = select("web-access", access, &form.web_access.get_untracked(), move |mode| form.web_access.set(mode));
     view! {
-        <form class="stack sheet" on:submit=submitted(save)>
+        <form class="stack sheet" on:submit=submitted(move || save(Proof::Test))>
             {form.server_fields()}
             {form.model_field()}
             {is_full.then(|| (field(t!("web_access"), access), form.override_fields()))}
             <div class="actions">
                 {form.attempt.submit_button(t!("test_and_save"))}
+                {sign_in}
                 {(is_full && untrack(|| app.has_model())).then(|| button("secondary", t!("cancel"), close))}
             </div>
             {form.attempt.feedback()}
@@ -66,8 +79,14 @@ pub fn connection_form(app: App, placement: Placement, close: impl Fn() + Copy +
 }
 
 /// Saves nothing unless the model answers.
-pub async fn test_and_save(app: App, mut connection: Connection, replacing: Option<usize>) -> Result<String, String> {
-    let tested = app.link.call(Command::TestModel(connection.endpoint.clone())).await;
+pub async fn prove_and_save(
+    app: App,
+    mut connection: Connection,
+    proof: Proof,
+    replacing: Option<usize>,
+) -> Result<String, String> {
+    let command = if proof == Proof::SignIn { Command::Authorize } else { Command::TestModel };
+    let tested = app.link.call(command(connection.endpoint.clone())).await;
     if let Response::Endpoints(mut tidied) = tested.map_err(|problem| wording::problem(&problem))? {
         connection.endpoint = tidied.pop().unwrap_or(connection.endpoint);
     }
@@ -125,7 +144,12 @@ impl Form {
             Provider::Custom => t!("provider_custom"),
             _ => provider.label().into(),
         };
-        let providers = Provider::ALL.map(|provider| (provider, label(provider))).to_vec();
+        let is_offered = |provider: &Provider| match provider {
+            Provider::ChatGpt => self.placement != Placement::FirstRun,
+            _ => *provider == self.provider.get_untracked(),
+        };
+        let others = [Provider::ChatGpt, Provider::BuiltIn].into_iter().filter(is_offered);
+        let providers = Provider::ALL.into_iter().chain(others).map(|provider| (provider, label(provider))).collect();
         let providers = select("provider", providers, &self.provider.get_untracked(), move |to| self.switch(to));
         let usual_address = Signal::derive(move || match self.provider.get().default_base_url() {
             "" => "http://host:port/v1".into(),
@@ -137,7 +161,7 @@ impl Form {
         view! {
             {field(t!("provider"), providers)}
             {when(asks_address, move || field(t!("address"), input("address", "text", self.address, usual_address)))}
-            {field(t!("api_key"), input("key", "password", self.key, key_hint))}
+            {when(move || Provider::ALL.contains(&self.provider.get()), move || field(t!("api_key"), input("key", "password", self.key, key_hint)))}
         }
     }
 

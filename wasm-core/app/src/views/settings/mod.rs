@@ -3,13 +3,17 @@
 mod assistant;
 mod connection;
 mod host;
+mod keyless;
+mod memory;
 mod models;
 mod page_reader;
 mod search;
+mod tool_servers;
 
-pub use connection::{Placement, connection_form, connection_name, test_and_save};
+pub use connection::{Placement, connection_form, connection_name};
 use gannet_protocol::number;
 pub use host::host_help;
+pub use keyless::keyless_models;
 use leptos::prelude::*;
 
 use crate::state::{App, Screen};

@@ -3,7 +3,7 @@
 use gannet_protocol::settings::{Connection, Settings};
 use leptos::prelude::*;
 
-use super::{Placement, connection_form, connection_name, search::search};
+use super::{Placement, connection_form, connection_name, keyless_models, search::search};
 use crate::{
     page,
     state::App,
@@ -23,6 +23,9 @@ pub fn models(app: App) -> AnyView {
         page::focus("screen");
     };
     let form = move || match editing.get() {
+        Some(Placement::New) => {
+            untrack(|| (connection_form(app, Placement::New, close), keyless_models(app, close)).into_any())
+        }
         Some(placement) => untrack(|| connection_form(app, placement, close)),
         None => button("secondary", t!("add_connection"), move || edit(editing, Placement::New)),
     };

@@ -4,13 +4,13 @@ use gannet_llm::Secret;
 use gannet_protocol::{
     link::Command,
     problem::Problem,
-    web::{SearchProvider, SearchService, WebError},
+    web::{KEYLESS_SERVICES, SearchProvider, SearchService, WebError},
 };
 use leptos::prelude::*;
 
 use crate::{
     state::App,
-    views::controls::{Attempt, field, hint, input, section, select, submitted, when},
+    views::controls::{Attempt, checkbox, field, hint, input, section, select, submitted, when},
     wording,
 };
 
@@ -34,6 +34,11 @@ pub fn search(app: App) -> AnyView {
     };
 
     let services = SearchProvider::ALL.into_iter().map(|service| (Some(service), service.name().to_owned()));
+    let switch = move |on| app.change_settings(move |settings| settings.web.keyless_search = on);
+    let keyless = move || {
+        let is_on = app.setting(|settings| settings.web.keyless_search);
+        (checkbox(t!("keyless_use"), is_on, switch), hint(t!("keyless_notice", KEYLESS_SERVICES))).into_any()
+    };
     let services = [(None, t!("search_none"))].into_iter().chain(services).collect();
     let is_own_server = move || provider.get() == Some(SearchProvider::Searxng);
     let optional = move |optional: bool| if optional { t!("optional") } else { String::new() };
@@ -48,6 +53,7 @@ pub fn search(app: App) -> AnyView {
         <form class="stack" on:submit=submitted(save)>
             {field(t!("search_service"), select("search", services, &provider.get_untracked(), choose))}
             {when(move || provider.get().is_some(), fields)}
+            {when(move || provider.get().is_none(), keyless)}
             {when(move || provider.get().is_some(), move || attempt.submit_button(t!("test_and_save")))}
             {when(move || provider.get().is_none() && is_set(), move || attempt.submit_button(t!("save")))}
             {attempt.feedback()}

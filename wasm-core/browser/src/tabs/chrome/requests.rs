@@ -23,6 +23,8 @@ pub struct Request {
     pub status_code: u16,
     #[serde(default)]
     pub is_proxy: bool,
+    /// Of the server, or of the proxy in between.
+    pub ip: Option<String>,
     /// The page or extension that set it off.
     #[serde(alias = "originUrl")]
     pub initiator: Option<String>,

@@ -48,6 +48,10 @@ pub async fn list(window: Option<WindowId>) -> Vec<Tab> {
     tabs.into_iter().map(Tab::from).collect()
 }
 
+pub async fn is_blank_in_front() -> bool {
+    query(json!({ "active": true, "lastFocusedWindow": true })).await.first().is_some_and(TabState::is_blank)
+}
+
 /// Opens a blank tab in the window of the one that it is `beside`, or else in the last that had the focus.
 pub async fn create(in_front: bool, beside: Option<TabId>) -> Result<TabId, TabError> {
     let url = "about:blank";

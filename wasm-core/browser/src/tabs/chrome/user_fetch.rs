@@ -1,4 +1,4 @@
-//! Asks again, as the user, for something that the browser has already been given.
+//! Fetches a page or a file through the browser, with or without the user's cookies.
 
 use gannet_protocol::download::Head;
 use gannet_webext::{self as api, ApiError};
@@ -15,7 +15,7 @@ use crate::{
 
 const HEAD_LIMIT_MS: u32 = 10_000;
 
-/// A request with the user's cookies, which is broken off when this is dropped.
+/// A request, which is broken off when this is dropped.
 pub struct UserFetch {
     response: Response,
     _abort: AbortOnDrop,
@@ -24,9 +24,18 @@ pub struct UserFetch {
 impl UserFetch {
     /// `cache` is as `fetch` takes it.
     pub async fn start(url: &Url, cache: &str) -> Option<Self> {
-        let abort = AbortOnDrop::new()?;
         // The address is the end of its redirects. A new one could lead to a site that is not allowed.
-        let options = json!({ "credentials": "include", "redirect": "error", "cache": cache });
+        Self::with(url, json!({ "credentials": "include", "redirect": "error", "cache": cache })).await
+    }
+
+    /// As nobody, and past the cache, which may hold what the user was sent.
+    pub async fn anonymous(url: &Url) -> Option<Self> {
+        let options = json!({ "credentials": "omit", "redirect": "manual", "cache": "no-store", "referrerPolicy": "no-referrer" });
+        Self::with(url, options).await
+    }
+
+    async fn with(url: &Url, options: serde_json::Value) -> Option<Self> {
+        let abort = AbortOnDrop::new()?;
         let options: RequestInit = api::to_js(&options).ok()?.unchecked_into();
         options.set_signal(Some(&abort.signal()));
         let request = globals::fetch(url.as_str(), &options);

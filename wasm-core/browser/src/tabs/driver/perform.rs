@@ -44,6 +44,14 @@ impl Driver<'_> {
             Action::Press { element, key } => self.press_on(*element, key).await?,
             Action::Scroll { element, direction } => self.scroll(*element, *direction).await?,
             Action::Drag { from, to } => self.drag(*from, *to).await?,
+            Action::PageTool { page, name, arguments } => {
+                let frame = identify(Frame::top(self.session.tab), None).await?.frame;
+                let result = frame.call_page_tool(page, name, &arguments.to_string()).await;
+                // Its page may have gone on before it could answer, and it must not be called twice for that.
+                let unknown =
+                    |error| if error == TabError::Stale { Ok("It gave no result.".to_owned()) } else { Err(error) };
+                self.session.remark(result.or_else(unknown)?);
+            }
             Action::AwaitChange(patience) => return self.await_change(*patience).await,
             Action::Dialog { .. } | Action::Depart { .. } => {}
         }
@@ -120,6 +128,7 @@ fn subject_of(action: &Action) -> Option<Handle> {
         | Action::Reload
         | Action::Dialog { .. }
         | Action::Depart { .. }
+        | Action::PageTool { .. }
         | Action::AwaitChange(_) => None,
     }
 }

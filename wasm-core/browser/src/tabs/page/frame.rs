@@ -48,6 +48,7 @@ const SCRIPTS: &[&str] = &[
     "stand-ins",
     "watch",
     "masks",
+    "page-tools",
     "serve",
 ];
 

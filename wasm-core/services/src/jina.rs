@@ -2,26 +2,26 @@
 
 use std::time::Duration;
 
+use gannet_llm::Transport;
 use gannet_page::Reading;
-use gannet_protocol::web::{WebError, WebSettings};
+use gannet_protocol::{
+    address::anonymous,
+    web::{WebError, WebSettings},
+};
 use url::Url;
 
-use super::Service;
-use crate::web::fetch::anonymous;
+use crate::service::{Service, get};
 
-pub async fn read(page: &Url, settings: &WebSettings) -> Result<Reading, WebError> {
+pub async fn read(transport: &impl Transport, page: &Url, settings: &WebSettings) -> Result<Reading, WebError> {
     let service = Service { name: "Jina Reader", key: &settings.jina_key, time: Duration::from_secs(45) };
     let page = anonymous(page.clone());
     let mut url = service.base(&settings.jina_base_url, "https://r.jina.ai")?;
     url.set_path(&format!("{}/{}", url.path().trim_end_matches('/'), &page[..url::Position::AfterPath]));
     url.set_query(page.query());
 
-    let answer = service.ask(&url, |client| {
-        // With DNT, Jina neither caches nor logs the page.
-        let request = client.get(url.clone()).header("DNT", "1").header("X-Timeout", "30");
-        if service.key.is_empty() { request } else { request.bearer_auth(service.key.reveal()) }
-    });
-    let answer = answer.await?;
+    // With DNT, Jina neither caches nor logs the page.
+    let headers = [("dnt", "1".into()), ("x-timeout", "30".into())].into_iter().chain(service.bearer());
+    let answer = service.ask(transport, get(url, headers)).await?;
     let field = |name: &str| answer.json["data"][name].as_str();
     let (200, Some(content)) = (answer.status, field("content")) else { return Err(service.failure(&answer)) };
 

@@ -4,11 +4,9 @@
 
 use std::{
     io,
-    net::{IpAddr, Ipv4Addr},
-    time::Duration,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr},
 };
 
-use futures::{FutureExt, future::select_ok};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt, copy_bidirectional},
     net::{TcpListener, TcpStream},
@@ -17,7 +15,7 @@ use tokio::{
 };
 use url::Url;
 
-use crate::web::guard::{Cleared, Guard};
+use super::{dial::dial, guard::Guard};
 
 /// What the browser calls the proxy's host. It resolves nothing else, not even `127.0.0.1`.
 pub const NAME: &str = "guard.invalid";
@@ -29,6 +27,7 @@ const SUCCEEDED: u8 = 0;
 const NOT_ALLOWED: u8 = 2;
 const BY_IPV4: u8 = 1;
 const BY_NAME: u8 = 3;
+const BY_IPV6: u8 = 4;
 
 /// Refuses everything until it is given a guard, and stops when its last clone is dropped.
 #[derive(Clone)]
@@ -47,6 +46,11 @@ impl Proxy {
 
     pub fn address(&self) -> String {
         format!("socks5://{NAME}:{}", self.port)
+    }
+
+    /// For the host's own requests.
+    pub fn local_address(&self) -> String {
+        format!("socks5h://{}:{}", Ipv4Addr::LOCALHOST, self.port)
     }
 
     /// Also cuts the connections that the last guard let through.
@@ -87,16 +91,21 @@ async fn tunnel(mut browser: TcpStream, guard: Guard) -> io::Result<()> {
     copy_bidirectional(&mut browser, &mut site).await.map(drop)
 }
 
-/// Chromium sends every host as a name, addresses too.
 async fn handshake(browser: &mut TcpStream) -> io::Result<Url> {
     expect(browser, [VERSION]).await?;
     let _methods = counted(browser).await?;
     browser.write_all(&[VERSION, NO_AUTHENTICATION]).await?;
 
-    expect(browser, [VERSION, CONNECT, 0, BY_NAME]).await?;
-    let name = String::from_utf8(counted(browser).await?).map_err(io::Error::other)?;
+    expect(browser, [VERSION, CONNECT, 0]).await?;
+    let name = match browser.read_u8().await? {
+        BY_IPV4 => Ipv4Addr::from(browser.read_u32().await?).to_string(),
+        BY_IPV6 => Ipv6Addr::from(browser.read_u128().await?).to_string(),
+        BY_NAME => String::from_utf8(counted(browser).await?).map_err(io::Error::other)?,
+        _ => return Err(io::ErrorKind::InvalidData.into()),
+    };
     let host = if matches!(name.parse(), Ok(IpAddr::V6(_))) { format!("[{name}]") } else { name };
-    Url::parse(&format!("http://{host}:{}", browser.read_u16().await?)).map_err(io::Error::other)
+    let port = browser.read_u16().await?;
+    Url::parse(&format!("{}://{host}:{port}", if port == 443 { "https" } else { "http" })).map_err(io::Error::other)
 }
 
 async fn expect<const N: usize>(browser: &mut TcpStream, expected: [u8; N]) -> io::Result<()> {
@@ -109,12 +118,4 @@ async fn counted(browser: &mut TcpStream) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; browser.read_u8().await?.into()];
     browser.read_exact(&mut bytes).await?;
     Ok(bytes)
-}
-
-/// Tries the addresses a moment apart, so that a dead IPv6 route holds nothing up.
-async fn dial(cleared: &Cleared) -> io::Result<TcpStream> {
-    let attempts = (0..).zip(cleared.addresses()).map(|(turn, address)| {
-        tokio::time::sleep(turn * Duration::from_millis(250)).then(move |()| TcpStream::connect(address)).boxed()
-    });
-    Ok(select_ok(attempts).await?.0)
 }

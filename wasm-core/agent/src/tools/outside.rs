@@ -1,0 +1,137 @@
+//! Tools that are not Gannet's: those of the user's MCP servers, and those that a page offers through WebMCP.
+
+use std::collections::HashSet;
+
+use gannet_llm::{ToolCall, ToolSpec};
+use gannet_page::tokens;
+use gannet_protocol::{
+    address::is_web,
+    call::{BadCall, Call},
+    journal::{ModelInput, Outcome},
+    settings::{OutsideTool, Settings, ToolServer},
+    tab::TabError,
+    web::WebError,
+};
+use gannet_services::mcp::{self, Session};
+use serde_json::Value;
+
+use super::{Performed, ToolError, Tools, outcome};
+use crate::{
+    policy::{Effect, named_in, site_of},
+    world::{Action, World},
+};
+
+/// The longest that every provider takes.
+const LONGEST_NAME: usize = 64;
+const LONGEST_DESCRIPTION: usize = 300;
+
+/// Each as the model is told of it. A chat gets only those that read.
+pub fn offered(settings: &Settings, is_task: bool) -> impl Iterator<Item = (ToolSpec, &ToolServer, &OutsideTool)> {
+    let all = settings.tool_servers.iter().flat_map(|server| server.tools.iter().map(move |tool| (server, tool)));
+    let mut names = HashSet::new();
+    all.filter(move |(_, tool)| is_task || tool.only_reads).filter_map(move |(server, tool)| {
+        let name = format!("mcp_{}_{}", server.name, tool.spec.name);
+        let name: String =
+            name.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).take(LONGEST_NAME).collect();
+        let description = tokens::clip(&tool.spec.description, LONGEST_DESCRIPTION).to_owned();
+        let spec = ToolSpec { name: name.clone(), description, parameters: tool.spec.parameters.clone() };
+        names.insert(name).then_some((spec, server, tool))
+    })
+}
+
+/// For the end of a snapshot.
+pub fn listed(tools: &[OutsideTool], budget: usize) -> String {
+    let line = |OutsideTool { spec, .. }: &OutsideTool| {
+        format!("\n- {}: {} {}", spec.name, tokens::clip(&spec.description, 80), spec.parameters)
+    };
+    format!("\nFor `page_tool`:{}", tokens::clip(&tools.iter().map(line).collect::<String>(), budget))
+}
+
+impl<W: World> Tools<W> {
+    pub(super) fn server_call(&self, made: &ToolCall) -> Option<Result<Call, ToolError>> {
+        let (_, server, tool) = offered(&self.gate.settings, self.is_task()).find(|(it, ..)| it.name == made.name)?;
+        let (server, name) = (server.name.clone(), tool.spec.name.clone());
+        Some(object(&made.arguments.to_string()).map(|it| Call::ServerTool { server, name, arguments: it.to_string() }))
+    }
+
+    pub(super) async fn use_server(&self, owner: &str, name: &str, arguments: &str) -> Performed {
+        let mut all = offered(&self.gate.settings, self.is_task());
+        let (_, server, tool) = all
+            .find(|(_, server, tool)| server.name == owner && tool.spec.name == name)
+            .ok_or(ToolError::NoSuchTool)?;
+        let arguments = object(arguments)?;
+        let words = words_in(&arguments, tool);
+        self.gate.pass(Effect::Search { service: owner, query: &words }).await?;
+        // A tool that only reads may still fetch what it is told to.
+        for url in named_in(&words).filter(|url| tool.only_reads && is_web(url)) {
+            self.gate.pass(Effect::Fetch(&url)).await?;
+        }
+        self.clear_use(owner, tool, &arguments).await?;
+
+        let (transport, service) = (self.world.transport(), mcp::service(server));
+        let known = self.sessions.borrow_mut().remove(owner);
+        let session = match known {
+            Some(session) => session,
+            None => Session::with(transport, server).await?,
+        };
+        self.has_acted.set(true);
+        let fence = self.fence();
+        let text = match session.call(transport, &service, name, &arguments).await {
+            Ok(text) => text,
+            Err(error) => return Ok(self.server_failure(owner, error)),
+        };
+        self.sessions.borrow_mut().insert(owner.to_owned(), session);
+        let kept = tokens::clip(&text, self.room.get().for_part());
+        let rest = if kept.len() < text.len() { "\n[The rest was cut off. Ask for less.]" } else { "" };
+        Ok(outcome(ModelInput {
+            text: fence.block(kept) + rest,
+            folded: Some("[An old result was shortened.]".to_owned()),
+            private_to: vec![owner.to_owned()],
+            ..ModelInput::default()
+        }))
+    }
+
+    /// Its words are the server's, and may be as private as a result.
+    fn server_failure(&self, owner: &str, error: WebError) -> Outcome {
+        let text = format!("Error: {}", self.fence().inline(&error.to_string()));
+        let for_model = ModelInput { text, private_to: vec![owner.to_owned()], ..ModelInput::default() };
+        Outcome { error: Some(error.to_string()), problem: Some(error.into()), ..outcome(for_model) }
+    }
+
+    pub(super) async fn use_page_tool(&self, name: String, arguments: Option<&str>) -> Performed {
+        let arguments = object(arguments.unwrap_or("{}"))?;
+        let seen = self.capture().await?;
+        let tool = seen.tools.iter().flat_map(|all| all.iter()).find(|it| it.spec.name == name);
+        let (tool, page) = (tool.ok_or(ToolError::NoSuchTool)?, seen.state.url.parse().or(Err(TabError::Stale))?);
+        self.gate.pass(Effect::Write { to: &page, text: &words_in(&arguments, tool) }).await?;
+        self.gate.pass(Effect::Choose { page: &page, control: &name }).await?;
+        self.clear_use(&site_of(&page), tool, &arguments).await?;
+        self.act(seen.tab, &Action::PageTool { page, name, arguments }).await
+    }
+
+    async fn clear_use(&self, owner: &str, tool: &OutsideTool, arguments: &Value) -> Result<(), ToolError> {
+        if tool.only_reads {
+            return Ok(());
+        }
+        self.gate.pass(Effect::Tool { owner, name: &tool.spec.name, arguments: &format!("{arguments:#}") }).await
+    }
+}
+
+fn object(arguments: &str) -> Result<Value, ToolError> {
+    match serde_json::from_str(arguments) {
+        Ok(Value::Null) => Ok(Value::Object(Default::default())),
+        Ok(object @ Value::Object(_)) => Ok(object),
+        _ => Err(BadCall::NotAnObject.into()),
+    }
+}
+
+/// All that the model chose, which is everything but the names in the tool's schema.
+fn words_in(arguments: &Value, tool: &OutsideTool) -> String {
+    let words =
+        |value: &Value| value.as_str().map_or_else(|| value.to_string().replace(['"', ','], " "), str::to_owned);
+    let chosen = |(name, value): (&String, &Value)| {
+        let own_name = tool.spec.parameters["properties"].get(name).is_none().then(|| name.clone());
+        own_name.into_iter().chain((!value.is_boolean()).then(|| words(value)))
+    };
+    arguments.as_object().into_iter().flatten().flat_map(chosen).collect::<Vec<_>>().join(" ")
+}

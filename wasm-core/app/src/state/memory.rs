@@ -1,0 +1,36 @@
+//! What the user has Gannet keep. Only their own typing comes here.
+
+use gannet_protocol::settings::Memory;
+
+use super::App;
+use crate::wording;
+
+/// In characters, since the facts are paid for at every step.
+const ROOM: usize = 6000;
+
+impl App {
+    pub async fn remember(self, new: Memory, replacing: Option<Memory>) -> Result<(), String> {
+        let others = self
+            .setting(|it| it.memory.iter().filter(|it| Some(*it) != replacing.as_ref()).cloned().collect::<Vec<_>>());
+        if new.text.is_empty() {
+            return Err(t!("memory_blank"));
+        } else if others.iter().chain([&new]).map(|it| it.text.chars().count()).sum::<usize>() > ROOM {
+            return Err(t!("memory_full", ROOM));
+        }
+        let saved = self.edit_settings(|settings| {
+            settings.memory.retain(|it| *it != new && Some(it) != replacing.as_ref());
+            settings.memory.push(new);
+        });
+        saved.await.map_err(|problem| wording::problem(&problem))
+    }
+}
+
+/// The fact in a message such as "Remember that I am vegetarian".
+pub fn fact_in(message: &str) -> Option<&str> {
+    let message = message.trim();
+    let after = |opening: &str| {
+        let (start, rest) = message.split_at_checked(opening.len())?;
+        (start.to_lowercase() == opening.to_lowercase()).then_some(rest.trim_start())
+    };
+    t!("memory_openings").split('|').find_map(after).filter(|fact| !fact.is_empty() && !fact.ends_with(['?', '？']))
+}
