@@ -6,21 +6,24 @@
 //! Sites are dealt into folds. Every stage judges a page by a fit that saw no page of its site, so the
 //! next stage learns from scores as fallible as they will be in use, and the last gives the score.
 
+mod boost;
 mod corpus;
-mod fit;
+mod random;
+mod regress;
+mod stakes;
 mod truth;
 
 use std::{collections::BTreeMap, error::Error};
 
 use gannet_page::{
     html,
-    reader::training::{Blocks, Cues, FORESTS, Metadata, Model, Page, Sheet, Survey},
+    reader::training::{Blocks, Cues, Metadata, Model, Page, Sheet, Survey, Tree, Words, blend},
 };
 use url::Url;
 
 use self::{
     corpus::Saved,
-    fit::Example,
+    stakes::{Stakes, Target},
     truth::{Score, Truth},
 };
 
@@ -33,11 +36,17 @@ struct Lesson<'l> {
     page: Page<'l>,
     truth: Truth,
     fold: usize,
-    /// For each block, its label and how much it matters.
-    targets: Vec<(f32, f32)>,
+    stakes: Stakes,
+    targets: Vec<Target>,
     cues: Cues,
     sheet: Sheet,
     chances: Vec<f32>,
+}
+
+/// A block, as one of the models sees it.
+struct Example<'e, Input: ?Sized> {
+    input: &'e Input,
+    target: Target,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -55,36 +64,44 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn train(lessons: &mut [Lesson]) -> Model {
-    let mut model = Model::default();
-    let lexicons = |without| {
-        [0, 1].map(|kind| {
-            fit::lexicon(&examples(lessons, without, |lesson, block| lesson.cues.0[block][kind].as_slice()))
+    let lexicons = by_fold(|without| {
+        std::array::from_fn(|aspect| {
+            regress::lexicon(&examples(lessons, without, |lesson, row| {
+                &lesson.cues.0[aspect][lesson.sheet.blocks[row]]
+            }))
         })
-    };
-    let fits: Vec<_> = (0..=FOLDS).map(lexicons).collect();
+    });
     for lesson in &mut *lessons {
-        lesson.sheet.add_lexical(&lesson.page, &lesson.cues.logits(&fits[lesson.fold]));
+        lesson.sheet.add_lexical(&lesson.page, &lesson.cues, &lexicons[lesson.fold]);
     }
-    model.lexicons = fits[FOLDS].clone();
 
-    for stage in 0..FORESTS {
-        let width = lessons.iter().map(|lesson| lesson.sheet.width).max().unwrap_or(0);
-        let forest =
-            |without| fit::forest(&examples(lessons, without, |lesson, block| &lesson.sheet.rows[block]), width);
-        let fits: Vec<_> = (0..=FOLDS).map(forest).collect();
-        for lesson in &mut *lessons {
-            lesson.chances = lesson.sheet.chances(&fits[lesson.fold]);
-            if stage + 1 < FORESTS {
-                lesson.sheet.add_context(&lesson.page, &lesson.chances);
-            }
-        }
-
-        model.forests[stage] = fits[FOLDS].clone();
+    let first = forests(lessons);
+    for lesson in &mut *lessons {
+        lesson.chances = lesson.sheet.chances(&first[lesson.fold]);
+        lesson.sheet.add_context(&lesson.page, &lesson.chances);
+        lesson.targets = lesson.stakes.targets(&lesson.chances);
     }
-    model
+
+    let second = forests(lessons);
+    for lesson in &mut *lessons {
+        lesson.chances = blend(&lesson.chances, &lesson.sheet.chances(&second[lesson.fold]));
+    }
+
+    let ([.., lexicons], [.., first], [.., second]) = (lexicons, first, second);
+    Model { lexicons, forests: [first, second] }
 }
 
-/// The blocks of every fold but one. No page is in fold `FOLDS`, so that leaves out nothing.
+fn forests(lessons: &[Lesson]) -> [Vec<Tree>; FOLDS + 1] {
+    let width = lessons.iter().map(|lesson| lesson.sheet.width).max().unwrap_or(0);
+    by_fold(|without| boost::forest(&examples(lessons, without, |lesson, row| &lesson.sheet.rows[row]), width))
+}
+
+/// A fit without each fold in turn. No page is in fold `FOLDS`, so the last fit learns from them all.
+fn by_fold<Fit>(fit_without: impl FnMut(usize) -> Fit) -> [Fit; FOLDS + 1] {
+    std::array::from_fn(fit_without)
+}
+
+/// The rows of every fold but one.
 fn examples<'e, Input: ?Sized>(
     lessons: &'e [Lesson],
     without: usize,
@@ -92,12 +109,14 @@ fn examples<'e, Input: ?Sized>(
 ) -> Vec<Example<'e, Input>> {
     let mut examples = Vec::new();
     for lesson in lessons.iter().filter(|lesson| lesson.fold != without) {
-        let weighty = lesson.targets.iter().enumerate().filter(|(_, (_, weight))| *weight > 0.0);
-        examples.extend(weighty.map(|(block, &(label, weight))| Example {
-            input: input(lesson, block),
-            label,
-            weight,
-        }));
+        let weighty = lesson
+            .sheet
+            .blocks
+            .iter()
+            .map(|block| lesson.targets[*block])
+            .enumerate()
+            .filter(|(_, target)| target.weight > 0.0);
+        examples.extend(weighty.map(|(row, target)| Example { input: input(lesson, row), target }));
     }
     examples
 }
@@ -130,24 +149,23 @@ impl<'l> Lesson<'l> {
             .url
             .as_deref()
             .and_then(|url| Some(Url::parse(url).ok()?.host_str()?.trim_start_matches("www.").to_owned()));
-        let labels = truth.labels(page.blocks);
-        let sizes: Vec<_> = page.blocks.iter().map(|block| truth::words(&block.text).len() as f32).collect();
-        let found: f32 = labels.iter().zip(&sizes).map(|(label, size)| label * size).sum();
-        // Each page counts alike, as in the score. One whose true text is mostly absent teaches nothing.
-        let is_sound = found > 0.4 * truth.words as f32;
-        // The corpus of articles is much the smaller, so its pages count twice.
-        let boost = if saved.name.starts_with("articles") { 2.0 } else { 1.0 };
-        let unit = f32::from(is_sound) * boost * 300.0 / (found + 0.15 * sizes.iter().sum::<f32>() + 50.0);
-        let weight = |size: f32| if size > 0.0 { unit * (size + 2.0).min(150.0) } else { 0.0 };
+        // The corpus of articles is much the smaller, and in the other, articles crowd out shops and listings.
+        let importance = match saved.kind.as_deref() {
+            None => 3.0,
+            Some("collection" | "listing" | "product") => 2.0,
+            Some(_) => 1.0,
+        };
+        let (stakes, words) = (Stakes::new(&page, &truth, importance), Words::of(&page));
         Self {
             fold: truth::hash(site) as usize % FOLDS,
-            targets: labels.into_iter().zip(sizes.into_iter().map(weight)).collect(),
-            cues: Cues::of(&page),
-            sheet: Sheet::of(&page),
+            targets: stakes.first_targets(&page),
+            cues: Cues::of(&page, &words),
+            sheet: Sheet::of(&page, &words),
             chances: Vec::new(),
             saved,
             page,
             truth,
+            stakes,
         }
     }
 }

@@ -59,7 +59,7 @@ impl<'i> Limited<'i> {
             TokenSinkResult::Continue => {
                 std::iter::from_fn(|| shortcut::token(&mut rest)).for_each(|token| drop(self.pass(token)))
             }
-            TokenSinkResult::RawData(_) if matches!(*tag, name!("script") | name!("style")) => {
+            TokenSinkResult::RawData(_) if matches!(*tag, name!("script") | name!("style") | name!("noscript")) => {
                 if let Some(text) = shortcut::raw_text(&mut rest, tag) {
                     let _ = self.pass(Token::CharacterTokens(text));
                 }

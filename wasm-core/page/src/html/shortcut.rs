@@ -7,21 +7,27 @@ use html5ever::{
     tokenizer::{Tag, TagKind, Token},
 };
 
-use crate::document::Name;
+use crate::document::{Name, name};
 
 /// Later attributes are dropped, since looking for repeated names takes quadratic time.
 const MAX_ATTRIBUTES: usize = 256;
 
-/// Removes a run of text or a tag from the start of `input`, which must be between two tokens.
+/// Removes a run of text, a tag or a comment from the start of `input`, which must be between two tokens.
 pub fn token(input: &mut StrTendril) -> Option<Token> {
     let mut cursor = Cursor { input, at: 0 };
-    let token = if cursor.eat(b'<') { Token::TagToken(cursor.tag()?) } else { Token::CharacterTokens(cursor.text()?) };
+    let token = if cursor.rest().starts_with(b"<!") {
+        cursor.comment()?
+    } else if cursor.eat(b'<') {
+        Token::TagToken(cursor.tag()?)
+    } else {
+        Token::CharacterTokens(cursor.text()?)
+    };
     let length = cursor.at as u32;
     input.pop_front(length);
     Some(token)
 }
 
-/// Removes the text of a script or a style sheet, up to the first place where it may end.
+/// Removes the text of a script, a style sheet or a `<noscript>`, up to the first place where it may end.
 pub fn raw_text(input: &mut StrTendril, element: &str) -> Option<StrTendril> {
     let bytes = str::as_bytes(input);
     // Inside `<!--`, a script can hold an end tag that does not end it.
@@ -46,6 +52,15 @@ impl Cursor<'_> {
     fn text(&mut self) -> Option<StrTendril> {
         let length = memchr::memchr2(b'<', b'&', self.rest()).filter(|length| *length > 0)?;
         self.verbatim(length)
+    }
+
+    /// Its words are dropped, since the tree keeps none.
+    fn comment(&mut self) -> Option<Token> {
+        let inside =
+            self.rest().strip_prefix(b"<!--").filter(|inside| !matches!(inside, [b'>', ..] | [b'-', b'>', ..]))?;
+        let length = memchr::memmem::find(inside, b"--").filter(|end| inside[*end..].starts_with(b"-->"))?;
+        self.at += "<!--".len() + length + "-->".len();
+        Some(Token::CommentToken(StrTendril::new()))
     }
 
     fn tag(&mut self) -> Option<Tag> {
@@ -95,12 +110,7 @@ impl Cursor<'_> {
         let start = self.at;
         self.rest().first().filter(|first| first.is_ascii_alphabetic())?;
         self.skip(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b':'));
-        let name = &self.input[start..self.at];
-        Some(if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
-            name.to_ascii_lowercase().into()
-        } else {
-            name.into()
-        })
+        Some(interned(&self.input[start..self.at]))
     }
 
     /// Shares the input's memory.
@@ -125,6 +135,22 @@ impl Cursor<'_> {
         let length = self.rest().iter().take_while(|byte| wanted(**byte)).count();
         self.at += length;
         length
+    }
+}
+
+/// The commonest names are known without the hashing that any other takes.
+fn interned(name: &str) -> Name {
+    match name {
+        "a" => name!("a"),
+        "class" => name!("class"),
+        "div" => name!("div"),
+        "href" => name!("href"),
+        "id" => name!("id"),
+        "li" => name!("li"),
+        "p" => name!("p"),
+        "span" => name!("span"),
+        _ if name.bytes().any(|byte| byte.is_ascii_uppercase()) => name.to_ascii_lowercase().into(),
+        _ => name.into(),
     }
 }
 
@@ -162,7 +188,7 @@ mod tests {
     }
 
     const PIECES: &str = "<p>|<p|<A|</a>|</p|<br/>|<svg>|<pre>|<table>|<td|<meta charset=x>|<title>|</title>|<style>p{}</style>|\
-                          <script>a<b</script>|<script><!--<script></script>--></script>|<![CDATA[|<!--|-->|<|>|>|/|=|\"|'| | |\n|\r|\0|\
+                          <script>a<b</script>|<script><!--<script></script>--></script>|<![CDATA[|<!--|-->|-|--!>|<|>|>|/|=|\"|'| | |\n|\r|\0|\
                           &|&amp;|&lt| a| B=c| a=\"x\"| d='&amp;y'|é";
 
     proptest! {

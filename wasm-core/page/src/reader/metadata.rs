@@ -13,6 +13,7 @@ use crate::{
 const VALUE_TOKENS: usize = 100;
 /// Larger JSON-LD is a catalogue, not a description.
 const MAX_LINKED_DATA: usize = 200_000;
+const MAX_LINKED_TEXT: usize = 8000;
 
 #[derive(Default)]
 pub struct Metadata {
@@ -23,6 +24,16 @@ pub struct Metadata {
     pub description: String,
     /// Its schema.org and Open Graph types, in lower case.
     pub types: Vec<String>,
+    /// Its address as it gives it, which a saved page has too.
+    pub canonical: String,
+    pub linked: Linked,
+}
+
+/// What its JSON-LD says of the things on it, run together.
+#[derive(Default)]
+pub struct Linked {
+    pub names: String,
+    pub descriptions: String,
 }
 
 impl Metadata {
@@ -50,7 +61,18 @@ impl Metadata {
             language: first(&["<lang>", "content-language", "og:locale"]).map(|language| language.replace('_', "-")),
             description: first(&["description", "og:description"]).unwrap_or_default(),
             types: found.types.iter().cloned().chain(first(&["og:type"])).map(|kind| kind.to_lowercase()).collect(),
+            canonical: first(&["<canonical>", "og:url"]).unwrap_or_default(),
+            linked: found.linked,
         }
+    }
+
+    /// It describes itself to search engines, which an application's screen or a private note has no need to.
+    pub fn is_published(&self) -> bool {
+        !self.types.is_empty() || !self.canonical.is_empty()
+    }
+
+    pub fn declares_product(&self) -> bool {
+        self.types.iter().any(|kind| matches!(kind.as_str(), "product" | "productgroup"))
     }
 
     pub fn has_type(&self, words: &[&str]) -> bool {
@@ -63,6 +85,7 @@ struct Found {
     /// The first value for each key.
     values: HashMap<String, String>,
     types: Vec<String>,
+    linked: Linked,
 }
 
 impl Found {
@@ -77,6 +100,9 @@ impl Found {
                 let key =
                     ["property", "name", "itemprop", "http-equiv"].iter().find_map(|key| node.attribute_named(key));
                 self.offer(&key.unwrap_or_default().to_ascii_lowercase(), node.attribute(&name!("content")));
+            }
+            "link" if node.attribute(&name!("rel")) == Some("canonical") => {
+                self.offer("<canonical>", node.attribute(&name!("href")));
             }
             "time" if node.ancestors().take(8).any(|outer| outer.is(&name!("article"))) => {
                 self.offer("<time>", node.attribute(&name!("datetime")));
@@ -112,6 +138,7 @@ impl Found {
             return items.iter().for_each(|item| self.linked_data(item));
         }
         self.add_type(data["@type"].as_str().or_else(|| data["@type"][0].as_str()));
+        self.linked.gather(data);
         self.offer("ld:date", data["datePublished"].as_str());
         let authors = data["author"].as_array().map_or(std::slice::from_ref(&data["author"]), Vec::as_slice);
         let names: Vec<_> = authors.iter().filter_map(|author| author["name"].as_str().or(author.as_str())).collect();
@@ -129,6 +156,21 @@ impl Found {
         if !self.values.contains_key(key) {
             let value = value.map(clean).filter(|value| !value.is_empty() && !is_address(value));
             self.values.extend(value.map(|value| (key.to_owned(), value)));
+        }
+    }
+}
+
+impl Linked {
+    fn gather(&mut self, thing: &Value) {
+        if let Some(things) = thing.as_array() {
+            return things.iter().for_each(|thing| self.gather(thing));
+        }
+        if thing.is_object() && thing["@type"] != "BreadcrumbList" {
+            for (all, key) in [(&mut self.names, "name"), (&mut self.descriptions, "description")] {
+                let text = thing[key].as_str().filter(|text| all.len() + text.len() < MAX_LINKED_TEXT);
+                all.extend([text.unwrap_or_default(), " "]);
+            }
+            ["mainEntity", "itemListElement", "item"].iter().for_each(|key| self.gather(&thing[key]));
         }
     }
 }

@@ -24,6 +24,10 @@ fn check(body: &str, has: &[&str], lacks: &[&str]) {
     }
 }
 
+fn region<'r>(reading: &'r Reading, label: &str) -> &'r str {
+    reading.boilerplate.iter().find(|region| region.label == label).map_or("", |region| &region.markdown)
+}
+
 fn paragraphs(count: usize) -> String {
     (0..count).map(|n| PROSE.replace("one season", &format!("{} seasons", n + 2))).collect()
 }
@@ -101,6 +105,49 @@ fn a_product_keeps_its_price_rating_and_reviews() {
 }
 
 #[test]
+fn other_goods_and_long_reviews_are_set_beside_a_product() {
+    let goods: String =
+        (1..5).map(|n| format!("<div class=tile><a href=/item/{n}>Paddle {n}</a><div>${n}.50</div></div>")).collect();
+    let review =
+        "<div class=review><p>I rowed with it all summer, in wind and in rain, and it shows no wear at all.</p></div>";
+    let body = format!(
+        "<main><h1>Ash oar</h1><p>89.00 EUR</p><button>Add to cart</button>{}<div>{goods}</div><div>{}</div></main>",
+        paragraphs(2),
+        review.repeat(12)
+    );
+    check(&body, &["Ash oar", "89.00 EUR", "3 seasons"], &["Paddle", "all summer"]);
+    for reading in bare_and_themed("", &body) {
+        assert_holds(region(&reading, "Related"), &["Paddle 4", "$4.50"], &[]);
+        assert_holds(region(&reading, "Reviews"), &["all summer"], &[]);
+    }
+}
+
+#[test]
+fn answers_are_content_and_the_remarks_between_them_are_comments() {
+    let head = r#"<script type=application/ld+json>{"@type":"QAPage"}</script>"#;
+    let answer = |n: usize| {
+        let text = PROSE.replace("one season", &format!("{n} winters"));
+        format!("<div class=answer><div class=body>{text}</div><ul class=comments><li>Well put.</ul></div>")
+    };
+    let answers: String = (2..6).map(answer).collect();
+    for reading in bare_and_themed(head, &format!("<main><h1>Pump hums</h1>{PROSE}{answers}</main>")) {
+        assert_holds(&reading.content, &["one season", "2 winters", "5 winters"], &["Well put."]);
+        assert_holds(region(&reading, "Comments"), &["Well put."], &[]);
+    }
+}
+
+#[test]
+fn a_passage_that_a_theme_repeats_is_printed_once_for_each_subject() {
+    let [_, themed] = bare_and_themed("", &format!("<main><h1>Oars</h1>{PROSE}{PROSE}{}</main>", paragraphs(3)));
+    assert_eq!(themed.content.matches("one season").count(), 1);
+    let [_, themed] = bare_and_themed(
+        "",
+        &format!("<main><h1>Oars</h1>{}<h2>Ash</h2>{PROSE}<h2>Fir</h2>{PROSE}</main>", paragraphs(3)),
+    );
+    assert_eq!(themed.content.matches("one season").count(), 2);
+}
+
+#[test]
 fn a_listing_keeps_its_cards_and_its_next_page() {
     let cards: String =
         (1..9).map(|n| format!("<div class=card><a href=/item/{n}>Oar {n}</a><div>${n}.50</div></div>")).collect();
@@ -148,6 +195,15 @@ fn a_page_is_a_shell_when_scripts_have_yet_to_fill_it() {
     assert!(!read(&format!("{}{script}", paragraphs(3))).is_shell());
     assert!(read("<meta http-equiv=refresh content='0; url=/new'>").is_shell());
     assert!(!read("<p>Short, and all there is.</p>").is_shell());
+}
+
+#[test]
+fn menus_alone_are_a_shell_if_there_are_scripts_and_otherwise_the_content() {
+    let [_, scripted] = bare_and_themed("", "<div></div><script src=app.js></script>");
+    assert!(scripted.is_shell());
+    assert_holds(region(&scripted, "Navigation"), &["Department z"], &[]);
+    let [_, still] = bare_and_themed("", "");
+    assert_holds(&still.content, &["Department z"], &[]);
 }
 
 #[test]

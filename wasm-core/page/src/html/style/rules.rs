@@ -40,12 +40,19 @@ pub struct Rules {
     /// The canvas may be other than white: some rule, perhaps an unseen one, gives something a background.
     pub paints: bool,
     pub layers: Layers,
+    /// A sheet asks the same few `@media` queries again and again.
+    pub media: HashMap<String, bool, RandomState>,
 }
 
 impl Rules {
     pub fn read(&mut self, css: &str) {
         let mut top = Body { rules: self, subjects: None, layer: Layer::NONE, depth: 0, block: Block::default() };
         StyleSheetParser::new(&mut Parser::new(css), &mut top).for_each(drop);
+    }
+
+    fn suits_screen(&mut self, query: &str) -> bool {
+        let known = self.media.get(query).copied();
+        known.unwrap_or_else(|| *self.media.entry(query.to_owned()).or_insert(condition::suits_screen(query)))
     }
 
     fn add(&mut self, selectors: &[Selector], layer: Layer, declarations: Declarations) {
@@ -159,7 +166,7 @@ impl<'i> AtRuleParser<'i> for Body<'_> {
         let holds = match_ignore_ascii_case! { &name,
             "layer" if input.is_exhausted() => return Ok(AtRule::Layers(vec![self.rules.layers.anonymous(self.layer)])),
             "layer" => return input.parse_comma_separated(|input| self.layer_named(input)).map(AtRule::Layers),
-            "media" => condition::suits_screen(rest(input)),
+            "media" => self.rules.suits_screen(rest(input)),
             "container" => condition::suits_container(rest(input)),
             "supports" => condition::is_supported(rest(input)),
             _ => false,

@@ -125,7 +125,10 @@ impl Line {
         }
         (0..self.spans.len()).rev().for_each(|index| self.write_closing(index));
         self.just_closed.clear();
-        Some(std::mem::take(&mut self.block))
+        // Copying out of buffers that keep their room is cheaper than growing new ones word by word.
+        let Block { markdown, text, anchor, tally, .. } = &mut self.block;
+        let [markdown, text] = [markdown, text].map(|buffer| buffer.drain(..).as_str().to_owned());
+        Some(Block { markdown, text, anchor: *anchor, tally: std::mem::take(tally), ..Block::default() })
     }
 
     fn word(&mut self, word: &str, node: usize) {
@@ -244,6 +247,10 @@ impl Mark {
 
 /// Text on one line, with single spaces and nothing invisible.
 pub fn tidy(text: &str) -> String {
+    let trimmed = text.trim_ascii();
+    if trimmed.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !trimmed.contains("  ") {
+        return trimmed.to_owned();
+    }
     let visible = text.replace(|character: char| is_invisible(character) && !character.is_whitespace(), "");
     visible.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -1,6 +1,6 @@
 //! What is learnt about a document in one pass, so that no later question needs a search.
 
-use url::Url;
+use url::{Position, Url};
 
 use super::line::tidy;
 use crate::{
@@ -52,6 +52,9 @@ impl<'d> Survey<'d> {
         if written.starts_with("https://") && written.bytes().all(is_plain) {
             return Some(written.to_owned());
         }
+        if let Some(origin) = self.origin().filter(|_| is_plain_path(written)) {
+            return Some([origin, written].concat());
+        }
         let address = match Url::options().base_url(self.base.as_ref()).parse(written) {
             Ok(url) if matches!(url.scheme(), "http" | "https" | "mailto" | "tel" | "ftp" | "file") => url.into(),
             Err(url::ParseError::RelativeUrlWithoutBase) => written.to_owned(),
@@ -63,6 +66,22 @@ impl<'d> Survey<'d> {
         let encode = |byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
         Some(address.bytes().map(encode).collect())
     }
+
+    fn origin(&self) -> Option<&str> {
+        let base = self.base.as_ref().filter(|base| matches!(base.scheme(), "http" | "https"))?;
+        Some(&base[..Position::BeforePath]).filter(|origin| origin.bytes().all(needs_no_escape))
+    }
+}
+
+/// Most links are paths from the root that parsing would leave as they are.
+fn is_plain_path(written: &str) -> bool {
+    written.starts_with('/')
+        && written.bytes().all(needs_no_escape)
+        && !written.as_bytes().windows(2).any(|pair| matches!(pair, b"//" | b"/."))
+}
+
+fn needs_no_escape(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'-' | b'_' | b'.' | b':')
 }
 
 /// `node`'s descendants, without those that are not shown.

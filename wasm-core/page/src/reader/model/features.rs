@@ -1,13 +1,11 @@
 //! What the trees are told about each block: small numbers, in an order that the weights depend on.
 
-use std::{
-    collections::{HashMap, HashSet},
-    ops::Range,
-};
+use std::{collections::HashMap, ops::Range};
 
+use bitflags::Flags;
 use foldhash::fast::RandomState;
 
-use super::{chance, lexicon::hash};
+use super::{ASPECTS, Cues, Lexicon, Words, chance, lexicon::hash};
 use crate::reader::{
     blocks::{Block, Kind},
     select::{Marks, Page, Sums},
@@ -21,9 +19,10 @@ pub const LEVELS: usize = 4;
 /// As long as a `u8` can index.
 pub type Row = [u8; 256];
 
-/// A row of features for each block.
-#[derive(Clone)]
+/// A row of features for each block that is in doubt.
 pub struct Sheet {
+    /// For each row, its block.
+    pub blocks: Vec<usize>,
     pub rows: Vec<Row>,
     pub width: usize,
     /// For each block, its family: the blocks that are wrapped in the same tags and classes.
@@ -37,64 +36,60 @@ pub struct Pen<'r> {
 }
 
 impl Sheet {
-    pub fn of(page: &Page) -> Self {
+    pub fn of(page: &Page, words: &Words) -> Self {
         let blocks = page.blocks;
-        let mut sheet = Self { rows: vec![[0; 256]; blocks.len()], width: 0, families: families(page) };
-        sheet.add(|pen, index| shape(pen, &blocks[index]));
-        sheet.add_neighbours();
+        let in_doubt: Vec<_> = (0..blocks.len()).filter(|&index| page.is_in_doubt(index)).collect();
+        let rows = vec![[0; size_of::<Row>()]; in_doubt.len()];
+        let mut sheet = Self { blocks: in_doubt, rows, width: 0, families: families(page) };
+        sheet.add(|pen, index| make_up(pen, &blocks[index]));
+        sheet.add_neighbours(blocks);
         sheet.add(|pen, index| wording(pen, &blocks[index]));
-        sheet.add(|pen, index| Marks::all().iter().for_each(|mark| pen.flag(page.marks[index].contains(mark))));
-        sheet.add_echoes(page);
+        sheet
+            .add(|pen, index| Marks::FLAGS.iter().for_each(|mark| pen.flag(page.marks[index].contains(*mark.value()))));
+        sheet.add_echoes(page, words);
         sheet.add_place(page);
         sheet.add_groups(page);
         sheet.add_family(page);
+        sheet.add_cards(page);
         sheet
     }
 
-    pub fn add_lexical(&mut self, page: &Page, logits: &[[f32; 2]]) {
-        self.add(|pen, index| logits[index].iter().for_each(|logit| pen.share(0.5 + logit / 12.0)));
-        let chances: Vec<_> = logits.iter().map(|[markup, words]| chance(0.7 * (markup + words))).collect();
-        self.add_context(page, &chances);
+    pub fn add_lexical(&mut self, page: &Page, cues: &Cues, lexicons: &[Lexicon; ASPECTS]) {
+        let mut chances = Vec::with_capacity(self.rows.len());
+        self.add(|pen, index| {
+            let logits: [f32; ASPECTS] = std::array::from_fn(|at| lexicons[at].logit(&cues.0[at][index]));
+            logits.iter().for_each(|logit| pen.share(0.5 + logit / 12.0));
+            let [ancestry, wording, wrapping, heading] = logits;
+            chances.push(chance(0.5 * ancestry + 0.65 * wording + 0.25 * (wrapping + heading)));
+        });
+        self.add_context(page, &self.by_block(chances));
     }
 
     /// `write` must write equally many features for every block.
     pub(super) fn add(&mut self, mut write: impl FnMut(&mut Pen, usize)) {
         let start = self.width;
-        for (index, row) in self.rows.iter_mut().enumerate() {
+        for (&index, row) in self.blocks.iter().zip(&mut self.rows) {
             let mut pen = Pen { row, at: start };
             write(&mut pen, index);
             self.width = pen.at;
         }
     }
 
-    /// The shapes of the two blocks before and the two after.
-    fn add_neighbours(&mut self) {
-        let shapes: Vec<[u8; 4]> = self.rows.iter().map(|row| std::array::from_fn(|at| row[at])).collect();
-        self.add(|pen, index| {
-            for offset in [-2, -1, 1, 2] {
-                let shape = shapes.get(index.wrapping_add_signed(offset)).unwrap_or(&[0; 4]);
-                shape.iter().for_each(|value| pen.bin(usize::from(*value)));
-            }
-        });
+    /// Turns a number for each row into one for each block, with zeros between.
+    pub(super) fn by_block(&self, by_row: impl IntoIterator<Item = f32>) -> Vec<f32> {
+        let mut all = vec![0.0; self.families.len()];
+        self.blocks.iter().zip(by_row).for_each(|(block, value)| all[*block] = value);
+        all
     }
 
-    /// How far a block repeats the title, the description or another block.
-    fn add_echoes(&mut self, page: &Page) {
-        let vocabulary = |text: &str| text.split(' ').map(|word| hash(0, word)).collect::<HashSet<_, RandomState>>();
-        let summaries = [vocabulary(&page.metadata.title), vocabulary(&page.metadata.description)];
-        let mut copies = HashMap::<&str, (usize, f32), RandomState>::default();
-        for (index, block) in page.blocks.iter().enumerate() {
-            copies.entry(&block.text).or_insert((index, 0.0)).1 += 1.0;
-        }
+    /// The outlines of a block, the two before it and the two after.
+    fn add_neighbours(&mut self, blocks: &[Block]) {
+        let outlines: Vec<_> = blocks.iter().map(outline).collect();
         self.add(|pen, index| {
-            let text = page.blocks[index].text.as_str();
-            let words: Vec<_> = text.split(' ').take(12).map(|word| hash(0, word)).collect();
-            for summary in &summaries {
-                pen.ratio(words.iter().filter(|word| summary.contains(word)).count() as f32, words.len() as f32);
+            for offset in -2..=2 {
+                let outline = outlines.get(index.wrapping_add_signed(offset)).unwrap_or(&[0; 4]);
+                outline.iter().for_each(|value| pen.bin(*value));
             }
-            let (first, count) = copies[text];
-            pen.amount(count);
-            pen.amount((index - first) as f32);
         });
     }
 
@@ -105,6 +100,8 @@ impl Sheet {
             let marked = page.blocks.iter().zip(&page.marks).filter(|(_, marks)| marks.contains(mark));
             marked.map(|(block, _)| block.prose() as f32).sum::<f32>() / layout.prose.total().max(1.0)
         };
+        let declared = [&["product"][..], &["itemlist", "collection"], &["article", "posting"]]
+            .map(|types| page.metadata.has_type(types));
         let shares = [Marks::MAIN, Marks::ARTICLE, Marks::COMMENTS].map(share_with);
         self.add(|pen, index| {
             let lead = layout.lead.unwrap_or(0);
@@ -121,6 +118,7 @@ impl Sheet {
                 pen.ratio(layout.own_size.over(near.clone()), layout.size.over(near));
             }
             pen.bin(page.genre as usize);
+            declared.iter().for_each(|is_declared| pen.flag(*is_declared));
             pen.amount(layout.prose.total() / 64.0);
             pen.ratio(layout.prose.total(), layout.size.total());
             shares.iter().for_each(|share| pen.share(*share));
@@ -175,33 +173,38 @@ impl Pen<'_> {
 
     /// From 0 to 1.
     pub fn share(&mut self, value: f32) {
-        self.bin((value * (BINS - 1) as f32 + 0.5) as usize);
+        self.bin(share_bin(value));
     }
 
     pub fn ratio(&mut self, part: f32, whole: f32) {
         self.share(if whole > 0.0 { part / whole } else { 0.0 });
     }
 
-    /// Four bins for each doubling, read off the number's exponent and first two bits.
     pub fn amount(&mut self, value: f32) {
-        self.bin((((1.0 + value.max(0.0)).to_bits() - 1.0_f32.to_bits()) >> 21) as usize);
+        self.bin(amount_bin(value));
     }
 }
 
-/// The first four are also told to the neighbours.
-fn shape(pen: &mut Pen, block: &Block) {
+fn share_bin(value: f32) -> usize {
+    usize::from((value * (BINS - 1) as f32 + 0.5) as u8)
+}
+
+/// Four bins for each doubling, read off the number's exponent and first two bits.
+fn amount_bin(value: f32) -> usize {
+    (((1.0 + value.max(0.0)).to_bits() - 1.0_f32.to_bits()) >> 21) as usize
+}
+
+fn outline(block: &Block) -> [usize; 4] {
     let tally = block.tally;
-    pen.amount(tally.size as f32);
-    pen.share(block.link_share());
-    pen.bin(match block.kind {
+    let kind = match block.kind {
         Kind::Paragraph if tally.size == 0 => 0,
         Kind::Paragraph => 1,
         Kind::Term | Kind::Definition => 2,
         Kind::Table => 3,
         Kind::Code => 4,
         Kind::Heading(level) => 11 - usize::from(level),
-    });
-    pen.bin(match block.text.trim_end_matches(['"', '”', '’', ')']).chars().next_back() {
+    };
+    let ending = match block.text.trim_end_matches(['"', '”', '’', ')']).chars().next_back() {
         _ if block.text.ends_with("...") => 1,
         Some('…' | ']' | '»' | '→') => 1,
         Some(':') => 2,
@@ -209,7 +212,12 @@ fn shape(pen: &mut Pen, block: &Block) {
         Some('!') => 4,
         Some('.' | '。') => 5,
         _ => 0,
-    });
+    };
+    [amount_bin(tally.size as f32), share_bin(block.link_share()), kind, ending]
+}
+
+fn make_up(pen: &mut Pen, block: &Block) {
+    let tally = block.tally;
     [tally.strong, tally.emphasised, tally.in_controls]
         .iter()
         .for_each(|part| pen.ratio(*part as f32, tally.size as f32));
@@ -230,11 +238,12 @@ fn wording(pen: &mut Pen, block: &Block) {
     pen.flag(["$", "€", "£"].iter().any(|sign| block.text.contains(sign)));
 }
 
-/// Numbers each family by its first member.
+/// Numbers each family by its first member. The blocks that are not in doubt make one.
 fn families(page: &Page) -> Vec<usize> {
     let mut first = HashMap::<_, _, RandomState>::default();
     let family = |(index, home): (usize, &crate::document::Node)| {
-        let lineage = std::iter::successors(Some(*home), |node| node.parent()).take(4);
+        let depth = if page.is_in_doubt(index) { 4 } else { 0 };
+        let lineage = std::iter::successors(Some(*home), |node| node.parent()).take(depth);
         let key =
             lineage.fold(0, |key, node| hash(hash(key, node.tag_name()), node.classes().next().unwrap_or_default()));
         *first.entry(key).or_insert(index)

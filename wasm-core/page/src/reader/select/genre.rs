@@ -49,7 +49,7 @@ fn is_thread(page: &Page) -> bool {
     }
     let address = page.layout.document.url.as_ref().filter(|url| url.scheme() != "file");
     let is_forum_address = address.is_some_and(|url| PLACES.iter().any(|place| url.as_str().contains(place)));
-    let opening = longest(page, |marks| !marks.intersects(Marks::CHROME));
+    let opening = longest(page, |marks| !marks.is_chrome());
     let is_named = || {
         !page.metadata.has_type(&["article"])
             && opening.is_some_and(|opening| page.marks[opening].contains(Marks::FORUM))
@@ -61,13 +61,23 @@ fn is_thread(page: &Page) -> bool {
     is_forum_address || is_named() || is_all_comments() || is_alike() || is_mostly_replies(page)
 }
 
+/// On a page of questions and answers, the replies are the answers, and comments stand between them.
+pub fn has_remarks_on_answers(page: &Page) -> bool {
+    let from_first_comment =
+        page.blocks.iter().zip(&page.marks).skip_while(|(_, marks)| !marks.contains(Marks::COMMENTS));
+    let answers = from_first_comment.filter(|(_, marks)| **marks & (Marks::POST | Marks::CHROME) == Marks::POST);
+    page.metadata.has_type(&["qapage"])
+        && !page.metadata.has_type(&["discussionforumposting"])
+        && answers.filter(|(block, _)| block.prose() > 0).count() >= 3
+}
+
 /// A few lines, with no `<article>` around them, that start a long discussion.
 fn is_mostly_replies(page: &Page) -> bool {
     let prose = |wanted: fn(&Marks) -> bool| {
         page.blocks.iter().zip(&page.marks).filter(move |(_, marks)| wanted(marks)).map(|(block, _)| block.prose())
     };
     let replies = || prose(|marks| marks.contains(Marks::COMMENTS)).filter(|prose| *prose > 0);
-    let opening: u32 = prose(|marks| !marks.intersects(Marks::CHROME)).sum();
+    let opening: u32 = prose(|marks| !marks.is_chrome()).sum();
     let is_article = page.layout.lead.is_some_and(|lead| page.marks[lead].contains(Marks::ARTICLE));
     !is_article && replies().count() >= 12 && opening < 2000 && replies().sum::<u32>() > 3 * opening
 }
@@ -104,16 +114,21 @@ fn is_product(page: &Page) -> bool {
             .iter()
             .any(|words| text.contains(words))
     };
-    let is_declared = page.metadata.types.iter().any(|kind| matches!(kind.as_str(), "product" | "productgroup"));
-    let is_other = page.metadata.has_type(&["article", "collectionpage", "posting", "qapage"]);
-    !is_other
-        && near_lead.iter().any(is_price)
-        && (is_declared || near_lead.iter().filter(|block| can_buy(block)).count() == 1)
+    let is_declared = page.metadata.declares_product();
+    // Blogging software calls every page an "article", even a shop's.
+    let is_other = page.metadata.has_type(&["newsarticle", "collectionpage", "posting", "qapage"]);
+    let has_one_button = near_lead.iter().filter(|block| can_buy(block)).count() == 1;
+    let is_offered = if page.metadata.has_type(&["article"]) {
+        is_declared && has_one_button
+    } else {
+        is_declared || has_one_button
+    };
+    !is_other && is_offered && near_lead.iter().any(is_price)
 }
 
 /// Fields and buttons outweigh the prose, on a page that is neither a shop nor written to be found.
 fn is_application(page: &Page) -> bool {
-    let free = || page.blocks.iter().zip(&page.marks).filter(|(_, marks)| !marks.intersects(Marks::CHROME));
+    let free = || page.blocks.iter().zip(&page.marks).filter(|(_, marks)| !marks.is_chrome());
     let total = |measure: fn(&Block) -> u32| free().map(|(block, _)| measure(block)).sum::<u32>();
     let (fields, buttons) = (total(|block| block.tally.fields), total(|block| block.tally.buttons));
     let controls = 2 * fields + if page.metadata.description.is_empty() { buttons } else { 0 };

@@ -3,6 +3,10 @@
 //! A name alone proves little: "share-price" is no share button. So a name counts only when the
 //! element also looks the part.
 
+use std::collections::HashMap;
+
+use foldhash::fast::RandomState;
+
 use super::layout::{Layout, Sums};
 use crate::{
     document::{Node, name},
@@ -37,12 +41,15 @@ bitflags::bitflags! {
         const FORUM = 1 << 20;
         const ITEM = 1 << 21;
         const QUOTE = 1 << 22;
+        /// Kept out of the main content, whatever the model thinks.
+        const ASIDE = 1 << 23;
     }
 }
 
-const LABELS: [(Marks, &str); 10] = [
+const LABELS: [(Marks, &str); 11] = [
     (Marks::CONSENT, "Cookie notice"),
     (Marks::COMMENTS, "Comments"),
+    (Marks::REVIEWS.union(Marks::ASIDE), "Reviews"),
     (Marks::NAVIGATION, "Navigation"),
     (Marks::RELATED, "Related"),
     (Marks::SHARING, "Sharing"),
@@ -57,6 +64,9 @@ impl Marks {
     /// Those that make a block boilerplate.
     pub const CHROME: Self = Self::from_bits_truncate(Self::MAIN.bits() - 1);
 
+    /// What every page of a site has.
+    pub const FRAME: Self = Self::CONSENT.union(Self::NAVIGATION).union(Self::HEADER).union(Self::FOOTER);
+
     /// Inside these, a header or a footer belongs to the content and not to the site.
     const CONTENT: Self = Self::MAIN
         .union(Self::ARTICLE)
@@ -66,6 +76,10 @@ impl Marks {
         .union(Self::POST)
         .union(Self::ITEM);
 
+    pub fn is_chrome(self) -> bool {
+        self.intersects(Self::CHROME)
+    }
+
     /// The name of the region for a block that is left out.
     pub fn label(self) -> &'static str {
         LABELS.iter().find(|(mark, _)| self.contains(*mark)).map_or("Other", |(_, label)| label)
@@ -74,7 +88,7 @@ impl Marks {
 
 pub fn of_blocks(layout: &Layout, blocks: &[Block]) -> Vec<Marks> {
     let fields = Sums::of(blocks.iter().map(|block| block.tally.fields as f32));
-    let marker = Marker { layout, blocks, fields };
+    let mut marker = Marker { layout, blocks, fields, by_classes: HashMap::default() };
     let mut by_node = vec![Marks::empty(); layout.document.node_count()];
     for node in layout.document.nodes().skip(1).filter(|node| node.tag().is_some()) {
         let outer = node.parent().map_or(Marks::empty(), |parent| by_node[parent.index()]);
@@ -102,11 +116,14 @@ struct Marker<'m> {
     layout: &'m Layout<'m>,
     blocks: &'m [Block],
     fields: Sums,
+    /// Most elements have the same classes as some earlier one.
+    by_classes: HashMap<&'m str, Marks, RandomState>,
 }
 
-impl Marker<'_> {
-    fn marks(&self, node: Node, outer: Marks) -> Marks {
-        let (stated, named) = (stated(node), named(node));
+impl<'m> Marker<'m> {
+    fn marks(&mut self, node: Node<'m>, outer: Marks) -> Marks {
+        let stated = stated(node);
+        let named = named_with(node, |classes| *self.by_classes.entry(classes).or_insert_with(|| of_classes(classes)));
         if (stated | named).is_empty() && !node.facts().flags.contains(Flags::FIXED) {
             return outer;
         }
@@ -239,26 +256,36 @@ fn stated(node: Node) -> Marks {
 }
 
 fn named(node: Node) -> Marks {
-    let others = [name!("id"), name!("itemprop")].map(|attribute| node.attribute(&attribute));
-    // These tell of the element's subject or neighbours, as in "has-sidebar" and "tag-cookies".
-    let is_aside = |name: &&str| {
-        ["has-", "no-", "with-", "tag-", "category-"].iter().any(|start| name.starts_with(start))
-            || name.bytes().any(|byte| matches!(byte, b':' | b'['))
-    };
-    let mut marks = Marks::empty();
-    for name in node.classes().take(16).chain(others.into_iter().flatten()).filter(|name| !is_aside(name)) {
-        name_words(name, |word| marks |= meaning(word));
-        if matches!(name, "ad" | "ads")
-            || (name.contains("ad-")
-                && ["ad-slot", "ad-banner", "ad-container", "ad-unit", "ad-wrap"].iter().any(|ad| name.contains(ad)))
-        {
-            marks |= Marks::ADVERT;
-        }
-    }
+    named_with(node, of_classes)
+}
+
+fn named_with<'d>(node: Node<'d>, of_classes: impl FnOnce(&'d str) -> Marks) -> Marks {
+    let classes = node.attribute(&name!("class"));
     // A heading's id is made from its words: "comments" may be a chapter on them.
-    let is_anchor =
-        node.attribute(&name!("class")).is_none() && matches!(node.tag_name().as_bytes(), [b'h', b'1'..=b'6']);
-    if is_anchor { Marks::empty() } else { marks }
+    if classes.is_none() && matches!(node.tag_name().as_bytes(), [b'h', b'1'..=b'6']) {
+        return Marks::empty();
+    }
+    let others = node.attributes().filter(|(attribute, _)| matches!(**attribute, name!("id") | name!("itemprop")));
+    others.map(|(_, name)| of_name(name)).chain(classes.map(of_classes)).collect()
+}
+
+fn of_classes(classes: &str) -> Marks {
+    classes.split_ascii_whitespace().take(16).map(of_name).collect()
+}
+
+fn of_name(name: &str) -> Marks {
+    // These tell of the element's subject or neighbours, as in "has-sidebar" and "tag-cookies".
+    let is_aside = ["has-", "no-", "with-", "tag-", "category-"].iter().any(|start| name.starts_with(start))
+        || name.bytes().any(|byte| matches!(byte, b':' | b'['));
+    if is_aside {
+        return Marks::empty();
+    }
+    let is_advert = matches!(name, "ad" | "ads")
+        || (name.contains("ad-")
+            && ["ad-slot", "ad-banner", "ad-container", "ad-unit", "ad-wrap"].iter().any(|ad| name.contains(ad)));
+    let mut marks = if is_advert { Marks::ADVERT } else { Marks::empty() };
+    name_words(name, |word| marks |= meaning(word));
+    marks
 }
 
 fn meaning(word: &str) -> Marks {

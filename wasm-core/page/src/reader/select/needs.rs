@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, ops::Range};
 
-use super::{Genre, Marks, Page, Sums, genre::is_price};
+use super::{Genre, Marks, Page, Sums};
 use crate::reader::blocks::Kind;
 
 /// Fewer priced cards than this are an advertisement, not a listing.
@@ -15,22 +15,24 @@ pub fn restore(page: &Page, kept: &mut [bool]) {
         Genre::Other => priced_cards(page, kept),
         _ => {}
     }
+    whole_grids(page, kept);
     gaps(page, kept);
     let leads_on = |&index: &usize| {
         let tally = page.blocks[index].tally;
         tally.next_page_links > 0 && tally.size < 200 && !page.marks[index].contains(Marks::COMMENTS)
     };
     let next_page = (0..kept.len()).rfind(leads_on).filter(|_| page.genre != Genre::Article);
-    let lead = page.layout.lead.filter(|&lead| {
-        !page.marks[lead].intersects(Marks::CHROME) && !page.metadata.title.contains(&page.blocks[lead].text)
-    });
+    let lead = page
+        .layout
+        .lead
+        .filter(|&lead| !page.marks[lead].is_chrome() && !page.metadata.title.contains(&page.blocks[lead].text));
     for index in next_page.into_iter().chain(lead) {
         kept[index] = true;
     }
 }
 
 fn keep_where(page: &Page, kept: &mut [bool], blocks: Range<usize>, wanted: impl Fn(usize) -> bool) {
-    for index in blocks.filter(|&index| !page.marks[index].intersects(Marks::CHROME) && wanted(index)) {
+    for index in blocks.filter(|&index| !page.marks[index].is_chrome() && wanted(index)) {
         kept[index] = true;
     }
 }
@@ -52,7 +54,7 @@ fn replies(page: &Page, kept: &mut [bool]) {
     let mut author: Option<usize> = None;
     for (index, block) in page.blocks.iter().enumerate() {
         let is_name = page.marks[index].contains(Marks::AUTHOR)
-            && !page.marks[index].intersects(Marks::CHROME)
+            && !page.marks[index].is_chrome()
             && (3..40).contains(&block.tally.size);
         if is_name && author.is_none_or(|author| index > author + 12) {
             author = Some(index);
@@ -66,10 +68,9 @@ fn replies(page: &Page, kept: &mut [bool]) {
 fn offer(page: &Page, kept: &mut [bool]) {
     let lead = page.layout.lead.unwrap_or(0);
     let near = lead.saturating_sub(3)..kept.len().min(lead + 40);
-    let first = |wanted: &dyn Fn(usize) -> bool| {
-        near.clone().find(|&index| !page.marks[index].intersects(Marks::CHROME) && wanted(index))
-    };
-    let price = first(&|index| index > lead && is_price(&page.blocks[index]));
+    let first =
+        |wanted: &dyn Fn(usize) -> bool| near.clone().find(|&index| !page.marks[index].is_chrome() && wanted(index));
+    let price = first(&|index| index > lead && page.prices[index]);
     let rating = first(&|index| {
         page.marks[index].intersects(Marks::RATING | Marks::REVIEWS)
             && page.blocks[index].text.contains(char::is_numeric)
@@ -81,7 +82,7 @@ fn offer(page: &Page, kept: &mut [bool]) {
     }
     keep_where(page, kept, lead..kept.len(), |index| {
         let block = &page.blocks[index];
-        page.marks[index].contains(Marks::REVIEWS)
+        page.marks[index] & (Marks::REVIEWS | Marks::ASIDE) == Marks::REVIEWS
             && (block.prose() > 0 || (block.own_size() > 0 && block.text.ends_with(['.', '!'])))
     });
 }
@@ -89,11 +90,11 @@ fn offer(page: &Page, kept: &mut [bool]) {
 /// The names and prices in the largest grid of goods.
 fn priced_cards(page: &Page, kept: &mut [bool]) {
     let (layout, blocks) = (&page.layout, page.blocks);
-    let is_offer = |index: usize| is_price(&blocks[index]) && !page.marks[index].intersects(Marks::CHROME);
+    let is_offer = |index: usize| page.prices[index] && !page.marks[index].is_chrome();
     let prices = Sums::of((0..blocks.len()).map(|index| f32::from(is_offer(index))));
-    let links = Sums::of(blocks.iter().map(|block| block.tally.links as f32));
-    let is_card =
-        |card: &Range<usize>| card.len() <= 30 && prices.over(card.clone()) > 0.0 && links.over(card.clone()) > 0.0;
+    let is_card = |card: &Range<usize>| {
+        card.len() <= 30 && prices.over(card.clone()) > 0.0 && layout.linked.over(card.clone()) > 0.0
+    };
     let grids = layout.document.nodes().filter(|node| prices.over(layout.within(*node)) >= MIN_CARDS as f32);
     let cards = grids.map(|grid| grid.children().map(|card| layout.within(card)).filter(is_card).collect::<Vec<_>>());
     for card in cards.max_by_key(Vec::len).filter(|cards| cards.len() >= MIN_CARDS).unwrap_or_default() {
@@ -103,6 +104,18 @@ fn priced_cards(page: &Page, kept: &mut [bool]) {
         });
         let price = card.clone().find(|&index| is_offer(index));
         keep_where(page, kept, card, |index| [name, price].contains(&Some(index)));
+    }
+}
+
+/// A grid that is mostly kept loses none of its items, nor their prices.
+fn whole_grids(page: &Page, kept: &mut [bool]) {
+    for grid in page.grids.all.iter().filter(|grid| grid.cards.len() >= MIN_CARDS) {
+        if 2 * grid.cards.iter().filter(|card| kept[card.name]).count() > grid.cards.len() {
+            for card in &grid.cards {
+                let price = card.blocks.clone().find(|&index| page.prices[index]);
+                keep_where(page, kept, card.blocks.clone(), |index| index == card.name || Some(index) == price);
+            }
+        }
     }
 }
 
@@ -119,6 +132,8 @@ fn gaps(page: &Page, kept: &mut [bool]) {
                 && content.over(index..group.end) > 0.0
         })
     };
+    // Every card of a shop has the same swatches and box to compare it by.
+    let is_in_offer = |index: usize| page.grids.seats[index].is_some_and(|seat| page.is_offer(page.grids.card(seat)));
     let is_beside = |index: usize| layout.groups(index).take(2).any(|group| mostly_content(layout.within(group)));
     keep_where(page, kept, 0..page.blocks.len(), |index| {
         let block = &page.blocks[index];
@@ -130,7 +145,7 @@ fn gaps(page: &Page, kept: &mut [bool]) {
         match block.kind {
             Kind::Table | Kind::Code => (is_amid(index) || is_beside(index)) && block.link_share() < 0.8,
             _ if block.tally.size == 0 => is_beside(index),
-            _ if block.tally.fields > 0 => is_amid(index),
+            _ if block.tally.fields > 0 => is_amid(index) && !is_in_offer(index),
             _ if page.marks[index].contains(Marks::NOTES) => {
                 block.own_size() > 0 && page.marks[index].intersects(Marks::MAIN | Marks::ARTICLE)
             }
