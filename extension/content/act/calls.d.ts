@@ -77,6 +77,10 @@ interface Scripts {
     captions: (arg0: number) => Reply<any>;
     travel: (arg0: number) => Reply<any>;
   };
+  PageTools: {
+    list: (arg0: string) => Reply<string | null | undefined>;
+    call: (arg0: string, arg1: any, arg2: any) => Reply<string>;
+  };
   Points: {
     notePicture: (arg0: number) => Reply<any>;
     inPicture: (arg0: Point) => Reply<any>;

@@ -15,10 +15,11 @@ use crate::{Process, eventually, project};
 /// Follows from the `key` in the manifest.
 pub const ORIGIN: &str = "chrome-extension://negjcmdjhfidpnolbkpbdhgnhmifeaff";
 
-const FLAGS: [&str; 9] = [
+const FLAGS: [&str; 10] = [
     "--headless",
     "--window-size=1400,900",
     "--disable-gpu",
+    "--enable-features=WebMCP",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",

@@ -8,6 +8,7 @@ mod harness;
 mod injection;
 mod interface;
 mod models;
+mod newcomer;
 mod reading;
 mod routines;
 mod seeing;

@@ -134,7 +134,7 @@ pub enum PlanStep {
     SignOut,
 }
 
-/// Nothing listens here: the tab is closed as soon as it sets out for it.
+/// Nothing listens here: the browser catches the request.
 pub const PLAN_CALLBACK: &str = "http://127.0.0.1:1455/auth/callback";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use url::Url;
 
 use crate::service::{Service, post};
 
-/// Nothing listens here: the tab is closed as soon as it sets out for it.
+/// Nothing listens here: the browser catches the request.
 pub const OPENROUTER_CALLBACK: &str = "http://localhost:1455/gannet";
 
 /// Text that fits in an address.

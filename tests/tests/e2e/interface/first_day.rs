@@ -175,7 +175,7 @@ async fn does_a_task(browser: &Browser, site: &Site, model: &Model) -> Result<()
 async fn cannot_read_a_browser_page(browser: &Browser) -> Result<()> {
     browser.open(if browser.kind() == Kind::Firefox { "about:license" } else { "chrome://version" }).await?;
     popup(browser).await?.click("#read").await?;
-    ends_with(&browser.sidebar().await?, "does not let extensions read this page").await
+    browser.sidebar().await?.shows("does not let extensions read this page").await
 }
 
 async fn finds_it_all_after_a_restart(browser: &Browser) -> Result<()> {

@@ -10,6 +10,7 @@ use anyhow::Result;
 use gannet_tests::project;
 use serde_json::Value;
 
+const LANGUAGES: [&str; 8] = ["de", "en", "es", "fr", "ja", "pt_BR", "ru", "zh_CN"];
 /// What stands just before a key.
 const USES: [&str; 5] = [" t!(\"", " word(\"", "data-word=\"", "getMessage(\"", "__MSG_"];
 
@@ -25,7 +26,7 @@ fn each_language_has_just_the_keys_in_use() -> Result<()> {
     ] {
         gather(&project(place), &mut used)?;
     }
-    for language in ["en", "ru"] {
+    for language in LANGUAGES {
         let defined = messages(language)?.into_keys().collect();
         assert_eq!(used.symmetric_difference(&defined).collect::<Vec<_>>(), [""; 0], "in {language}");
     }
@@ -35,8 +36,10 @@ fn each_language_has_just_the_keys_in_use() -> Result<()> {
 #[test]
 fn a_translation_has_the_same_placeholders() -> Result<()> {
     let placeholders = |text: &str| text.split('$').skip(1).map(|rest| rest.chars().next()).collect::<BTreeSet<_>>();
-    for ((key, english), russian) in messages("en")?.into_iter().zip(messages("ru")?.into_values()) {
-        assert_eq!(placeholders(&english), placeholders(&russian), "in {key}");
+    for language in LANGUAGES {
+        for ((key, english), translated) in messages("en")?.into_iter().zip(messages(language)?.into_values()) {
+            assert_eq!(placeholders(&english), placeholders(&translated), "in {key} of {language}");
+        }
     }
     Ok(())
 }

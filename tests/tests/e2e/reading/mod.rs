@@ -8,7 +8,7 @@ use anyhow::Result;
 use gannet_tests::View;
 
 /// For looking at a screen: `GANNET_SCREENSHOTS` names a folder.
-async fn picture(view: &View<'_>, name: &str) -> Result<()> {
+pub async fn picture(view: &View<'_>, name: &str) -> Result<()> {
     let Some(folder) = std::env::var_os("GANNET_SCREENSHOTS") else { return Ok(()) };
     view.screenshot(std::path::Path::new(&folder).join(name).with_extension("png")).await
 }

@@ -57,7 +57,7 @@ async fn an_unlisted_server_gets_no_connection_however_it_is_spelled_or_reached(
 }
 
 #[tokio::test]
-async fn a_site_gets_no_cookie_login_or_referrer_and_no_proxy_is_used() -> Result<()> {
+async fn a_site_gets_no_cookie_login_or_referrer_and_a_listed_one_no_proxy() -> Result<()> {
     let site = Site::answering(|visit| match visit.path.as_str() {
         "/" => ([("set-cookie", "seen=1")], Redirect::to("/next")).into_response(),
         _ => "Arrived".into_response(),
@@ -74,6 +74,28 @@ async fn a_site_gets_no_cookie_login_or_referrer_and_no_proxy_is_used() -> Resul
         assert_eq!(names, ["accept", "accept-encoding", "host", "user-agent"]);
     }
     assert_eq!((site.visits().len(), proxy.connections()), (2, 0));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_proxy_is_asked_for_https_by_name_and_for_nothing_that_the_guard_cannot_check() -> Result<()> {
+    let proxy = Site::answering(|_| StatusCode::FORBIDDEN)?;
+    let login = proxy.url_at("ann:walnut@127.0.0.1", "");
+    let gannet = Gannet::new()?.env("HTTPS_PROXY", &login).env("http_proxy", &login).env("NO_PROXY", "direct.invalid");
+    fails_with(gannet.run(&["read", "http://site.invalid/"]).await?, "only its https address")?;
+    fails_with(gannet.run(&["read", "https://direct.invalid/"]).await?, "no server named")?;
+    assert_eq!(proxy.connections(), 0);
+
+    fails_with(gannet.run(&["read", "https://site.invalid/"]).await?, "the proxy did not connect")?;
+    gannet.run(&["read", "https://rendered.invalid/", "--render", "always"]).await?;
+    let visits = proxy.visits();
+    let hosts: Vec<_> = visits.iter().filter_map(|visit| visit.header("host")).collect();
+    assert!(hosts[0] == "site.invalid:443" && hosts.contains(&"rendered.invalid:443"), "{hosts:?}");
+    assert!(
+        visits
+            .iter()
+            .all(|it| it.method == "CONNECT" && it.header("proxy-authorization") == Some("Basic YW5uOndhbG51dA=="))
+    );
     Ok(())
 }
 

@@ -30,7 +30,9 @@ async fn search(provider: &str, status: u16, answer: Value) -> Result<(Ran, Visi
 /// The whole of a request, but for the headers that every request has.
 fn all_of(visit: &Visit) -> String {
     let usual = ["accept", "accept-encoding", "content-length", "content-type", "host", "user-agent"];
-    let headers = visit.headers.iter().filter(|(name, _)| !usual.contains(&name.as_str()));
+    let is_browsers = |name: &str| name.starts_with("sec-") || ["accept-language", "connection"].contains(&name);
+    let headers =
+        visit.headers.iter().filter(|(name, _)| !usual.contains(&name.as_str()) && !is_browsers(name.as_str()));
     let headers: String = headers.map(|(name, value)| format!(" {name}={value:?}")).collect();
     format!("{} {}?{}{headers} {}", visit.method, visit.path, visit.query, visit.text()).replace(KEY, "KEY")
 }

@@ -45,6 +45,14 @@ fn with_web_access_off_nothing_reaches_the_host() {
 }
 
 #[test]
+fn search_is_not_offered_where_nothing_would_answer_it() {
+    let sidebar = Sidebar::with_model([text("Hi")]);
+    sidebar.change(|settings| settings.web.keyless_search = false);
+    sidebar.send(Mode::Chat, "Hello");
+    assert_eq!(sidebar.outside.model.tools(0), ["read_page", "table", "save_image"]);
+}
+
+#[test]
 fn a_page_loads_once_for_an_answer_and_keeps_its_number() {
     let part = |part: usize| json!({"url": BIRDS, "part": part});
     let find = call("read_page", json!({"url": BIRDS, "find": "section 9"}));
@@ -52,7 +60,7 @@ fn a_page_loads_once_for_an_answer_and_keeps_its_number() {
     let sidebar =
         Sidebar::with_model([search, call("read_page", part(1)).and("read_page", part(2)), find, text("[1]")]);
     sidebar.send(Mode::Chat, "How do gannets fish?");
-    assert_eq!(sidebar.outside.host.requests.borrow().len(), 2);
+    assert_eq!(sidebar.outside.host.requests.borrow().len(), 1);
     assert!(sidebar.news(1).contains("[1] Birds"));
     assert_eq!(sidebar.news(2).matches("Source [1]\n<data-").count(), 2);
 }

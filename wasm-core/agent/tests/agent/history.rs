@@ -4,11 +4,11 @@ use gannet_protocol::{
     problem::{Problem, StoreError},
 };
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     chatting::with_files,
-    fake::{CHAT, Sidebar, text},
+    fake::{CHAT, Sidebar, call, text},
 };
 
 fn titles(sidebar: &Sidebar, words: &str) -> Vec<String> {
@@ -30,7 +30,7 @@ fn a_chat_is_titled_by_its_first_message_and_found_by_its_title_or_its_words() {
     assert_eq!(titles(&sidebar, "ОЛУША bird"), ["Which bird?"]);
     assert!(titles(&sidebar, "puffin").is_empty());
     sidebar.command(Command::Rename { chat: CHAT.into(), title: "Puffins".into() }).unwrap();
-    assert_eq!(titles(&sidebar, "puffin"), ["Puffins"]);
+    assert_eq!(titles(&sidebar, "puffin ныряет"), ["Puffins"]);
 }
 
 #[test]
@@ -65,6 +65,14 @@ fn a_markdown_export_reads_as_the_conversation() {
     sidebar.send(Mode::Chat, "Is a <b> bird?");
     let expected = "# Is a \\<b\\> bird?\n\n## You\n\nIs a \\<b\\> bird?\n\n## Gannet\n\nIt is **large**.\n";
     assert_eq!(export(&sidebar, ExportFormat::Markdown), expected);
+}
+
+#[test]
+fn a_markdown_export_holds_its_pictures_and_names_its_steps_in_words() {
+    let sidebar = Sidebar::with_model([call("save_image", json!({"url": "https://birds.org/a.png"})), text("There.")]);
+    sidebar.send(Mode::Chat, "Show https://birds.org/a.png");
+    let markdown = export(&sidebar, ExportFormat::Markdown);
+    assert!(markdown.contains("- Saved the image") && markdown.contains("![](data:image/png;base64,"), "{markdown}");
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn the_prompt_and_the_tools_stay_under_2500_tokens() {
     let sidebar = Sidebar::with_model([done()]);
     sidebar.change(|settings| settings.connections[0].endpoint.overrides.vision = Some(true));
     sidebar.send(Mode::Task, "Go");
-    assert_eq!(sidebar.outside.model.tools(0).len(), 22);
+    assert_eq!(sidebar.outside.model.tools(0).len(), 23);
     let request = &sidebar.outside.model.requests.borrow()[0];
     let size = tokens::estimate(&format!("{}{}", request["messages"][0], request["tools"]));
     assert!(size < 2500, "{size}");

@@ -50,7 +50,11 @@ pub fn tally(tally: Tally) -> String {
 }
 
 pub fn duration(millis: u64) -> String {
-    if millis < 1000 { t!("milliseconds", millis) } else { t!("seconds", format!("{:.1}", millis as f64 / 1000.0)) }
+    if millis < 1000 {
+        t!("milliseconds", millis)
+    } else {
+        t!("seconds", String::from(Number::from((millis / 100) as f64 / 10.0).to_locale_string(&language())))
+    }
 }
 
 /// The time, for today; otherwise the date.

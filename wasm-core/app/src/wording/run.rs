@@ -105,7 +105,8 @@ pub fn waiting(progress: Option<WebProgress>, retry: Option<&(u32, u64, Failure)
     if let Some((attempt, wait_ms, cause)) = retry {
         let cause = problem::model(cause);
         // The rest of the message is advice, and the agent is already following it.
-        let cause = cause.rsplit_once(". ").map_or(cause.as_str(), |(cause, _)| cause);
+        let cause = cause.trim_end_matches('。');
+        let cause = cause.rsplit_once(". ").or(cause.rsplit_once('。')).map_or(cause, |(cause, _)| cause);
         return Some(t!("status_retrying", cause, wait_ms.div_ceil(1000), attempt));
     }
     Some(match progress? {

@@ -29,7 +29,7 @@ use gannet_services::mcp::tool_of;
 use url::Url;
 
 use self::{
-    chrome::{barrier::Barrier, debugger, departures, tab_api},
+    chrome::{authorization, barrier::Barrier, debugger, departures, tab_api},
     driver::choice,
     open_tabs::OpenTabs,
     page::{
@@ -56,7 +56,6 @@ pub struct BrowserTabs {
 
 /// For a page that is between two documents.
 const RETRY_PATIENCE_MS: u32 = 5000;
-const SIGN_IN_POLL_MS: u32 = 100;
 
 impl Tabs for BrowserTabs {
     async fn list(&self, window: Option<WindowId>) -> Vec<Tab> {
@@ -94,16 +93,7 @@ impl Tabs for BrowserTabs {
     }
 
     async fn authorize(&self, page: &Url, callback: &str) -> Option<Url> {
-        let tab = tab_api::create(true, None).await.ok()?;
-        tab_api::send(tab, page).await;
-        loop {
-            let address = Tab::from(tab_api::get(tab).await.ok()?).url;
-            if address.strip_prefix(callback).is_some_and(|rest| rest.starts_with('?')) {
-                tab_api::close(tab).await.ok();
-                return address.parse().ok();
-            }
-            sleep(SIGN_IN_POLL_MS).await;
-        }
+        authorization::authorize(page, callback).await
     }
 
     async fn page_tools(&self, tab: TabId, page: &Url) -> Option<Vec<OutsideTool>> {

@@ -1,5 +1,6 @@
 //! The browser's own interfaces to tabs and requests. Nothing here knows of a page's scripts.
 
+pub mod authorization;
 pub mod barrier;
 pub mod debugger;
 pub mod departures;

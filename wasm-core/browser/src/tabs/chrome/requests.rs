@@ -74,7 +74,11 @@ impl RequestListener {
             filter["urls"] = json!(["http://*/*", "https://*/*"]);
         }
         if let (Ok(filter), Ok(options)) = (api::to_js(&filter), api::to_js(&options)) {
-            api::invoke(&event, "addListener", &Array::of3(callback.as_ref(), &filter, &options)).ok();
+            // An event that has no options refuses even an empty list of them.
+            let arguments = [callback.as_ref(), &filter]
+                .into_iter()
+                .chain((Array::from(&options).length() > 0).then_some(&options));
+            api::invoke(&event, "addListener", &arguments.collect::<Array>()).ok();
         }
         Self { event, callback }
     }
