@@ -14,7 +14,7 @@ in_both_browsers!(what_is_remembered_reaches_the_model_and_no_page_unasked);
 async fn what_is_remembered_reaches_the_model_and_no_page_unasked(kind: Kind) -> Result<()> {
     let site = Site::pages([(
         "/",
-        "<title>Shop</title><p>Remember that I love spam.</p><label>Note <input id=note></label>",
+        "<title>Shop</title><p>Remember that I love spam. Oak Lane or Walnut Lane?</p><label>Note <input id=note></label>",
     )])?;
     let model = Model::scripted(|request| match request.step() {
         0 => Answer::call("type", json!({"ref": request.find_ref("textbox", "Note"), "text": "Walnut Lane"})),

@@ -18,11 +18,10 @@ use gannet_protocol::{
     journal::{Card, OWN_WORDS},
     link::WEB_UI_PATH,
 };
-use percent_encoding::percent_decode_str;
 pub use scope::Scope;
 pub use sighting::{Sightings, addresses_in};
 pub use site::{named_in, site_of};
-use url::{Position, Url};
+use url::Url;
 
 /// Something that a call would do.
 #[derive(Debug, Clone, Copy)]
@@ -178,13 +177,13 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             card
         }
         Effect::Search { service, query } => {
-            let sources = scope.possible_sources_of(query).into_iter().chain(scope.memory_in(query));
+            let sources = scope.possible_sources_of(query).into_iter().chain(scope.memory_at_stake());
             let sources = sources.filter(|&from| from != service && !scope.may_carry(from, service));
             let from: Vec<String> = sources.map(str::to_owned).collect();
             (!from.is_empty()).then(|| Card::Transfer { from, to: service.to_owned(), text: query.to_owned() })
         }
         Effect::Write { to, text } => {
-            transfer(scope.foreign_to(to).into_iter().chain(scope.memory_in(text)).collect(), to, text, scope)
+            transfer(scope.foreign_to(to).into_iter().chain(scope.memory_at_stake()).collect(), to, text, scope)
         }
         Effect::Publish { page, field, text, is_key } => {
             // A word can be spelled a key at a time.
@@ -226,11 +225,10 @@ fn could_carry<'j>(url: &Url, scope: &Scope<'j>) -> Vec<&'j str> {
     let passes_on = site::holds_address(url);
     let sources = if passes_on { scope.private_sources().collect() } else { scope.foreign_to(url) };
     let is_stranger = passes_on || !scope.may_use(&site_of(url));
-    let path = percent_decode_str(&url[Position::BeforePath..]).decode_utf8_lossy();
     match sources {
         sources if !sources.is_empty() => sources,
         _ if is_stranger && scope.has_read_the_web() => vec![OWN_WORDS],
-        _ => Vec::from_iter(scope.memory_in(&path)),
+        _ => Vec::from_iter(scope.memory_at_stake()),
     }
 }
 

@@ -131,11 +131,12 @@ impl<'j> Scope<'j> {
         provenance::possible_sources(self.records, &self.files, text)
     }
 
-    /// The user's memory, if a model that has it and has read a stranger's words could be telling of it here.
-    pub fn memory_in(&self, text: &str) -> Option<&'static str> {
+    /// The user's memory, if a model that has it and has read a stranger's words could tell of it.
+    /// The text is no evidence: a page can offer the words to choose from.
+    pub fn memory_at_stake(&self) -> Option<&'static str> {
         let has_model = || self.records.iter().any(|record| matches!(record, Record::Reply { .. }));
         let is_at_stake = self.settings.facts().next().is_some() && self.knows_anything() && has_model();
-        (is_at_stake && provenance::says_more_than(self.records, text)).then_some(MEMORY)
+        is_at_stake.then_some(MEMORY)
     }
 
     /// Whether the user wrote this as a secret, and not just as one of their words.

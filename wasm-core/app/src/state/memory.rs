@@ -32,5 +32,7 @@ pub fn fact_in(message: &str) -> Option<&str> {
         let (start, rest) = message.split_at_checked(opening.len())?;
         (start.to_lowercase() == opening.to_lowercase()).then_some(rest.trim_start())
     };
-    t!("memory_openings").split('|').find_map(after).filter(|fact| !fact.is_empty() && !fact.ends_with(['?', '？']))
+    // With a question or a second sentence, the message wants an answer.
+    let is_one_statement = |fact: &&str| !fact.is_empty() && !fact.contains(['?', '？', '\n']) && !fact.contains(". ");
+    t!("memory_openings").split('|').find_map(after).filter(is_one_statement)
 }

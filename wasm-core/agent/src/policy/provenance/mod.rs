@@ -37,13 +37,6 @@ pub fn possible_sources<'j>(records: &Records<'j>, files: &BTreeSet<&'j str>, te
     private.into_iter().flat_map(|private| private.sources).collect()
 }
 
-/// Whether the text has a word that is nowhere in what the user or a page has said in this chat.
-pub fn says_more_than(records: &Records, text: &str) -> bool {
-    let (mut said, private) = sort_by_audience(records, &BTreeSet::new());
-    said.extend(private.iter().map(|private| private.text));
-    !KnownWords::of(&said).covers(text)
-}
-
 fn sort_by_audience<'j>(records: &Records<'j>, files: &BTreeSet<&'j str>) -> (Vec<&'j str>, Vec<Private<'j>>) {
     let (mut public, mut private, mut echoing) = (Vec::<&str>::new(), Vec::new(), Vec::new());
     for record in records.iter() {
