@@ -8,6 +8,7 @@ use futures::{
     future::{Shared, try_join_all},
 };
 use gannet_protocol::{
+    call::Call,
     download::free_name,
     journal::{Answer, ChatId, Ending, Intent, Message, Mode, Record},
     link::{Draft, File},
@@ -158,8 +159,8 @@ impl<W: World> Engine<W> {
 }
 
 fn has_acted_since(records: &Records, start: usize) -> bool {
-    let acts = |record: &Record| matches!(record, Record::Intent(Intent { parsed: Some(call), .. }) if call.acts());
-    records.since(start).any(acts)
+    let acts = |call: &Call| call.acts() || matches!(call, Call::ServerTool { .. });
+    records.since(start).any(|record| matches!(record, Record::Intent(Intent { parsed: Some(call), .. }) if acts(call)))
 }
 
 /// The tab that a task would work in first: where it stood, unless its message hands it another.
