@@ -16,16 +16,15 @@ const CHAT: &str = "Search or read when the answer needs current or exact facts,
 Make independent calls together. Long pages come in parts: use the outline, `part` and `find` to read all that the \
 question needs. Cite what you retrieved by its number, as [1]. You cannot act in tabs: for that, the user starts a task.";
 
-const TASK: &str =
-    "Carry out the user's task in their tab. A snapshot lists the page, and you act on an element by its \
+const TASK: &str = "Carry out the user's task in their tab. A snapshot lists the page; act on an element by its \
 ref. In a `controls` line, each ref follows its name. Plain text gets a ref from `observe` with `find`, which also \
 searches what is not listed.
-Use few replies: put in each one all the actions that you can already aim, such as a whole form with its button. They \
-run in order until one fails or brings a new page or dialog, and then you get what changed, so never observe just to \
+Use few replies: put in each every action that you can already aim, such as a whole form with its button. They \
+run in order until one fails or brings a new page or dialog, then you get what changed, so never observe just to \
 check. Refs outlast redraws, and return with their elements. No need to scroll or hover first, nor to open a dropdown \
 or menu: `select` does that.
 Old results get shortened, so `note` what you will need much later. Do only what was asked. Never invent personal \
-details or passwords: use `ask_user`, and hand over for a login or a CAPTCHA. Once a result shows that the goal was \
+details or passwords: use `ask_user`, and hand over for a login or a CAPTCHA. Once a result shows the goal \
 reached, call `done` alone.";
 
 pub fn system(mode: Mode, settings: &Settings) -> String {

@@ -26,20 +26,20 @@ pub use self::{
 pub enum Call {
     /// Search the web.
     WebSearch { query: String },
-    /// Read a page or file as Markdown. Part 1 has the outline.
+    /// Read a page or file. Part 1 has the outline.
     ReadPage {
         #[serde(flatten)]
         page: Page,
         #[serde(flatten)]
         excerpt: Excerpt,
     },
-    /// Give the user a page's list as a CSV table. You see 3 rows.
+    /// Give the user a page's list as CSV. You see 3 rows.
     Table {
         #[serde(flatten)]
         page: Page,
         pages: Option<usize>,
     },
-    /// See one screen of a page, when its text is not enough.
+    /// See a page's screen, if text is not enough.
     Look {
         #[serde(flatten)]
         page: Page,
@@ -50,7 +50,7 @@ pub enum Call {
         #[schemars(with = "String")]
         url: Url,
     },
-    /// A fresh snapshot of the current tab. `find` gives plain text a ref too.
+    /// Snapshot the current tab.
     Observe {
         #[serde(flatten)]
         excerpt: Excerpt,
@@ -61,7 +61,7 @@ pub enum Call {
         #[schemars(with = "String")]
         url: Destination,
     },
-    /// Click. x, y are pixels from ref's top left, or with no ref in the last picture. On another site's frame, asks into it.
+    /// Click. x, y are pixels from ref's top left, or with no ref in the last picture. On a foreign frame, asks into it.
     Click {
         #[serde(flatten)]
         at: Place,
@@ -77,7 +77,7 @@ pub enum Call {
         #[serde(flatten)]
         at: Place,
     },
-    /// Replace a field's, editor's or slider's value. Dates are YYYY-MM-DD. For a file input, give attached files' names, one a line.
+    /// Set a field, editor or slider. Dates are YYYY-MM-DD. A file input takes attached files' names, one a line.
     Type {
         #[serde(rename = "ref")]
         #[schemars(with = "String")]
@@ -87,11 +87,11 @@ pub enum Call {
         /// Then press Enter
         #[serde(default)]
         submit: bool,
-        /// True if this pays, sends, publishes or deletes
+        /// As in click
         #[serde(default)]
         consequential: bool,
     },
-    /// Open any dropdown or menu, and choose from it.
+    /// Choose from any dropdown or menu.
     Select {
         #[serde(rename = "ref")]
         #[schemars(with = "String")]
@@ -104,24 +104,24 @@ pub enum Call {
     },
     /// Press a key.
     Press {
-        /// Such as Enter or Control+A
+        /// Like Enter, Control+A
         #[schemars(extend("verbatim" = true))]
         key: String,
         #[serde(rename = "ref")]
         #[schemars(with = "Option<String>")]
         element: Option<Ref>,
-        /// True if this pays, sends, publishes or deletes
+        /// As in click
         #[serde(default)]
         consequential: bool,
     },
-    /// Scroll the page, or the area at ref.
+    /// Scroll the page or ref.
     Scroll {
         direction: Direction,
         #[serde(rename = "ref")]
         #[schemars(with = "Option<String>")]
         element: Option<Ref>,
     },
-    /// Drag. to_x, to_y are measured from `to`, or else as x, y are.
+    /// Drag. to_x, to_y count from `to`, or else like x, y.
     Drag {
         #[serde(flatten)]
         from: Place,
@@ -131,20 +131,20 @@ pub enum Call {
         #[schemars(skip)]
         consequential: bool,
     },
-    /// Answer the page's confirm or prompt.
+    /// Answer a confirm or prompt.
     Dialog { accept: bool, text: Option<String> },
-    /// Manage this task's tabs.
+    /// Manage your tabs.
     Tab {
         #[serde(flatten)]
         call: TabCall,
     },
-    /// Wait for text to appear, or for a change.
+    /// Wait for text, or a change.
     Wait { text: Option<String>, seconds: Option<f64> },
-    /// The current tab's passages and tables that match, as Markdown.
+    /// The tab's matching passages and tables.
     Extract { query: String },
-    /// Alert the user when this page changes at these words, or their number passes a limit.
+    /// Alert the user when these words change here, or their number passes a limit.
     Watch { words: String, below: Option<f64>, above: Option<f64> },
-    /// Call a tool that the page lists.
+    /// Call a page's listed tool.
     PageTool {
         name: String,
         /// JSON
@@ -153,12 +153,12 @@ pub enum Call {
     /// A tool of one of the user's MCP servers, which has a schema of its own.
     #[schemars(skip)]
     ServerTool { server: String, name: String, arguments: String },
-    /// Add briefly to your scratchpad.
+    /// Keep a brief note.
     Note { text: String },
-    /// Ask the user, and wait.
+    /// Ask the user.
     AskUser {
         question: String,
-        /// True if they are to act in the tab: a login, a CAPTCHA
+        /// True if they must act in the tab
         #[serde(default)]
         handover: bool,
     },
