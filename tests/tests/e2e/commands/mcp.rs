@@ -57,8 +57,8 @@ async fn reading_and_search_need_no_browser() -> Result<()> {
 
     let names: Vec<_> =
         client.tools.as_array().context("no tools")?.iter().filter_map(|tool| tool["name"].as_str()).collect();
-    let contract = "web_search read_page look save_image observe navigate click hover type select press scroll drag dialog \
-        tab wait extract watch note ask_user done routine";
+    let contract = "web_search read_page table look save_image observe navigate click hover type select press scroll \
+        drag dialog tab wait extract watch page_tool note ask_user done routine";
     assert_eq!(names.join(" "), contract);
 
     assert!(client.text("read_page", json!({"url": site.url("/")})).await?.contains("Bass Rock is the largest."));
