@@ -5,26 +5,31 @@ use pdf_extract::{
     content::{Content, Operation},
 };
 
-/// The library draws each form as if it stood alone. A path to one of these points tells the typesetter
-/// where a form is put, and that it has ended.
+use super::ink::Ink;
+
+/// What the library does not tell, the typesetter learns from a filled path to one of these points.
+/// A form is put here, since the library draws each as if it stood alone.
 pub const FORM_BEGINS: i32 = -9_000_001;
 pub const FORM_ENDS: i32 = -9_000_002;
+/// The text between these shows only on a ground.
+pub const PALE_BEGINS: i32 = -9_000_003;
+pub const PALE_ENDS: i32 = -9_000_004;
 
 const MOST_GLYPHS: i64 = 1 << 16;
+/// A shading fills all that is not clipped.
+const EVERYWHERE: [i32; 4] = [-1_000_000, -1_000_000, 2_000_000, 2_000_000];
 
 pub fn mend(pdf: &mut Document) {
     list_widths(pdf);
-    let has_text = |form: &Stream| form.get_plain_content().is_ok_and(|it| memchr::memmem::find(&it, b"BT").is_some());
-    let marks_forms = forms(pdf).any(|form| has_text(form));
     for form in forms(pdf) {
         let content = form.get_plain_content().unwrap_or_default();
-        let matrix = form.dict.get(b"Matrix").and_then(Object::as_array).ok().filter(|it| marks_forms && it.len() == 6);
+        let matrix = form.dict.get(b"Matrix").and_then(Object::as_array).ok().filter(|it| it.len() == 6);
         let placing = Content { operations: Vec::from_iter(matrix.map(|it| Operation::new("cm", it.clone()))) };
-        let content = rewritten(&content, marks_forms).unwrap_or(content);
+        let content = rewritten(&content).unwrap_or(content);
         form.set_plain_content([placing.encode().unwrap_or_default(), content].join(&b'\n'));
     }
     for page in pdf.get_pages().into_values() {
-        if let Some(content) = pdf.get_page_content(page).ok().and_then(|content| rewritten(&content, marks_forms)) {
+        if let Some(content) = pdf.get_page_content(page).ok().and_then(|content| rewritten(&content)) {
             let stream = pdf.add_object(Stream::new(Dictionary::new(), content));
             pdf.get_dictionary_mut(page).map(|page| page.set("Contents", stream)).ok();
         }
@@ -61,21 +66,34 @@ fn list_widths(pdf: &mut Document) {
     }
 }
 
-/// It passes over `'` and `"` in silence. `None` if there is nothing to rewrite.
-fn rewritten(content: &[u8], marks_forms: bool) -> Option<Vec<u8>> {
-    (marks_forms || memchr::memchr2(b'\'', b'"', content).is_some()).then_some(())?;
+/// It passes over `'` and `"` in silence, and reports no fill but `f`. Afterwards every `f` is a mark or a ground.
+fn rewritten(content: &[u8]) -> Option<Vec<u8>> {
     let operations = Content::decode(content).ok()?.operations;
-    operations.iter().find(|it| matches!(&*it.operator, "'" | "\"") || (marks_forms && it.operator == "Do"))?;
+    let has_pictures = operations.iter().any(|it| matches!(&*it.operator, "Do" | "BI"));
     let with = |operator, operand: &Object| Operation::new(operator, vec![operand.clone()]);
     let bare = |operator| Operation::new(operator, Vec::new());
-    let mark = |point: i32| Operation::new("m", vec![point.into(), 0.into()]);
-    let mended = |Operation { operator, operands }| match (&*operator, &operands[..]) {
-        ("'", [text]) => vec![bare("T*"), with("Tj", text)],
-        ("\"", [words, letters, text]) => vec![with("Tw", words), with("Tc", letters), bare("T*"), with("Tj", text)],
-        ("Do", [name]) => vec![mark(FORM_BEGINS), bare("f"), with("Do", name), mark(FORM_ENDS), bare("f")],
-        // An inline picture would not be written back as it was read.
-        ("BI", _) => Vec::new(),
-        _ => vec![Operation { operator, operands }],
+    let mark = |point: i32| vec![Operation::new("m", vec![point.into(), 0.into()]), bare("f")];
+    let ground = |place: [i32; 4]| vec![Operation::new("re", place.map(Object::from).into()), bare("f")];
+    let mut ink = Ink::default();
+    let mended = |operation: Operation| {
+        ink.follow(&operation);
+        let inked = |text: Vec<Operation>| {
+            if ink.leaves_no_mark(has_pictures) { [mark(PALE_BEGINS), text, mark(PALE_ENDS)].concat() } else { text }
+        };
+        match (&*operation.operator, &operation.operands[..]) {
+            ("Tj" | "TJ", _) => inked(vec![operation]),
+            ("'", [text]) => inked(vec![bare("T*"), with("Tj", text)]),
+            ("\"", [words, letters, text]) => {
+                inked(vec![with("Tw", words), with("Tc", letters), bare("T*"), with("Tj", text)])
+            }
+            ("f" | "F" | "f*" | "B" | "B*" | "b" | "b*", _) => vec![bare(if ink.is_white() { "n" } else { "f" })],
+            ("s", _) => vec![bare("n")],
+            ("sh", _) => ground(EVERYWHERE),
+            ("Do", _) => [ground([0, 0, 1, 1]), mark(FORM_BEGINS), vec![operation], mark(FORM_ENDS)].concat(),
+            // An inline picture would not be written back as it was read.
+            ("BI", _) => ground([0, 0, 1, 1]),
+            _ => vec![operation],
+        }
     };
     Content { operations: operations.into_iter().flat_map(mended).collect::<Vec<_>>() }.encode().ok()
 }

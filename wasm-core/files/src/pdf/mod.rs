@@ -2,6 +2,7 @@
 
 mod columns;
 mod fields;
+mod ink;
 mod mending;
 mod scans;
 mod spans;

@@ -4,7 +4,10 @@ use std::{f64::consts::FRAC_PI_2, ops::RangeInclusive};
 
 use pdf_extract::{ColorSpace, MediaBox, OutputDev, OutputError, Path, PathOp, Transform};
 
-use super::mending::{FORM_BEGINS, FORM_ENDS};
+use super::{
+    ink::Grounds,
+    mending::{FORM_BEGINS, FORM_ENDS, PALE_BEGINS, PALE_ENDS},
+};
 
 /// Gaps, as parts of the font's size.
 const WORD_GAP: f64 = 0.15;
@@ -43,6 +46,8 @@ pub struct Typesetter {
     space_is_due: bool,
     /// Where on the page each of the forms that are being drawn is put.
     forms: Vec<Transform>,
+    is_pale: bool,
+    grounds: Grounds,
     /// From left to right, and from bottom to top.
     paper: Option<[RangeInclusive<f64>; 2]>,
 }
@@ -157,9 +162,10 @@ impl OutputDev for Typesetter {
         let place = (matrix.m31 * cos + matrix.m32 * sin, matrix.m32 * cos - matrix.m31 * sin);
         let is_on_paper =
             |[across, up]: &[RangeInclusive<f64>; 2]| across.contains(&matrix.m31) && up.contains(&matrix.m32);
+        let stands_out = || !self.is_pale || self.grounds.lie_under(matrix.m31, matrix.m32, size.abs() * height);
         if glyph.trim().is_empty() {
             self.space_is_due |= !glyph.is_empty();
-        } else if size.abs() * height >= MIN_SIZE && self.paper.as_ref().is_none_or(is_on_paper) {
+        } else if size.abs() * height >= MIN_SIZE && self.paper.as_ref().is_none_or(is_on_paper) && stands_out() {
             let tracking = spacing.clamp(0.0, 0.3 * size.abs());
             let turn = (sin.atan2(cos) / FRAC_PI_2).round().rem_euclid(4.0) as u8;
             self.place(unligated(glyph), place, turn, size.abs() * height, (width * size + tracking) * stretch);
@@ -171,7 +177,9 @@ impl OutputDev for Typesetter {
         match path.ops.last() {
             Some(&PathOp::MoveTo(x, _)) if x == f64::from(FORM_BEGINS) => self.forms.push(self.on_page(matrix)),
             Some(&PathOp::MoveTo(x, _)) if x == f64::from(FORM_ENDS) => drop(self.forms.pop()),
-            _ => {}
+            Some(&PathOp::MoveTo(x, _)) if x == f64::from(PALE_BEGINS) => self.is_pale = true,
+            Some(&PathOp::MoveTo(x, _)) if x == f64::from(PALE_ENDS) => self.is_pale = false,
+            _ => self.grounds.add(&path.ops, &self.on_page(matrix)),
         }
         Ok(())
     }

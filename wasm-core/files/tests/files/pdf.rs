@@ -116,6 +116,20 @@ fn the_operators_that_start_a_line_lose_none() {
     assert_eq!(content(pdf(&[lines])).unwrap(), "One.  \nTwo.  \nThree.");
 }
 
+#[test]
+fn white_or_unpainted_text_is_read_only_with_something_behind_it() {
+    let is_read = |before: &str| {
+        let page = format!("BT /F 12 Tf 72 500 Td (Plain.) Tj ET {before} BT /F 12 Tf 72 700 Td (Pale.) Tj ET");
+        content(pdf(&[&page])).unwrap().contains("Pale.")
+    };
+    for hiding in ["1 g", "1 1 1 rg", "0 0 0 0 k", "3 Tr", "1 g 0 0 595 842 re f", "0 0 595 99 re f 1 g"] {
+        assert!(!is_read(hiding), "{hiding}");
+    }
+    for showing in ["q 1 g Q", "0 0 1 rg 60 690 200 30 re f* 1 g", "q 595 0 0 842 0 0 cm /Scan Do Q 3 Tr", "1 g 1 Tr"] {
+        assert!(is_read(showing), "{showing}");
+    }
+}
+
 /// Draws each text at its place, in this order.
 fn drawn(texts: &[(u32, u32, &str)]) -> String {
     let page: String = texts.iter().map(|(x, y, text)| format!("BT /F 10 Tf {x} {y} Td ({text}) Tj ET ")).collect();
