@@ -93,7 +93,7 @@ impl Guard {
         let proxy = self.network.proxy_for(url).filter(|_| !listed && !name.trim_end_matches('.').ends_with(".onion"));
         let unseen = |ips| if is_proven { Ok(ips) } else { Err(WebError::OnlyHttps { host: name.clone() }) };
         let ips = match self.resolve(host).await {
-            Err(_) if proxy.is_some() => unseen(Vec::new())?,
+            Err(_) if proxy.is_some() && self.leaves_to_proxy(&name).await => unseen(Vec::new())?,
             Ok(ips) if listed => ips,
             Ok(ips) if ips.iter().any(is_stand_in) && self.is_behind_vpn().await => {
                 unseen(ips.into_iter().filter(is_stand_in).collect())?
@@ -106,6 +106,11 @@ impl Guard {
         let Some(proxy) = proxy else { return Ok(Cleared::Direct(addresses)) };
         let checked = addresses.iter().min_by_key(|address| address.is_ipv6()).filter(|_| !is_proven);
         Ok(Cleared::Proxied { proxy, target: checked.map_or(format!("{name}:{port}"), SocketAddr::to_string) })
+    }
+
+    /// Where public names resolve here, one that only the proxy knows belongs to the intranet.
+    async fn leaves_to_proxy(&self, name: &str) -> bool {
+        name.ends_with(".invalid") || self.network.resolve(WITNESS).await.unwrap_or_default().is_empty()
     }
 
     async fn is_behind_vpn(&self) -> bool {
@@ -238,11 +243,17 @@ pub mod tests {
             ("https://direct.org", "93.184.216.34", "[93.184.216.34:443]"),
         ] {
             let guard = Guard {
-                network: Arc::new(Scripted(Mutex::new(vec![answer]), "http://proxy.corp:3128")),
+                network: Arc::new(Scripted(Mutex::new(vec![answer, ""]), "http://proxy.corp:3128")),
                 ..scripted("", &[])
             };
             assert_eq!(verdict(&guard, url).await, expected, "{url} {answer}");
         }
+    }
+
+    #[tokio::test]
+    async fn where_public_names_resolve_the_proxy_is_asked_for_no_other() {
+        let network = Arc::new(Scripted(Mutex::new(vec!["", "93.184.216.34"]), "http://proxy.corp:3128"));
+        assert_eq!(verdict(&Guard { network, ..scripted("", &[]) }, "https://wiki.firm.com").await, "unknown_host");
     }
 
     #[tokio::test]

@@ -28,6 +28,7 @@ const NOT_ALLOWED: u8 = 2;
 const BY_IPV4: u8 = 1;
 const BY_NAME: u8 = 3;
 const BY_IPV6: u8 = 4;
+const TLS_HANDSHAKE: u8 = 22;
 
 /// Refuses everything until it is given a guard, and stops when its last clone is dropped.
 #[derive(Clone)]
@@ -87,6 +88,11 @@ async fn tunnel(mut browser: TcpStream, guard: Guard) -> io::Result<()> {
     let outcome = if site.is_some() { SUCCEEDED } else { NOT_ALLOWED };
     browser.write_all(&[VERSION, outcome, 0, BY_IPV4, 0, 0, 0, 0, 0, 0]).await?;
     let Some(mut site) = site else { return Ok(()) };
+    // The guard has counted on a certificate, and `http://name:443` would show none.
+    let mut first = [0];
+    if target.scheme() == "https" && (browser.peek(&mut first).await? == 0 || first != [TLS_HANDSHAKE]) {
+        return Ok(());
+    }
     browser.set_nodelay(true).and(site.set_nodelay(true))?;
     copy_bidirectional(&mut browser, &mut site).await.map(drop)
 }

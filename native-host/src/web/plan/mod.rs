@@ -37,7 +37,12 @@ pub async fn take(api: &Url, step: PlanStep) -> Result<Secret, WebError> {
     let mut plan = Plan { api, issuer, account };
     let answer = match step {
         PlanStep::Begin => plan.begin(),
-        PlanStep::Finish(callback) => plan.finish(&callback).await.map(|()| Secret::default()),
+        PlanStep::Finish(callback) => {
+            // An id belongs to the account that it was issued for, and would bar a try with another.
+            let finished = plan.finish(&callback).await;
+            plan.account.client.take_if(|_| plan.account.tokens.is_none() && finished.is_err());
+            finished.map(|()| Secret::default())
+        }
         PlanStep::Token => plan.token().await,
         PlanStep::SignOut => plan.sign_out().await.map(|()| Secret::default()),
     };

@@ -51,7 +51,7 @@ fn script(request: &Request) -> Answer {
         _ if news.contains("Berth 12 is free for Sula") => Answer::done("Sula can have berth 12."),
         _ if news.contains("Break off") => Answer::text("Half of").broken(),
         _ if news.contains("Go on for ever") => Answer::text("Once upon a time").stalled(),
-        _ if news.contains("Fetch it") => Answer::call("read_page", json!({"url": "http://a.test/"})),
+        _ if news.contains("Fetch it") => Answer::call("read_page", json!({"url": "http://a.test:8080/"})),
         _ if news.contains("Error:") => Answer::text("I could not fetch it."),
         _ if news.contains("Hello") => Answer::text("**Hi** <b>there</b> ![pixel](http://b.test/pixel)"),
         _ if news.contains("Tuesday?") && all.contains("dredging") => Answer::text("It is closed."),

@@ -48,6 +48,7 @@ async fn fetch(mut url: Url, settings: &WebSettings) -> Result<(Url, Option<Stri
     for _ in 0..=MOST_REDIRECTS {
         url = anonymous(url);
         is_listed &= settings.local_servers.contains(&url);
+        url = if is_listed { url } else { secured(url) };
         check(&url, is_listed, settings.confined_to.as_deref())?;
         let (response, head) = get(&url).await?;
         if !is_listed && head.ip.as_deref().and_then(|ip| ip.parse().ok()).is_some_and(|ip| !is_public(ip)) {
@@ -64,6 +65,14 @@ async fn fetch(mut url: Url, settings: &WebSettings) -> Result<(Url, Option<Stri
         }
     }
     Err(WebError::RedirectLoop { limit: MOST_REDIRECTS })
+}
+
+/// Old links and redirects still say `http` of sites that have long had HTTPS.
+fn secured(mut url: Url) -> Url {
+    if url.scheme() == "http" && url.port().is_none() && !is_local(&url) {
+        url.set_scheme("https").ok();
+    }
+    url
 }
 
 fn check(url: &Url, is_listed: bool, confined_to: Option<&str>) -> Result<(), WebError> {
@@ -104,6 +113,13 @@ fn lost(url: &Url) -> WebError {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_plain_address_is_tried_over_https() {
+        for (given, asked) in [("http://a.org/b", "https://a.org/b"), ("http://a.org:81/", "http://a.org:81/")] {
+            assert_eq!(secured(given.parse().unwrap()).as_str(), asked);
+        }
+    }
 
     #[test]
     fn only_public_https_is_asked_for() {
