@@ -29,7 +29,7 @@ const ASIDES: &str =
 /// Without adverts, frames and prices that are struck out.
 pub fn passages(document: &Document) -> Vec<Passage> {
     let mut passages: Vec<(usize, Passage)> = Vec::new();
-    let mut index = 0;
+    let (mut index, mut last_cell) = (0, None);
     while index < document.node_count() {
         let node = document.node(index);
         index = if is_left_out(node) { node.end() } else { index + 1 };
@@ -40,6 +40,14 @@ pub fn passages(document: &Document) -> Vec<Passage> {
             passages.push((block.index(), begin(block)));
         }
         if let Some((_, passage)) = passages.last_mut() {
+            let cell = node.ancestors().find(|it| is_cell(*it)).map(|it| it.index());
+            // Or "45" and "120" would read as one number.
+            if !text.trim().is_empty()
+                && std::mem::replace(&mut last_cell, cell) != cell
+                && !passage.text.trim().is_empty()
+            {
+                passage.text += " | ";
+            }
             passage.text += &if is_apart { format!(" {text} ") } else { text.to_owned() };
             passage.is_clock |= node.ancestors().take(3).any(|it| is_called(it, CLOCKS) || role(it) == "timer");
         }
@@ -66,11 +74,15 @@ fn begin(block: Node<'_>) -> Passage {
 
 /// A table's row is one line.
 fn is_line(node: Node<'_>) -> bool {
-    node.is(&name!("tr")) || (node.facts().flags.contains(Flags::BLOCK) && !matches!(node.tag_name(), "td" | "th"))
+    node.is(&name!("tr")) || (node.facts().flags.contains(Flags::BLOCK) && !is_cell(node))
 }
 
 fn is_boxed(node: Node<'_>) -> bool {
-    node.facts().flags.contains(Flags::BOXED) || matches!(node.tag_name(), "td" | "th" | "sup")
+    node.facts().flags.contains(Flags::BOXED) || node.is(&name!("sup"))
+}
+
+fn is_cell(node: Node<'_>) -> bool {
+    matches!(node.tag_name(), "td" | "th")
 }
 
 fn is_left_out(node: Node<'_>) -> bool {

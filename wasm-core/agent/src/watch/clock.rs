@@ -10,6 +10,13 @@ const PRESENT: &str = "updated|refreshed|checked|generated|rendered|loaded|as of
 const CALENDAR: &str = "jan|january|feb|february|mar|march|apr|april|may|jun|june|jul|july|aug|august|sep|sept|september|oct|october|\
     nov|november|dec|december|mon|monday|tue|tuesday|wed|wednesday|thu|thursday|fri|friday|sat|saturday|sun|sunday|am|pm|utc|gmt|\
     second|seconds|sec|minute|minutes|min|mins|hour|hours|day|days|week|weeks|a|an|at|t|z|h|m|s|d";
+/// What makes a time out of a number, beside the English words above.
+const SPANS: &str = "month|months|year|years|секунду|секунды|секунд|минуту|минуты|минут|час|часа|часов|день|дня|дней|неделю|\
+    sekunde|sekunden|minuten|stunde|stunden|tag|tagen|woche|wochen|seconde|secondes|heure|heures|jour|jours|semaine|semaines|\
+    segundo|segundos|minuto|minutos|hora|horas|día|días|semana|semanas|minute|minutes|min";
+/// These say "ago" only before a span.
+const BEFORE_SPANS: &str = "vor|il y a|hace";
+const SMALL_WORDS: &str = "just|now|vor|einer|einem|il|y|un|une|una|только|что";
 /// In words.
 const LONGEST_RELATIVE: usize = 4;
 /// In bytes.
@@ -23,11 +30,11 @@ pub fn is_relative(text: &str) -> bool {
 
 /// Nothing but a date, or a date and a time.
 pub fn is_date(text: &str) -> bool {
-    let is_calendar = |word: &String| word.parse::<u32>().is_ok() || words::is_any(word, CALENDAR);
+    let is_calendar = |word: &String| word.parse().is_ok_and(|part: u32| part < 60) || words::is_any(word, CALENDAR);
     let is_year = |word: &String| word.parse().is_ok_and(|year: u32| (2000..2100).contains(&year));
     let words = words::list(text);
     (3..=6).contains(&words.len())
-        && words.iter().all(is_calendar)
+        && words.iter().all(|word| is_calendar(word) || is_year(word))
         && words.iter().any(is_year)
         && !text.starts_with('+')
 }
@@ -44,7 +51,11 @@ pub fn is_about_now(text: &str) -> bool {
 
 /// The text with a dash for each part of it that tells the time. `minute` is that of the hour, now.
 pub fn without_time(text: &str, is_clock: bool, minute: Option<u32>) -> String {
-    if !is_clock && !text.contains(|it: char| it.is_ascii_digit()) && !words::has_any(text, RELATIVE) {
+    if !is_clock
+        && !text.contains(|it: char| it.is_ascii_digit())
+        && !words::has_any(text, RELATIVE)
+        && !words::has_any(text, SPANS)
+    {
         return text.to_owned();
     }
     let pieces: Vec<&str> = text.split_whitespace().collect();
@@ -52,9 +63,7 @@ pub fn without_time(text: &str, is_clock: bool, minute: Option<u32>) -> String {
         let is_sum = piece.contains(|it: char| !it.is_alphanumeric() && !".,:;/-+()·".contains(it));
         !is_sum
             && (piece.contains(|it: char| it.is_ascii_digit())
-                || words::is_any(piece, CALENDAR)
-                || words::is_any(piece, RELATIVE)
-                || words::is_any(piece, "just|now"))
+                || [CALENDAR, SPANS, RELATIVE, SMALL_WORDS].iter().any(|list| words::is_any(piece, list)))
     };
     let cues = |at: usize| pieces[at.saturating_sub(3)..pieces.len().min(at + 1)].join(" ");
     let mut kept = Vec::new();
@@ -67,19 +76,20 @@ pub fn without_time(text: &str, is_clock: bool, minute: Option<u32>) -> String {
             words::has_any(&cues(start), PRESENT) || words::has_any(&after, "online|viewing|views|visitors|watching");
         let tells_time = is_clock
             || is_cued
-            || words::has_any(&whole, "ago|just now|назад")
+            || words::has_any(&whole, "ago|just now|yesterday|назад|только что|вчера|gestern|ayer")
+            || (words::has_any(&whole, BEFORE_SPANS) && words::has_any(&whole, SPANS))
             || run.iter().any(|piece| is_ticking(piece, minute));
         kept.push(if is_timely(run[0]) && tells_time { MASK.to_owned() } else { whole });
     }
     kept.join(" ")
 }
 
-/// A time with seconds, or one that is the present in some time zone.
+/// A time with seconds, or one that is the present in some time zone. Some are half an hour off.
 fn is_ticking(piece: &str, minute: Option<u32>) -> bool {
     let number = |part: &str| part.get(..2)?.parse::<u32>().ok();
     match piece.split(':').collect::<Vec<_>>()[..] {
         [_, minutes, seconds, ..] => number(minutes).and(number(seconds)).is_some(),
-        [_, minutes] => number(minutes).zip(minute).is_some_and(|(shown, now)| (now + 60 - shown % 60) % 60 <= 1),
+        [_, minutes] => number(minutes).zip(minute).is_some_and(|(shown, now)| (now + 60 - shown % 60) % 30 <= 1),
         _ => false,
     }
 }
@@ -95,14 +105,26 @@ mod tests {
             ("Posted 3 minutes ago by Ann", "Posted – by Ann"),
             ("Posted just now by Ann", "Posted – by Ann"),
             ("Last updated: Dec 31, 2026 at 9:15 AM", "Last updated: –"),
+            ("Posted yesterday by Ann", "Posted – by Ann"),
+            ("Gepostet vor einer Stunde", "Gepostet –"),
+            ("Publié il y a 3 minutes", "Publié –"),
+            ("Publicado hace 2 horas", "Publicado –"),
+            ("Добавлено 5 минут назад", "Добавлено –"),
+            ("It is 20:12 in Pune", "It is – in Pune"),
             ("It is 14:42 in Tartu", "It is – in Tartu"),
             ("2026-12-31T09:15:07Z", "–"),
             ("17 people are viewing this", "– people are viewing this"),
         ] {
             assert_eq!(masked(text), expected);
         }
-        for text in ["Next slot: 3 March at 9:30", "Only 3 left at €59", "Updated price €45"] {
+        for text in ["Next slot: 3 March at 9:30", "Only 3 left at €59", "Updated price €45", "Bestellen vor 18:00"]
+        {
             assert_eq!(masked(text), text);
         }
+    }
+
+    #[test]
+    fn an_account_is_no_date() {
+        assert_eq!(["2027-01-05", "5 March 2027, 9:30", "2041 5678 9012"].map(is_date), [true, true, false]);
     }
 }

@@ -22,6 +22,8 @@ use crate::{
 
 const WALLS: &str = "sign in|log in|login|captcha|are you a robot|verify you are human|access denied|maintenance|loading|\
     too many requests|войдите|anmelden|connectez vous|inicia sesión";
+/// What stands in a status's place when that cannot be had. "Rejected" and "Maintenance" are statuses.
+const NO_STATUS: &str = "loading|load|error|try again|went wrong|sign in|log in|too many requests";
 /// For what a page fills in late, in seconds.
 const PATIENCE: usize = 4;
 const MOST_LINES: usize = 2000;
@@ -47,19 +49,24 @@ pub async fn begin(world: &impl World, url: Url, words: String, condition: Condi
 pub async fn check(world: &impl World, watch: &mut Watch) -> Finding {
     let found = match watch.condition {
         Condition::Changes => compare(world, watch).await,
-        Condition::Below(limit) => measure(world, watch, |value| value < limit).await,
-        Condition::Above(limit) => measure(world, watch, |value| value > limit).await,
+        Condition::Below(limit) => measure(world, watch, limit, f64::lt).await,
+        Condition::Above(limit) => measure(world, watch, limit, f64::gt).await,
     };
     watch.misses = if found.is_ok() { 0 } else { watch.misses.saturating_add(1) };
     found.unwrap_or_else(Finding::Unreadable)
 }
 
-async fn measure(world: &impl World, watch: &mut Watch, holds: impl Fn(f64) -> bool) -> Result<Finding, Unreadable> {
+async fn measure(
+    world: &impl World,
+    watch: &mut Watch,
+    limit: f64,
+    holds: fn(&f64, &f64) -> bool,
+) -> Result<Finding, Unreadable> {
     // Pages show a price of 0 for one that they do not have.
     let is_missing = |value: f64, line: &str| value == 0.0 && number::sums_in(line).next().is_some();
-    let read = |page: &Page| match page.number(&watch.anchor).map_err(|why| wall_or(why, page, watch))? {
+    let read = |page: &Page| match page.number(&watch.anchor, limit).map_err(|why| wall_or(why, page, watch))? {
         (value, line) if is_missing(value, line) => Err(Unreadable::NoNumber),
-        (value, line) => Ok((holds(value), line.to_owned())),
+        (value, line) => Ok((holds(&value, &limit), line.to_owned())),
     };
     let (is_met, line) = load(world, &watch.url, &[], read).await?;
     let is_news = is_met && !watch.is_met && load(world, &watch.url, &[], read).await?.0;
@@ -114,9 +121,9 @@ async fn lines(world: &impl World, watch: &Watch) -> Result<Vec<Line>, Unreadabl
         let kept = watch.baseline.iter().filter(|text| lines.iter().any(|(other, _)| other == *text)).count();
         let mut news = lines.iter().map(|(text, _)| text).filter(|text| !watch.baseline.contains(text));
         // "Sold out" in place of one line is news, and an apology in place of a list is not.
+        let is_status = watch.baseline.len() == 1 && lines.len() == 1 && page.title == watch.anchor.title;
         let apologises = |text: &String| {
-            words::has_any(text, WALLS)
-                || (words::has_any(text, COMPLAINTS) && !words::has_any(text, "sold out|out of stock"))
+            apologises(text, is_status && (watch.anchor.heading.is_some() || watch.anchor.shape.is_some()))
         };
         let is_replaced = !watch.baseline.is_empty() && kept * 2 <= watch.baseline.len();
         let is_wall = is_replaced
@@ -129,6 +136,11 @@ async fn lines(world: &impl World, watch: &Watch) -> Result<Vec<Line>, Unreadabl
         Ok(lines)
     };
     load(world, &watch.url, &watch.baseline, read).await
+}
+
+fn apologises(text: &str, is_status: bool) -> bool {
+    let complains = || words::has_any(text, COMPLAINTS) && !words::has_any(text, "sold out|out of stock");
+    if is_status { words::has_any(text, NO_STATUS) } else { words::has_any(text, WALLS) || complains() }
 }
 
 fn wall_or(why: Unreadable, page: &Page, watch: &Watch) -> Unreadable {
@@ -173,4 +185,18 @@ async fn read_tab<T>(
         tabs.act(tab, &Action::AwaitChange(Duration::from_secs(1))).await.or(Err(Unreadable::Failed))?;
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::apologises;
+
+    #[test]
+    fn bad_news_in_a_status_is_no_apology() {
+        assert_eq!(
+            ["Rejected", "Maintenance", "Could not load"].map(|text| apologises(text, true)),
+            [false, false, true]
+        );
+        assert!(apologises("Down for maintenance", false));
+    }
 }

@@ -8,6 +8,16 @@ pub struct Number {
     pub is_sum: bool,
     /// It is said to be an old price, a saving or a surcharge.
     pub is_aside: bool,
+    /// As in "1.085", whose mark was taken to part thousands.
+    may_be_fraction: bool,
+}
+
+impl Number {
+    /// The reading that someone who has set this limit has in mind.
+    pub fn beside(self, limit: f64) -> f64 {
+        let fraction = self.value / 1000.0;
+        if self.may_be_fraction && (0.25..4.0).contains(&(fraction / limit)) { fraction } else { self.value }
+    }
 }
 
 const SIGNS: [char; 9] = ['$', '€', '£', '¥', '₽', '₹', '₩', '₴', '₺'];
@@ -34,6 +44,8 @@ pub fn numbers_in(text: &str) -> Vec<Number> {
             value: if is_negative { -value } else { value },
             is_sum,
             is_aside,
+            may_be_fraction: value >= 1000.0
+                && text[start..at].split_once(['.', ',']).is_some_and(|(_, rest)| rest.len() == 3),
         }));
     }
     numbers
@@ -104,5 +116,14 @@ mod tests {
         assert_eq!(texts.map(|text| sums_in(text).collect::<Vec<_>>()), [[1299.5]; 5]);
         let values: Vec<f64> = numbers_in("1,299 of A-7 at -3.5 and 0.125").iter().map(|it| it.value).collect();
         assert_eq!(values, [1299.0, 7.0, -3.5, 0.125]);
+    }
+
+    #[test]
+    fn three_digits_after_a_mark_are_a_fraction_if_the_limit_says_so() {
+        let read = |(text, limit)| numbers_in(text)[0].beside(limit);
+        assert_eq!(
+            [("1.085", 1.1), ("€1,859", 1.8), ("€1.859", 1800.0), ("$1,299", 30.0)].map(read),
+            [1.085, 1.859, 1859.0, 1299.0]
+        );
     }
 }

@@ -96,7 +96,7 @@ impl Page {
     }
 
     /// The number that is watched, with its line.
-    pub fn number(&self, anchor: &Anchor) -> Result<(f64, &str), Unreadable> {
+    pub fn number(&self, anchor: &Anchor, limit: f64) -> Result<(f64, &str), Unreadable> {
         let shape = anchor.shape.as_deref().unwrap_or_default();
         // "Shipping €5" must not take the place of a price that has gone.
         let is_alike = |text: &str| {
@@ -111,7 +111,7 @@ impl Page {
         } else {
             numbers.iter().find(|it| it.is_sum && !it.is_aside)
         };
-        Ok((number.ok_or(Unreadable::NoNumber)?.value, text))
+        Ok((number.ok_or(Unreadable::NoNumber)?.beside(limit), text))
     }
 
     fn line_like(&self, anchor: &Anchor, shape: &str, may_be_it: impl Fn(&str) -> bool) -> Result<usize, Unreadable> {
@@ -213,7 +213,14 @@ mod tests {
     fn a_neighbours_price_does_not_stand_in_for_one_that_has_gone() {
         let shop = |kettle: &str| page(&format!("<h1>Shop</h1><p>Kettle<p>{kettle}<p>Mug<p>Price: €9"), 0, &[]);
         let anchor = shop("Price: €59").anchor("Kettle", Condition::Below(50.0)).unwrap();
-        assert_eq!(shop("Price: €45").number(&anchor), Ok((45.0, "Price: €45")));
-        assert_eq!(shop("Sold out").number(&anchor), Err(Unreadable::Missing));
+        assert_eq!(shop("Price: €45").number(&anchor, 50.0), Ok((45.0, "Price: €45")));
+        assert_eq!(shop("Sold out").number(&anchor, 50.0), Err(Unreadable::Missing));
+    }
+
+    #[test]
+    fn the_next_cell_is_no_part_of_a_price() {
+        let shop = page("<table><tr><td>Kettle<td>$45<td>120 in stock</table>", 0, &[]);
+        let anchor = shop.anchor("Kettle", Condition::Below(50.0)).unwrap();
+        assert_eq!(shop.number(&anchor, 50.0), Ok((45.0, "Kettle | $45 | 120 in stock")));
     }
 }
