@@ -5,7 +5,7 @@ use gannet_llm::ToolSpec;
 use gannet_protocol::{
     journal::Answer,
     link::Command,
-    routine::{Caller, Inputs, LibraryCommand, Replay, Saved},
+    routine::{Caller, Inputs, LibraryCommand, Replay, Routine, Saved},
 };
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -58,21 +58,30 @@ pub enum Request {
     Remove {
         name: String,
     },
+    Export {
+        name: String,
+    },
+    Import {
+        file: String,
+        name: Option<String>,
+    },
 }
 
 pub fn spec() -> ToolSpec {
     let text = |description: &str| json!({"type": "string", "description": description});
-    let actions = ["list", "show", "record", "save", "run", "schedule", "check", "remove"];
+    let actions = ["list", "show", "record", "save", "run", "schedule", "check", "remove", "export", "import"];
     ToolSpec {
         name: TOOL.into(),
         description: "Routines repeat a chore with no model. To make one: record, navigate to its first page, do the chore, save. \
-            check is for a watch. schedule with no time ends a schedule."
+            check is for a watch. schedule with no time ends a schedule. import with a name replaces that routine. \
+            After a stop, the same run goes on with the rows that are left."
             .into(),
         parameters: json!({"type": "object", "required": ["action"], "properties": {
             "action": {"type": "string", "enum": actions},
             "name": text("A name or an id from list"),
             "request": text("For record: the chore in a sentence. The values in it become inputs"),
             "rows": {"type": "array", "items": {"type": "object"}, "description": "For run: the inputs of each run"},
+            "file": text("For import: a routine as export gives it"),
             "every": text("Such as 30m"),
             "at": text("Local time, such as 9:30"),
             "on": text("With at, such as mon-fri"),
@@ -123,6 +132,16 @@ impl Session {
                     schedule,
                 }
             }
+            Request::Export { name } => {
+                let saved = routines::named(engine, &name).await?;
+                return Ok((saved.routine().context("only a routine has a file")?.to_file(), true));
+            }
+            Request::Import { file, name: None } => LibraryCommand::Import { text: file, replacing: None },
+            Request::Import { file, name: Some(name) } => {
+                let question = format!("{}\nPut that in place of this routine?", Routine::parse(&file)?.to_file());
+                let id = confirm(&question, &routines::named(engine, &name).await?).await?;
+                LibraryCommand::Import { text: file, replacing: Some(id) }
+            }
             Request::Check { name } => LibraryCommand::Check(routines::named(engine, &name).await?.id),
             Request::Remove { name } => {
                 LibraryCommand::Remove(confirm("Delete this?", &routines::named(engine, &name).await?).await?)
@@ -138,15 +157,17 @@ impl Session {
         overlay: &Overlay,
         context: &Context,
     ) -> Result<(String, bool)> {
-        let routine = routines::named(&self.engine, name).await?.routine().context("that is no routine")?.clone();
+        let saved = routines::named(&self.engine, name).await?;
+        let routine = saved.routine().context("that is no routine")?.clone();
         let text =
             |(name, value): (String, Value)| (name, value.as_str().map_or_else(|| value.to_string(), str::to_owned));
         let mut rows: Vec<Inputs> = rows.into_iter().map(|row| row.into_iter().map(text).collect()).collect();
         rows.resize(rows.len().max(1), Inputs::new());
 
-        let ((engine, events), chat) = (self.socket.connect().await?, session::new_chat());
+        let chat = if rows.len() > 1 { format!("rows-{}-{}", saved.id, self.chat) } else { session::new_chat() };
+        let (engine, events) = self.socket.connect().await?;
         overlay.apply(&engine).await?;
-        let replay = Replay { routine, start: None, rows, resumes: false, caller: Caller::Program };
+        let replay = Replay { routine, start: None, rows, resumes: true, caller: Caller::Program };
         engine.call(Command::Replay { chat: chat.clone(), replay: replay.into() }).await?;
         let ask = |card| async move { self.answer(&card, context).await.unwrap_or(Answer::Deny) };
         let report = Run::new(engine, events, chat).until(context.ct.cancelled(), &Progress::start(""), ask).await;

@@ -10,8 +10,8 @@ pub fn read(path: &Path) -> Result<Routine> {
     Routine::parse(&text(path)?).map_err(|why| anyhow!("{}: {why}", path.display()))
 }
 
-pub fn read_rows(path: &Path, routine: &Routine) -> Result<Vec<Inputs>> {
-    rows::parse(&text(path)?, routine).map_err(|why| anyhow!("{}: {why}", path.display()))
+pub fn read_rows(path: &Path, routine: &Routine, given: &Inputs) -> Result<Vec<Inputs>> {
+    rows::parse(&text(path)?, routine, given).map_err(|why| anyhow!("{}: {why}", path.display()))
 }
 
 /// Before a task is paid for.

@@ -75,10 +75,12 @@ pub(super) async fn stored(connection: Connection, name: &str, values: Values, c
 impl Values {
     /// A routine that is `known_as` the same, with the same file of rows, runs in one chat. Its journal tells what is done.
     fn plan(self, routine: Routine, start: Option<Url>, known_as: &str) -> Result<Plan> {
-        let set = routine.inputs_with(self.set.into_iter().collect())?;
+        let name_of = |name: String| routine.input_called(&name).cloned().unwrap_or(name);
+        let given: Inputs = self.set.into_iter().map(|(name, value)| (name_of(name), value)).collect();
+        let set = routine.inputs_with(given.clone())?;
         let (chat, rows) = match &self.rows {
             Some(path) => {
-                let rows = file::read_rows(path, &routine)?;
+                let rows = file::read_rows(path, &routine, &given)?;
                 (format!("rows-{known_as}-{}", Name::of(&path.canonicalize()?).as_str()), rows)
             }
             None => (session::new_chat(), vec![Inputs::new()]),

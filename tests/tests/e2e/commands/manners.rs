@@ -60,7 +60,8 @@ async fn search_results_cannot_send_escape_codes_and_settings_come_from_a_window
     );
     fs::write(gannet.home().join(".env"), dotenv)?;
 
-    let printed = gannet.run(&["search", "red", "bells"]).await?.success()?;
+    let searched = gannet.command(&["search", "red", "bells"]).env_remove("SEARCH_PROVIDER").output().await?;
+    let printed = String::from_utf8(searched.stdout)?;
     assert!(
         printed.starts_with("1. Red") && !printed.contains(|sign: char| sign.is_control() && sign != '\n'),
         "{printed:?}"

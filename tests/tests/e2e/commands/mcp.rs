@@ -88,6 +88,10 @@ async fn a_program_records_a_routine_and_its_user_is_asked_at_each_run() -> Resu
     let schedule = json!({"action": "schedule", "name": "Write", "at": "9:00", "on": "mon-fri"});
     assert!(client.text("routine", schedule.clone()).await?.contains("fri at 9:00"));
 
+    let file = client.text("routine", json!({"action": "export", "name": "Write"})).await?.replace("Ahoy", "Avast");
+    let edited = client.text("routine", json!({"action": "import", "name": "Write", "file": file})).await?;
+    assert!(edited.contains("message = Avast"), "{edited}");
+
     let gannet = gannet.env("USER_ANSWER", "decline");
     let mut stranger = Client::start(&gannet, &options).await?;
     assert!(stranger.text("routine", run).await?.contains("it was not allowed"));

@@ -94,11 +94,19 @@ async fn the_model_repairs_a_step_once_and_cannot_repeat_what_was_done() -> Resu
 
     user.ledger.change(|look| look.receipt = "Error: the mail was not sent");
     let eager = Model::scripted({
-        let mut calls =
-            [("click", "button", "Edit"), ("type", "textbox", "Percent"), ("click", "button", "Grant")].into_iter();
+        let mut calls = [
+            ("click", "button", "Edit"),
+            ("type", "textbox", "Percent"),
+            ("press", "button", "Grant"),
+            ("click", "button", "Grant"),
+        ]
+        .into_iter();
         move |request| match calls.next() {
             Some(("type", role, name)) => {
                 Answer::call("type", json!({"ref": request.find_ref(role, name), "text": "15"}))
+            }
+            Some(("press", role, name)) => {
+                Answer::call("press", json!({"ref": request.find_ref(role, name), "key": "Enter"}))
             }
             Some((_, role, name)) => click(request, role, name),
             None => Answer::call("done", json!({"answer": "Check it.", "success": false})),

@@ -112,3 +112,19 @@ async fn a_watch_tells_of_its_price(kind: Kind) -> Result<()> {
     ends_with(&sidebar, "It has passed your limit: €49.90").await?;
     picture(&sidebar, kind, "watch-news").await
 }
+
+#[tokio::test]
+async fn a_corrected_file_runs_only_the_row_that_failed() -> Result<()> {
+    let (ledger, model, browser) = (Ledger::serve()?, clerk()?, Browser::start(Kind::Chromium).await?);
+    let sidebar = saved(&browser, &ledger, &model).await?;
+    browser.configure(&Default::default()).await?;
+    for (name, ending) in [("Nobody", "Rows done: 1 of 2."), ("Bo Öst", "Rows done: 2 of 2.")] {
+        sidebar.click(".chats .open").await?;
+        sidebar.choose_file(".drawer [type=file]", "rows.csv", &format!("item,percent\nCy Dunn,1\n{name},2")).await?;
+        sidebar.click("name=Run for each row (2)").await?;
+        sidebar.shows(ending).await?;
+        sidebar.click("name=Routines").await?;
+    }
+    assert_eq!(ledger.discounts()[1..], ["Cy Dunn=1", "Bo Öst=2"]);
+    Ok(())
+}

@@ -36,7 +36,9 @@ pub fn drop_from(taken: Vec<Taken>) -> Vec<Taken> {
             None if is_undone => drop(kept.pop()),
             None => {
                 if this.step.tool == "navigate" && this.step.argument("url").is_some_and(|url| url.contains('/')) {
-                    kept.truncate(detour);
+                    // A link may have done something on the way, as "Renew" does.
+                    let clicked = kept.iter().rposition(|it| it.step.tool == "click").map_or(0, |last| last + 1);
+                    kept.truncate(detour.max(clicked));
                 }
                 kept.push(this);
             }

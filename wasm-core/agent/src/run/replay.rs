@@ -1,5 +1,8 @@
 //! Runs a routine for each row of its job, and goes on from wherever the journal says that it was cut short.
 
+use std::time::Duration;
+
+use gannet_llm::Transport;
 use gannet_protocol::{
     journal::{Ending, Record},
     placeholder,
@@ -7,6 +10,7 @@ use gannet_protocol::{
     routine::{
         Caller, Grants, Inputs, Job, Kind, LastResult, LastRun, Mark, Routine, RowEnd, Step, Stuck, Why, template,
     },
+    tab::TabError,
 };
 use serde_json::json;
 
@@ -23,6 +27,8 @@ use crate::{
 
 /// Past this many in a row, it is not the rows that are at fault.
 const MOST_FAILURES: usize = 3;
+const WAKING_TRIES: usize = 3;
+const WAKING_PAUSE: Duration = Duration::from_secs(10);
 
 /// A job's routine as it now stands.
 pub struct Script<'j> {
@@ -177,8 +183,16 @@ impl<W: World> Run<W> {
             [job.start.as_str()].into_iter().chain((!is_first && job.start.fragment().is_some()).then_some("reload"));
         let awaits_element = first.is_some_and(|step| step.on.is_some() && !step.optional);
         for url in moves {
-            if let Some(error) = self.tools.replay_at_pace(awaits_element, "navigate", json!({"url": url})).await?.error
-            {
+            let navigate = || self.tools.replay_at_pace(awaits_element, "navigate", json!({"url": url}));
+            let mut outcome = navigate().await?;
+            // A computer that has just woken may have no network yet.
+            for _ in 0..if job.caller == Caller::Schedule { WAKING_TRIES } else { 0 } {
+                if matches!(outcome.problem, Some(Problem::Tab(TabError::NotLoaded { .. }))) {
+                    self.world.transport().pause(WAKING_PAUSE).await;
+                    outcome = navigate().await?;
+                }
+            }
+            if let Some(error) = outcome.error {
                 return Ok(Err(if self.tools.gate.was_denied() { Why::Denied } else { Why::Failed(error) }));
             }
             if self.tools.has_dialog() {

@@ -17,7 +17,7 @@ use gannet_protocol::{
     journal::{ChatId, Mode},
     link::{Command, Draft, Response, RunSummary},
     problem::Problem,
-    routine::{Caller, Inputs, LibraryCommand, Replay, Routine, Saved},
+    routine::{LibraryCommand, Replay, Saved},
     settings::{Memory, Settings},
     tab::{Tab, TabError},
 };
@@ -225,10 +225,9 @@ impl App {
         })
     }
 
-    /// In a new chat, which comes on screen.
-    pub async fn replay(self, routine: Routine, rows: Vec<Inputs>) -> Result<(), Problem> {
-        let (chat, replay) =
-            (page::unique_name(), Replay { routine, start: None, rows, resumes: false, caller: Caller::User });
+    /// In a new chat unless one is named. It comes on screen.
+    pub async fn replay(self, chat: Option<ChatId>, replay: Replay) -> Result<(), Problem> {
+        let chat = chat.unwrap_or_else(page::unique_name);
         self.link.call(Command::Replay { chat: chat.clone(), replay: replay.into() }).await?;
         self.reveal(chat);
         Ok(())

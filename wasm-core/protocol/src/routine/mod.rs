@@ -183,7 +183,7 @@ impl Routine {
     }
 
     /// People write `First name` for `first_name`.
-    fn input_called(&self, name: &str) -> Option<&String> {
+    pub fn input_called(&self, name: &str) -> Option<&String> {
         let plain = |name: &str| name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
         self.inputs
             .keys()

@@ -6,8 +6,9 @@ use super::{Inputs, MOST_BYTES, Routine, RoutineError};
 
 pub const MOST_ROWS: usize = 2000;
 
-/// Columns that name no input are left out, unless one may be a slip for an input that has no column.
-pub fn parse(text: &str, routine: &Routine) -> Result<Vec<Inputs>, RoutineError> {
+/// Columns that name no input are left out, unless one may be a slip for an input that has no column and
+/// is not `given` otherwise.
+pub fn parse(text: &str, routine: &Routine, given: &Inputs) -> Result<Vec<Inputs>, RoutineError> {
     let refusal = |why: String| RoutineError::Rows(why);
     if text.len() > MOST_BYTES {
         return Err(refusal(format!("the file is larger than {} MB. Split it", MOST_BYTES >> 20)));
@@ -16,15 +17,22 @@ pub fn parse(text: &str, routine: &Routine) -> Result<Vec<Inputs>, RoutineError>
         return Err(refusal("the file is not text that can be read. Save it as \"CSV UTF-8\"".into()));
     }
     let text = text.trim_start_matches('\u{feff}');
+    // Excel's hint is blanked and not dropped, so that lines keep their numbers.
+    let text = text.strip_prefix("sep=").and_then(|rest| rest.get(1..)).unwrap_or(text);
     // Spreadsheets part their cells as their language has it.
     let named = |&delimiter: &u8| {
         lines(text, delimiter).next().map(|header| header.1.iter().filter_map(|it| routine.input_called(it)).count())
     };
-    let delimiter = [b'\t', b';', b','].into_iter().max_by_key(named).unwrap_or(b',');
+    // The last wins a tie, which is a file of one column. A comma there is a part of its cell.
+    let cells = |&delimiter: &u8| lines(text, delimiter).next().map(|header| header.1.len());
+    let delimiter = [b',', b';', b'\t'].into_iter().max_by_key(|it| (named(it), cells(it))).unwrap_or(b',');
     let mut lines = lines(text, delimiter);
     let (_, header) = lines.next().ok_or_else(|| refusal("the file is empty".into()))?;
     let columns: Vec<Option<&String>> = header.iter().map(|name| routine.input_called(name)).collect();
-    let has_unset = routine.inputs.keys().any(|name| !routine.secrets.contains(name) && !columns.contains(&Some(name)));
+    let has_unset = routine
+        .inputs
+        .keys()
+        .any(|name| !routine.secrets.contains(name) && !given.contains_key(name) && !columns.contains(&Some(name)));
     let stray = header.iter().zip(&columns).find(|(name, column)| column.is_none() && !name.is_empty());
     if let Some((name, _)) = stray.filter(|_| has_unset || columns.iter().all(Option::is_none)) {
         return Err(routine.no_such_input(name));
@@ -74,8 +82,8 @@ mod tests {
     use super::*;
 
     fn rows(text: &str) -> Result<Vec<String>, String> {
-        let rows =
-            parse(text, &Routine::parse(include_str!("format-1.json")).unwrap()).map_err(|error| error.to_string())?;
+        let rows = parse(text, &Routine::parse(include_str!("format-1.json")).unwrap(), &Inputs::new())
+            .map_err(|error| error.to_string())?;
         Ok(rows.iter().map(|row| row.values().cloned().collect::<Vec<_>>().join("|")).collect())
     }
 
@@ -84,10 +92,23 @@ mod tests {
         for text in [
             "amount,customer\n\"4,5\",Ann\n7,Bo\n",
             "\u{feff}Amount;Customer;Note;\r\n4,5;Ann;late;\r\n;;;\r\n7; Bo ;;\r\n",
+            "sep=;\r\namount;customer\r\n4,5;Ann\r\n7;Bo",
             "customer\tamount\nAnn\t4,5\n\nBo\t7",
         ] {
             assert_eq!(rows(text), Ok(vec!["4,5|Ann".into(), "7|Bo".into()]), "{text}");
         }
+    }
+
+    #[test]
+    fn a_single_column_keeps_its_commas() {
+        assert_eq!(rows("amount\n4,5\n\"7,5\""), Ok(vec!["4,5".into(), "7,5".into()]));
+    }
+
+    #[test]
+    fn a_column_is_no_slip_for_an_input_that_is_given() {
+        let routine = Routine::parse(include_str!("format-1.json")).unwrap();
+        let read = |given: Inputs| parse("customer,email\nAnn,a@b.c", &routine, &given).is_ok();
+        assert_eq!([Inputs::new(), [("amount".into(), "4".into())].into()].map(read), [false, true]);
     }
 
     #[test]

@@ -61,7 +61,9 @@ impl Entry {
         let Self { app, saved, drawer } = self;
         let chore = Memo::new(move |_| saved.read().chore.clone());
         let body = move || match chore.get() {
-            Chore::Routine(routine, held) => untrack(|| (running::form(app, routine), grants(&held)).into_any()),
+            Chore::Routine(routine, held) => {
+                untrack(|| (running::form(app, saved.read().id.clone(), routine), grants(&held)).into_any())
+            }
             Chore::Watch(watch) => hint(wording::watch(&watch)),
             Chore::Damaged(_) => hint(t!("routine_damaged")),
         };
