@@ -73,12 +73,11 @@ interface Scripts {
     up: () => Reply<any>;
   };
   Page: {
-    capture: (arg0: any, arg1: any, arg2: boolean) => Reply<string>;
+    capture: (arg0: any, arg1: any, arg2: boolean) => Reply<any>;
     captions: (arg0: number) => Reply<any>;
     travel: (arg0: number) => Reply<any>;
   };
   PageTools: {
-    list: (arg0: string) => Reply<string | null | undefined>;
     call: (arg0: string, arg1: any, arg2: any) => Reply<string>;
   };
   Points: {

@@ -14,22 +14,14 @@ const PageTools = (() => {
   /** @returns {ModelContext | undefined} */
   const context = () => /** @type {any} */ (document).modelContext;
 
-  /** @param {string} page The address that the policy has cleared. */
-  async function toolsOf(page) {
-    if (new URL(page).origin !== location.origin) return [];
-    return (await context()?.getTools())?.filter((tool) => tool.window === window);
-  }
+  const offered = async () => (await context()?.getTools().catch(() => []))?.filter((tool) => tool.window === window) ?? [];
 
   return {
-    /** @param {string} page */
-    async list(page) {
-      const tools = await toolsOf(page);
-      return tools && JSON.stringify(tools.map((tool) => ({ ...tool, window: undefined })));
-    },
+    list: async () => JSON.stringify((await offered()).map((tool) => ({ ...tool, window: undefined }))),
 
-    /** @param {string} page @param {string} name @param {string} input As JSON. */
+    /** @param {string} page The address that the policy has cleared. @param {string} name @param {string} input As JSON. */
     async call(page, name, input) {
-      const tool = (await toolsOf(page))?.find((tool) => tool.name === name);
+      const tool = (await offered()).find((tool) => tool.name === name && new URL(page).origin === location.origin);
       if (!tool) throw new Refusal("the page no longer offers that tool. Observe it");
       const late = new Promise((end) => setTimeout(end, PATIENCE_MS, "It is still at work. Do not call it again."));
       const result = await Promise.race([context()?.executeTool(tool, JSON.parse(input)), late]);

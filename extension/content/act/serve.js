@@ -2,7 +2,12 @@
 
 (() => {
   const Page = {
-    capture: gannet.capture,
+    /** @param {Parameters<typeof gannet.capture>} order */
+    async capture(...order) {
+      // The browser looks the tools up while the page is walked.
+      const tools = order[0] === "act" && window === window.top ? PageTools.list() : "";
+      return [gannet.capture(...order), await tools];
+    },
     captions: gannet.captions,
     /** @param {number} steps */
     travel: (steps) => history.go(steps),

@@ -4,6 +4,8 @@
 //! `OUT/firefox`. Bindings come from the library behind `wasm-bindgen`, so their version always
 //! matches the crate's.
 
+mod scripts;
+
 use std::{
     env, fs,
     io::{Cursor, Write},
@@ -30,7 +32,8 @@ fn main() -> Result<()> {
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
         }
-        copy(Path::new("extension"), &folder, |file| !file.starts_with("pack") && !is_typing(file))?;
+        copy(Path::new("extension"), &folder, is_shipped)?;
+        scripts::write(Path::new("extension/content"), &folder.join("content"))?;
         copy(&bindings, &folder.join("wasm"), |_| true)?;
         fs::write(folder.join("manifest.json"), serde_json::to_string_pretty(&manifest(browser)?)?)?;
         if zipped {
@@ -83,8 +86,8 @@ fn merge(base: &mut Value, more: Value) {
     }
 }
 
-fn is_typing(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| extension == "ts")
+fn is_shipped(file: &Path) -> bool {
+    !file.starts_with("pack") && !file.starts_with("content") && file.extension().is_none_or(|it| it != "ts")
 }
 
 fn copy(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {

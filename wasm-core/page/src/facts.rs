@@ -74,4 +74,6 @@ bitflags::bitflags! {
 #[derive(Debug, Default, Clone)]
 pub struct Live {
     pub title: String,
+    /// What it offers through WebMCP, as JSON. Only a capture for acting has that.
+    pub tools: String,
 }

@@ -22,10 +22,8 @@ use gannet_page::{Document, Handle, Reading, capture::Purpose};
 use gannet_protocol::{
     download::Missing,
     link::File,
-    settings::OutsideTool,
     tab::{Tab, TabError, TabId, WindowId},
 };
-use gannet_services::mcp::tool_of;
 use url::Url;
 
 use self::{
@@ -94,11 +92,6 @@ impl Tabs for BrowserTabs {
 
     async fn authorize(&self, page: &Url, callback: &str) -> Option<Url> {
         authorization::authorize(page, callback).await
-    }
-
-    async fn page_tools(&self, tab: TabId, page: &Url) -> Option<Vec<OutsideTool>> {
-        let listed = self.open.minding_dialogs(tab, Frame::top(tab).page_tools(page)).await.ok()??;
-        Some(serde_json::from_str::<Vec<serde_json::Value>>(&listed).ok()?.iter().filter_map(tool_of).collect())
     }
 
     async fn capture(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Document, TabError> {

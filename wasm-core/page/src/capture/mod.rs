@@ -18,26 +18,12 @@ use crate::{
 };
 
 macro_rules! scripts {
-    ($($path:literal),*) => {
-        /// The capture scripts in the order of their injection, as paths within the extension.
-        pub const SCRIPTS: &[&str] = &[$($path),*];
-        /// The same as one script. It defines `gannet.capture(purpose, rulings, mayAsk)`.
-        pub const SOURCE: &str = concat!($(include_str!(concat!("../../../../extension/", $path))),*);
-    };
+    ($($name:literal)*) => { concat!($(include_str!(concat!("../../../../extension/content/", $name, ".js"))),*) };
 }
 
-scripts!(
-    "content/elements.js",
-    "content/secrets.js",
-    "content/hover-rules.js",
-    "content/panels.js",
-    "content/layout.js",
-    "content/paint.js",
-    "content/modal.js",
-    "content/drawn.js",
-    "content/attributes.js",
-    "content/captions.js",
-    "content/capture.js"
+/// Defines `gannet.capture(purpose, rulings, mayAsk)`.
+pub const SOURCE: &str = scripts!(
+    "elements" "secrets" "hover-rules" "panels" "layout" "paint" "modal" "drawn" "attributes" "captions" "capture"
 );
 
 /// The argument of `gannet.capture`.
@@ -134,7 +120,7 @@ pub fn stitch(top: &Frame, children: &HashMap<Handle, Child>) -> Document {
     }
     let mut document = builder.finish();
     document.url = top.url.clone();
-    document.live = Some(Live { title: top.title.clone() });
+    document.live = Some(Live { title: top.title.clone(), ..Live::default() });
     document
 }
 

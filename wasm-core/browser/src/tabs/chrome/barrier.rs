@@ -28,10 +28,8 @@ thread_local! {
 }
 
 impl Barrier {
-    /// Confines to `site` the tabs that pages of these hosts open from now on, and `own_tab`.
-    pub async fn raise(site: &str, openers: &[String], own_tab: Option<TabId>) -> Self {
-        let open: Vec<Value> = api::call("tabs.query", [json!({})]).await.unwrap_or_default();
-        let known: Vec<&Value> = open.iter().map(|tab| &tab["id"]).collect();
+    /// Confines to `site` the tabs that pages of these hosts open beside the `known` ones, and `own_tab`.
+    pub async fn raise(site: &str, openers: &[String], known: &[TabId], own_tab: Option<TabId>) -> Self {
         let new_tabs = (!openers.is_empty()).then(|| json!({ "excludedTabIds": known, "initiatorDomains": openers }));
         let confined = Vec::from_iter(new_tabs.into_iter().chain(own_tab.map(|tab| json!({ "tabIds": [tab] }))));
         if let Some((last, _)) = LINGERING.take().filter(|(last, _)| last.site == site && last.confined == confined) {

@@ -42,8 +42,17 @@ pub async fn get(tab: TabId) -> Result<TabState, TabError> {
     api::call("tabs.get", [tab]).await.map_err(|_| TabError::Closed)
 }
 
+pub async fn all() -> Vec<TabState> {
+    query(json!({})).await
+}
+
+/// `None` while another program has the focus.
+pub async fn focused_window() -> Option<WindowId> {
+    last_focused().await.filter(|window| window.focused).map(|window| window.id)
+}
+
 pub async fn list(window: Option<WindowId>) -> Vec<Tab> {
-    let (mut tabs, last) = futures::join!(query(json!({})), last_focused());
+    let (mut tabs, last) = futures::join!(all(), last_focused());
     arrange(&mut tabs, window.or(last.map(|last| last.id)), &api::own_address(""));
     tabs.into_iter().map(Tab::from).collect()
 }
@@ -119,10 +128,8 @@ impl From<TabState> for Tab {
 }
 
 impl UserFocus {
-    pub async fn note(beside: &TabState) -> Self {
-        let (tabs, window) =
-            futures::join!(query(json!({ "active": true, "windowId": beside.window_id })), last_focused(),);
-        Self { tab: tabs.into_iter().next(), window: window.filter(|it| it.focused).map(|it| it.id) }
+    pub fn beside(tab: &TabState, open: &[TabState], window: Option<WindowId>) -> Self {
+        Self { tab: open.iter().find(|it| it.active && it.window_id == tab.window_id).cloned(), window }
     }
 
     /// Browsers bring to the front what a page opens. This puts back what was there.

@@ -41,10 +41,9 @@ macro_rules! calls {
 }
 
 calls! {
-    Page.capture capture(purpose: &str, rulings: Vec<Ruling>, may_ask: bool) -> String;
+    Page.capture capture(purpose: &str, rulings: Vec<Ruling>, may_ask: bool) -> (String, String);
     Page.captions captions(most: usize) -> Vec<String>;
     Page.travel travel(steps: i32);
-    PageTools.list page_tools(page: &Url) -> Option<String>;
     PageTools.call call_page_tool(page: &Url, name: &str, arguments: &str) -> String;
     Frames.identify identify() -> Identity;
     Frames.children child_frames() -> Vec<Child>;

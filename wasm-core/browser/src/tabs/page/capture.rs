@@ -16,12 +16,16 @@ use crate::clock::within;
 pub async fn capture(tree: &FrameTree, purpose: Purpose) -> Result<Document, TabError> {
     let capture_child = async |place: &FrameDocument| {
         let frame = if place.is_entered { within(FRAME_LIMIT_MS, capture_one(place, purpose)).await } else { None };
-        let child = frame.and_then(Result::ok).map_or_else(|| Child::Closed(place.url.clone()), Child::Entered);
+        let child =
+            frame.and_then(Result::ok).map_or_else(|| Child::Closed(place.url.clone()), |(it, _)| Child::Entered(it));
         Some((place.owner?, child))
     };
     let children = join_all(tree.places().into_iter().skip(1).map(capture_child));
     let (top, children) = futures::join!(capture_one(&tree.place, purpose), children);
-    Ok(stitch(&top?, &children.into_iter().flatten().collect::<HashMap<_, _>>()))
+    let (top, tools) = top?;
+    let mut document = stitch(&top, &children.into_iter().flatten().collect::<HashMap<_, _>>());
+    document.live.get_or_insert_default().tools = tools;
+    Ok(document)
 }
 
 /// With the transcripts of its videos.
@@ -36,11 +40,11 @@ pub async fn read(tree: &FrameTree) -> Result<Reading, TabError> {
     Ok(reading)
 }
 
-/// The call is tied to the document whose address was checked, so no other can have taken its place.
-async fn capture_one(place: &FrameDocument, purpose: Purpose) -> Result<Frame, TabError> {
-    let (mut text, mut taking) = (String::new(), Taking::default());
+/// With its WebMCP tools. The call is tied to the document whose address was checked, so no other can have taken its place.
+async fn capture_one(place: &FrameDocument, purpose: Purpose) -> Result<(Frame, String), TabError> {
+    let (mut text, mut tools, mut taking) = (String::new(), String::new(), Taking::default());
     while let Some((rulings, may_ask)) = taking.next_call(&text) {
-        text = place.frame.capture(purpose.as_str(), rulings, may_ask).await?;
+        (text, tools) = place.frame.capture(purpose.as_str(), rulings, may_ask).await?;
     }
-    Frame::decode(&text).map_err(|error| TabError::Unreadable { reason: error.to_string() })
+    Ok((Frame::decode(&text).map_err(|error| TabError::Unreadable { reason: error.to_string() })?, tools))
 }

@@ -18,39 +18,6 @@ pub struct Frame {
 }
 
 const TIME_LIMIT_MS: u32 = 20_000;
-const HOOKS: [&str; 2] = ["/content/hooks/work.js", "/content/hooks/questions.js"];
-const SCRIPTS: &[&str] = &[
-    "tree",
-    "hooks",
-    "frames",
-    "successors",
-    "target",
-    "guard",
-    "points",
-    "appeared",
-    "inspect",
-    "hover",
-    "focus",
-    "mouse",
-    "keyboard",
-    "fields",
-    "editors",
-    "edits",
-    "sliders",
-    "rows",
-    "popups",
-    "choices",
-    "files",
-    "scrolling",
-    "downloads",
-    "windows",
-    "dialogs",
-    "stand-ins",
-    "watch",
-    "masks",
-    "page-tools",
-    "serve",
-];
 
 impl Frame {
     pub fn top(tab: TabId) -> Self {
@@ -81,7 +48,7 @@ impl Frame {
             Some(reply) => reply,
             None if self.document.is_some() => Err(TabError::Stale),
             None => {
-                let injected = self.inject_scripts().await;
+                let injected = self.inject("/content/page.js", "ISOLATED").await;
                 self.send(message).await.unwrap_or_else(|| injected.and(Err(TabError::Stale)))
             }
         }
@@ -99,19 +66,13 @@ impl Frame {
 
     /// Puts the hooks among the page's own scripts.
     pub async fn inject_hooks(self) -> Result<(), TabError> {
-        within(TIME_LIMIT_MS, self.inject(json!(HOOKS), "MAIN")).await.unwrap_or(Err(TabError::Unresponsive))
+        within(TIME_LIMIT_MS, self.inject("/content/hooks.js", "MAIN")).await.unwrap_or(Err(TabError::Unresponsive))
     }
 
-    async fn inject_scripts(self) -> Result<(), TabError> {
-        let seeing = gannet_page::capture::SCRIPTS.iter().map(|path| format!("/{path}"));
-        let acting = SCRIPTS.iter().map(|name| format!("/content/act/{name}.js"));
-        self.inject(seeing.chain(acting).collect(), "ISOLATED").await
-    }
-
-    async fn inject(self, files: Value, world: &str) -> Result<(), TabError> {
+    async fn inject(self, file: &str, world: &str) -> Result<(), TabError> {
         // Without `injectImmediately`, Chromium waits for ever on a lazy frame that is off the screen.
         let target = json!({ "tabId": self.tab, "frameIds": [self.id] });
-        let injection = json!({ "target": target, "files": files, "world": world, "injectImmediately": true });
+        let injection = json!({ "target": target, "files": [file], "world": world, "injectImmediately": true });
         let started = api::start("scripting.executeScript", [injection]).map_err(refusal)?;
         api::settled(started).await.map(drop).map_err(refusal)
     }
@@ -138,14 +99,5 @@ mod tests {
         let reasons = ["No tab with id: 4.", "Invalid frame ID: 9", "Missing host permission for the tab"];
         let errors = reasons.map(|reason| refusal(ApiError(reason.into())));
         assert_eq!(errors, [TabError::Closed, TabError::Stale, TabError::Restricted]);
-    }
-
-    #[test]
-    fn every_script_that_acts_is_injected() {
-        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../extension/content/act")).unwrap();
-        let names = folder.map(|file| file.unwrap().file_name().into_string().unwrap());
-        let left_out: Vec<_> =
-            names.filter(|name| name.strip_suffix(".js").is_some_and(|it| !SCRIPTS.contains(&it))).collect();
-        assert_eq!(left_out, ["popup.js"]);
     }
 }

@@ -45,7 +45,7 @@ struct SendingTab {
     id: TabId,
 }
 
-const SCRIPTS: [&str; 2] = ["/content/act/windows.js", "/content/act/popup.js"];
+const SCRIPT: &str = "/content/popup.js";
 
 thread_local! {
     /// By the pop-up's tab.
@@ -110,7 +110,7 @@ async fn prepare(popup: TabId, page: &Request) {
     // Patterns have no ports.
     let (scheme, host) = (page.url.scheme(), page.url.host_str().unwrap_or_default());
     let pattern = format!("{scheme}://{host}{}", &page.url[Position::BeforePath..Position::AfterQuery]);
-    let mut script = json!({ "id": script_id(popup), "matches": [pattern], "js": SCRIPTS, "runAt": "document_start" });
+    let mut script = json!({ "id": script_id(popup), "matches": [pattern], "js": [SCRIPT], "runAt": "document_start" });
     script["persistAcrossSessions"] = false.into();
     let function = if has_script { "scripting.updateContentScripts" } else { "scripting.registerContentScripts" };
     api::call::<IgnoredAny>(function, [[script]]).await.ok();
