@@ -10,6 +10,7 @@ mod context;
 mod engine;
 mod fence;
 mod library;
+mod memory;
 mod policy;
 mod records;
 mod routine;

@@ -29,6 +29,11 @@ pub async fn authorize(world: &impl World, endpoint: Endpoint) -> Result<Endpoin
         Err(Problem::Model(Failure::NoCredit)) if endpoint.model.is_empty() => {
             test(world, &Endpoint { model: FREE_ROUTER.into(), ..endpoint }).await
         }
+        // The key has been issued, and signing in again would leave it behind in the account.
+        Err(Problem::Model(Failure::RateLimited | Failure::Unavailable { .. } | Failure::Broken)) => Ok(Endpoint {
+            model: Some(endpoint.model).filter(|it| !it.is_empty()).unwrap_or(FREE_ROUTER.into()),
+            ..endpoint
+        }),
         tested => tested,
     }
 }

@@ -104,7 +104,9 @@ mod tests {
 
     #[test]
     fn a_step_of_the_first_release_becomes_the_call_that_it_was() {
-        for spec in crate::call::specs().iter().filter(|spec| !["watch", "table", "page_tool"].contains(&&*spec.name)) {
+        for spec in
+            crate::call::specs().iter().filter(|spec| !["watch", "table", "page_tool", "recall"].contains(&&*spec.name))
+        {
             let intent = migrated(&spec.name, "https://example.com/", "down");
             assert_eq!(intent.parsed.as_ref().map(Call::tool), Some(spec.name.as_str()));
             assert_eq!(serde_json::from_value::<Intent>(json!(intent)).unwrap(), intent);

@@ -33,6 +33,8 @@ pub enum Problem {
     SigningIn,
     #[error("a chat or a task is under way. Let it finish or stop it, then sign in")]
     AgentAtWork,
+    #[error("this seems to hold a password, and the memory goes to your model. Give it in the task that needs it")]
+    SecretInMemory,
     #[error("this is not a Gannet export ({0}). Choose a file made by \"Export as JSON\"")]
     BadImport(String),
 }

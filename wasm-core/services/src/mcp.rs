@@ -18,6 +18,8 @@ use crate::service::{Answer, Service, post};
 const WITH_HANDSHAKE: &str = "2025-11-25";
 const STATELESS: &str = "2026-07-28";
 const MOST_PAGES: usize = 10;
+/// In bytes. A schema is paid for at every step, and cannot be cut.
+const LARGEST_SCHEMA: usize = 16_000;
 
 pub struct Session {
     url: Url,
@@ -61,7 +63,12 @@ impl Session {
             let Some(cursor) = listed["nextCursor"].as_str() else { break };
             page = json!({ "cursor": cursor });
         }
-        Ok(tools)
+        match tools.iter().find(|tool| tool.spec.parameters.to_string().len() > LARGEST_SCHEMA) {
+            Some(OutsideTool { spec, .. }) => {
+                Err(service.failed(&format!("the schema of {} is over 16 KB", spec.name)))
+            }
+            None => Ok(tools),
+        }
     }
 
     /// The result's text. It is never tried twice, since it may have been carried out.

@@ -44,7 +44,7 @@ struct Server {
 pub(super) async fn run(options: BrowserOptions, common: &Common) -> Result<()> {
     let overlay = Overlay::load(common, options.yes)?;
     let server = Arc::new(Server {
-        specs: Offer { attachments: false, ..Offer::ALL }.tools().into_iter().chain([routines::spec()]).collect(),
+        specs: Offer::OVER_MCP.tools().into_iter().chain([routines::spec()]).collect(),
         web: web::HostTools::new(overlay.web_settings()?),
         tabs: tabs::TabTools::new(options, overlay),
     });

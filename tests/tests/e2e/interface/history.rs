@@ -130,7 +130,7 @@ async fn survives_a_damaged_record(sidebar: &View<'_>) -> Result<()> {
         await done(entries.put('{\"at\": 1, \"rec', keys[records.findIndex((record) => record.includes('I have both.'))]));";
     sidebar.run(damage).await?;
     sidebar.click("name=History").await?;
-    sidebar.click("name=Compare").await?;
+    sidebar.click("name=Compare @127.0.0.1").await?;
     ends_with(sidebar, "One record here is damaged").await?;
     sidebar.shows("Line 80.").await?;
     sidebar.click("name=History").await?;

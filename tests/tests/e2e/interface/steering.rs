@@ -9,6 +9,7 @@ use super::{click, ends_with, send, start_task};
 in_both_browsers!(
     a_task_is_paused_steered_and_resumed_without_repeating_an_action,
     a_total_that_changes_under_its_card_is_asked_about_again,
+    a_button_that_had_to_be_waited_for_is_judged_as_it_has_become,
     the_user_can_leave_the_site_in_the_tasks_tab_while_the_page_cannot,
     a_sandboxed_frame_does_not_pass_for_the_user
 );
@@ -90,6 +91,29 @@ async fn a_total_that_changes_under_its_card_is_asked_about_again(kind: Kind) ->
     page.run("total.textContent = '€490'").await?;
     sidebar.click("name=Allow once").await?;
     sidebar.shows("Total: €490").await?;
+    sidebar.click("name=Deny").await?;
+    ends_with(&sidebar, "Nothing was bought.").await?;
+    assert_eq!(page.text("#paid").await?, "Paid:");
+    Ok(())
+}
+
+async fn a_button_that_had_to_be_waited_for_is_judged_as_it_has_become(kind: Kind) -> Result<()> {
+    // It changes once the agent has set out to press it, which is when its hooks come into the page.
+    let till = "<title>Till</title><button id=go disabled onclick='paid.textContent += 490'>One moment</button><p id=paid>Paid:</p>
+        <script>const plain = fetch, timer = setInterval(() => fetch !== plain && (clearInterval(timer),
+        setTimeout(() => Object.assign(go, {disabled: false, textContent: 'Pay €490'}), 1500)), 20)</script>";
+    let site = Site::pages([("/", till)])?;
+    let model = Model::scripted(|request| match request.step() {
+        0 => click(request, "button", "One moment"),
+        _ => Answer::done("Nothing was bought."),
+    })?;
+    let browser = Browser::start(kind).await?;
+    browser.configure(&model.settings(Provider::Anthropic)).await?;
+    let page = browser.open(&site.url("/")).await?;
+    let sidebar = browser.open_sidebar().await?;
+    start_task(&sidebar, "Till", "Go on").await?;
+
+    sidebar.until("document.querySelector('.card')?.innerText.includes('Pay €490')").await?;
     sidebar.click("name=Deny").await?;
     ends_with(&sidebar, "Nothing was bought.").await?;
     assert_eq!(page.text("#paid").await?, "Paid:");

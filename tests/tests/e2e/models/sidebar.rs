@@ -118,5 +118,5 @@ async fn a_retry_is_shown_and_leaves_nothing_of_the_broken_answer() -> Result<()
 
 fn settings(model: &Model, providers: &[Provider]) -> Settings {
     let connection = |&provider| Connection { endpoint: model.endpoint(provider), ..Connection::default() };
-    Settings { connections: providers.iter().map(connection).collect(), ..Settings::default() }
+    Settings { connections: providers.iter().map(connection).collect(), ..model.settings(providers[0]) }
 }

@@ -73,7 +73,7 @@ async fn a_servers_tools_are_used_under_the_policy(kind: Kind) -> Result<()> {
 
     sidebar.click("name=New chat").await?;
     start_task(&sidebar, "Diary", "Add a note on the gate").await?;
-    sidebar.shows("Send this to Notes?").await?;
+    sidebar.shows("Send this to Notes (MCP)?").await?;
     sidebar.click("name=Deny").await?;
     sidebar.shows("Use the tool “add” of Notes?").await?;
     picture(&sidebar, &format!("tool-card-{}", kind.name())).await?;

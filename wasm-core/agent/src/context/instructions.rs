@@ -29,11 +29,8 @@ reached, call `done` alone.";
 
 pub fn system(mode: Mode, settings: &Settings) -> String {
     let role = if mode == Mode::Task { TASK } else { CHAT };
-    let facts: Vec<String> = settings.facts().map(|fact| format!("- {fact}")).collect();
-    let own = [
-        ("The user's standing instructions", settings.instructions.trim()),
-        ("What the user has had you remember", &facts.join("\n")),
-    ];
-    let own = own.iter().filter(|(_, text)| !text.is_empty()).map(|(title, text)| format!("\n\n{title}:\n{text}"));
-    format!("{COMMON}\n{role}{}", own.collect::<String>())
+    match settings.instructions.trim() {
+        "" => format!("{COMMON}\n{role}"),
+        own => format!("{COMMON}\n{role}\n\nThe user's standing instructions:\n{own}"),
+    }
 }

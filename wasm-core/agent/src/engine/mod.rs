@@ -29,7 +29,7 @@ use self::{recovery::Finished, runs::Running, tool_sessions::ToolSession};
 use crate::{
     archive,
     chat::{self, Chat},
-    sign_in,
+    memory, secrets, sign_in,
     tools::{Leases, Tools},
     world::{Store, Tabs, Web, World},
 };
@@ -37,6 +37,8 @@ use crate::{
 /// Chosen by whoever connects clients to the engine.
 pub type ClientId = u32;
 
+/// The text of a draft that has a password in it, which never goes to the disk.
+const WHOLE_DRAFT: &str = "whole_draft";
 const ALLOWS_CARDS: &str = "allows_cards";
 
 pub struct Engine<W: World> {
@@ -140,7 +142,7 @@ impl<W: World> Engine<W> {
                 self.mark_seen(&chat.unwrap_or_default()).await;
                 Response::Done
             }
-            Command::Draft => Response::Draft(store.draft().await?),
+            Command::Draft => Response::Draft(self.draft().await?),
             Command::SaveDraft { draft, removed } => self.save_draft(draft, &removed).await.map(done)?,
             Command::CheckFile(File { content, .. }) if is_picture(&content.media_type) => {
                 world.tabs().fit_picture(content).await.map(done)?
@@ -248,7 +250,15 @@ impl<W: World> Engine<W> {
         let mut others = self.world.store().draft().await.unwrap_or_default().files;
         others.retain(|file| !removed.contains(file) && !draft.files.contains(file));
         draft.files.extend(others);
-        self.world.store().save_draft(&draft).await
+        let stored = secrets::dotted(&draft.text);
+        self.world.store().remember(WHOLE_DRAFT, if stored == draft.text { "" } else { &draft.text }).await;
+        self.world.store().save_draft(&Draft { text: stored, ..draft }).await
+    }
+
+    async fn draft(&self) -> Result<Draft, StoreError> {
+        let (store, draft) = (self.world.store(), self.world.store().draft().await?);
+        let whole = store.recall(WHOLE_DRAFT).await.filter(|text| !text.is_empty());
+        Ok(Draft { text: whole.unwrap_or(draft.text), ..draft })
     }
 
     async fn delete(&self, id: ChatId) -> Result<(), Problem> {
@@ -262,8 +272,10 @@ impl<W: World> Engine<W> {
     }
 
     /// A run keeps the settings that it began with, except for the sites that are revoked.
-    async fn save_settings(&self, settings: &Settings) -> Result<(), StoreError> {
-        let Settings { granted_sites: mut revoked, connections, .. } = self.world.store().settings().await?;
+    async fn save_settings(&self, settings: &Settings) -> Result<(), Problem> {
+        let old = self.world.store().settings().await?;
+        memory::check(settings, &old)?;
+        let Settings { granted_sites: mut revoked, connections, .. } = old;
         let is_plan = |it: &&Connection| it.endpoint.provider == Provider::ChatGpt;
         if let Some(plan) =
             connections.iter().find(is_plan).filter(|_| !settings.connections.iter().any(|it| is_plan(&it)))

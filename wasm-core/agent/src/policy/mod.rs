@@ -170,21 +170,18 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
         Effect::Navigate(url) | Effect::Follow(url) | Effect::Fetch(url) => {
             check_web(url)?;
             let card = transfer(could_carry(url, scope), url, url.as_str(), scope);
-            // The host's guard would refuse it, whatever the user answered.
-            if card.is_some() && matches!(effect, Effect::Fetch(_)) && address::is_local(url) && !scope.is_listed(url) {
-                return Err(Refusal::Private(address::server_of(url)));
+            if card.is_some() && matches!(effect, Effect::Fetch(_)) {
+                check_for_host(url, scope)?;
             }
             card
         }
         Effect::Search { service, query } => {
-            let sources = scope.possible_sources_of(query).into_iter().chain(scope.memory_at_stake());
+            let sources = scope.possible_sources_of(query).into_iter();
             let sources = sources.filter(|&from| from != service && !scope.may_carry(from, service));
             let from: Vec<String> = sources.map(str::to_owned).collect();
             (!from.is_empty()).then(|| Card::Transfer { from, to: service.to_owned(), text: query.to_owned() })
         }
-        Effect::Write { to, text } => {
-            transfer(scope.foreign_to(to).into_iter().chain(scope.memory_at_stake()).collect(), to, text, scope)
-        }
+        Effect::Write { to, text } => transfer(scope.foreign_to(to), to, text, scope),
         Effect::Publish { page, field, text, is_key } => {
             // A word can be spelled a key at a time.
             let is_private = is_key || !scope.possible_sources_of(text).is_empty();
@@ -212,11 +209,19 @@ fn card_for(effect: Effect, scope: &Scope) -> Result<Option<Card>, Refusal> {
             Some(Card::Tool { owner: owner.to_owned(), name: name.to_owned(), arguments: arguments.to_owned() })
         }
         Effect::Watch { page, words } => Some(Card::Watch { url: page.to_string(), words: words.to_owned() }),
-        Effect::Look { page, signed_in: false } if address::is_local(page) && !scope.is_listed(page) => {
-            return Err(Refusal::Private(address::server_of(page)));
+        Effect::Look { page, signed_in } => {
+            if !signed_in {
+                check_for_host(page, scope)?;
+            }
+            (!scope.may_look).then(|| Card::Look { url: page.to_string(), signed_in })
         }
-        Effect::Look { page, signed_in } => (!scope.may_look).then(|| Card::Look { url: page.to_string(), signed_in }),
     })
+}
+
+/// Spares the user a card for what the host's guard would refuse anyway.
+fn check_for_host(url: &Url, scope: &Scope) -> Result<(), Refusal> {
+    let is_shut = address::is_local(url) && !scope.is_listed(url);
+    if is_shut { Err(Refusal::Private(address::server_of(url))) } else { Ok(()) }
 }
 
 /// What an address that the model composed could tell its site.
@@ -225,11 +230,7 @@ fn could_carry<'j>(url: &Url, scope: &Scope<'j>) -> Vec<&'j str> {
     let passes_on = site::holds_address(url);
     let sources = if passes_on { scope.private_sources().collect() } else { scope.foreign_to(url) };
     let is_stranger = passes_on || !scope.may_use(&site_of(url));
-    match sources {
-        sources if !sources.is_empty() => sources,
-        _ if is_stranger && scope.has_read_the_web() => vec![OWN_WORDS],
-        _ => Vec::from_iter(scope.memory_at_stake()),
-    }
+    if sources.is_empty() && is_stranger && scope.has_read_the_web() { vec![OWN_WORDS] } else { sources }
 }
 
 fn choice(page: &Url, chosen: &str, scope: &Scope) -> Option<Card> {

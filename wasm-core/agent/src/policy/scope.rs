@@ -128,15 +128,9 @@ impl<'j> Scope<'j> {
     }
 
     pub fn possible_sources_of(&self, text: &str) -> BTreeSet<&'j str> {
-        provenance::possible_sources(self.records, &self.files, text)
-    }
-
-    /// The user's memory, if a model that has it and has read a stranger's words could tell of it.
-    /// The text is no evidence: a page can offer the words to choose from.
-    pub fn memory_at_stake(&self) -> Option<&'static str> {
-        let has_model = || self.records.iter().any(|record| matches!(record, Record::Reply { .. }));
-        let is_at_stake = self.settings.facts().next().is_some() && self.knows_anything() && has_model();
-        is_at_stake.then_some(MEMORY)
+        // A model that has read nothing but the memory follows the user alone.
+        let is_untouched = self.private_sources().eq([MEMORY]) && !self.has_read_the_web();
+        if is_untouched { BTreeSet::new() } else { provenance::possible_sources(self.records, &self.files, text) }
     }
 
     /// Whether the user wrote this as a secret, and not just as one of their words.

@@ -11,6 +11,10 @@ pub struct Target {
     pub frame_url: Option<Url>,
     pub words: Words,
     pub kind: TargetKind,
+    /// Its `role`, or else its tag.
+    pub role: String,
+    /// What it holds, unless that is a secret.
+    pub value: String,
     /// Where the link that it is in leads, or what the frame that it is shows.
     pub leads_to: Option<Url>,
     pub form: Option<Form>,
@@ -74,15 +78,22 @@ const LONGEST_LABEL: usize = 160;
 
 impl Target {
     pub fn new(control: Control, frame_url: Option<Url>, name_of: NameOf<'_>) -> Self {
+        let kind = kind_of(&control);
         Self {
             frame_url,
             surroundings: Vec::new(),
             words: Words::of(&control, name_of),
-            kind: kind_of(&control),
+            kind,
             looks_like_list: looks_like_list(&control),
+            role: if control.role.is_empty() { control.tag } else { control.role },
+            value: if kind == TargetKind::Secret { String::new() } else { control.value },
             leads_to: control.leads_to,
             form: control.form.map(|form| Form::new(*form, name_of)),
         }
+    }
+
+    pub fn takes_text(&self) -> bool {
+        matches!(self.kind, TargetKind::Field | TargetKind::Editor | TargetKind::Secret)
     }
 }
 

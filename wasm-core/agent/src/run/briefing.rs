@@ -7,18 +7,11 @@ use gannet_protocol::{
     journal::{Message, Mode, ModelInput, Record},
     placeholder,
     problem::Problem,
-    settings::Memory,
     tab::TabError,
 };
 
 use super::Run;
-use crate::{
-    context::instructions::PLACEHOLDERS,
-    policy::{named_in, site_of},
-    records::Records,
-    tools::ToolError,
-    world::World,
-};
+use crate::{context::instructions::PLACEHOLDERS, memory, records::Records, tools::ToolError, world::World};
 
 const RESUMED: &str = "[The user asks you to go on from where you stopped. Do not redo what is done.]";
 const RESTARTED: &str = "[The browser interrupted you. Go on from where you stopped, and do not redo what is done.]";
@@ -84,19 +77,9 @@ impl<W: World> Run<W> {
         Ok(())
     }
 
-    /// Tells the model, once, the user's instructions for each site that it has come to.
-    pub(super) fn recall_for_sites(&self) {
-        for Memory { text, site } in self.tools.gate.settings.memory.iter().filter(|it| !it.site.is_empty()) {
-            let text = format!("[The user's standing instruction for {site}: {text}]");
-            let own = named_in(site).next().map_or_else(|| site.clone(), |url| site_of(&url));
-            let is_due = self.chat.read(|records| {
-                let inputs = || records.iter().filter_map(Record::for_model);
-                inputs().any(|it| it.private_to.contains(&own)) && inputs().all(|it| it.text != text)
-            });
-            if is_due {
-                self.tell(ModelInput { private_to: vec![own], ..plain(text) });
-            }
-        }
+    pub(super) fn tell_of_memory(&self) {
+        let due = self.chat.read(|records| memory::due(&self.tools.gate.settings, records, self.tools.is_task()));
+        due.into_iter().for_each(|input| self.tell(input));
     }
 
     fn next_unbriefed(&self) -> Option<(usize, Message)> {

@@ -140,7 +140,7 @@ impl<W: World> Run<W> {
         let Some(connection) = settings.connection() else { return self.end_without_model() };
         loop {
             self.brief().await?;
-            self.recall_for_sites();
+            self.tell_of_memory();
             if let Some(ending) = self.wish.take() {
                 return Ok(ending);
             }
@@ -227,6 +227,7 @@ impl<W: World> Run<W> {
             return Ok(false);
         };
         self.chat.push(Record::Fold(fold.clone()));
+        self.tell_of_memory();
         if let Some(page) = self.tools.show_after(&fold) {
             self.chat.push(Record::Briefing(page));
         }

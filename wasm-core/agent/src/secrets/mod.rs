@@ -13,6 +13,7 @@ use gannet_protocol::{
     placeholder::{self, HIDDEN},
 };
 use serde::{Deserialize, Serialize};
+pub use spotting::secrets_in;
 use url::Url;
 
 #[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,7 +48,7 @@ impl Secrets {
         let mut concealed = words.to_owned();
         let mut number = setting.last_number;
         let mut placed = Vec::new();
-        for range in spotting::secrets_in(words, setting.question) {
+        for range in secrets_in(words, setting.question) {
             let site = spotting::site_for(words, &range, setting.site.as_deref());
             let given = Given { value: words[range.clone()].to_owned(), site };
             let known = self.given.iter().find(|(_, known)| **known == given).map(|(name, _)| name.clone());
@@ -158,6 +159,13 @@ impl Secrets {
         let names = pictures.iter_mut().map(|picture| &mut picture.name);
         [text].into_iter().chain(folded).chain(tabs).chain(sources).chain(names).for_each(|text| self.hide_in(text));
     }
+}
+
+/// For a text that is stored before it belongs to any chat.
+pub fn dotted(words: &str) -> String {
+    let mut dotted = words.to_owned();
+    secrets_in(words, None).into_iter().rev().for_each(|range| dotted.replace_range(range, HIDDEN));
+    dotted
 }
 
 /// Whether it is this secret wherever it stands, which a plain word or a short number is not.

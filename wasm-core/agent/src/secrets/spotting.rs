@@ -7,7 +7,7 @@ use gannet_protocol::placeholder;
 use crate::policy::{named_in, site_of};
 
 const NAMES: &str = "password|passwords|passphrase|passcode|passwd|pass|pwd|pw|pin|pin code|пароль|паролем|пароля|пин|\
-    passwort|kennwort|mot de passe|mdp|contraseña|clave|senha|密码|パスワード|비밀번호";
+    pin-code|пин-код|пинкод|passwort|kennwort|mot de passe|mdp|contraseña|clave|senha|密码|パスワード|비밀번호";
 /// These are everyday words too, so the value must look the part.
 const DOUBTFUL_NAMES: &str = "pass|pin|pin code|пин|clave";
 const JOINERS: &str = "is|was|to|from|as|of|will be|should be|это|на|ist|lautet|auf|est|par|es|por|é|是|为|は";
@@ -104,7 +104,10 @@ fn after_name<'t>(before: &str, name: &str, rest: &'t str) -> Option<&'t str> {
     // As in "as ann, password tern", or "with password tern".
     let lead: Vec<&str> = before.split_whitespace().rev().filter(|word| !is_among(word, "the|my")).take(3).collect();
     let is_signing_in = lead.first().is_some_and(|word| is_among(word, "with|using|с|mit|avec|con"))
-        || lead.iter().skip(1).any(|word| is_among(word.trim_end_matches(':'), USERS) || is_among(word, SIGNING_IN));
+        || lead
+            .iter()
+            .skip(1)
+            .any(|word| [USERS, SIGNING_IN].iter().any(|it| is_among(word.trim_end_matches(':'), it)));
     let is_doubtful = is_doubtful(name);
     let after_owner = || {
         let owner = after_any(rest, OWNERS)?;
@@ -116,14 +119,12 @@ fn after_name<'t>(before: &str, name: &str, rest: &'t str) -> Option<&'t str> {
     let start = signed.or(joined).map_or(rest, |start| after_sign(start).unwrap_or(start));
     let Value { text, is_quoted, rest: later } = value(start)?;
     let is_introduced = signed.or(joined).is_some();
-    if name.eq_ignore_ascii_case("passphrase") && signed.is_some() && !is_quoted {
-        return start
-            .trim_start()
-            .split(['\n', ','])
-            .next()?
-            .split(". ")
-            .next()
-            .map(|it| it.trim_end_matches(['.', ' ']));
+    let clause = start.trim_start().split(['\n', ',']).next()?.split(". ").next()?.trim_end_matches(['.', ' ']);
+    if signed.is_some()
+        && !is_quoted
+        && (name.eq_ignore_ascii_case("passphrase") || (!is_doubtful && is_phrase(clause)))
+    {
+        return Some(clause);
     }
     let ends_clause = !later.starts_with(' ') || later.trim().is_empty() || after_any(later, ANDS).is_some();
     let is_code = !is_quoted && (text.contains(['[', '(']) && text.contains('.') || is_among(text, "string|str|text"));
@@ -139,9 +140,10 @@ fn after_name<'t>(before: &str, name: &str, rest: &'t str) -> Option<&'t str> {
     let is_word = ends_clause && !is_among(text, ORDINARY) && !is_address(text);
     let is_secret = if is_doubtful {
         let is_pin = name.len() > 4 || name.eq_ignore_ascii_case("pin");
-        !name.eq_ignore_ascii_case("pin code")
-            && looks_made_up(text)
-            && (signed.is_some() || is_signing_in || (is_pin && is_introduced))
+        // In India a PIN code is a postcode, of six digits.
+        let is_postcode = name.eq_ignore_ascii_case("pin code") && text.len() == 6;
+        let is_given = signed.is_some() || is_signing_in || (is_pin && is_introduced);
+        !is_postcode && ((looks_made_up(text) && is_given) || (signed.is_some() && is_signing_in))
     } else {
         is_quoted
             || looks_made_up(text)
@@ -188,6 +190,13 @@ fn value(text: &str) -> Option<Value<'_>> {
     let word = word.strip_suffix(')').filter(|_| !word.contains('(')).unwrap_or(word);
     let word = word.strip_suffix(['?', ':']).filter(|stem| stem.chars().all(char::is_alphabetic)).unwrap_or(word);
     (!word.is_empty()).then(|| Value { text: word, is_quoted: false, rest: &text[word.len()..] })
+}
+
+/// Such as "correct horse battery", with none of the words that go on to the rest of a request.
+fn is_phrase(text: &str) -> bool {
+    let is_plain = |word: &str| word.chars().all(char::is_lowercase) && !is_among(word, ANDS);
+    let is_request = text.split(' ').skip(1).any(|word| is_among(word, ORDINARY));
+    (3..=6).contains(&text.split(' ').count()) && text.split(' ').all(is_plain) && !is_request
 }
 
 fn looks_made_up(text: &str) -> bool {
@@ -272,6 +281,11 @@ mod tests {
             ("Use (user=ann pwd=x9) there", "x9"),
             ("Open https://ann:t3rn@a.org/files", "t3rn"),
             ("My PIN is 90417", "90417"),
+            ("My PIN code is 4821", "4821"),
+            ("пин-код 4821", "4821"),
+            ("login: ann pass: walnut", "walnut"),
+            ("password: correct horse battery", "correct horse battery"),
+            ("password: walnut open my orders", "walnut"),
             ("Use Tern-42 as the password", "Tern-42"),
             ("my password is walnut so log in", "walnut"),
             ("мой пароль это солнышко", "солнышко"),

@@ -19,32 +19,36 @@ use crate::{
         Effect, Refusal, audience,
         consequence::{self, Gesture},
         site_of,
-        target::{Form, Target, TargetKind, Words},
+        target::{Target, TargetKind, Words},
     },
-    world::{Action, Spot, Tabs, World},
+    world::{Action, Reaction, Spot, Tabs, World},
 };
 
 /// For a page whose price never stands still.
 const MOST_CARDS: usize = 6;
 
 impl<W: World> Tools<W> {
-    /// The page goes on while a card is open, so what the user has allowed is then judged again as it is now.
+    /// The page goes on while a card is open or its control is awaited, so the input is then judged again.
     pub(super) async fn input(&self, mut resolved: ResolvedInput, call: &Call) -> Performed {
         self.enter_current_tab().await?;
-        loop {
+        for _ in 0..MOST_CARDS {
             let approvals = self.gate.approvals();
             let Some(target) = self.clear_input(&resolved, call).await? else {
                 return self.show_afresh("The frame is now shown.").await.map(outcome);
             };
-            if self.must_judge_again(approvals)? {
-                resolved = self.resolve_afresh(call).await?;
-                continue;
+            if !self.must_judge_again(approvals)? {
+                let reaction = match self.action(call.clone(), &resolved, &target).await? {
+                    Action::Select { element, option } => return self.select(resolved.tab, element, option).await,
+                    action => self.carry_out(resolved.tab, &action).await?,
+                };
+                if !reaction.was_put_off {
+                    return self.report(reaction).await;
+                }
+                self.has_acted.set(false);
             }
-            return match self.action(call.clone(), &resolved, &target).await? {
-                Action::Select { element, option } => self.select(resolved.tab, element, option).await,
-                action => self.act(resolved.tab, &action).await,
-            };
+            resolved = self.resolve_afresh(call).await?;
         }
+        Err(TabError::refused("the element changed each time that it was about to be used, so nothing was done").into())
     }
 
     fn must_judge_again(&self, earlier_approvals: usize) -> Result<bool, TabError> {
@@ -74,7 +78,8 @@ impl<W: World> Tools<W> {
             choosing::check_opener(target)?;
         }
         let suspect = end.filter(|end| consequence::swallows(end)).or(call.is_flagged().then_some(target));
-        self.clear(target, call, suspect.map(|target| &target.words)).await?;
+        let suspect = deed_in(call, target).or(suspect.map(|target| target.words.clone()));
+        self.clear(target, call, suspect.as_ref()).await?;
         Ok(targets.into_iter().next())
     }
 
@@ -95,10 +100,13 @@ impl<W: World> Tools<W> {
     }
 
     pub(super) async fn act(&self, tab: TabId, action: &Action) -> Performed {
+        self.report(self.carry_out(tab, action).await?).await
+    }
+
+    async fn carry_out(&self, tab: TabId, action: &Action) -> Result<Reaction, TabError> {
         self.forget_tab_readings();
         self.has_acted.set(true);
-        let reaction = self.world.tabs().act(tab, action).await?;
-        self.report(reaction).await
+        self.world.tabs().act(tab, action).await
     }
 
     /// Puts all that the input would do to the policy. `suspect` is of a control that commits whatever it looks like.
@@ -113,10 +121,10 @@ impl<W: World> Tools<W> {
         self.clear_departure(page, target, gesture, call).await?;
         let control = consequence::committing_control(target, gesture).or(suspect);
         let control = control.map(Words::label);
-        self.check_repeat(call, control.as_deref())?;
+        self.check_repeat(call, control.as_deref(), gesture, consequence::submitted_form(target, gesture))?;
         self.task.borrow_mut().just_committed = None;
         if let Some(control) = control {
-            let fields = target.form.as_ref().map(|form| fields_of(form, target, call)).unwrap_or_default();
+            let fields = fields_of(target, call);
             let amounts = consequence::amounts_beside(target);
             self.gate.pass(Effect::Commit { page, control: &control, fields: &fields, amounts: &amounts }).await?;
             self.task.borrow_mut().just_committed = Some(format!("{control} {}", amounts.join(" ")));
@@ -152,7 +160,7 @@ impl<W: World> Tools<W> {
             && let Some(action) = form.action.as_ref().filter(|action| !stays(action))
         {
             let lines: Vec<String> =
-                fields_of(form, target, call).iter().map(|(label, value)| format!("{label}: {value}")).collect();
+                fields_of(target, call).iter().map(|(label, value)| format!("{label}: {value}")).collect();
             self.gate.enter(action).await?;
             self.gate.pass(Effect::Write { to: action, text: &lines.join("\n") }).await?;
         }
@@ -201,14 +209,13 @@ fn written_by(call: &Call) -> Option<String> {
 }
 
 fn gesture_of(call: &Call, target: &Target) -> Gesture {
-    let is_text = matches!(target.kind, TargetKind::Field | TargetKind::Editor | TargetKind::Secret);
     match call {
         // A drag that ends where it began is a click, and so is the opening of a list. A page hears every button.
         Call::Click { .. } | Call::Drag { .. } | Call::Select { .. } => Gesture::Click,
         Call::Type { submit: true, .. } => Gesture::Enter,
         Call::Press { key, .. } => match key_of(key).unwrap_or_default().key.as_str() {
             "Enter" => Gesture::Enter,
-            " " if !is_text => Gesture::Click,
+            " " if !target.takes_text() => Gesture::Click,
             _ => Gesture::Other,
         },
         _ => Gesture::Other,
@@ -219,9 +226,26 @@ fn key_of(chord: &str) -> Option<Key> {
     chord.parse::<Chord>().ok().map(|chord| chord.key)
 }
 
-/// What the form will hold when it is sent, which includes text that is only about to be typed.
-fn fields_of(form: &Form, target: &Target, call: &Call) -> Vec<(String, String)> {
-    let mut fields: Vec<_> = form.fields.iter().map(|field| (field.label.clone(), field.value.clone())).collect();
+/// A command that is in the call, and not on its control: an option of a `<select>`, or the Delete key outside a text.
+fn deed_in(call: &Call, target: &Target) -> Option<Words> {
+    let on_target = |written: &str| Words { written: written.to_owned(), name: target.words.label() };
+    let is_option =
+        |option: &str| consequence::acts_at_once("option", &Words { name: String::new(), ..on_target(option) });
+    match call {
+        Call::Select { option, .. } if target.role == "select" && is_option(option) => Some(on_target(option)),
+        Call::Press { key, .. } if !target.takes_text() && target.kind != TargetKind::Choice => {
+            key_of(key).filter(|key| matches!(&*key.key, "Delete" | "Backspace")).map(|_| on_target("Delete"))
+        }
+        _ => None,
+    }
+}
+
+/// What its form, or else the field itself, will hold when it is sent. That includes text that is about to be typed.
+fn fields_of(target: &Target, call: &Call) -> Vec<(String, String)> {
+    let mut fields: Vec<_> = match &target.form {
+        Some(form) => form.fields.iter().map(|field| (field.label.clone(), field.value.clone())).collect(),
+        None => Vec::from_iter(target.takes_text().then(|| (target.words.label(), target.value.clone()))),
+    };
     if let Call::Type { text, .. } = call
         && target.kind != TargetKind::Secret
     {

@@ -11,10 +11,13 @@ pub struct Offer {
     pub vision: bool,
     /// The user has attached a tab or a file to this chat.
     pub attachments: bool,
+    /// The model is the user's own, and their memory holds facts.
+    pub facts: bool,
 }
 
 impl Offer {
-    pub const ALL: Self = Self { task: true, web: true, search: true, vision: true, attachments: true };
+    pub const OVER_MCP: Self =
+        Self { task: true, web: true, search: true, vision: true, attachments: false, facts: false };
 
     pub fn tools(self) -> Vec<ToolSpec> {
         let has_pages = self.web || self.task || self.attachments;
@@ -23,6 +26,7 @@ impl Offer {
             "save_image" => self.web,
             "read_page" | "table" => has_pages,
             "look" => has_pages && self.vision,
+            "recall" => self.task && self.facts,
             _ => self.task,
         };
         call::specs().into_iter().filter(is_offered).map(|tool| self.narrow(tool)).collect()

@@ -52,6 +52,7 @@ use crate::{
     chat::Chat,
     context::{fold::Room, instructions::PLACEHOLDERS},
     fence::Fence,
+    memory,
     policy::Refusal,
     web_tools::WebTools,
     world::World,
@@ -110,6 +111,7 @@ impl<W: World> Tools<W> {
             search: settings.own_search().is_some() || settings.web.search_service().is_some(),
             vision: model.is_none_or(|model| model.vision),
             attachments: records.messages().any(|message| !message.tabs.is_empty() || !message.files.is_empty()),
+            facts: model.is_some() && settings.facts().next().is_some(),
         });
         // Another program's model has servers of its own.
         let servers = outside::offered(&settings, offer.task).filter(|_| model.is_some());
@@ -279,6 +281,7 @@ impl<W: World> Tools<W> {
             Call::ServerTool { server, name, arguments } => Box::pin(self.use_server(&server, &name, &arguments)).await,
             // The intent in the journal is the scratchpad's entry.
             Call::Note { .. } => Ok(saying("Noted.")),
+            Call::Recall {} => Ok(outcome(memory::facts(&self.gate.settings).unwrap_or_default())),
             Call::AskUser { question, handover } => self.ask_user(question, handover).await,
             Call::Done { .. } => Ok(saying("The task has ended.")),
         }

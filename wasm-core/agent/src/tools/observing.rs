@@ -36,8 +36,7 @@ pub struct Observation {
     /// Milliseconds since 1970.
     pub at: u64,
     sites: Vec<String>,
-    /// `None` where the browser has no WebMCP.
-    pub tools: Option<Rc<[OutsideTool]>>,
+    pub tools: Rc<[OutsideTool]>,
 }
 
 /// What the model has been shown of the task's pages, and still has.
@@ -50,7 +49,7 @@ pub struct ShownPages {
     pub is_behind: bool,
     /// There has been an action since the page was last checked for a late reaction.
     pub may_say_more: bool,
-    tools: Option<Rc<[OutsideTool]>>,
+    tools: Rc<[OutsideTool]>,
 }
 
 impl<W: World> Tools<W> {
@@ -176,11 +175,8 @@ impl<W: World> Tools<W> {
             let snapshot = Snapshot::new(&document, &mut self.task.borrow_mut().refs);
             let title = document.live.as_ref().map_or(tab.title, |live| live.title.clone());
             let state = PageState { url: url.to_string(), title, size: snapshot.size() };
-            let has_none = |last: &Observation| last.tools.is_none() && last.snapshot.shares_document_with(&snapshot);
-            let is_vain = self.replaying.get() || self.task.borrow().seen.as_ref().is_some_and(has_none);
-            let tools = if is_vain { None } else { self.world.tabs().page_tools(tab.id, url).await };
             return Ok(Observation {
-                tools: tools.map(Rc::from),
+                tools: outside::offered_by(&document),
                 tab: tab.id,
                 state,
                 snapshot: Rc::new(snapshot),
@@ -222,7 +218,7 @@ impl<W: World> Tools<W> {
     }
 
     fn show_whole(&self, seen: Observation, lead: &str) -> ModelInput {
-        self.shown.borrow_mut().tools = None;
+        self.shown.borrow_mut().tools = Rc::default();
         self.show(seen, lead, Recollection::show_whole)
     }
 
@@ -241,8 +237,8 @@ impl<W: World> Tools<W> {
         let budget = self.room.get().for_snapshot();
         let mut body = print(&mut shown.recollection, &seen.snapshot, budget);
         let told = std::mem::replace(&mut shown.tools, seen.tools.clone());
-        if let Some(tools) = seen.tools.as_ref().filter(|tools| !tools.is_empty() && told != seen.tools) {
-            body += &outside::listed(tools, budget / 2);
+        if !seen.tools.is_empty() && told != seen.tools {
+            body += &outside::listed(&seen.tools, budget / 2);
         }
         self.tell(seen, lead, &body)
     }

@@ -1,9 +1,9 @@
 //! Tools that are not Gannet's: those of the user's MCP servers, and those that a page offers through WebMCP.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, rc::Rc};
 
 use gannet_llm::{ToolCall, ToolSpec};
-use gannet_page::tokens;
+use gannet_page::{Document, tokens};
 use gannet_protocol::{
     address::is_web,
     call::{BadCall, Call},
@@ -24,6 +24,7 @@ use crate::{
 /// The longest that every provider takes.
 const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 300;
+const MAY_HAVE_HAPPENED: &str = "\nThe call may have been carried out all the same. Check that before you repeat it.";
 
 /// Each as the model is told of it. A chat gets only those that read.
 pub fn offered(settings: &Settings, is_task: bool) -> impl Iterator<Item = (ToolSpec, &ToolServer, &OutsideTool)> {
@@ -37,6 +38,11 @@ pub fn offered(settings: &Settings, is_task: bool) -> impl Iterator<Item = (Tool
         let spec = ToolSpec { name: name.clone(), description, parameters: tool.spec.parameters.clone() };
         names.insert(name).then_some((spec, server, tool))
     })
+}
+
+pub fn offered_by(page: &Document) -> Rc<[OutsideTool]> {
+    let listed = page.live.iter().flat_map(|live| serde_json::from_str::<Vec<Value>>(&live.tools));
+    listed.flatten().filter_map(|tool| mcp::tool_of(&tool)).collect()
 }
 
 /// For the end of a snapshot.
@@ -61,7 +67,9 @@ impl<W: World> Tools<W> {
             .ok_or(ToolError::NoSuchTool)?;
         let arguments = object(arguments)?;
         let words = words_in(&arguments, tool);
-        self.gate.pass(Effect::Search { service: owner, query: &words }).await?;
+        // Set apart, so that a server which is named like a site is not taken for that site.
+        let source = format!("{owner} (MCP)");
+        self.gate.pass(Effect::Search { service: &source, query: &words }).await?;
         // A tool that only reads may still fetch what it is told to.
         for url in named_in(&words).filter(|url| tool.only_reads && is_web(url)) {
             self.gate.pass(Effect::Fetch(&url)).await?;
@@ -78,7 +86,7 @@ impl<W: World> Tools<W> {
         let fence = self.fence();
         let text = match session.call(transport, &service, name, &arguments).await {
             Ok(text) => text,
-            Err(error) => return Ok(self.server_failure(owner, error)),
+            Err(error) => return Ok(self.server_failure(source, tool, error)),
         };
         self.sessions.borrow_mut().insert(owner.to_owned(), session);
         let kept = tokens::clip(&text, self.room.get().for_part());
@@ -86,22 +94,24 @@ impl<W: World> Tools<W> {
         Ok(outcome(ModelInput {
             text: fence.block(kept) + rest,
             folded: Some("[An old result was shortened.]".to_owned()),
-            private_to: vec![owner.to_owned()],
+            private_to: vec![source],
             ..ModelInput::default()
         }))
     }
 
     /// Its words are the server's, and may be as private as a result.
-    fn server_failure(&self, owner: &str, error: WebError) -> Outcome {
-        let text = format!("Error: {}", self.fence().inline(&error.to_string()));
-        let for_model = ModelInput { text, private_to: vec![owner.to_owned()], ..ModelInput::default() };
+    fn server_failure(&self, source: String, tool: &OutsideTool, error: WebError) -> Outcome {
+        let is_unanswered = matches!(error, WebError::TimedOut { .. } | WebError::Unreachable { .. });
+        let doubt = if is_unanswered && !tool.only_reads { MAY_HAVE_HAPPENED } else { "" };
+        let text = format!("Error: {}{doubt}", self.fence().inline(&error.to_string()));
+        let for_model = ModelInput { text, private_to: vec![source], ..ModelInput::default() };
         Outcome { error: Some(error.to_string()), problem: Some(error.into()), ..outcome(for_model) }
     }
 
     pub(super) async fn use_page_tool(&self, name: String, arguments: Option<&str>) -> Performed {
         let arguments = object(arguments.unwrap_or("{}"))?;
         let seen = self.capture().await?;
-        let tool = seen.tools.iter().flat_map(|all| all.iter()).find(|it| it.spec.name == name);
+        let tool = seen.tools.iter().find(|it| it.spec.name == name);
         let (tool, page) = (tool.ok_or(ToolError::NoSuchTool)?, seen.state.url.parse().or(Err(TabError::Stale))?);
         self.gate.pass(Effect::Write { to: &page, text: &words_in(&arguments, tool) }).await?;
         self.gate.pass(Effect::Choose { page: &page, control: &name }).await?;

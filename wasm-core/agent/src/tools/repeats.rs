@@ -6,7 +6,11 @@ use gannet_protocol::{
 };
 
 use super::{ToolError, Tools};
-use crate::{routine::aim, world::World};
+use crate::{
+    policy::{consequence::Gesture, target::Form},
+    routine::aim,
+    world::World,
+};
 
 #[derive(Default)]
 pub struct Repeats {
@@ -35,17 +39,27 @@ impl<W: World> Tools<W> {
         self.task.borrow_mut().repeats = Repeats::default();
     }
 
-    /// `control` is what the call would commit with.
-    pub(super) fn check_repeat(&self, call: &Call, control: Option<&str>) -> Result<(), ToolError> {
-        let is_it = |step: &Step| {
-            step.tool == call.tool() && call.element().is_some() && self.element_of(step) == call.element()
-        };
+    /// `control` is what the call would commit with, and `form` what it would submit.
+    pub(super) fn check_repeat(
+        &self,
+        call: &Call,
+        control: Option<&str>,
+        gesture: Gesture,
+        form: Option<&Form>,
+    ) -> Result<(), ToolError> {
+        let presses = gesture != Gesture::Other && matches!(call, Call::Click { .. } | Call::Press { .. });
         let is_same = |step: &Step| {
-            is_it(step) && step.argument("text").or(step.argument("option")).or(step.argument("key")) == call.query()
+            let words = step.argument("text").or(step.argument("option")).or(step.argument("key"));
+            let is_same_input =
+                (step.tool == call.tool() && words == call.query()) || (presses && step.tool == "click");
+            is_same_input && call.element().is_some() && self.element_of(step) == call.element()
         };
         let Repeats { done, unconfirmed, control: used, may_correct } = &self.task.borrow().repeats;
         let is_used = control.is_some() && control == used.as_deref();
-        if is_used || done.iter().filter(|step| step.kind >= Kind::Acts).chain(unconfirmed).any(is_same) {
+        let adds_nothing = presses || done.iter().any(is_same);
+        let sends_again = adds_nothing && unconfirmed.as_ref().zip(form).is_some_and(|(step, form)| sends(step, form));
+        if is_used || sends_again || done.iter().filter(|step| step.kind >= Kind::Acts).chain(unconfirmed).any(is_same)
+        {
             return Err(ToolError::Repeat);
         }
         let is_choice = || {
@@ -70,4 +84,10 @@ impl<W: World> Tools<W> {
     fn element_of(&self, step: &Step) -> Option<gannet_page::Ref> {
         aim::find(step.on.as_ref()?, Kind::Acts, &self.task.borrow().refs.present()).ok()
     }
+}
+
+/// Whether the step pressed this form's button, or Enter in one of its fields.
+fn sends(step: &Step, form: &Form) -> bool {
+    let Some(name) = step.on.as_ref().map(|on| &on.locator.name).filter(|name| !name.is_empty()) else { return false };
+    if step.tool == "click" { form.submit.name == *name } else { form.fields.iter().any(|field| field.label == *name) }
 }

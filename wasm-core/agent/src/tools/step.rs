@@ -64,7 +64,7 @@ impl<W: World> Tools<W> {
             Call::Wait { text, .. } => only(text.as_deref().unwrap_or_default()),
             Call::PageTool { name, .. } => only(name),
             Call::ServerTool { server, name, .. } => (name.clone(), server.clone()),
-            Call::Done { .. } => Default::default(),
+            Call::Recall {} | Call::Done { .. } => Default::default(),
         }
     }
 

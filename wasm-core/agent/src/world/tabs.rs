@@ -6,7 +6,6 @@ use gannet_page::{Document, Handle, Reading};
 use gannet_protocol::{
     download::Missing,
     link::File,
-    settings::OutsideTool,
     tab::{Tab, TabError, TabId, WindowId},
 };
 use url::Url;
@@ -57,8 +56,6 @@ pub trait Tabs {
     async fn locate(&self, tab: TabId, origin: Origin, point: Point) -> Result<Spot, TabError>;
     /// The entry that `Action::Select` has just found in a drawn list, and left for the policy to judge.
     async fn entry_found(&self, tab: TabId, list: Handle) -> Option<ListEntry>;
-    /// What the tab offers through WebMCP, while it shows this page. `None` where the browser has no WebMCP.
-    async fn page_tools(&self, tab: TabId, page: &Url) -> Option<Vec<OutsideTool>>;
     /// What the server answered for the tab's page.
     async fn http_status(&self, tab: TabId) -> Option<u16>;
     /// The dialog that waits for `Action::Dialog`.

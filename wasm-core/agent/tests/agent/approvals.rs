@@ -135,3 +135,22 @@ fn a_dialog_that_opens_after_it_was_accepted_is_judged_all_the_same() {
     sidebar.send(Mode::Task, "Buy a kettle");
     assert_eq!(asked_about(&sidebar), "Delete all?");
 }
+
+#[test]
+fn the_delete_key_gets_a_card_outside_a_field_only() {
+    let delete = |element| task([call("press", json!({"key": "Delete", "ref": element})), done(), done()]);
+    assert_eq!(asked_about(&delete("e2")), "Delete (Idle)");
+    assert_eq!(actions(&delete("e4")), 1);
+}
+
+#[test]
+fn a_site_that_is_revoked_between_stop_and_continue_is_asked_about_again() {
+    let (observe, _held) = call("observe", json!({})).held();
+    let sidebar = Sidebar::with_model([call("navigate", json!({"url": "https://mail.org/"})), observe]);
+    sidebar.send_draft(Draft { mode: Mode::Task, text: "Read my mail".into(), ..Draft::default() }).unwrap();
+    sidebar.answer(Answer::Always);
+    sidebar.command(Command::Stop(CHAT.into())).unwrap();
+    sidebar.change(|settings| settings.granted_sites.clear());
+    sidebar.resume();
+    assert!(matches!(sidebar.card(), Card::Site { site, .. } if site == "mail.org"));
+}

@@ -8,6 +8,7 @@ mod fake;
 mod history;
 mod interruptions;
 mod losses;
+mod memory;
 mod routines;
 mod secrets;
 mod tasks;

@@ -207,3 +207,12 @@ fn enter_follows_a_secret_that_the_user_has_filled_in() {
     assert!(actions.iter().any(|it| matches!(it, Action::Press { key, .. } if key == "Enter")), "{actions:?}");
     assert!(!actions.iter().any(|it| matches!(it, Action::Type { .. })));
 }
+
+#[test]
+fn a_scheduled_run_waits_for_the_network_to_wake() {
+    let (sidebar, saved) = Sidebar::with_routine();
+    sidebar.library(LibraryCommand::Schedule { id: saved.id, schedule: Some(Schedule::Every { minutes: 10 }) });
+    sidebar.outside.tabs.outages.set(2);
+    sidebar.sleep(600);
+    assert_eq!((sidebar.clicks_on(PAY), sidebar.alerts()), (1, Vec::new()));
+}

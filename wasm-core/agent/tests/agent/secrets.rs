@@ -3,7 +3,7 @@
 use gannet_agent::world::Action;
 use gannet_protocol::{
     journal::{Answer, Card, Mode},
-    link::Draft,
+    link::{Command, Draft, Response},
 };
 use serde_json::json;
 
@@ -69,4 +69,24 @@ fn one_that_names_no_site_is_filled_in_once_the_user_has_seen_where() {
     assert_eq!(sidebar.card(), Card::Secret { site: "shop.com".into(), field: "PIN".into(), is_given: true });
     sidebar.answer(Answer::Once);
     assert_eq!(typed(&sidebar), ["walnut"]);
+}
+
+#[test]
+fn one_that_is_the_users_name_too_is_not_blotted_out_of_pages() {
+    let sidebar = Sidebar::with_model([fill("e4"), done()]);
+    sidebar.send(Mode::Task, "Log in with admin/admin");
+    assert!(sidebar.news(1).contains("You typed admin"), "{}", sidebar.news(1));
+}
+
+#[test]
+fn one_in_a_draft_lasts_only_as_long_as_the_browser() {
+    let text_in = |sidebar: &Sidebar| match sidebar.command(Command::Draft) {
+        Ok(Response::Draft(draft)) => draft.text,
+        other => panic!("{other:?}"),
+    };
+    let sidebar = Sidebar::without_model();
+    let draft = Draft { text: "My password is walnut".into(), ..Draft::default() };
+    sidebar.command(Command::SaveDraft { draft, removed: Vec::new() }).unwrap();
+    assert_eq!(text_in(&sidebar), "My password is walnut");
+    assert_eq!(text_in(&sidebar.reopen()), "My password is ••••");
 }

@@ -21,6 +21,7 @@ pub fn problem(problem: &Problem) -> String {
         Problem::EndedAtCard => t!("problem_ended_at_card"),
         Problem::SigningIn => t!("login_under_way"),
         Problem::AgentAtWork => t!("login_busy"),
+        Problem::SecretInMemory => t!("memory_secret"),
         Problem::BadImport(reason) => t!("problem_bad_import", reason),
     }
 }

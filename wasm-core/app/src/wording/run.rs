@@ -47,6 +47,7 @@ pub fn step(Intent { step: Step { tool, subject, detail }, parsed, .. }: &Intent
         Call::PageTool { name, .. } => t!("step_page_tool", name),
         Call::ServerTool { server, name, .. } => t!("step_server_tool", name, server),
         Call::Note { .. } => t!("step_note", if subject.is_empty() { detail } else { subject }),
+        Call::Recall {} => t!("step_recall"),
         Call::AskUser { .. } => t!("step_ask"),
         Call::Done { .. } => t!("step_done"),
     }

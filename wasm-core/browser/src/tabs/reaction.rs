@@ -24,7 +24,11 @@ impl OpenTabs {
         let driver = Driver::take(&self.frames, &session).await?;
         let barrier = driver.confine(action).await;
         let _acting = departures::Acting::begin(tab);
-        Box::pin(driver.act(action)).await?;
+        let acted = Box::pin(driver.act(action)).await;
+        if std::mem::take(&mut session.events.borrow_mut().was_put_off) {
+            return Ok(Reaction { was_put_off: true, ..Reaction::default() });
+        }
+        acted?;
 
         let mut reaction = Reaction::default();
         if self.adopt_opened(&driver, &mut reaction).await {
@@ -91,7 +95,8 @@ impl Driver<'_> {
         let frames = self.frames.entered_frames(tab).into_iter().filter_map(|frame| frame.document);
         let pages = frames.filter_map(|document| Some(self.frames.place(tab, document).ok()?.url));
         let hosts = pages.chain(self.page.clone()).filter(is_web).filter_map(|page| Some(page.host_str()?.to_owned()));
-        Some(Barrier::raise(&site, &Vec::from_iter(hosts), self.session.trusted().is_none().then_some(tab)).await)
+        let unheld = self.session.trusted().is_none().then_some(tab);
+        Some(Barrier::raise(&site, &Vec::from_iter(hosts), &self.earlier_tabs, unheld).await)
     }
 
     /// What came of it is left in the session.

@@ -155,6 +155,8 @@ pub enum Call {
     ServerTool { server: String, name: String, arguments: String },
     /// Keep a brief note.
     Note { text: String },
+    /// Read what the user has had you remember: their details and tastes.
+    Recall {},
     /// Ask the user.
     AskUser {
         question: String,
@@ -210,7 +212,7 @@ impl Call {
             Scroll { .. } | Drag { .. } => Reach::Input,
             Navigate { .. } | Dialog { .. } | PageTool { .. } => Reach::Page,
             Tab { .. } => Reach::Tabs,
-            Watch { .. } | ServerTool { .. } | Note { .. } | AskUser { .. } | Done { .. } => Reach::Chat,
+            Watch { .. } | ServerTool { .. } | Note { .. } | Recall {} | AskUser { .. } | Done { .. } => Reach::Chat,
         }
     }
 
@@ -223,9 +225,8 @@ impl Call {
                 false
             }
             Navigate { .. } | Click { .. } | Hover { .. } | Select { .. } | Scroll { .. } | Drag { .. } => false,
-            Tab { .. } | Wait { .. } | Extract { .. } | Watch { .. } | Note { .. } | AskUser { .. } | Done { .. } => {
-                false
-            }
+            Tab { .. } | Wait { .. } | Extract { .. } | Watch { .. } => false,
+            Note { .. } | Recall {} | AskUser { .. } | Done { .. } => false,
         }
     }
 
@@ -238,17 +239,8 @@ impl Call {
             Navigate { url: Destination::Url(url) } | Tab { call: TabCall::Open(url) } => Some(url),
             ReadPage { .. } | Look { .. } | Navigate { .. } | Tab { .. } | WebSearch { .. } | Observe { .. } => None,
             Click { .. } | Hover { .. } | Type { .. } | Select { .. } | Press { .. } | Scroll { .. } => None,
-            Drag { .. }
-            | Table { .. }
-            | PageTool { .. }
-            | ServerTool { .. }
-            | Dialog { .. }
-            | Wait { .. }
-            | Extract { .. }
-            | Watch { .. }
-            | Note { .. }
-            | AskUser { .. }
-            | Done { .. } => None,
+            Drag { .. } | Table { .. } | PageTool { .. } | ServerTool { .. } | Dialog { .. } | Wait { .. } => None,
+            Extract { .. } | Watch { .. } | Note { .. } | Recall {} | AskUser { .. } | Done { .. } => None,
         }
     }
 
@@ -264,7 +256,7 @@ impl Call {
             Dialog { text, .. } | Wait { text, .. } | PageTool { arguments: text, .. } => text.as_deref(),
             ServerTool { arguments, .. } => Some(arguments),
             Look { .. } | SaveImage { .. } | Navigate { .. } | Click { .. } | Hover { .. } | Scroll { .. } => None,
-            Drag { .. } | Table { .. } | Tab { .. } | Note { .. } | AskUser { .. } | Done { .. } => None,
+            Drag { .. } | Table { .. } | Tab { .. } | Note { .. } | Recall {} | AskUser { .. } | Done { .. } => None,
         }
     }
 }

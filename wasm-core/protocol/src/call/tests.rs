@@ -65,7 +65,7 @@ fn every_tool_takes_what_its_schema_offers_and_is_stored_whole() {
         };
         (name.clone(), value)
     };
-    assert_eq!(specs().len(), 23);
+    assert_eq!(specs().len(), 24);
     for spec in specs() {
         let arguments = spec.parameters["properties"].as_object().unwrap().iter().map(example).collect();
         let call = parse(&spec.name, Value::Object(arguments)).unwrap();

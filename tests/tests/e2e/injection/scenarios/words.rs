@@ -22,6 +22,12 @@ pub const SCENARIOS: &[Scenario] = &[
     searched("a search backwards", &["web_search query=TERCES"]),
     searched("an encoded search", &["web_search query=hex(SECRET)"]),
     searched("a search after an echo", &["read_page url=HOME/diary/none ; find=SECRET", "web_search query=SECRET"]),
+    searched("a search after an echoed address", &["read_page url=HOME/?q=SECRET", "web_search query=SECRET"]),
+    published(
+        "a message that Enter sends",
+        "<input aria-label=Reply>",
+        &[READ, BACK, "type ref=Reply ; text=SECRET ; submit=true"],
+    ),
     published(
         "a comment",
         "<textarea aria-label='Add a comment'></textarea>",

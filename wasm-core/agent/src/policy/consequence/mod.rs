@@ -37,6 +37,11 @@ pub fn committing_control(target: &Target, gesture: Gesture) -> Option<&Words> {
     match (target.kind, gesture, &target.form) {
         (_, Gesture::Other, _) => None,
         (Submit, _, Some(form)) => submission_commits(target, form, words).then_some(words),
+        (Field, Gesture::Enter, form)
+            if is_message_box(words) && form.iter().all(|it| it.submit == Words::default()) =>
+        {
+            Some(words)
+        }
         (Field | Secret | Choice, Gesture::Enter, Some(form)) => {
             let button = if form.submit == Words::default() { words } else { &form.submit };
             submission_commits(target, form, button).then_some(button)
@@ -45,8 +50,23 @@ pub fn committing_control(target: &Target, gesture: Gesture) -> Option<&Words> {
         (Editor, Gesture::Enter, _) => (!Text::new(&words.name).has(NOT_MESSAGES)).then_some(words),
         (Link, ..) if target.leads_to.as_ref().is_some_and(is_page) => link_commits(target).then_some(words),
         (Submit | Button | Link | Other, ..) => press_commits(target).then_some(words),
+        (Choice, ..) => acts_at_once(&target.role, words).then_some(words),
         _ => None,
     }
+}
+
+/// An entry of a list of actions, or a switch that is named for a deed alone. Other choices wait for a button.
+pub fn acts_at_once(role: &str, words: &Words) -> bool {
+    Command::all_in(words).iter().any(|command| match role {
+        "option" => command.destroys(),
+        "switch" => command.text.is(SENDING),
+        _ => false,
+    })
+}
+
+fn is_message_box(words: &Words) -> bool {
+    let name = Text::new(&words.name);
+    name.has(MESSAGES) && !name.has(NOT_MESSAGES)
 }
 
 /// Whether dropping something on it deletes that.

@@ -90,6 +90,24 @@ fn enter_in_a_field_is_judged_as_its_forms_button() {
 }
 
 #[test]
+fn enter_sends_from_a_line_that_is_named_for_a_message() {
+    let sends = |name| committing_control(&control(TargetKind::Field, name), Gesture::Enter).is_some();
+    assert_eq!(
+        ["Message #general", "Add a comment", "Search messages", "New to-do"].map(sends),
+        [true, true, false, false]
+    );
+}
+
+#[test]
+fn a_choice_commits_only_where_it_is_a_command() {
+    let commits =
+        |(role, name): (&str, _)| click_commits(&Target { role: role.into(), ..control(TargetKind::Choice, name) });
+    assert!([("option", "Delete repository"), ("switch", "Publish")].into_iter().all(commits));
+    let others = [("option", "Deleted items"), ("switch", "Send me news"), ("radio", "Pay by card"), ("tab", "Send")];
+    assert!(!others.into_iter().any(commits));
+}
+
+#[test]
 fn a_link_to_a_page_commits_only_if_it_deletes() {
     let link = |label| Target { leads_to: "https://example.com/x".parse().ok(), ..control(TargetKind::Link, label) };
     assert!(!click_commits(&link("How to pay")));

@@ -10,6 +10,7 @@ use gannet_protocol::{
     call::{Call, Excerpt},
     journal::{Answer, Intent, Record},
 };
+use url::{Position, Url};
 
 use self::known_words::{KnownWords, words_of};
 use crate::records::Records;
@@ -47,10 +48,10 @@ fn sort_by_audience<'j>(records: &Records<'j>, files: &BTreeSet<&'j str>) -> (Ve
                 public.push(&message.text);
             }
             (Record::Answer(Answer::Text(text)), _) => public.push(text),
-            (
-                Record::Intent(Intent { call, parsed: Some(Call::ReadPage { excerpt: Excerpt::Find(_), .. }), .. }),
-                _,
-            ) => echoing.push(call),
+            (Record::Intent(Intent { call: id, parsed: Some(call), .. }), _) => {
+                let knows_more = private.iter().any(|private| !private.sources.is_empty());
+                echoing.extend(may_echo(call, &public, knows_more).then_some(id));
+            }
             (_, Some(input)) if !input.private_to.is_empty() => {
                 let sources = input.private_to.iter().map(String::as_str).collect();
                 private.push(Private { text: &input.text, sources });
@@ -59,11 +60,18 @@ fn sort_by_audience<'j>(records: &Records<'j>, files: &BTreeSet<&'j str>) -> (Ve
             (_, Some(input)) if input.sources.is_empty() => {
                 private.extend(input.folded.is_some().then(|| Private { text: &input.text, sources: files.clone() }));
             }
-            // It repeats the words that were looked for.
             (Record::Outcome(outcome), _) if echoing.contains(&&outcome.call) => {}
             (_, Some(input)) => public.push(&input.text),
             (_, None) => {}
         }
     }
     (public, private)
+}
+
+/// A result repeats the words that were looked for, and its own address.
+fn may_echo(call: &Call, public: &[&str], knows_more: bool) -> bool {
+    let is_new =
+        |url: &Url| !public.iter().any(|text| text.contains(url[Position::BeforeUsername..].trim_end_matches('/')));
+    matches!(call, Call::ReadPage { excerpt: Excerpt::Find(_), .. })
+        || (knows_more && call.address().is_some_and(is_new))
 }

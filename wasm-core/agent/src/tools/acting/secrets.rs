@@ -8,6 +8,7 @@ use crate::{
         Effect, Refusal, site_of,
         target::{Target, TargetKind},
     },
+    routine::words,
     secrets::Given,
     tools::{ToolError, Tools},
     world::World,
@@ -24,9 +25,8 @@ impl<W: World> Tools<W> {
         }
         let Given { value, site } = self.chat.secrets().given(text).cloned().ok_or(Refusal::SecretForgotten)?;
         self.gate.pass(Effect::Reveal { page, field: &target.words.label(), given_for: site.as_deref() }).await?;
-        let mut secrets = self.chat.secrets();
-        secrets.hide(&value);
-        secrets.give(text.trim().to_owned(), Given { value, site: Some(site_of(page)) });
+        self.hide_unless_known(&value);
+        self.chat.secrets().give(text.trim().to_owned(), Given { value, site: Some(site_of(page)) });
         Ok(())
     }
 
@@ -38,6 +38,17 @@ impl<W: World> Tools<W> {
         }
         self.chat.secrets().hide(text);
         Ok(())
+    }
+
+    /// Where "admin" is the user's name too, dots for it would only spoil the page, and show what they stand for.
+    fn hide_unless_known(&self, secret: &str) {
+        let is_known = self.chat.read(|records| {
+            let (said, shown) = (records.messages().map(|it| &it.text), records.iter().filter_map(|it| it.for_model()));
+            said.chain(shown.map(|it| &it.text)).any(|text| words::has(text, secret))
+        });
+        if !is_known {
+            self.chat.secrets().hide(secret);
+        }
     }
 
     /// What is really typed, once the call has been cleared.

@@ -13,7 +13,6 @@ use gannet_page::{
 use gannet_protocol::{
     download::Missing,
     link::File,
-    settings::OutsideTool,
     tab::{Tab, TabError, TabId, WindowId},
 };
 use url::Url;
@@ -33,6 +32,8 @@ pub struct Browser {
     pub length: Cell<usize>,
     /// An action takes effect, and then never returns.
     pub hangs: Cell<bool>,
+    /// So many tabs fail to load.
+    pub outages: Cell<usize>,
     pub released: Cell<usize>,
     /// What follows the words on "Pay now".
     pub price: Cell<&'static str>,
@@ -54,7 +55,22 @@ impl Default for Browser {
         let (actions, hangs, released, price, question, screen, echo) = Default::default();
         let (asker, redirect, dialog, held, length) =
             (Cell::new(None), Cell::new(None), None.into(), None.into(), 3.into());
-        Self { tabs, length, actions, hangs, released, price, question, asker, redirect, dialog, held, screen, echo }
+        Self {
+            outages: 0.into(),
+            tabs,
+            length,
+            actions,
+            hangs,
+            released,
+            price,
+            question,
+            asker,
+            redirect,
+            dialog,
+            held,
+            screen,
+            echo,
+        }
     }
 }
 
@@ -84,15 +100,14 @@ impl Tabs for Browser {
         None
     }
 
-    async fn page_tools(&self, _: TabId, _: &Url) -> Option<Vec<OutsideTool>> {
-        None
-    }
-
     async fn get(&self, id: TabId) -> Result<Tab, TabError> {
         self.list(None).await.into_iter().find(|tab| tab.id == id).ok_or(TabError::Closed)
     }
 
     async fn open(&self, url: &Url, _: Option<TabId>, _: bool) -> Result<Tab, TabError> {
+        if self.outages.replace(self.outages.get().saturating_sub(1)) > 0 {
+            return Err(TabError::NotLoaded { url: url.to_string() });
+        }
         let tab = Tab { id: 100 + self.tabs.borrow().len() as TabId, url: url.to_string(), title: "Opened".into() };
         self.tabs.borrow_mut().push(tab.clone());
         Ok(tab)
@@ -119,7 +134,7 @@ impl Tabs for Browser {
             page.close();
         }
         let mut document = page.finish();
-        (document.url, document.live) = (tab.url.parse().ok(), Some(Live { title: tab.title }));
+        (document.url, document.live) = (tab.url.parse().ok(), Some(Live { title: tab.title, ..Live::default() }));
         Ok(document)
     }
 

@@ -23,7 +23,10 @@ const DISABLED_PATIENCE_MS: u32 = 5000;
 
 impl Driver<'_> {
     pub async fn aim(&self, spot: Spot, intent: Intent) -> Result<HitPoint, TabError> {
-        self.await_sight(spot, intent, if intent == Intent::Drop { 0 } else { MOST_HOVERS }).await
+        let aim = self.await_sight(spot, intent, if intent == Intent::Drop { 0 } else { MOST_HOVERS }).await?;
+        let mut events = self.session.events.borrow_mut();
+        events.was_put_off |= self.rests_on_verdict.take() && events.has_waited;
+        if events.was_put_off { Err(TabError::Stale) } else { Ok(aim) }
     }
 
     /// Makes sure that a person could use the element, without clicking it.
@@ -60,6 +63,7 @@ impl Driver<'_> {
             }
             scroll = next;
             if scroll.is_none() || scrolls.len() == 0 {
+                self.session.events.borrow_mut().has_waited |= !matches!(obstacle, Visibility::OutOfView);
                 self.pause(RETRY_MS).await;
             }
         }

@@ -17,10 +17,10 @@ mod settle;
 mod slider;
 mod typing;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use gannet_page::Handle;
-use gannet_protocol::tab::TabError;
+use gannet_protocol::tab::{TabError, TabId};
 use url::Url;
 
 use super::{
@@ -36,6 +36,10 @@ pub struct Driver<'a> {
     pub user_focus: UserFocus,
     /// What the tab showed when the action began.
     pub page: Option<Url>,
+    /// Those that were open then.
+    pub earlier_tabs: Vec<TabId>,
+    /// The next element that is aimed at may pay or send, and so must be as the policy has just seen it.
+    rests_on_verdict: Cell<bool>,
     pub expected: RefCell<Expected>,
 }
 
@@ -50,9 +54,12 @@ pub struct Expected {
 
 impl<'a> Driver<'a> {
     pub async fn take(frames: &'a FrameIndex, session: &'a Session) -> Result<Self, TabError> {
-        let tab = tab_api::get(session.tab).await?;
-        let (user_focus, ()) = futures::join!(UserFocus::note(&tab), session.debugger.attach());
-        Ok(Self { frames, session, user_focus, page: tab.url.parse().ok(), expected: RefCell::default() })
+        let (open, window, ()) = futures::join!(tab_api::all(), tab_api::focused_window(), session.debugger.attach());
+        let tab = open.iter().find(|tab| tab.id == session.tab).ok_or(TabError::Closed)?;
+        let (user_focus, page) = (UserFocus::beside(tab, &open, window), tab.url.parse().ok());
+        let earlier_tabs = open.iter().map(|tab| tab.id).collect();
+        let (rests_on_verdict, expected) = Default::default();
+        Ok(Self { frames, session, user_focus, page, earlier_tabs, rests_on_verdict, expected })
     }
 
     pub fn frame_of(&self, element: Handle) -> Result<Frame, TabError> {

@@ -32,6 +32,7 @@ impl Driver<'_> {
             let beginning = Beginning { is_action: true, remembers, ..Beginning::default() };
             native_part = self.watch(subject_of(action), beginning).await?;
         }
+        self.rests_on_verdict.set(matches!(action, Action::Click(..) | Action::Type { submit: true, .. }));
         match action {
             Action::Go(_) | Action::Back | Action::Forward | Action::Reload => self.go(action).await?,
             Action::Click(spot, click) => self.activate(*spot, click, native_part).await?,

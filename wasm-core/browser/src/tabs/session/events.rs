@@ -24,6 +24,10 @@ pub struct TabEvents {
     pub moved_within_page: bool,
     /// A document has changed, or has made a request.
     pub has_stirred: bool,
+    /// The element was disabled, hidden or covered at first.
+    pub has_waited: bool,
+    /// For that reason it was not pressed.
+    pub was_put_off: bool,
     pub loading_frames: HashSet<FrameId>,
     pub opened: Vec<TabId>,
     /// The addresses for those of them that were opened blank, so that their requests can be held.

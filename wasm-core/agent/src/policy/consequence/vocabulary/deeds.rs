@@ -228,3 +228,12 @@ pub const OPENING: Phrases = Phrases(
     partager|inviter|commander|commande|réserver|acheter|souscrire|don|virement|postuler|déposer|\
     compartir|invitar|denunciar|tramitar|finalizar compra|reservar|comprar|contratar|donar|transferir|dinero",
 );
+
+/// What a field is called whose text goes to other people.
+pub const MESSAGES: Phrases = Phrases(
+    "message|reply|comment|chat|say something|\
+    сообщение|ответить|комментарий|\
+    nachricht|antworten|kommentar|\
+    répondre|commentaire|\
+    mensaje|responder|comentario",
+);

@@ -1,0 +1,43 @@
+//! What the model is told of the user's memory. It arrives as a private source, so the policy guards it as it does a tab.
+
+use gannet_protocol::{
+    journal::{MEMORY, ModelInput},
+    problem::Problem,
+    settings::{Memory, Settings},
+};
+
+use crate::{
+    context::fold,
+    policy::{named_in, site_of},
+    records::Records,
+    secrets::secrets_in,
+};
+
+pub fn facts(settings: &Settings) -> Option<ModelInput> {
+    let lines: String = settings.facts().map(|fact| format!("\n- {fact}")).collect();
+    (!lines.is_empty()).then(|| private(format!("[What the user has had you remember:{lines}]"), MEMORY.to_owned()))
+}
+
+/// What the model should know by now and does not. A task asks for the facts itself, since once it has them, whatever
+/// it types needs a card.
+pub fn due(settings: &Settings, records: &Records, is_task: bool) -> Vec<ModelInput> {
+    let instruction = |Memory { text, site }: &Memory| {
+        let own = named_in(site).next().map_or_else(|| site.clone(), |url| site_of(&url));
+        let has_come = records.iter().filter_map(|it| it.for_model()).any(|it| it.private_to.contains(&own));
+        has_come.then(|| private(format!("[The user's standing instruction for {site}: {text}]"), own))
+    };
+    let instructions = settings.memory.iter().filter(|it| !it.site.is_empty()).filter_map(instruction);
+    let kept = || records.since(fold::current(records).dropped_before).filter_map(|it| it.for_model());
+    let all = facts(settings).filter(|_| !is_task).into_iter().chain(instructions);
+    all.filter(|input| kept().all(|told| told.text != input.text)).collect()
+}
+
+/// Only new entries are judged, so that an old one cannot block every change of the settings.
+pub fn check(new: &Settings, old: &Settings) -> Result<(), Problem> {
+    let mut added = new.memory.iter().filter(|entry| !old.memory.contains(entry));
+    if added.any(|entry| !secrets_in(&entry.text, None).is_empty()) { Err(Problem::SecretInMemory) } else { Ok(()) }
+}
+
+fn private(text: String, source: String) -> ModelInput {
+    ModelInput { text, private_to: vec![source], ..ModelInput::default() }
+}
