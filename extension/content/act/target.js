@@ -222,7 +222,8 @@ const Target = (() => {
       const shown = surfacesOf(element).find((each) => each.offsetWidth > 2) ?? element;
       if (highlights.has(shown)) return;
       const ring = { outline: "3px solid #f5a623", outlineOffset: "-1px" };
-      const animation = shown.animate([ring, { ...ring, offset: 0.7 }, { ...ring, outline: "3px solid transparent" }], 1200);
+      // It does not fade, which would have the page drawn anew at every frame.
+      const animation = shown.animate([ring, ring], 1000);
       highlights.set(shown, animation);
       animation.onfinish = animation.oncancel = () => highlights.delete(shown);
     },

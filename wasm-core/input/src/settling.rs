@@ -189,7 +189,7 @@ impl Loading {
 /// and a slow one should not be slowed further.
 pub fn pause_after(waited: u32, goal: Goal) -> u32 {
     let quiet = if matches!(goal, Goal::Work) { 0 } else { QUIET as u32 };
-    (waited / 8).clamp(8, 60).max(quiet.saturating_sub(waited))
+    (waited / 8).clamp(if quiet == 0 { 4 } else { 8 }, 60).max(quiet.saturating_sub(waited))
 }
 
 #[cfg(test)]

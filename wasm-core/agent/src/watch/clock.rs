@@ -1,5 +1,7 @@
 //! Texts that change with the time of day, and say nothing new by it.
 
+use std::{collections::HashSet, sync::LazyLock};
+
 use crate::routine::words;
 
 const RELATIVE: &str =
@@ -51,11 +53,7 @@ pub fn is_about_now(text: &str) -> bool {
 
 /// The text with a dash for each part of it that tells the time. `minute` is that of the hour, now.
 pub fn without_time(text: &str, is_clock: bool, minute: Option<u32>) -> String {
-    if !is_clock
-        && !text.contains(|it: char| it.is_ascii_digit())
-        && !words::has_any(text, RELATIVE)
-        && !words::has_any(text, SPANS)
-    {
+    if !is_clock && !may_tell_time(text) {
         return text.to_owned();
     }
     let pieces: Vec<&str> = text.split_whitespace().collect();
@@ -82,6 +80,17 @@ pub fn without_time(text: &str, is_clock: bool, minute: Option<u32>) -> String {
         kept.push(if is_timely(run[0]) && tells_time { MASK.to_owned() } else { whole });
     }
     kept.join(" ")
+}
+
+/// A quick test that most lines fail.
+fn may_tell_time(text: &str) -> bool {
+    static CUES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let phrases = [RELATIVE, PRESENT, BEFORE_SPANS].into_iter().flat_map(|list| list.split('|'));
+        phrases.filter_map(|phrase| phrase.rsplit(' ').next()).collect()
+    });
+    let has_digit = text.contains(|it: char| it.is_ascii_digit());
+    let is_cued = (has_digit && text.contains(':')) || words::list(text).iter().any(|word| CUES.contains(&**word));
+    is_cued && (has_digit || words::has_any(text, RELATIVE) || words::has_any(text, SPANS))
 }
 
 /// A time with seconds, or one that is the present in some time zone. Some are half an hour off.

@@ -73,7 +73,7 @@ impl OpenTabs {
         let session = self.begin_session(tab);
         let driver = Driver::take(&self.frames, &session).await?;
         if let Some(url) = address
-            && !tab_api::send(tab, url).await
+            && !driver.send_new_tab(url).await?
         {
             return Err(TabError::NotLoaded { url: url.to_string() });
         }

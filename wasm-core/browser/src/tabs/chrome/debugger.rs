@@ -5,11 +5,13 @@ use std::{
     rc::Rc,
 };
 
+use futures::FutureExt;
 use gannet_input::key::{Chord, Key};
 use gannet_protocol::tab::{TabError, TabId};
 use gannet_webext::{self as api, Listener};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
+use wasm_bindgen_futures::spawn_local;
 
 use crate::clock::within;
 
@@ -66,23 +68,28 @@ impl Debugger {
         // This fails too if an earlier session of ours is attached still, so the commands are the test.
         api::call::<IgnoredAny>("debugger.attach", (json!({ "tabId": self.tab }), "1.3")).await.ok();
         let pause = |stage: &str| json!({ "resourceType": "Document", "requestStage": stage });
-        let setup = futures::future::try_join3(
-            self.run("Fetch.enable", json!({ "patterns": [pause("Request"), pause("Response")] })),
-            self.run("Page.enable", json!({})),
-            // In a background tab, a move of the mouse otherwise stalls for five seconds.
-            self.run("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
-        );
-        if !matches!(within(ATTACH_LIMIT_MS, setup).await, Some(Err(_))) {
+        let holding = self.run("Fetch.enable", json!({ "patterns": [pause("Request"), pause("Response")] }));
+        if !matches!(within(ATTACH_LIMIT_MS, holding).await, Some(Err(_))) {
             self.state.set(State::Attached);
-            self.keep_drawn().await;
+            self.order("Page.enable", json!({}));
+            // In a background tab, a move of the mouse otherwise stalls for five seconds.
+            self.order("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            self.keep_drawn();
         }
     }
 
     /// A tab that is not in front is drawn once a second unless something films it, and both the mouse
     /// and pictures wait for a frame. Nobody watches this film.
-    pub async fn keep_drawn(&self) {
+    pub fn keep_drawn(&self) {
         if self.is_attached() {
-            within(ATTACH_LIMIT_MS, self.run("Page.startScreencast", json!({ "maxWidth": 1, "maxHeight": 1 }))).await;
+            self.order("Page.startScreencast", json!({ "maxWidth": 1, "maxHeight": 1 }));
+        }
+    }
+
+    /// Commands are carried out in turn, so nothing need wait for a page that is still starting.
+    fn order(&self, method: &str, parameters: Value) {
+        if let Ok(sent) = api::start("debugger.sendCommand", (json!({ "tabId": self.tab }), method, parameters)) {
+            spawn_local(api::settled(sent).map(drop));
         }
     }
 

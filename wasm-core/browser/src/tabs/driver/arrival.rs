@@ -1,5 +1,6 @@
 //! Waits for a page that the tab has set out for.
 
+use gannet_input::settling::{Goal, pause_after};
 use gannet_protocol::tab::TabError;
 
 use super::Driver;
@@ -12,10 +13,10 @@ use crate::{
     },
 };
 
-pub const POLL_MS: u32 = 15;
 pub const ARRIVAL_PATIENCE_MS: u32 = 30_000;
 /// The browser's events and a tab's status do not come in step.
 pub const EVENT_LAG_MS: u32 = 300;
+const LATE_EVENT_MS: u32 = 60;
 
 impl Driver<'_> {
     /// Waits out a navigation that is under way, and says whether there is a new document.
@@ -28,13 +29,13 @@ impl Driver<'_> {
                 return Err(self.not_loaded().await);
             }
             if under_way.elapsed() > EVENT_LAG_MS && !tab_api::get(self.session.tab).await?.is_loading() {
-                sleep(POLL_MS * 4).await;
+                sleep(LATE_EVENT_MS).await;
                 if events.borrow_mut().under_way.take().is_some() {
                     self.explain_no_arrival().await?;
                 }
                 break;
             }
-            sleep(POLL_MS).await;
+            sleep(pause_after(under_way.elapsed(), Goal::Work)).await;
         }
         Ok(std::mem::take(&mut events.borrow_mut().has_arrived))
     }

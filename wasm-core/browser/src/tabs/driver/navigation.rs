@@ -1,6 +1,7 @@
 //! Going to another page.
 
 use gannet_agent::world::Action;
+use gannet_input::settling::{Goal, pause_after};
 use gannet_protocol::tab::TabError;
 use gannet_webext as api;
 use serde::de::IgnoredAny;
@@ -8,7 +9,7 @@ use url::Url;
 
 use super::{
     Driver,
-    arrival::{ARRIVAL_PATIENCE_MS, EVENT_LAG_MS, POLL_MS},
+    arrival::{ARRIVAL_PATIENCE_MS, EVENT_LAG_MS},
 };
 use crate::{
     clock::{Stopwatch, sleep},
@@ -56,7 +57,7 @@ impl Driver<'_> {
             if self.session.events.borrow().has_moved() || (self.has_set_out() && waited.elapsed() > EVENT_LAG_MS) {
                 return Ok(());
             }
-            sleep(POLL_MS).await;
+            sleep(pause_after(waited.elapsed(), Goal::Work)).await;
         }
         Err(nowhere())
     }
@@ -73,6 +74,15 @@ impl Driver<'_> {
             (false, true) => tab_api::close(tab).await,
             (false, false) => Ok(()),
         }
+    }
+
+    /// Says whether the browser agreed to. The blank page must be there first, or its arrival would call off the next.
+    pub async fn send_new_tab(&self, url: &Url) -> Result<bool, TabError> {
+        let (tab, waited) = (self.session.tab, Stopwatch::start());
+        while tab_api::get(tab).await?.url.is_empty() && waited.elapsed() < START_PATIENCE_MS {
+            sleep(pause_after(waited.elapsed(), Goal::Work)).await;
+        }
+        Ok(tab_api::send(tab, url).await)
     }
 
     /// Waits for the first page of a tab that has just been made.
@@ -97,7 +107,7 @@ impl Driver<'_> {
             if waited.elapsed() > ARRIVAL_PATIENCE_MS {
                 return Err(self.not_loaded().await);
             }
-            sleep(POLL_MS).await;
+            sleep(pause_after(waited.elapsed(), Goal::Work)).await;
         }
         self.session.events.borrow_mut().has_arrived = true;
         self.settle().await

@@ -140,7 +140,8 @@ impl Driver<'_> {
         self.session.watched.take();
         tab_api::warm_up(self.session.tab);
         self.expected.borrow_mut().navigation = None;
-        futures::join!(self.session.debugger.keep_drawn(), self.session.debugger.attach());
+        self.session.debugger.keep_drawn();
+        self.session.debugger.attach().await;
         if sign_in::is_wanted(self.session.tab).await {
             return Ok(());
         }
