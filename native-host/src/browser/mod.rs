@@ -17,7 +17,10 @@ use tokio::time::{sleep, timeout};
 use crate::{
     extension,
     registration::HOST_VARIABLE,
-    relay::{CommandSocket, host::SOCKET_VARIABLE},
+    relay::{
+        CommandSocket,
+        host::{HEADLESS_VARIABLE, SOCKET_VARIABLE},
+    },
     tether::{self, Quit, Tethered},
     web::chromium::Cdp,
 };
@@ -208,7 +211,9 @@ struct Start<'a> {
 impl Start<'_> {
     fn tether(&self, mut browser: tokio::process::Command, quit: Quit) -> io::Result<tokio::process::Command> {
         browser.args(self.launch.headless.then_some("--headless")).args(&self.launch.arguments);
-        browser.envs(self.launch.variables.iter().cloned());
+        browser
+            .envs(self.launch.variables.iter().cloned())
+            .envs(self.launch.headless.then_some((HEADLESS_VARIABLE, "1")));
         browser.env(SOCKET_VARIABLE, self.profile.socket().0.as_str()).env(HOST_VARIABLE, &self.launch.gannet);
         let mut tether = tether::wrap(&self.launch.gannet, &browser, quit);
         let log = self.profile.new_log()?;

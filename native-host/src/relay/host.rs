@@ -16,6 +16,8 @@ use crate::messaging::Channel;
 
 /// Set for a browser that `gannet` starts, whose hosts inherit it.
 pub const SOCKET_VARIABLE: &str = "GANNET_SOCKET";
+/// Set beside it if that browser has no window.
+pub const HEADLESS_VARIABLE: &str = "GANNET_IS_HEADLESS";
 
 pub async fn serve(mut channel: Channel) -> io::Result<()> {
     let Some(opening) = channel.incoming.recv().await else { return Ok(()) };
@@ -31,7 +33,9 @@ pub async fn serve(mut channel: Channel) -> io::Result<()> {
 
 async fn listen(name: &Name, mut channel: Channel) -> io::Result<()> {
     let mut listener = Listener::bind(name)?;
-    channel.outgoing.send(serde_json::to_string(&Listening::Begun)?).await.ok();
+    for news in [Listening::Begun].into_iter().chain(env::var_os(HEADLESS_VARIABLE).map(|_| Listening::Headless)) {
+        channel.outgoing.send(serde_json::to_string(&news)?).await.ok();
+    }
     loop {
         let caller = tokio::select! {
             caller = listener.accept() => caller?,

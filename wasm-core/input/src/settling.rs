@@ -185,11 +185,11 @@ impl Loading {
     }
 }
 
-/// How long to leave between two looks. No page is settled before it has been quiet, most are then,
+/// How long to leave between two looks. A page counts as quiet at its third look at the earliest, most are then,
 /// and a slow one should not be slowed further.
 pub fn pause_after(waited: u32, goal: Goal) -> u32 {
     let quiet = if matches!(goal, Goal::Work) { 0 } else { QUIET as u32 };
-    (waited / 8).clamp(if quiet == 0 { 4 } else { 8 }, 60).max(quiet.saturating_sub(waited))
+    (waited / 8).clamp(if quiet == 0 { 4 } else { 8 }, 60).max(quiet.saturating_sub(waited).min(quiet / 2))
 }
 
 #[cfg(test)]

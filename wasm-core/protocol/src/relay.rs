@@ -29,6 +29,8 @@ pub enum Opening {
 #[serde(rename_all = "snake_case")]
 pub enum Listening {
     Begun,
+    /// `gannet` has started this browser with no window.
+    Headless,
     /// The name of a command's socket.
     Caller(String),
 }

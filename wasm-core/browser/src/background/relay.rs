@@ -10,6 +10,7 @@ use futures::{
     future::{AbortHandle, abortable},
     stream,
 };
+use gannet_agent::world::World;
 use gannet_protocol::{
     host::Purpose,
     relay::{Listening, Opening},
@@ -81,6 +82,7 @@ async fn take_callers(background: &Background, shared: bool) -> bool {
                 background.0.relay.is_launched.set(Some(!shared));
                 background.set_alarm();
             }
+            Listening::Headless => background.0.engine.world().tabs().is_headless.set(true),
             Listening::Caller(caller) => spawn_local(serve_caller(background.clone(), caller)),
         }
     }

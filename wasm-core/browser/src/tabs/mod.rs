@@ -12,7 +12,10 @@ mod reaction;
 mod session;
 mod stuck;
 
-use std::{cell::RefCell, collections::HashMap};
+use std::{
+    cell::{Cell, RefCell},
+    collections::HashMap,
+};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use gannet_agent::world::{Action, Dialog, Inspection, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs};
@@ -48,6 +51,8 @@ use crate::{
 #[derive(Default)]
 pub struct BrowserTabs {
     open: OpenTabs,
+    /// A command has started this browser with no window, so nobody has a focus to lose.
+    pub is_headless: Cell<bool>,
     /// The address at which each tab last let us in.
     last_entered: RefCell<HashMap<TabId, Url>>,
 }
@@ -74,17 +79,22 @@ impl Tabs for BrowserTabs {
 
     async fn open(&self, url: &Url, beside: Option<TabId>, is_hurried: bool) -> Result<Tab, TabError> {
         // Behind a blank tab, nobody would see the task, and there is no focus worth keeping.
-        let tab = tab_api::create(beside.is_none() && tab_api::is_blank_in_front().await, beside).await?;
+        let in_front = self.is_headless.get() || (beside.is_none() && tab_api::is_blank_in_front().await);
+        let session = self.open.create(in_front, beside).await?;
+        let tab = session.tab;
         departures::bind(tab, url);
-        self.open.begin_session(tab).is_hurried.set(is_hurried);
+        session.is_hurried.set(is_hurried);
+        session.debugger.is_in_view.set(self.is_headless.get());
         let loaded = self.open.load(tab, url).await;
         self.hurry(tab, false);
         loaded
     }
 
     async fn show(&self, url: &Url) -> Result<Tab, TabError> {
-        let tab = tab_api::create(true, None).await?;
-        self.open.begin_session(tab).debugger.forbid();
+        let session = self.open.create(true, None).await?;
+        let tab = session.tab;
+        session.debugger.forbid();
+        drop(session);
         let shown = self.open.load(tab, url).await;
         self.release(tab).await;
         shown

@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
+use futures::future::join_all;
 use gannet_protocol::tab::{Tab, TabError, TabId};
 use url::Url;
 
@@ -25,6 +26,14 @@ impl OpenTabs {
 
     pub fn begin_session(&self, tab: TabId) -> Rc<Session> {
         self.sessions.borrow_mut().entry(tab).or_insert_with(|| Rc::new(Session::new(tab))).clone()
+    }
+
+    /// Opens a blank tab. One that comes `in_front` takes the view from the others.
+    pub async fn create(&self, in_front: bool, beside: Option<TabId>) -> Result<Rc<Session>, TabError> {
+        let loses_view = |session: &&Rc<Session>| in_front && session.debugger.is_in_view.take();
+        let behind: Vec<_> = self.sessions.borrow().values().filter(loses_view).cloned().collect();
+        let filming = join_all(behind.iter().map(|session| session.debugger.keep_drawn()));
+        Ok(self.begin_session(futures::join!(tab_api::create(in_front, beside), filming).0?))
     }
 
     pub async fn minding_dialogs<T>(
@@ -73,7 +82,7 @@ impl OpenTabs {
         let session = self.begin_session(tab);
         let driver = Driver::take(&self.frames, &session).await?;
         if let Some(url) = address
-            && !driver.send_new_tab(url).await?
+            && !tab_api::send(tab, url).await
         {
             return Err(TabError::NotLoaded { url: url.to_string() });
         }

@@ -5,13 +5,11 @@ use std::{
     rc::Rc,
 };
 
-use futures::FutureExt;
 use gannet_input::key::{Chord, Key};
 use gannet_protocol::tab::{TabError, TabId};
 use gannet_webext::{self as api, Listener};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
-use wasm_bindgen_futures::spawn_local;
 
 use crate::clock::within;
 
@@ -20,6 +18,8 @@ pub struct Debugger {
     state: Rc<Cell<State>>,
     /// The debugger's own name for it.
     pub top_frame: Rc<RefCell<String>>,
+    /// Its tab is known to be in front, and to stay there.
+    pub is_in_view: Cell<bool>,
     _listener: Listener,
 }
 
@@ -46,7 +46,7 @@ impl Debugger {
                 }
             }
         });
-        Self { tab, state, top_frame: Rc::default(), _listener: on_detach }
+        Self { tab, state, top_frame: Rc::default(), is_in_view: Cell::new(false), _listener: on_detach }
     }
 
     pub fn is_attached(&self) -> bool {
@@ -62,34 +62,30 @@ impl Debugger {
         if self.state.get() != State::Detached || !api::has_debugger() {
             return;
         }
-        let targets = targets().await;
+        // This fails too if an earlier session of ours is attached still, so the commands are the test.
+        let attaching = api::call::<IgnoredAny>("debugger.attach", (json!({ "tabId": self.tab }), "1.3"));
+        let (targets, _) = futures::join!(targets(), attaching);
         let own = targets.iter().find(|target| target["tabId"] == self.tab && target["type"] == "page");
         self.top_frame.replace(own.and_then(|target| target["id"].as_str()).unwrap_or_default().to_owned());
-        // This fails too if an earlier session of ours is attached still, so the commands are the test.
-        api::call::<IgnoredAny>("debugger.attach", (json!({ "tabId": self.tab }), "1.3")).await.ok();
+        // The page must have answered before it is sent anywhere, or Chromium may call that off.
         let pause = |stage: &str| json!({ "resourceType": "Document", "requestStage": stage });
-        let holding = self.run("Fetch.enable", json!({ "patterns": [pause("Request"), pause("Response")] }));
-        if !matches!(within(ATTACH_LIMIT_MS, holding).await, Some(Err(_))) {
-            self.state.set(State::Attached);
-            self.order("Page.enable", json!({}));
+        let setup = futures::future::try_join3(
+            self.run("Fetch.enable", json!({ "patterns": [pause("Request"), pause("Response")] })),
+            self.run("Page.enable", json!({})),
             // In a background tab, a move of the mouse otherwise stalls for five seconds.
-            self.order("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-            self.keep_drawn();
+            self.run("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+        );
+        if !matches!(within(ATTACH_LIMIT_MS, setup).await, Some(Err(_))) {
+            self.state.set(State::Attached);
+            self.keep_drawn().await;
         }
     }
 
     /// A tab that is not in front is drawn once a second unless something films it, and both the mouse
     /// and pictures wait for a frame. Nobody watches this film.
-    pub fn keep_drawn(&self) {
-        if self.is_attached() {
-            self.order("Page.startScreencast", json!({ "maxWidth": 1, "maxHeight": 1 }));
-        }
-    }
-
-    /// Commands are carried out in turn, so nothing need wait for a page that is still starting.
-    fn order(&self, method: &str, parameters: Value) {
-        if let Ok(sent) = api::start("debugger.sendCommand", (json!({ "tabId": self.tab }), method, parameters)) {
-            spawn_local(api::settled(sent).map(drop));
+    pub async fn keep_drawn(&self) {
+        if self.is_attached() && !self.is_in_view.get() {
+            within(ATTACH_LIMIT_MS, self.run("Page.startScreencast", json!({ "maxWidth": 1, "maxHeight": 1 }))).await;
         }
     }
 

@@ -76,15 +76,6 @@ impl Driver<'_> {
         }
     }
 
-    /// Says whether the browser agreed to. The blank page must be there first, or its arrival would call off the next.
-    pub async fn send_new_tab(&self, url: &Url) -> Result<bool, TabError> {
-        let (tab, waited) = (self.session.tab, Stopwatch::start());
-        while tab_api::get(tab).await?.url.is_empty() && waited.elapsed() < START_PATIENCE_MS {
-            sleep(pause_after(waited.elapsed(), Goal::Work)).await;
-        }
-        Ok(tab_api::send(tab, url).await)
-    }
-
     /// Waits for the first page of a tab that has just been made.
     pub async fn await_first_page(&self) -> Result<(), TabError> {
         let waited = Stopwatch::start();

@@ -140,8 +140,7 @@ impl Driver<'_> {
         self.session.watched.take();
         tab_api::warm_up(self.session.tab);
         self.expected.borrow_mut().navigation = None;
-        self.session.debugger.keep_drawn();
-        self.session.debugger.attach().await;
+        futures::join!(self.session.debugger.keep_drawn(), self.session.debugger.attach());
         if sign_in::is_wanted(self.session.tab).await {
             return Ok(());
         }
