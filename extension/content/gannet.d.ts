@@ -47,7 +47,7 @@ interface Gannet {
     begin(): void;
     /** Tell of each element that can be seen, in the page's order, since only such a one opens anything. */
     noteShown(element: Element): void;
-    isShut(element: Element, style: CSSStyleDeclaration): boolean;
+    isShut(element: Element, style: CSSStyleDeclaration, display: string): boolean;
     /** For an element that is transparent or invisible. */
     fadesIn(element: Element, style: CSSStyleDeclaration): boolean;
   };

@@ -114,12 +114,12 @@
   /** @param {Setting} setting @param {CSSStyleDeclaration} style */
   function applyStyle(setting, style) {
     const mayReveal = setting.purpose === "read" && !((setting.parent?.flags ?? 0) & INVISIBLE);
-    if (mayReveal && gannet.panels.isShut(setting.element, style)) {
+    const { display } = style;
+    if (mayReveal && gannet.panels.isShut(setting.element, style, display)) {
       setting.flags |= BLOCK | COLLAPSED;
       setting.isUnveiled ||= style.visibility !== "visible";
       return;
     }
-    const { display } = style;
     const isInline = display === "inline" || display === "contents" || display === "math" || display.startsWith("ruby");
     if (!isInline && display !== "none") setting.flags |= display.startsWith("inline") ? BOXED : BLOCK;
     if (setting.flags & ON_HOVER ? display !== "none" : awaitsHover(setting, style, display)) {

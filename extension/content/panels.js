@@ -8,8 +8,10 @@
   const OPENS_OTHER = `[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], input,
     [data-toggle]:not([data-toggle=collapse], [data-toggle=tab], [data-toggle=pill]),
     [data-bs-toggle]:not([data-bs-toggle=collapse], [data-bs-toggle=tab], [data-bs-toggle=pill])`;
-  const NO_PANEL = "dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip], nav, nav *, header *";
-  const PANEL_CLASS = /(?:^|[\s_-])(?:accordion|collaps(?:e|[ai]ble)|faq|spoiler|tabs?)[_-]{0,2}(?:answer|body|content|pane|panel)(?:$|\s)/i;
+  const NO_PANEL = "dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip], nav, nav *, header, header *";
+  const PANEL_CLASS = /(?:^|[\s_-])(?:accordion|collaps(?:e|[ai]ble)|expander|faq|spoiler|tabs?)[_-]{0,2}(?:item[_-]{0,2})?(?:answer|body|content|pane|panel|text)(?:$|\s)/i;
+  /** What stands after a text that is cut short. */
+  const MORE = /^\P{L}*(?:(?:read|show|see|view) more|читать далее|показать ещё|подробнее|mehr anzeigen|weiterlesen|voir plus|lire la suite|(?:ver|leer) más)\P{L}*$/iu;
   const NOTICE = "[role=alert], [role=status], [role=dialog], [role=tooltip], [aria-live]";
   const NOTICE_CLASS = /(?:^|[\s_-])(?:alert|error|modal|notification|popup|snackbar|toast|tooltip)(?:$|[\s_-])/i;
   const REVEAL_CLASS = /(?:^|[\s_-])(?:animate|animated|fade|reveal|wow)(?:$|[\s_-])/i;
@@ -28,6 +30,17 @@
     return [...ids.map((id) => document.getElementById(id)), next];
   }
 
+  /**
+   * "Read more" follows it, or the paragraph that it ends.
+   * @param {Element} element
+   */
+  function isRestOfText({ nextElementSibling, parentElement: parent }) {
+    const control = nextElementSibling ?? parent?.nextElementSibling ?? parent?.parentElement?.nextElementSibling;
+    if (!control || control.childElementCount > 4) return false;
+    const words = document.createTreeWalker(control, NodeFilter.SHOW_TEXT, (text) => (/\p{L}/u.test(String(text.nodeValue)) ? 1 : 3));
+    return MORE.test(words.nextNode()?.nodeValue ?? "");
+  }
+
   gannet.panels = {
     begin() {
       [offered, openers] = [new Set(), new Set(document.querySelectorAll(`${OPENERS}, ${NAMED_SO}`))];
@@ -38,11 +51,11 @@
       for (const panel of panelsOf(element)) if (panel) offered.add(panel);
     },
 
-    isShut(element, style) {
+    isShut(element, style, display) {
       const isPanel = offered.has(element) || element.role === "tabpanel" || PANEL_CLASS.test(String(element.className));
-      if (!isPanel || element.matches(NO_PANEL) || style.position === "fixed") return false;
+      if (!(isPanel || (display === "none" && isRestOfText(element))) || element.matches(NO_PANEL) || style.position === "fixed") return false;
       const isFaded = style.visibility !== "visible" || style.opacity === "0";
-      return style.display === "none" || isFaded || element.getBoundingClientRect().height <= 1;
+      return display === "none" || isFaded || element.getBoundingClientRect().height <= 1;
     },
 
     fadesIn(element, style) {

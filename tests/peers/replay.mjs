@@ -38,7 +38,7 @@ export async function replay(rig) {
 
     const open = await race(
       { ours: () => call("routine", { action: "run", name }), theirs: () => script(browser, chore, url) },
-      { rounds: 7 },
+      { rounds: 15 },
     );
     const options = [...rig.gannetOptions(url), "--profile", join(rig.home, `profile-${index}`)];
     const whole = await race(

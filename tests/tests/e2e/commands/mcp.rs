@@ -89,6 +89,7 @@ async fn a_program_records_a_routine_and_its_user_is_asked_at_each_run() -> Resu
     assert!(client.text("routine", schedule.clone()).await?.contains("fri at 9:00"));
 
     let file = client.text("routine", json!({"action": "export", "name": "Write"})).await?.replace("Ahoy", "Avast");
+    let file: String = file.lines().filter(|line| !line.contains("data-")).collect();
     let edited = client.text("routine", json!({"action": "import", "name": "Write", "file": file})).await?;
     assert!(edited.contains("message = Avast"), "{edited}");
 

@@ -191,6 +191,20 @@ fn a_closed_panel_is_read_if_something_in_sight_opens_it() {
 }
 
 #[test]
+fn the_rest_of_a_text_is_read_if_read_more_follows() {
+    check("", "<p>Cut <span hidden>shown</span><a>+ Show more</a><p hidden>gone</p><a>Read more about us</a>");
+    check("", "<div class=accordion_item-text hidden>shown</div>");
+}
+
+#[test]
+fn most_of_a_page_is_read_if_it_waits_for_its_script() {
+    let page = |word: &str, script| format!("<p>Menu<div class=a>{}</div>{script}", format!("<b>{word}</b> ").repeat(99));
+    check(".a{opacity:0}", &page("shown", "<script>start()</script>"));
+    check(".a{opacity:0}", &page("gone", ""));
+    check(".a{opacity:0;position:fixed}", &page("gone", "<script>start()</script>"));
+}
+
+#[test]
 fn what_fades_in_is_read_and_what_is_only_transparent_is_not() {
     let css = ".a{opacity:0;transition:opacity 1s}.wow{visibility:hidden}[data-aos]{opacity:0}.b{position:absolute}";
     check(css, "<p class=a>shown<p class=wow>shown<p data-aos=fade-up>shown<p style=opacity:0>gone<p class='a b'>gone");

@@ -102,10 +102,12 @@ fn cascade(node: Node, parent: Style, sheet: &mut Sheet) -> Style {
 fn revealed(node: Node, style: Style, panels: &Panels) -> Style {
     let faded = Style::HIDDEN | Style::TRANSPARENT;
     let shut = faded | Style::NONE | Style::NO_HEIGHT;
-    if style.intersects(shut) && !style.contains(Style::FIXED) && panels.has(node) {
+    if style.intersects(shut) && !style.contains(Style::FIXED) && panels.has(node, style) {
         (style - shut) | Style::BLOCK
     } else if style.intersects(faded) && panels::fades_in(node, style) {
         style - faded
+    } else if style.intersects(faded | Style::NO_HEIGHT) && panels.is_curtained(node, style) {
+        style - faded - Style::NO_HEIGHT
     } else {
         style
     }

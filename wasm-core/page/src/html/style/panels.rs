@@ -1,13 +1,16 @@
 //! Knows the text that is hidden only until a person opens it or scrolls to it. `content/panels.js` has the
 //! same rules for a page in a browser.
 
-use std::collections::HashSet;
+use std::{cell::OnceCell, collections::HashSet};
 
 use super::declarations::Style;
-use crate::document::{Node, name};
+use crate::document::{Document, Node, name};
 
-const KINDS: [&str; 8] = ["accordion", "collapse", "collapsible", "collapsable", "faq", "spoiler", "tabs", "tab"];
-const PARTS: [&str; 5] = ["answer", "body", "content", "pane", "panel"];
+const KINDS: [&str; 9] = ["accordion", "collapse", "collapsible", "collapsable", "expander", "faq", "spoiler", "tabs", "tab"];
+const PARTS: [&str; 6] = ["answer", "body", "content", "pane", "panel", "text"];
+/// What stands after a text that is cut short.
+const MORE: &str = "read more|show more|see more|view more|читать далее|показать ещё|подробнее|mehr anzeigen|weiterlesen|\
+    voir plus|lire la suite|ver más|leer más";
 /// These fade in when something happens, which it has not.
 const NOTICES: [&str; 8] = ["alert", "error", "modal", "notification", "popup", "snackbar", "toast", "tooltip"];
 const REVEALS: [&str; 5] = ["animate", "animated", "fade", "reveal", "wow"];
@@ -17,6 +20,8 @@ const REVEALS: [&str; 5] = ["animate", "animated", "fade", "reveal", "wow"];
 pub struct Panels<'d> {
     ids: HashSet<&'d str>,
     indexes: HashSet<usize>,
+    /// For each node, the bytes of text before it. Empty for a page with no script.
+    text_before: OnceCell<Vec<usize>>,
 }
 
 impl<'d> Panels<'d> {
@@ -41,17 +46,51 @@ impl<'d> Panels<'d> {
         self.indexes.extend(next.filter(|_| is_closed).map(Node::index));
     }
 
-    pub fn has(&self, node: Node) -> bool {
+    /// Most of a page, which its script will show once it has started.
+    pub fn is_curtained(&self, node: Node, style: Style) -> bool {
+        const FEWEST_NODES: usize = 200;
+        if node.end() - node.index() < FEWEST_NODES || style.intersects(Style::POSITIONED) || is_in_frame(node) {
+            return false;
+        }
+        let before = self.text_before.get_or_init(|| text_before(node.document()));
+        before.last().is_some_and(|all| (before[node.end()] - before[node.index()]) * 2 > *all)
+    }
+
+    pub fn has(&self, node: Node, style: Style) -> bool {
         let role = node.attribute(&name!("role")).unwrap_or_default();
         let is_panel = self.indexes.contains(&node.index())
             || node.attribute(&name!("id")).is_some_and(|id| self.ids.contains(id))
             || role == "tabpanel"
-            || node.classes().any(is_panel_class);
+            || node.classes().any(is_panel_class)
+            || (style.contains(Style::NONE) && is_rest_of_a_text(node));
         is_panel
-            && !matches!(node.tag_name(), "dialog" | "nav" | "script" | "style" | "template" | "noscript")
+            && !matches!(node.tag_name(), "dialog" | "script" | "style" | "template" | "noscript")
             && !matches!(role, "dialog" | "alertdialog" | "menu" | "listbox" | "tooltip")
-            && !node.ancestors().any(|outer| matches!(outer.tag_name(), "nav" | "header"))
+            && !is_in_frame(node)
     }
+}
+
+fn is_in_frame(node: Node) -> bool {
+    std::iter::once(node).chain(node.ancestors()).any(|outer| matches!(outer.tag_name(), "nav" | "header"))
+}
+
+fn text_before(document: &Document) -> Vec<usize> {
+    let is_words = |node: &Node| node.parent().is_some_and(|it| !matches!(it.tag_name(), "script" | "style"));
+    let sizes = document.nodes().map(|node| node.text().filter(|_| is_words(&node)).map_or(0, |it| it.trim_ascii().len()));
+    let sums = std::iter::once(0).chain(sizes).scan(0, |sum, size| Some(*sum + size).inspect(|next| *sum = *next));
+    if document.nodes().any(|node| node.is(&name!("script"))) { sums.collect() } else { Vec::new() }
+}
+
+/// "Read more" follows it, or the paragraph that it ends.
+fn is_rest_of_a_text(node: Node) -> bool {
+    const MOST_NODES: usize = 12;
+    let says_more = |control: Node| {
+        let texts = (control.end() - control.index() <= MOST_NODES).then(|| control.descendants().filter_map(Node::text));
+        let words = texts.into_iter().flatten().find(|text| text.contains(char::is_alphabetic)).unwrap_or_default();
+        let words = words.trim_matches(|it: char| !it.is_alphabetic()).to_lowercase();
+        MORE.split('|').any(|more| more == words)
+    };
+    std::iter::once(node).chain(node.ancestors().take(2)).find_map(next_element).is_some_and(says_more)
 }
 
 pub fn fades_in(node: Node, style: Style) -> bool {
@@ -74,11 +113,12 @@ fn has_class_word(node: Node, words: &[&str]) -> bool {
     own.any(|own| words.iter().any(|word| own.eq_ignore_ascii_case(word)))
 }
 
-/// Such as `tab-pane`, `faq__answer` or `accordionBody`.
+/// Such as `tab-pane`, `faq__answer`, `accordionBody` or `accordion-item-text`.
 fn is_panel_class(class: &str) -> bool {
     let class = class.to_ascii_lowercase();
     let Some(rest) = PARTS.iter().find_map(|part| class.strip_suffix(part)) else { return false };
-    let mut starts = KINDS.iter().filter_map(|kind| rest.trim_end_matches(['-', '_']).strip_suffix(kind));
+    let rest = rest.trim_end_matches(['-', '_']).trim_end_matches("item").trim_end_matches(['-', '_']);
+    let mut starts = KINDS.iter().filter_map(|kind| rest.strip_suffix(kind));
     starts.any(|start| start.is_empty() || start.ends_with(['-', '_']))
 }
 
