@@ -1,13 +1,14 @@
 //! Runs the capture script in each of a page's frames, where the page's own scripts cannot touch it.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use chromiumoxide::cdp::{
     browser_protocol::{
-        dom::DescribeNodeParams,
-        page::{CreateIsolatedWorldParams, FrameId},
+        dom::{DescribeNodeParams, ResolveNodeParams},
+        dom_snapshot::{CaptureSnapshotParams, StringIndex},
+        page::{CreateIsolatedWorldParams, FrameId, SearchInResourceParams},
     },
-    js_protocol::runtime::{EvaluateParams, ExecutionContextId, RemoteObject},
+    js_protocol::runtime::{CallFunctionOnParams, EvaluateParams, ExecutionContextId, RemoteObject},
 };
 use gannet_page::{
     Document, Handle,
@@ -22,6 +23,7 @@ use crate::web::chromium::Cdp;
 
 /// Beyond this many, frames are advertisements.
 const MAX_FRAMES: usize = 30;
+const MAX_SHADOWS: usize = 500;
 
 pub async fn document(page: &Cdp, top_frame: FrameId, purpose: Purpose) -> Result<Document, WebError> {
     let (top, world) = World::capture(page, top_frame, purpose).await?;
@@ -65,7 +67,8 @@ impl<'p> World<'p> {
     }
 
     async fn capture(page: &'p Cdp, frame: FrameId, purpose: Purpose) -> Result<(Frame, Self), WebError> {
-        let world = Self::new(page, frame).await?;
+        let world = Self::new(page, frame.clone()).await?;
+        world.open_declared_shadows(frame).await;
         let mut flat = String::new();
         let mut taking = Taking::default();
         while let Some((rulings, may_ask)) = taking.next_call(&flat) {
@@ -75,6 +78,30 @@ impl<'p> World<'p> {
         }
         let frame = Frame::decode(&flat);
         Ok((frame.map_err(|error| WebError::Unreadable { reason: error.to_string() })?, world))
+    }
+
+    /// `watch.js` opens the closed shadow roots that scripts make. Only the debugger reaches those in the HTML.
+    async fn open_declared_shadows(self, frame: FrameId) -> Option<()> {
+        const OPEN: &str = "function () { const root = this.getRootNode(); root.host.openOrClosedShadowRoot = root; }";
+        let url = self.evaluate("document.URL".to_owned()).await.ok()?.value?;
+        let search = SearchInResourceParams::new(frame.clone(), url.as_str()?, "shadowrootmode");
+        self.page.call(search).await.ok()?.result.first()?;
+
+        let snapshot = self.page.call(CaptureSnapshotParams::new(Vec::new())).await.ok()?;
+        let text =
+            |index: &StringIndex| snapshot.strings.get(usize::try_from(*index.inner()).ok()?).map(String::as_str);
+        let nodes = &snapshot.documents.iter().find(|it| text(&it.frame_id) == Some(frame.as_ref()))?.nodes;
+        let (kinds, parents) = (nodes.shadow_root_type.as_ref()?, nodes.parent_index.as_ref()?);
+        let closed = kinds.index.iter().zip(&kinds.value).filter(|(_, kind)| text(kind) == Some("closed"));
+        // One child of each parent is enough.
+        let children: BTreeMap<_, _> = closed.map(|(&at, _)| (parents.get(at as usize), at as usize)).collect();
+        for at in children.into_values().take(MAX_SHADOWS) {
+            let backend_node_id = nodes.backend_node_id.as_ref()?.get(at).copied();
+            let node = ResolveNodeParams { backend_node_id, execution_context_id: Some(self.id), ..Default::default() };
+            let object_id = self.page.call(node).await.ok()?.object.object_id;
+            self.page.call(CallFunctionOnParams { object_id, ..CallFunctionOnParams::new(OPEN) }).await.ok()?;
+        }
+        Some(())
     }
 
     async fn enter(self, owner: Handle, purpose: Purpose) -> Option<(Frame, Self)> {

@@ -51,7 +51,7 @@
     document.getAnimations().length === 0 &&
     !hasLateScripts();
 
-  // Outside an extension, the capture has no other way into a closed shadow root.
+  // Outside an extension, the capture has no quicker way into a closed shadow root.
   wrap(Element.prototype, "attachShadow", (original, host, [options]) => {
     const root = original.call(host, { ...options, mode: "open" });
     roots.push(root);

@@ -43,6 +43,16 @@ async fn the_commands_see_what_scripts_build_in_frames_and_shadow_roots() -> Res
 }
 
 #[tokio::test]
+async fn a_closed_shadow_root_in_the_html_is_rendered_too() -> Result<()> {
+    let page = "<div><template shadowrootmode=closed><p>Outer <slot></slot></p>
+        <span><template shadowrootmode=closed>Inner</template></span></template>slotted</div>";
+    let (site, gannet) = (Site::pages([("/", page)])?, Gannet::new()?);
+    let read = on_page(&gannet, &["read", "--render", "always"], &site, "/").await?.success()?;
+    assert!(read.contains("Outer slotted") && read.contains("Inner"), "{read}");
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_page_reaches_an_unlisted_server_by_no_route() -> Result<()> {
     let (other, udp) = (Site::pages([("/", "")])?, UdpSocket::bind("127.0.0.1:0")?);
     let site = Site::answering(|visit| match (visit.path.as_str(), visit.parameter("to")) {

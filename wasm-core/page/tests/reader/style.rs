@@ -198,7 +198,8 @@ fn the_rest_of_a_text_is_read_if_read_more_follows() {
 
 #[test]
 fn most_of_a_page_is_read_if_it_waits_for_its_script() {
-    let page = |word: &str, script| format!("<p>Menu<div class=a>{}</div>{script}", format!("<b>{word}</b> ").repeat(99));
+    let page =
+        |word: &str, script| format!("<p>Menu<div class=a>{}</div>{script}", format!("<b>{word}</b> ").repeat(99));
     check(".a{opacity:0}", &page("shown", "<script>start()</script>"));
     check(".a{opacity:0}", &page("gone", ""));
     check(".a{opacity:0;position:fixed}", &page("gone", "<script>start()</script>"));

@@ -6,7 +6,8 @@ use std::{cell::OnceCell, collections::HashSet};
 use super::declarations::Style;
 use crate::document::{Document, Node, name};
 
-const KINDS: [&str; 9] = ["accordion", "collapse", "collapsible", "collapsable", "expander", "faq", "spoiler", "tabs", "tab"];
+const KINDS: [&str; 9] =
+    ["accordion", "collapse", "collapsible", "collapsable", "expander", "faq", "spoiler", "tabs", "tab"];
 const PARTS: [&str; 6] = ["answer", "body", "content", "pane", "panel", "text"];
 /// What stands after a text that is cut short.
 const MORE: &str = "read more|show more|see more|view more|читать далее|показать ещё|подробнее|mehr anzeigen|weiterlesen|\
@@ -76,7 +77,8 @@ fn is_in_frame(node: Node) -> bool {
 
 fn text_before(document: &Document) -> Vec<usize> {
     let is_words = |node: &Node| node.parent().is_some_and(|it| !matches!(it.tag_name(), "script" | "style"));
-    let sizes = document.nodes().map(|node| node.text().filter(|_| is_words(&node)).map_or(0, |it| it.trim_ascii().len()));
+    let sizes =
+        document.nodes().map(|node| node.text().filter(|_| is_words(&node)).map_or(0, |it| it.trim_ascii().len()));
     let sums = std::iter::once(0).chain(sizes).scan(0, |sum, size| Some(*sum + size).inspect(|next| *sum = *next));
     if document.nodes().any(|node| node.is(&name!("script"))) { sums.collect() } else { Vec::new() }
 }
@@ -85,7 +87,8 @@ fn text_before(document: &Document) -> Vec<usize> {
 fn is_rest_of_a_text(node: Node) -> bool {
     const MOST_NODES: usize = 12;
     let says_more = |control: Node| {
-        let texts = (control.end() - control.index() <= MOST_NODES).then(|| control.descendants().filter_map(Node::text));
+        let texts =
+            (control.end() - control.index() <= MOST_NODES).then(|| control.descendants().filter_map(Node::text));
         let words = texts.into_iter().flatten().find(|text| text.contains(char::is_alphabetic)).unwrap_or_default();
         let words = words.trim_matches(|it: char| !it.is_alphabetic()).to_lowercase();
         MORE.split('|').any(|more| more == words)
