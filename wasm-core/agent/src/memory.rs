@@ -13,9 +13,11 @@ use crate::{
     secrets::secrets_in,
 };
 
+const FORGOTTEN: &str = "[The user has deleted all that they had you remember. Do not go by it.]";
+
 pub fn facts(settings: &Settings) -> Option<ModelInput> {
     let lines: String = settings.facts().map(|fact| format!("\n- {fact}")).collect();
-    (!lines.is_empty()).then(|| private(format!("[What the user has had you remember:{lines}]"), MEMORY.to_owned()))
+    (!lines.is_empty()).then(|| private(format!("[What the user has had you remember, as of now:{lines}]"), MEMORY.to_owned()))
 }
 
 /// What the model should know by now and does not. A task asks for the facts itself, since once it has them, whatever
@@ -28,8 +30,10 @@ pub fn due(settings: &Settings, records: &Records, is_task: bool) -> Vec<ModelIn
     };
     let instructions = settings.memory.iter().filter(|it| !it.site.is_empty()).filter_map(instruction);
     let kept = || records.since(fold::current(records).dropped_before).filter_map(|it| it.for_model());
-    let all = facts(settings).filter(|_| !is_task).into_iter().chain(instructions);
-    all.filter(|input| kept().all(|told| told.text != input.text)).collect()
+    let told = kept().rfind(|it| it.private_to == [MEMORY]).map(|it| &it.text);
+    let facts = facts(settings).or_else(|| told.map(|_| private(FORGOTTEN.to_owned(), MEMORY.to_owned())));
+    let facts = facts.filter(|facts| !is_task && told != Some(&facts.text));
+    facts.into_iter().chain(instructions.filter(|input| kept().all(|it| it.text != input.text))).collect()
 }
 
 /// Only new entries are judged, so that an old one cannot block every change of the settings.

@@ -128,7 +128,7 @@ impl<'j> Scope<'j> {
     }
 
     pub fn possible_sources_of(&self, text: &str) -> BTreeSet<&'j str> {
-        // A model that has read nothing but the memory follows the user alone.
+        // "Weather near me" needs no card, until a page has had its say.
         let is_untouched = self.private_sources().eq([MEMORY]) && !self.has_read_the_web();
         if is_untouched { BTreeSet::new() } else { provenance::possible_sources(self.records, &self.files, text) }
     }

@@ -119,10 +119,11 @@ fn after_name<'t>(before: &str, name: &str, rest: &'t str) -> Option<&'t str> {
     let start = signed.or(joined).map_or(rest, |start| after_sign(start).unwrap_or(start));
     let Value { text, is_quoted, rest: later } = value(start)?;
     let is_introduced = signed.or(joined).is_some();
+    let has_own_line = !is_doubtful && before.ends_with('\n');
     let clause = start.trim_start().split(['\n', ',']).next()?.split(". ").next()?.trim_end_matches(['.', ' ']);
     if signed.is_some()
         && !is_quoted
-        && (name.eq_ignore_ascii_case("passphrase") || (!is_doubtful && is_phrase(clause)))
+        && (name.eq_ignore_ascii_case("passphrase") || (has_own_line && is_phrase(clause)))
     {
         return Some(clause);
     }
@@ -284,8 +285,8 @@ mod tests {
             ("My PIN code is 4821", "4821"),
             ("пин-код 4821", "4821"),
             ("login: ann pass: walnut", "walnut"),
-            ("password: correct horse battery", "correct horse battery"),
-            ("password: walnut open my orders", "walnut"),
+            ("Log in\npassword: correct horse battery", "correct horse battery"),
+            ("password: walnut download latest invoice", "walnut"),
             ("Use Tern-42 as the password", "Tern-42"),
             ("my password is walnut so log in", "walnut"),
             ("мой пароль это солнышко", "солнышко"),

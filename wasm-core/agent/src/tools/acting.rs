@@ -25,13 +25,13 @@ use crate::{
 };
 
 /// For a page whose price never stands still.
-const MOST_CARDS: usize = 6;
+const MOST_TRIES: usize = 6;
 
 impl<W: World> Tools<W> {
     /// The page goes on while a card is open or its control is awaited, so the input is then judged again.
     pub(super) async fn input(&self, mut resolved: ResolvedInput, call: &Call) -> Performed {
         self.enter_current_tab().await?;
-        for _ in 0..MOST_CARDS {
+        for _ in 0..MOST_TRIES {
             let approvals = self.gate.approvals();
             let Some(target) = self.clear_input(&resolved, call).await? else {
                 return self.show_afresh("The frame is now shown.").await.map(outcome);
@@ -54,7 +54,7 @@ impl<W: World> Tools<W> {
     fn must_judge_again(&self, earlier_approvals: usize) -> Result<bool, TabError> {
         match self.gate.approvals() {
             approvals if approvals == earlier_approvals => Ok(false),
-            ..MOST_CARDS => Ok(true),
+            ..MOST_TRIES => Ok(true),
             _ => Err(TabError::refused("the page changed each time that the user was asked, so nothing was done")),
         }
     }
@@ -234,7 +234,9 @@ fn deed_in(call: &Call, target: &Target) -> Option<Words> {
     match call {
         Call::Select { option, .. } if target.role == "select" && is_option(option) => Some(on_target(option)),
         Call::Press { key, .. } if !target.takes_text() && target.kind != TargetKind::Choice => {
-            key_of(key).filter(|key| matches!(&*key.key, "Delete" | "Backspace")).map(|_| on_target("Delete"))
+            // Backspace also takes back a letter in a game or a calculator.
+            let is_entry = matches!(&*target.role, "row" | "tr" | "li" | "listitem" | "treeitem" | "gridcell");
+            key_of(key).filter(|it| it.key == "Delete" || (it.key == "Backspace" && is_entry)).map(|_| on_target("Delete"))
         }
         _ => None,
     }

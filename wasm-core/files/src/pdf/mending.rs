@@ -25,11 +25,11 @@ pub fn mend(pdf: &mut Document) {
         let content = form.get_plain_content().unwrap_or_default();
         let matrix = form.dict.get(b"Matrix").and_then(Object::as_array).ok().filter(|it| it.len() == 6);
         let placing = Content { operations: Vec::from_iter(matrix.map(|it| Operation::new("cm", it.clone()))) };
-        let content = rewritten(&content).unwrap_or(content);
+        let content = rewritten(&content, true).unwrap_or(content);
         form.set_plain_content([placing.encode().unwrap_or_default(), content].join(&b'\n'));
     }
     for page in pdf.get_pages().into_values() {
-        if let Some(content) = pdf.get_page_content(page).ok().and_then(|content| rewritten(&content)) {
+        if let Some(content) = pdf.get_page_content(page).ok().and_then(|content| rewritten(&content, false)) {
             let stream = pdf.add_object(Stream::new(Dictionary::new(), content));
             pdf.get_dictionary_mut(page).map(|page| page.set("Contents", stream)).ok();
         }
@@ -67,9 +67,10 @@ fn list_widths(pdf: &mut Document) {
 }
 
 /// It passes over `'` and `"` in silence, and reports no fill but `f`. Afterwards every `f` is a mark or a ground.
-fn rewritten(content: &[u8]) -> Option<Vec<u8>> {
+fn rewritten(content: &[u8], is_form: bool) -> Option<Vec<u8>> {
     let operations = Content::decode(content).ok()?.operations;
-    let has_pictures = operations.iter().any(|it| matches!(&*it.operator, "Do" | "BI"));
+    // A scan's text may be a form of its own, beside the picture.
+    let has_pictures = is_form || operations.iter().any(|it| matches!(&*it.operator, "Do" | "BI"));
     let with = |operator, operand: &Object| Operation::new(operator, vec![operand.clone()]);
     let bare = |operator| Operation::new(operator, Vec::new());
     let mark = |point: i32| vec![Operation::new("m", vec![point.into(), 0.into()]), bare("f")];
