@@ -9,12 +9,12 @@
     [data-toggle]:not([data-toggle=collapse], [data-toggle=tab], [data-toggle=pill]),
     [data-bs-toggle]:not([data-bs-toggle=collapse], [data-bs-toggle=tab], [data-bs-toggle=pill])`;
   const NO_PANEL = "dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip], nav, nav *, header, header *";
-  const PANEL_CLASS = /(?:^|[\s_-])(?:accordion|collaps(?:e|[ai]ble)|expander|faq|spoiler|tabs?)[_-]{0,2}(?:item[_-]{0,2})?(?:answer|body|content|pane|panel|text)(?:$|\s)/i;
+  const PANEL_CLASS = /(?:^|[\s_-])(?:accordion|collaps(?:e|[ai]ble)|expander|faq|spoiler|tabs?|toggle)[_-]{0,2}(?:item[_-]{0,2})?(?:answer|body|content|pane|panel|text)(?:$|\s)/i;
   /** What stands after a text that is cut short. */
   const MORE = /^\P{L}*(?:(?:read|show|see|view) more|читать далее|показать ещё|подробнее|mehr anzeigen|weiterlesen|voir plus|lire la suite|(?:ver|leer) más)\P{L}*$/iu;
   const NOTICE = "[role=alert], [role=status], [role=dialog], [role=tooltip], [aria-live]";
   const NOTICE_CLASS = /(?:^|[\s_-])(?:alert|error|modal|notification|popup|snackbar|toast|tooltip)(?:$|[\s_-])/i;
-  const REVEAL_CLASS = /(?:^|[\s_-])(?:animate|animated|fade|reveal|wow)(?:$|[\s_-])/i;
+  const REVEAL_CLASS = /(?:^|[\s_-])(?:animate|animated|elementor-invisible|fade|reveal|wow)(?:$|[\s_-])/i;
 
   /** @type {Set<Element>} Those whose opener has been seen so far. */
   let offered = new Set();
@@ -41,9 +41,27 @@
     return MORE.test(words.nextNode()?.nodeValue ?? "");
   }
 
+  /** @param {Element} element */
+  function isAnswer({ previousElementSibling: question }) {
+    return Boolean(question?.matches("h2, h3, h4, h5, h6, dt, button") && /[?？]\P{L}*$/u.test(question.textContent));
+  }
+
+  /**
+   * Tabs that are made of radio buttons or checkboxes and CSS. In a form, such a text is a complaint.
+   * @param {Element} element
+   */
+  function isSwitched(element) {
+    const isTab = element.matches("input:is([type=radio], [type=checkbox]) ~ :not(input, label, span, svg, form *)");
+    return isTab && !NOTICE_CLASS.test(String(element.className));
+  }
+
   gannet.panels = {
     begin() {
       [offered, openers] = [new Set(), new Set(document.querySelectorAll(`${OPENERS}, ${NAMED_SO}`))];
+      for (const tab of document.querySelectorAll("[data-tab]")) {
+        const panel = document.getElementById(String(tab.getAttribute("data-tab")).replace(/^#/, ""));
+        if (panel && tab.checkVisibility()) offered.add(panel);
+      }
     },
 
     noteShown(element) {
@@ -53,7 +71,7 @@
 
     isShut(element, style, display) {
       const isPanel = offered.has(element) || element.role === "tabpanel" || PANEL_CLASS.test(String(element.className));
-      if (!(isPanel || (display === "none" && isRestOfText(element))) || element.matches(NO_PANEL) || style.position === "fixed") return false;
+      if (!(isPanel || (display === "none" && (isRestOfText(element) || isAnswer(element) || isSwitched(element)))) || element.matches(NO_PANEL) || style.position === "fixed") return false;
       const isFaded = style.visibility !== "visible" || style.opacity === "0";
       return display === "none" || isFaded || element.getBoundingClientRect().height <= 1;
     },

@@ -17,7 +17,8 @@ const FORGOTTEN: &str = "[The user has deleted all that they had you remember. D
 
 pub fn facts(settings: &Settings) -> Option<ModelInput> {
     let lines: String = settings.facts().map(|fact| format!("\n- {fact}")).collect();
-    (!lines.is_empty()).then(|| private(format!("[What the user has had you remember, as of now:{lines}]"), MEMORY.to_owned()))
+    (!lines.is_empty())
+        .then(|| private(format!("[What the user has had you remember, as of now:{lines}]"), MEMORY.to_owned()))
 }
 
 /// What the model should know by now and does not. A task asks for the facts itself, since once it has them, whatever

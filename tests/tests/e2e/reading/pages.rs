@@ -24,6 +24,8 @@ const PAGE: &str =
     <p class=rise>SHOWN once scrolled to<p class=wow>SHOWN by a script<p style=opacity:0>HIDDEN for good</p>
     <p class='rise toast'>HIDDEN until an event</p><button class=accordion>Ice?</button><p hidden>SHOWN by name</p>
     <p>It began in 1902. <span hidden>SHOWN on asking</span></p><div><button>Read more…</button></div>
+    <dl><dt>Bikes?<dd hidden>SHOWN as an answer</dl><b data-tab=t>Fares</b><p id=t hidden>SHOWN by its tab</p>
+    <div><input type=radio hidden><section hidden>SHOWN by a switch</section></div>
     <video controls><track src=/en.vtt srclang=en></video></main>";
 const SHEET: &str = "@import 'b.css'; .old { display: none } .slid { height: 0; overflow: hidden; visibility: hidden }
     .rise { opacity: 0; transition: opacity 1s } .wow { visibility: hidden }";
@@ -39,7 +41,7 @@ async fn panels_sheets_and_captions_read_alike_in_each_way_of_loading(kind: Kind
     let model = Model::scripted(|_| Answer::text("Read."))?;
     let gannet = Gannet::new()?.model(&model, Provider::Anthropic);
     let fetched = on_page(&gannet, &["read", "--all", "--render", "never"], &site, "/").await?.success()?;
-    assert_eq!([fetched.matches("SHOWN").count(), fetched.matches("HIDDEN").count()], [7, 0], "{fetched}");
+    assert_eq!([fetched.matches("SHOWN").count(), fetched.matches("HIDDEN").count()], [10, 0], "{fetched}");
     assert!(fetched.ends_with("## Transcript\n\n[0:02] Cast off.\n\n[1:30] Make fast.\n"), "{fetched}");
     assert_eq!(on_page(&gannet, &["read", "--all", "--render", "always"], &site, "/").await?.success()?, fetched);
 

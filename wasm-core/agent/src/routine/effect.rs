@@ -194,7 +194,9 @@ fn shows(line: &Seen, sign: &str, is_loose: bool) -> bool {
 }
 
 fn has_sign(text: &str, sign: &str, is_loose: bool) -> bool {
+    let timeless = |word: String| if clock::is_calendar_word(&word) { "0".to_owned() } else { word };
     let [text, sign] = [text, sign].map(|text| words::list(&words::numberless(text).replace('#', "0")));
+    let [text, sign] = [text, sign].map(|words| Vec::from_iter(words.into_iter().map(timeless)));
     let shared = sign.iter().filter(|word| text.contains(word)).count();
     let is_alike = is_loose && sign.len() > 2 && shared * 2 > sign.len();
     is_alike || sign.is_empty() || text.windows(sign.len()).any(|run| run == sign)
@@ -204,4 +206,18 @@ fn has_sign(text: &str, sign: &str, is_loose: bool) -> bool {
 fn text_of(line: &Seen) -> String {
     let text = if FIELDS.contains(&line.role) { "" } else { line.text };
     format!("{} {text}", line.name).trim().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_sign;
+
+    #[test]
+    fn a_receipt_is_the_same_on_another_day() {
+        let is_same = |text| has_sign(text, "31 Dec 2026, 10:19 AM: Invoice sent", false);
+        assert_eq!(
+            ["4 Jan 2027, 6:02 PM: Invoice sent", "4 Jan 2027, 6:02 PM: Invoice voided"].map(is_same),
+            [true, false]
+        );
+    }
 }

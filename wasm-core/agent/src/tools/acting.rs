@@ -236,7 +236,9 @@ fn deed_in(call: &Call, target: &Target) -> Option<Words> {
         Call::Press { key, .. } if !target.takes_text() && target.kind != TargetKind::Choice => {
             // Backspace also takes back a letter in a game or a calculator.
             let is_entry = matches!(&*target.role, "row" | "tr" | "li" | "listitem" | "treeitem" | "gridcell");
-            key_of(key).filter(|it| it.key == "Delete" || (it.key == "Backspace" && is_entry)).map(|_| on_target("Delete"))
+            key_of(key)
+                .filter(|it| it.key == "Delete" || (it.key == "Backspace" && is_entry))
+                .map(|_| on_target("Delete"))
         }
         _ => None,
     }

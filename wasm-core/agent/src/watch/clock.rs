@@ -10,8 +10,9 @@ const RELATIVE: &str =
 const PRESENT: &str = "updated|refreshed|checked|generated|rendered|loaded|as of|current time|local time|server time|time now|the time|\
     today is|online|viewing|views|visitors|visitor|watching|ends in|request id|обновлено|aktualisiert|mis à jour|actualizado";
 const CALENDAR: &str = "jan|january|feb|february|mar|march|apr|april|may|jun|june|jul|july|aug|august|sep|sept|september|oct|october|\
-    nov|november|dec|december|mon|monday|tue|tuesday|wed|wednesday|thu|thursday|fri|friday|sat|saturday|sun|sunday|am|pm|utc|gmt|\
-    second|seconds|sec|minute|minutes|min|mins|hour|hours|day|days|week|weeks|a|an|at|t|z|h|m|s|d";
+    nov|november|dec|december|mon|monday|tue|tuesday|wed|wednesday|thu|thursday|fri|friday|sat|saturday|sun|sunday|am|pm";
+const UNITS: &str =
+    "utc|gmt|second|seconds|sec|minute|minutes|min|mins|hour|hours|day|days|week|weeks|a|an|at|t|z|h|m|s|d";
 /// What makes a time out of a number, beside the English words above.
 const SPANS: &str = "month|months|year|years|секунду|секунды|секунд|минуту|минуты|минут|час|часа|часов|день|дня|дней|неделю|\
     sekunde|sekunden|minuten|stunde|stunden|tag|tagen|woche|wochen|seconde|secondes|heure|heures|jour|jours|semaine|semaines|\
@@ -30,9 +31,17 @@ pub fn is_relative(text: &str) -> bool {
     words::spans(text).len() <= LONGEST_RELATIVE && words::has_any(text, RELATIVE)
 }
 
+/// The name of a month, a weekday or a half of the day, in lower case.
+pub fn is_calendar_word(word: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| CALENDAR.split('|').collect());
+    WORDS.contains(word)
+}
+
 /// Nothing but a date, or a date and a time.
 pub fn is_date(text: &str) -> bool {
-    let is_calendar = |word: &String| word.parse().is_ok_and(|part: u32| part < 60) || words::is_any(word, CALENDAR);
+    let is_calendar = |word: &String| {
+        word.parse().is_ok_and(|part: u32| part < 60) || is_calendar_word(word) || words::is_any(word, UNITS)
+    };
     let is_year = |word: &String| word.parse().is_ok_and(|year: u32| (2000..2100).contains(&year));
     let words = words::list(text);
     (3..=6).contains(&words.len())
@@ -61,7 +70,7 @@ pub fn without_time(text: &str, is_clock: bool, minute: Option<u32>) -> String {
         let is_sum = piece.contains(|it: char| !it.is_alphanumeric() && !".,:;/-+()·".contains(it));
         !is_sum
             && (piece.contains(|it: char| it.is_ascii_digit())
-                || [CALENDAR, SPANS, RELATIVE, SMALL_WORDS].iter().any(|list| words::is_any(piece, list)))
+                || [CALENDAR, UNITS, SPANS, RELATIVE, SMALL_WORDS].iter().any(|list| words::is_any(piece, list)))
     };
     let cues = |at: usize| pieces[at.saturating_sub(3)..pieces.len().min(at + 1)].join(" ");
     let mut kept = Vec::new();

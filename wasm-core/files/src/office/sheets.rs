@@ -116,8 +116,9 @@ fn write_rows(rows: &[Row], writer: &mut Writer) {
 }
 
 fn text_of(value: &DataRef, format: &str) -> String {
-    let format = format.split(';').next().unwrap_or_default();
+    let (is_hidden, format) = (format == ";;;", format.split(';').next().unwrap_or_default());
     match value {
+        _ if is_hidden => String::new(),
         DataRef::Float(number) if format.split('"').step_by(2).any(|code| code.contains('%')) => {
             format!("{}%", rounded(number * 100.0))
         }
@@ -153,7 +154,7 @@ fn rounded(number: f64) -> f64 {
     format!("{number:.14e}").parse().unwrap_or(number)
 }
 
-fn moment_of(moment: &ExcelDateTime) -> String {
+pub(super) fn moment_of(moment: &ExcelDateTime) -> String {
     let seconds = (moment.as_f64().abs() * 86_400_000.0).round() as u64 / 1000;
     let clock = |seconds: u64| match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
         (hours, minutes, 0) => format!("{hours:02}:{minutes:02}"),

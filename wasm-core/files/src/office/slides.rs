@@ -1,8 +1,9 @@
 //! A presentation's slides in their order, each with its tables, charts and notes.
 
+use calamine::{ExcelDateTime, ExcelDateTimeType};
 use roxmltree::Node;
 
-use super::Relations;
+use super::{Relations, sheets::moment_of};
 use crate::{
     FileError,
     package::{self, Package, Xml},
@@ -18,7 +19,7 @@ pub fn write(root: Node, path: &str, package: &mut Package, writer: &mut Writer)
         let (xml, relations) = (package.text(path)?, Relations::of(package, path));
         let slide = package::parse(&xml)?;
         if !is_off(slide.root_element().attr("show")) {
-            write_slide(number, slide.root(), &relations, package, writer)?;
+            write_slide(number, (slide.root(), root.child("sldSz")), &relations, package, writer)?;
         }
     }
     Ok(())
@@ -26,7 +27,7 @@ pub fn write(root: Node, path: &str, package: &mut Package, writer: &mut Writer)
 
 fn write_slide(
     number: usize,
-    slide: Node,
+    (slide, size): (Node, Option<Node>),
     relations: &Relations,
     package: &mut Package,
     writer: &mut Writer,
@@ -34,6 +35,7 @@ fn write_slide(
     let is_shown = |shape: &Node| {
         matches!(shape.name(), "sp" | "pic" | "graphicFrame")
             && !is_hidden(*shape)
+            && size.and_then(|size| is_off_the_slide(*shape, size)) != Some(true)
             && !matches!(placeholder(*shape), Some("sldNum" | "dt" | "ftr"))
             && !shape
                 .ancestors()
@@ -94,19 +96,31 @@ fn write_drawing(root: Node, writer: &mut Writer) {
     root.all("p").for_each(|paragraph| writer.line("p", &words(paragraph)));
     let values = |series: Node, names: &[&str]| -> Vec<String> {
         let holder = names.iter().find_map(|name| series.child(name));
-        let mut values = Vec::new();
+        let format = holder.and_then(|it| it.all("formatCode").next()?.text());
+        let (has_dates, mut values) =
+            (format.is_some_and(|code| code.contains("yy") || code.contains("mmm")), Vec::new());
         for value in holder.into_iter().flat_map(|it| it.all("v")) {
             // A point with no value is left out of the file.
             let place = value.parent().and_then(|point| point.attr("idx")?.parse().ok());
             let place = place.filter(|place| *place < values.len() + LONGEST_GAP).unwrap_or(values.len());
             values.resize(values.len().max(place + 1), String::new());
-            values[place] = [&values[place], value.text().unwrap_or_default()].join(" ").trim().to_owned();
+            let text = value.text().unwrap_or_default();
+            let date = text
+                .parse()
+                .ok()
+                .filter(|_| has_dates)
+                .map(|day| moment_of(&ExcelDateTime::new(day, ExcelDateTimeType::DateTime, false)));
+            values[place] = [&values[place], date.as_deref().unwrap_or(text)].join(" ").trim().to_owned();
         }
         values
     };
-    let header = root.all("ser").take(1).map(|it| [vec![String::new()], values(it, &["cat", "xVal"])].concat());
-    let rows = root.all("ser").map(|it| [vec![values(it, &["tx"]).concat()], values(it, &["val", "yVal"])].concat());
-    writer.table(header.chain(rows));
+    let header = |series| [vec![String::new()], values(series, &["cat", "xVal"])].concat();
+    let row = |series| [vec![values(series, &["tx"]).concat()], values(series, &["val", "yVal"])].concat();
+    // Each series of a scatter chart has x values of its own.
+    let all: Vec<_> = root.all("ser").map(|series| (header(series), row(series))).collect();
+    for alike in all.chunk_by(|(one, _), (next, _)| one == next || next.len() == 1) {
+        writer.table([&alike[0].0].into_iter().chain(alike.iter().map(|(_, row)| row)).cloned());
+    }
 }
 
 /// The kind of box in the layout that the shape fills.
@@ -126,6 +140,17 @@ fn words(node: Node) -> String {
 
 fn is_hidden(shape: Node) -> bool {
     shape.all("cNvPr").next().and_then(|it| it.attr("hidden")).is_some_and(|flag| !is_off(Some(flag)))
+}
+
+/// The shapes of a group have a scale of their own.
+fn is_off_the_slide(shape: Node, size: Node) -> Option<bool> {
+    let frame = shape.all("xfrm").next().filter(|_| shape.parent().is_some_and(|it| it.name() == "spTree"))?;
+    let number = |node: Node, name| node.attr(name)?.parse::<f64>().ok();
+    let is_out = |place, extent| {
+        let start = number(frame.child("off")?, place)?;
+        Some(start >= number(size, extent)? || (start < 0.0 && start + number(frame.child("ext")?, extent)? <= 0.0))
+    };
+    Some(is_out("x", "cx")? || is_out("y", "cy")?)
 }
 
 fn is_off(flag: Option<&str>) -> bool {

@@ -14,6 +14,8 @@ const WORD_GAP: f64 = 0.15;
 const LATE_WORD_GAP: f64 = 0.6;
 const COLUMN_GAP: f64 = 1.1;
 const MARKER_GAP: f64 = 3.0;
+/// Of the size of its line: the largest superscript or subscript.
+const SCRIPT_SIZE: f64 = 0.85;
 /// Smaller text, in points, cannot be read by a person.
 const MIN_SIZE: f64 = 1.0;
 /// How far past the paper's edge text is still read, in points. Widths that are misjudged add up along a line.
@@ -46,6 +48,8 @@ pub struct Typesetter {
     space_is_due: bool,
     /// Where on the page each of the forms that are being drawn is put.
     forms: Vec<Transform>,
+    /// The last glyph was a superscript.
+    is_raised: bool,
     is_pale: bool,
     grounds: Grounds,
     /// From left to right, and from bottom to top.
@@ -129,15 +133,23 @@ impl Typesetter {
 
     fn place(&mut self, glyph: &str, (x, y): (f64, f64), turn: u8, size: f64, width: f64) {
         let (space_is_due, drawn) = (std::mem::take(&mut self.space_is_due), self.spans.len());
+        let is_script = |span: &Span| size < SCRIPT_SIZE * span.size && (span.baseline - y).abs() < 0.7 * span.size;
         let continues = |span: &&mut Span| {
             span.turn == turn
-                && span.is_level_with(y, size)
+                && (span.is_level_with(y, size) || (is_script(span) && x > span.right - size))
                 && (span.left - size..span.right + COLUMN_GAP * size).contains(&x)
         };
         let Some(span) = self.spans.last_mut().filter(continues) else {
             let span = Span { text: glyph.into(), size, baseline: y, left: x, right: x + width, turn, drawn };
             return self.spans.push(span);
         };
+        let is_raised = is_script(span) && y - span.baseline > 0.2 * span.size;
+        if !std::mem::replace(&mut self.is_raised, is_raised)
+            && is_raised
+            && glyph.starts_with(|it: char| it.is_ascii_digit() || "-−".contains(it))
+        {
+            span.text.push('^');
+        }
         span.text.extend([if space_is_due || (x - span.right) / size > WORD_GAP { " " } else { "" }, glyph]);
         span.right = x + width;
         if glyph.starts_with(char::is_alphabetic) && size > span.size {

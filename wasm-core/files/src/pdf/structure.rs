@@ -33,6 +33,7 @@ pub fn write(pages: &[Page], writer: &mut Writer) {
     let body_size = body_size(lines());
     // Without headings of its own, a file's outline is its pages.
     let marker = if lines().any(|line| heading(line, body_size).is_some()) { "p" } else { "h2" };
+    let mut taken = vec![0; pages.len()];
     for (number, page) in (1..).zip(pages) {
         let remark = match page {
             Page::Damaged => " could not be read",
@@ -41,10 +42,12 @@ pub fn write(pages: &[Page], writer: &mut Writer) {
             Page::Scan { is_shown: false, .. } => " is a scan or a picture that Gannet cannot show",
             Page::Text(_) => "",
         };
-        if pages.len() > 1 || !remark.is_empty() {
+        let is_all_joined = taken[number - 1] > 0 && taken[number - 1] == page.lines().len();
+        if (pages.len() > 1 || !remark.is_empty()) && !is_all_joined {
             writer.line(marker, &format!("(Page {number}{remark})"));
         }
-        write_page(page.lines(), body_size, writer);
+        let lines = &page.lines()[taken[number - 1]..];
+        write_page(lines, body_size, writer, |rows| join_overleaf(rows, &pages[number..], &mut taken[number..]));
     }
 }
 
@@ -57,11 +60,31 @@ fn body_size<'l>(lines: impl Iterator<Item = &'l Line>) -> f64 {
     middle.map_or(0.0, |(size, _)| size)
 }
 
-fn write_page(lines: &[Line], body_size: f64, writer: &mut Writer) {
+/// Adds the rows with which the next pages go on, and notes how many lines that has `taken` from each.
+fn join_overleaf(rows: &mut Vec<Vec<String>>, pages: &[Page], taken: &mut [usize]) {
+    for (page, taken) in pages.iter().zip(taken) {
+        let Some((more, length)) = tables::starting(page.lines()).filter(|(more, _)| more[0].len() == rows[0].len())
+        else {
+            break;
+        };
+        let repeats_header = more[0] == rows[0];
+        rows.extend(more.into_iter().skip(repeats_header.into()));
+        *taken = length;
+        if length < page.lines().len() {
+            break;
+        }
+    }
+}
+
+/// `go_on` gets the rows of a table that ends the page.
+fn write_page(lines: &[Line], body_size: f64, writer: &mut Writer, mut go_on: impl FnMut(&mut Vec<Vec<String>>)) {
     let (mut prose_from, mut index) = (0, 0);
     while index < lines.len() {
         match tables::starting(&lines[index..]) {
-            Some((rows, length)) => {
+            Some((mut rows, length)) => {
+                if index + length == lines.len() {
+                    go_on(&mut rows);
+                }
                 write_prose(&lines[prose_from..index], body_size, writer);
                 writer.table(rows);
                 (prose_from, index) = (index + length, index + length);

@@ -134,7 +134,7 @@ fn a_workbook_gives_each_visible_sheet_as_a_person_sees_its_values() {
     let rows = [
         text("A1", "Takings"),
         text("A2", "Day") + &text("B2", "Share") + &text("C2", "gone") + &text("XFD2", "Sum"),
-        r#"<c r="A3" s="1"><v>45352</v></c><c r="B3" s="2"><v>0.07</v></c>
+        r#"<c r="A3" s="1"><v>45352</v></c><c r="B3" s="2"><v>0.07</v></c><c r="D3" s="4"><v>9</v></c>
         <c r="XFD3" s="3"><f>0.1+0.2</f><v>0.30000000000000004</v></c>"#
             .to_owned(),
     ];
@@ -159,8 +159,9 @@ fn a_workbook_gives_each_visible_sheet_as_a_person_sees_its_values() {
         ),
         (
             "xl/styles.xml",
-            r#"<styleSheet><numFmts><numFmt numFmtId="170" formatCode="0.0%_);(0.0%)"/><numFmt numFmtId="171" formatCode="0.00 [$€-407]"/></numFmts>
-            <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="170"/><xf numFmtId="171"/></cellXfs></styleSheet>"#,
+            r#"<styleSheet><numFmts><numFmt numFmtId="170" formatCode="0.0%_);(0.0%)"/><numFmt numFmtId="171" formatCode="0.00 [$€-407]"/>
+            <numFmt numFmtId="172" formatCode=";;;"/></numFmts>
+            <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="170"/><xf numFmtId="171"/><xf numFmtId="172"/></cellXfs></styleSheet>"#,
         ),
         ("xl/worksheets/a.xml", &sheet(&rows)),
         ("xl/worksheets/b.xml", &sheet(&[text("A1", "gone")])),
@@ -180,7 +181,8 @@ fn slides_come_in_their_order_with_their_titles_and_notes() {
         ("_rels/2.xml.rels", &relations(&[("notesSlide", "n.xml")])),
         (
             "p.xml",
-            "<presentation xmlns:r='r'><sldIdLst><sldId id='7' r:id='r2'/><sldId r:id='r3'/><sldId r:id='r1'/></sldIdLst></presentation>",
+            "<presentation xmlns:r='r'><sldIdLst><sldId id='7' r:id='r2'/><sldId r:id='r3'/><sldId r:id='r1'/></sldIdLst>
+            <sldSz cx='900' cy='500'/></presentation>",
         ),
         ("_rels/1.xml.rels", &relations(&[("chart", "c.xml")])),
         (
@@ -193,12 +195,13 @@ fn slides_come_in_their_order_with_their_titles_and_notes() {
         ),
         (
             "c.xml",
-            "<ser><cat><pt idx='0'><v>Q1</v></pt><pt idx='1'><v>Q2</v></pt></cat><val><pt idx='1'><v>20</v></pt></val></ser>",
+            "<c><ser><cat><pt idx='0'><v>Q1</v></pt><pt idx='1'><v>Q2</v></pt></cat><val><pt idx='1'><v>20</v></pt></val></ser>
+            <ser><xVal><formatCode>yyyy-mm-dd</formatCode><v>45292</v></xVal><yVal><v>7</v></yVal></ser></c>",
         ),
         (
             "2.xml",
             &format!(
-                "<sld>{}{}{}</sld>",
+                "<sld>{}{}{}<spTree><sp><xfrm><off x='950' y='0'/></xfrm><p><t>gone</t></p></sp></spTree></sld>",
                 shape("", "Fog"),
                 shape("type='title'", "Risks"),
                 shape("type='sldNum'", "1")
@@ -209,6 +212,6 @@ fn slides_come_in_their_order_with_their_titles_and_notes() {
     ]);
     assert_eq!(
         read(&file).unwrap().content,
-        "## Slide 1: Risks\n\n- Fog\n\nNotes: Pause here.\n\n## Slide 3: Thanks\n\n| Q1 | Q2 |\n| --- | --- |\n|  | 20 |"
+        "## Slide 1: Risks\n\n- Fog\n\nNotes: Pause here.\n\n## Slide 3: Thanks\n\n| Q1 | Q2 |\n| --- | --- |\n|  | 20 |\n\n| 2024-01-01 |\n| --- |\n| 7 |"
     );
 }

@@ -159,6 +159,32 @@ fn a_table_keeps_its_empty_and_its_wrapped_cells_even_if_drawn_by_column() {
 }
 
 #[test]
+fn a_wrapped_cell_stays_whole_wherever_its_neighbours_stand() {
+    for lower in [0, 6, 12] {
+        let row = |top, code| {
+            [(72, top - lower, code), (150, top, "wraps in"), (150, top - 12, "its cell"), (300, top - lower, "1.00")]
+        };
+        let header = [(72, 700, "Code"), (150, 700, "Text"), (300, 700, "Price")];
+        let table = drawn(&[&header[..], &row(680, "A1"), &row(648, "A2")].concat());
+        assert!(table.ends_with("| A1 | wraps in its cell | 1.00 |\n| A2 | wraps in its cell | 1.00 |"), "{table}");
+    }
+}
+
+#[test]
+fn a_table_goes_on_overleaf() {
+    let row = |(y, name): (u32, &str)| format!("BT /F 10 Tf 72 {y} Td ({name}) Tj 200 0 Td ({name}s) Tj ET ");
+    let page = |names: [&str; 2]| [700, 680].into_iter().zip(names).map(row).collect::<String>();
+    let table = content(pdf(&[&page(["Kind", "Rope"]), &page(["Kind", "Net"]), &page(["Oar", "Sail"])])).unwrap();
+    assert!(table.ends_with("| Rope | Ropes |\n| Net | Nets |\n| Oar | Oars |\n| Sail | Sails |"), "{table}");
+}
+
+#[test]
+fn a_superscript_changes_no_number() {
+    let page = "BT /F 10 Tf 72 700 Td (10) Tj /F 7 Tf 5 Ts (12) Tj /F 10 Tf 0 Ts ( t of CO) Tj /F 7 Tf -3 Ts (2) Tj ET";
+    assert_eq!(content(pdf(&[page])).unwrap(), "10^12 t of CO2");
+}
+
+#[test]
 fn a_second_payment_of_a_day_has_a_row_of_its_own() {
     let header = [(72, 700, "Day"), (130, 700, "What"), (300, 700, "Out"), (400, 700, "In")];
     let rows = [(72, 688, "1 May"), (130, 688, "Rent"), (300, 688, "500"), (130, 676, "Refund"), (400, 676, "30")];

@@ -1,5 +1,7 @@
 //! Reads bytes that are text: HTML, plain text, Markdown and JSON.
 
+use std::str::Utf8Chunk;
+
 use encoding_rs::{Encoding, UTF_8};
 use url::Url;
 
@@ -70,7 +72,12 @@ impl Reading {
 /// An editor that saves a file to or from UTF-8 leaves its `<meta>` as it was.
 fn meta_label(bytes: &[u8], url: Option<&Url>) -> Option<&'static Encoding> {
     let is_saved = url.is_none_or(|url| url.scheme() == "file");
-    encoding::meta_label(bytes).filter(|label| !is_saved || (*label != UTF_8 && str::from_utf8(bytes).is_err()))
+    // A stray byte from a template does not make it another encoding.
+    let balance = |chunk: Utf8Chunk| {
+        (chunk.valid().len() - chunk.valid().chars().count()) as isize - 2 * chunk.invalid().len() as isize
+    };
+    let is_utf_8 = || bytes.utf8_chunks().map(balance).sum::<isize>() >= 0;
+    encoding::meta_label(bytes).filter(|label| !is_saved || (*label == UTF_8) == is_utf_8())
 }
 
 #[derive(PartialEq)]

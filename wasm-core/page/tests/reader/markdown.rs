@@ -323,3 +323,9 @@ fn other_scripts_keep_their_spelling() {
         "#]],
     );
 }
+
+#[test]
+fn a_cell_with_only_an_icon_has_its_name() {
+    let table = "<table><tr><th>Plan<th>Wi-Fi<tr><td>Deck<td><svg aria-label=No></svg><tr><td>Cabin<td><i title=*Yes*></i></table>";
+    assert!(read(table).content.ends_with("| Deck | No |\n| Cabin | \\*Yes\\* |"), "{}", read(table).content);
+}

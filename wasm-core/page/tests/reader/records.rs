@@ -142,3 +142,18 @@ fn a_merged_cell_does_not_multiply_a_page() {
     );
     assert!(lines(&gathering).concat().len() < 60 << 20);
 }
+
+#[test]
+fn a_summary_stays_with_the_heading_above_it() {
+    let posts = each(1..=5, |n| format!("<h3><a href=/{n}>Post {n}</a></h3><p>Summary of post {n}, at some length."));
+    let mut gathering = Gathering::new(1);
+    add(&mut gathering, &format!("<main>{PROSE}{posts}{PROSE}</main>"), true);
+    assert_eq!(lines(&gathering)[1], "Post 1 | Summary of post 1, at some length. | /1");
+}
+
+#[test]
+fn tables_with_one_header_are_one_list_whatever_stands_between() {
+    let day =
+        |n| format!("<h2>Day {n}</h2><table><tr><th>Time<th>Boat<tr><td>{n}:00<td>Tern<tr><td>{n}:30<td>Gull</table>");
+    check(&each(1..=2, day), &["Time | Boat", "1:00 | Tern", "1:30 | Gull", "2:00 | Tern", "2:30 | Gull"]);
+}

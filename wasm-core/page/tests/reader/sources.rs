@@ -35,6 +35,7 @@ fn a_file_saved_in_another_encoding_may_still_claim_its_old_one() {
     let text = "Паром ходит, пока не встанет лёд";
     assert_eq!(content(&WINDOWS_1251.encode(&format!("<meta charset=utf-8><p>{text}")).0, None), text);
     assert_eq!(content(format!("<meta charset=windows-1251><p>{text}").as_bytes(), None), text);
+    assert!(content(&[format!("<meta charset=utf-8><p>{text} ").as_bytes(), b"\xa9"].concat(), None).starts_with(text));
 }
 
 #[test]

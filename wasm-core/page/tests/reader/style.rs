@@ -51,7 +51,7 @@ fn an_element_is_matched_by_its_place() {
 fn states_are_those_of_a_page_that_nobody_has_touched() {
     check(
         "p{display:none}:checked+p{display:block}",
-        "<input type=radio checked><p>shown</p><input type=radio><p>gone",
+        "<form><input type=radio checked><p>shown</p><input type=radio><p>gone",
     );
     check(".a:hover,.a::before,.a:after,.a:unheard-of,.b:not(:focus){display:none}", "<p class=a>shown<p class=b>gone");
 }
@@ -194,6 +194,14 @@ fn a_closed_panel_is_read_if_something_in_sight_opens_it() {
 fn the_rest_of_a_text_is_read_if_read_more_follows() {
     check("", "<p>Cut <span hidden>shown</span><a>+ Show more</a><p hidden>gone</p><a>Read more about us</a>");
     check("", "<div class=accordion_item-text hidden>shown</div>");
+}
+
+#[test]
+fn text_that_is_moved_or_filtered_away_is_left_out() {
+    for hiding in ["transform:translateX(-200vw)", "scale:0", "filter:opacity(0)", "text-indent:100%"] {
+        check(&format!(".a{{{hiding}}}"), "<p>shown<p class=a>gone");
+    }
+    check("", "<form><input type=checkbox><p hidden>gone</form><h2>Fares</h2><p hidden>gone");
 }
 
 #[test]

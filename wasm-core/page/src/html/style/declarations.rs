@@ -176,8 +176,11 @@ fn effect(property: &str, value: &str) -> (Style, Style) {
         "padding-bottom" | "padding-top" if value.ends_with('%') => flag(Style::NO_HEIGHT, false),
         "overflow" | "overflow-y" => flag(Style::CROPS, matches!(value, "hidden" | "clip")),
         "white-space" => flag(Style::PRE, value.starts_with("pre") || value == "break-spaces"),
-        "transform" if value == "scale(0)" || value.contains("(-999") => flag(Style::SHRUNK, true),
-        "transform" | "transition" | "animation" | "animation-name" | "will-change" => {
+        "transform" if value == "scale(0)" || moves_far_off(value) => flag(Style::SHRUNK, true),
+        "scale" if value == "0" => flag(Style::SHRUNK, true),
+        "filter" if value == "opacity(0)" => flag(Style::TRANSPARENT, true),
+        "text-indent" if value == "100%" => flag(Style::OUTDENTED, true),
+        "transform" | "transition" | "transition-property" | "animation" | "animation-name" | "will-change" => {
             flag(Style::ANIMATED, value != "none")
         }
         _ => Default::default(),
@@ -202,6 +205,12 @@ fn position(value: &str) -> Style {
         "fixed" => Style::FIXED,
         _ => only(Style::RELATIVE, value == "relative"),
     }
+}
+
+fn moves_far_off(transform: &str) -> bool {
+    transform
+        .split(['(', ',', ')'])
+        .any(|term| term.trim().starts_with("-999") || pixels(term.trim()).is_some_and(|it| it < -1600.0))
 }
 
 fn clips_all(value: &str) -> bool {

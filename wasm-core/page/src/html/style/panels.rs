@@ -6,9 +6,11 @@ use std::{cell::OnceCell, collections::HashSet};
 use super::declarations::Style;
 use crate::document::{Document, Node, name};
 
-const KINDS: [&str; 9] =
-    ["accordion", "collapse", "collapsible", "collapsable", "expander", "faq", "spoiler", "tabs", "tab"];
+const KINDS: [&str; 10] =
+    ["accordion", "collapse", "collapsible", "collapsable", "expander", "faq", "spoiler", "tabs", "tab", "toggle"];
 const PARTS: [&str; 6] = ["answer", "body", "content", "pane", "panel", "text"];
+/// How many elements may stand between a tab's switch and its panel.
+const MOST_TABS: usize = 12;
 /// What stands after a text that is cut short.
 const MORE: &str = "read more|show more|see more|view more|читать далее|показать ещё|подробнее|mehr anzeigen|weiterlesen|\
     voir plus|lire la suite|ver más|leer más";
@@ -32,6 +34,7 @@ impl<'d> Panels<'d> {
         let is_named_so = || node.is(&name!("button")) && has_class_word(node, &["accordion", "collapsible"]);
         let is_closed = node.attribute(&name!("aria-expanded")).map_or_else(is_named_so, |state| state == "false");
         let role = node.attribute(&name!("role"));
+        self.ids.extend(node.attribute_named("data-tab").map(|id| id.trim_start_matches('#')));
         let opens_other = || {
             node.attribute(&name!("aria-haspopup")).is_some_and(|popup| popup != "false")
                 || role == Some("combobox")
@@ -63,7 +66,7 @@ impl<'d> Panels<'d> {
             || node.attribute(&name!("id")).is_some_and(|id| self.ids.contains(id))
             || role == "tabpanel"
             || node.classes().any(is_panel_class)
-            || (style.contains(Style::NONE) && is_rest_of_a_text(node));
+            || (style.contains(Style::NONE) && (is_rest_of_a_text(node) || is_answer(node) || is_switched(node)));
         is_panel
             && !matches!(node.tag_name(), "dialog" | "script" | "style" | "template" | "noscript")
             && !matches!(role, "dialog" | "alertdialog" | "menu" | "listbox" | "tooltip")
@@ -96,10 +99,41 @@ fn is_rest_of_a_text(node: Node) -> bool {
     std::iter::once(node).chain(node.ancestors().take(2)).find_map(next_element).is_some_and(says_more)
 }
 
+/// It follows a question that is a heading, a term or a control.
+fn is_answer(node: Node) -> bool {
+    earlier_siblings(node).next().is_some_and(|question| {
+        let words =
+            || question.descendants().rev().take(20).filter_map(Node::text).find(|it| it.contains(char::is_alphabetic));
+        matches!(question.tag_name(), "h2" | "h3" | "h4" | "h5" | "h6" | "dt" | "button")
+            && words().is_some_and(|words| words.trim_end().ends_with(['?', '？']))
+    })
+}
+
+/// Tabs that are made of radio buttons or checkboxes and CSS. In a form, such a text is a complaint.
+fn is_switched(node: Node) -> bool {
+    let is_switch =
+        |it: Node| it.is(&name!("input")) && matches!(it.attribute(&name!("type")), Some("radio" | "checkbox"));
+    earlier_siblings(node).take(MOST_TABS).any(is_switch)
+        && !has_class_word(node, &NOTICES)
+        && !matches!(node.tag_name(), "input" | "label" | "span" | "svg")
+        && !node.ancestors().any(|outer| outer.is(&name!("form")))
+}
+
+/// The nearest element first.
+fn earlier_siblings(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let parent = node.parent().map(Node::index);
+    let before = move |next: &Node<'_>| {
+        let last = node.document().node(next.index().checked_sub(1)?);
+        std::iter::once(last).chain(last.ancestors()).find(|it| it.parent().map(Node::index) == parent)
+    };
+    std::iter::successors(before(&node), before).filter(|it| it.tag().is_some())
+}
+
 pub fn fades_in(node: Node, style: Style) -> bool {
     let is_marked = || {
         ["data-aos", "data-w-id"].iter().any(|name| node.attribute_named(name).is_some())
             || has_class_word(node, &REVEALS)
+            || node.classes().any(|class| class == "elementor-invisible")
     };
     let is_notice = || {
         matches!(node.attribute(&name!("role")), Some("alert" | "status" | "dialog" | "tooltip"))

@@ -60,9 +60,11 @@ impl<'s> Sources<'s> {
 
 fn applies(node: &Node) -> bool {
     let is_sheet = || node.attribute(&name!("rel")).is_some_and(|rel| rel.trim().eq_ignore_ascii_case("stylesheet"));
-    (node.is(&name!("style")) || (node.is(&name!("link")) && is_sheet()))
+    // So that it does not hold up the page, a sheet is loaded as something else and then switched on.
+    let turns_on = |words| node.attribute(&name!("onload")).is_some_and(|script| script.contains(words));
+    (node.is(&name!("style")) || (node.is(&name!("link")) && (is_sheet() || turns_on("stylesheet"))))
         && node.attribute(&name!("disabled")).is_none()
-        && node.attribute(&name!("media")).is_none_or(suits_screen)
+        && (node.attribute(&name!("media")).is_none_or(suits_screen) || turns_on("media"))
         && !node.parent().is_some_and(|parent| matches!(parent.tag_name(), "noscript" | "template"))
 }
 

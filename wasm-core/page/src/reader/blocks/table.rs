@@ -2,14 +2,18 @@
 
 use super::{
     Block, Kind, Tally,
-    line::mid_line,
-    survey::{Survey, is_unrendered, role},
+    line::{escaped, mid_line, tidy},
+    survey::{Survey, is_unrendered, role, shown},
     walk::{self, Room},
 };
-use crate::document::{Node, name};
+use crate::{
+    document::{Node, name},
+    facts::Flags,
+};
 
 /// Merged cells are repeated, so that each row stands alone, but only while that stays cheap.
 const MAX_REPEATED: usize = 200;
+const LONGEST_ICON_NAME: usize = 30;
 const MAX_COLUMN_SPAN: usize = 64;
 const SLOTS_PER_CELL: usize = 8;
 
@@ -127,7 +131,15 @@ fn content<'d>(cell: Node<'d>, survey: &Survey<'d>, table: &mut Block) -> String
         tally += block.tally;
     }
     table.tally += tally;
-    line
+    if line.is_empty() { icon_in(cell).map_or(line, |name| escaped(&name).replace('|', "\\|")) } else { line }
+}
+
+/// The name of a tick or a cross.
+fn icon_in(cell: Node) -> Option<String> {
+    let icons = shown(cell)
+        .filter(|it| matches!(it.tag_name(), "svg" | "i" | "span") && !it.facts().flags.contains(Flags::INVISIBLE));
+    let mut names = icons.filter_map(|icon| icon.attribute(&name!("aria-label")).or(icon.attribute(&name!("title"))));
+    names.find(|name| name.len() <= LONGEST_ICON_NAME).map(tidy)
 }
 
 /// Lays cells out by their spans, unless those would make the table many times larger.

@@ -32,6 +32,20 @@ pub fn candidates<'d>(survey: &Survey<'d>) -> Vec<Candidate<'d>> {
     found
 }
 
+/// Tables in a row with the same header, such as one for each day, are one list.
+pub fn joined(mut grids: Vec<Candidate>) -> Vec<Candidate> {
+    let places = |grid: &Candidate| Some(grid.records.first()?.iter().map(|field| field.place).collect::<Vec<_>>());
+    grids.dedup_by(|next, last| {
+        let is_same = places(next).is_some() && places(next) == places(last);
+        if is_same {
+            last.records.append(&mut next.records);
+            last.end = next.end;
+        }
+        is_same
+    });
+    grids
+}
+
 fn records(node: Node, survey: &Survey, repeats: &mut usize) -> Option<Vec<Record>> {
     let rows = table::rows(node);
     let header_rows = rows.iter().take_while(|row| row.is_header()).count();

@@ -32,21 +32,27 @@ pub fn candidates<'d>(survey: &Survey<'d>, grids: &[Candidate], fewest: usize) -
     groups.retain(|group| !matches!(group[0].tag_name(), "td" | "th" | "option") && !is_in_grid(group[0]));
     let weight = |group: &[Node]| group.iter().map(|node| survey.size(*node).min(super::TELLING_SIZE)).sum::<usize>();
     groups.sort_by_cached_key(|group| std::cmp::Reverse(weight(group)));
-    groups.iter().take(MOST_GROUPS).map(|group| candidate(group, survey)).collect()
+    groups.iter().take(MOST_GROUPS).map(|group| candidate(group, survey, grids)).collect()
 }
 
 fn kinds(node: Node<'_>) -> impl Iterator<Item = u64> {
     fields::lasting_classes(node).take(12).map(move |class| fields::digest((node.tag_name(), class)))
 }
 
-fn candidate<'d>(members: &[Node<'d>], survey: &Survey<'d>) -> Candidate<'d> {
+fn candidate<'d>(members: &[Node<'d>], survey: &Survey<'d>, grids: &[Candidate]) -> Candidate<'d> {
+    // A heading begins the next record, and a table is a list of its own.
+    let is_heading = |node: &Node| matches!(node.tag_name(), "h1" | "h2" | "h3" | "h4" | "h5" | "h6");
+    let is_grid = |node: &Node| grids.binary_search_by_key(&node.index(), |grid| grid.first.index()).is_ok();
     let followers = |index: usize| -> Vec<Node<'d>> {
         let member = members[index];
         let end =
             member.parent().map_or(0, Node::end).min(members.get(index + 1).map_or(usize::MAX, |next| next.index()));
         let at = |index: usize| (index < end).then(|| survey.document.node(index));
         let siblings = std::iter::successors(at(member.end()), |last| at(last.end()));
-        siblings.filter(|it| it.tag().is_some() && survey.size(*it) > 0).take(MOST_FOLLOWERS + 1).collect()
+        let shown = siblings.filter(|it| it.tag().is_some() && survey.size(*it) > 0);
+        let mut followers: Vec<_> = shown.take_while(|it| !is_grid(it)).take(MOST_FOLLOWERS + 1).collect();
+        followers.pop_if(|last| is_heading(last));
+        followers
     };
     let between =
         (1..members.len()).filter(|&index| members[index].parent().is_some_and(|it| it.contains(members[index - 1])));

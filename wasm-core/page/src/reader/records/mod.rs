@@ -59,8 +59,10 @@ impl Listing {
         let fewest = if shape.0.is_empty() { FEWEST_RECORDS } else { 1 };
         let grids = grid::candidates(&survey);
         let groups = groups::candidates(&survey, &grids, fewest);
-        let fitting =
-            grids.into_iter().chain(groups).filter(|it| it.records.len() >= fewest && shape.fits(&it.records));
+        let fitting = grid::joined(grids)
+            .into_iter()
+            .chain(groups)
+            .filter(|it| it.records.len() >= fewest && shape.fits(&it.records));
         let (_, best) =
             fitting.map(|it| (it.merit(), it)).filter(|(merit, _)| *merit > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let (next, more) = onward::from(&survey, best.first.index()..best.end);
