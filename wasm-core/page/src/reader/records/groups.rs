@@ -12,6 +12,8 @@ use crate::{
 const MOST_GROUPS: usize = 60;
 /// The siblings that may belong to a record, as a story's row of votes follows that of its title.
 const MOST_FOLLOWERS: usize = 8;
+/// In bytes: a date or a label that stands above a record's heading.
+const LONGEST_KICKER: usize = 24;
 
 pub fn candidates<'d>(survey: &Survey<'d>, grids: &[Candidate], fewest: usize) -> Vec<Candidate<'d>> {
     let document = survey.document;
@@ -50,9 +52,8 @@ fn candidate<'d>(members: &[Node<'d>], survey: &Survey<'d>, grids: &[Candidate])
         let at = |index: usize| (index < end).then(|| survey.document.node(index));
         let siblings = std::iter::successors(at(member.end()), |last| at(last.end()));
         let shown = siblings.filter(|it| it.tag().is_some() && survey.size(*it) > 0);
-        let mut followers: Vec<_> = shown.take_while(|it| !is_grid(it)).take(MOST_FOLLOWERS + 1).collect();
-        followers.pop_if(|last| is_heading(last));
-        followers
+        let may_lead = is_heading(&member) || survey.size(member) <= LONGEST_KICKER;
+        shown.take_while(|it| !is_grid(it) && (may_lead || !is_heading(it))).take(MOST_FOLLOWERS + 1).collect()
     };
     let between =
         (1..members.len()).filter(|&index| members[index].parent().is_some_and(|it| it.contains(members[index - 1])));
