@@ -19,7 +19,8 @@ export async function size(rig) {
   const resident = () => Number(execFileSync("ps", ["-o", "rss=", "-p", String(host.pid)])) * 1024;
   const ask = conversation(host.stdin, host.stdout);
 
-  await ask({ protocol: 2, version: "benchmark", purpose: "web" });
+  const hello = { protocol: 3, version: "benchmark", purpose: "web" };
+  assert.equal((await ask(hello)).protocol, hello.protocol);
   const fresh = resident();
   for (const [id, { url }] of pages.entries()) {
     const settings = { local_servers: [new URL(origin).host], background_browser: false };
