@@ -34,7 +34,7 @@ export async function step(rig) {
   return [
     { work, unit: "ms", ours: time.ours, beside: "@playwright/mcp", theirs: time.playwright, goal: 1 / 4 },
     { work, unit: "tokens", ours: own, beside: "@playwright/mcp", theirs: ofPlaywright, goal: 1 / 3 },
-    { work, unit: "ms", ours: time.ours, beside: "agent-browser, which does not wait", theirs: time.agent },
+    { work, unit: "ms", ours: time.ours, beside: "agent-browser, which does not wait", theirs: time.agent, goal: 1.3 },
     { work, unit: "tokens", ours: own, beside: "agent-browser", theirs: ofAgent },
   ];
 }
