@@ -1,6 +1,5 @@
 //! Clicking and hovering.
 
-use futures::future::OptionFuture;
 use gannet_agent::world::Spot;
 use gannet_input::mouse::Click;
 use gannet_page::Handle;
@@ -27,22 +26,12 @@ impl Driver<'_> {
 
     pub async fn click_at(&self, spot: Spot, click: &Click) -> Result<(), TabError> {
         let frame = self.frame_of(spot.element)?;
-        // The guard catches a press that misses, unless that lands in another frame.
-        let mut may_dart = self.session.is_hurried.get() && self.frames.is_one_document(self.session.tab);
         for _ in 0..CLICK_ATTEMPTS {
-            let first_look =
-                if std::mem::take(&mut may_dart) { Some(self.aim(spot, Intent::Press).await?) } else { None };
-            let darted = first_look.filter(|aim| !aim.is_moving).zip(self.session.trusted());
-            let approached = match darted {
-                Some((aim, debugger)) => (Mouse::Trusted(debugger), aim),
-                None => self.approach(spot, Intent::Press).await?,
-            };
-            let press: Press = match approached {
+            let press: Press = match self.approach(spot, Intent::Press).await? {
                 (Mouse::Synthetic(_), _) => frame.click(spot.element.element, spot.offset, click).await?,
-                (mouse @ Mouse::Trusted(debugger), aim) => {
+                (Mouse::Trusted(debugger), aim) => {
                     frame.guard_click(spot.element.element, spot.offset, click).await?;
-                    let moved = OptionFuture::from(darted.map(|_| mouse.move_to(aim, false)));
-                    let (_, sent) = futures::join!(moved, trusted_click(debugger, aim, click));
+                    let sent = trusted_click(debugger, aim, click).await;
                     let press = frame.end_guard().await;
                     // A document that has gone was taken away by the click.
                     press.map_or(Ok(Press::default()), |press| sent.and(Ok(press)))?

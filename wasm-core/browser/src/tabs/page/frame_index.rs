@@ -124,10 +124,6 @@ impl FrameIndex {
         frames.filter(|frame| frame.tab == tab && !frame.is_top()).collect()
     }
 
-    pub fn is_one_document(&self, tab: TabId) -> bool {
-        self.places.borrow().values().all(|place| place.frame.tab != tab || place.frame.is_top())
-    }
-
     pub fn forget(&self, frame: Frame) {
         self.places.borrow_mut().retain(|_, place| place.frame != frame);
     }
