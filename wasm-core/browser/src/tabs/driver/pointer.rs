@@ -70,8 +70,8 @@ impl Driver<'_> {
         let mouse = self.mouse(frame);
         let mut aim = self.aim(spot, intent).await?;
         let waited = Stopwatch::start();
-        // A trusted move waits for a frame by itself. In a hurry, it is left to the guard to catch a press that misses.
-        let mut pause = if self.session.is_hurried.get() || matches!(mouse, Mouse::Trusted(_)) { 0 } else { FRAME_MS };
+        // The guard catches a press that misses, so one in a hurry does not first wait to see it stand still.
+        let mut pause = if self.session.is_hurried.get() { 0 } else { FRAME_MS };
         while waited.elapsed() < STEADY_PATIENCE_MS {
             futures::join!(mouse.move_to(aim, false), self.pause(std::mem::replace(&mut pause, FRAME_MS))).0?;
             let before = std::mem::replace(&mut aim, self.aim(spot, intent).await?);
