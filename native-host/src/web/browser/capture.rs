@@ -87,7 +87,8 @@ impl<'p> World<'p> {
         let search = SearchInResourceParams::new(frame.clone(), url.as_str()?, "shadowrootmode");
         self.page.call(search).await.ok()?.result.first()?;
 
-        let snapshot = self.page.call(CaptureSnapshotParams::new(Vec::new())).await.ok()?;
+        // An empty list would be left out, and the browser requires one.
+        let snapshot = self.page.call(CaptureSnapshotParams::new(vec!["display".to_owned()])).await.ok()?;
         let text =
             |index: &StringIndex| snapshot.strings.get(usize::try_from(*index.inner()).ok()?).map(String::as_str);
         let nodes = &snapshot.documents.iter().find(|it| text(&it.frame_id) == Some(frame.as_ref()))?.nodes;
