@@ -79,9 +79,9 @@ async fn rows_go_on_where_they_stopped(kind: Kind) -> Result<()> {
 async fn the_model_repairs_a_step_once_and_cannot_repeat_what_was_done() -> Result<()> {
     let mut user = User::new(Kind::Chromium).await?;
     user.ledger.change(|look| look.button = "Grant");
-    let mender = Model::scripted(|request| match request.text().contains("Discount stored") {
-        false => click(request, "button", "Grant"),
-        true => Answer::done("Granted."),
+    let mender = Model::scripted(|request| match request.step() {
+        0 => click(request, "button", "Grant"),
+        _ => Answer::done("Granted."),
     })?;
     user.gannet = user.gannet.model(&mender, Provider::Anthropic);
     user.replay(&["--set", "item=Cy Dunn"]).await?.success()?;
@@ -115,6 +115,31 @@ async fn the_model_repairs_a_step_once_and_cannot_repeat_what_was_done() -> Resu
     user.gannet = user.gannet.model(&eager, Provider::Anthropic);
     assert_eq!((user.replay(&[]).await?.code, user.ledger.discounts().len()), (Some(1), 4));
     assert!(eager.requests().iter().any(|request| request.text().contains("is not done again")));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_repair_counts_only_once_the_page_confirms_it() -> Result<()> {
+    let mut user = User::new(Kind::Chromium).await?;
+    let recorded = user.routine()?;
+    user.ledger.change(|look| (look.button, look.receipt) = ("Grant", "Your change was saved"));
+    let mistaken = Model::scripted(|request| match request.step() {
+        0 => Answer::call("press", json!({"key": "Escape"})),
+        1 => click(request, "button", "Help"),
+        _ => Answer::done("Granted."),
+    })?;
+    user.gannet = user.gannet.model(&mistaken, Provider::Anthropic);
+    let ran = user.replay(&[]).await?;
+    assert!(ran.code == Some(1) && ran.stderr.contains("has not said \"Discount stored\""), "{ran:?}");
+    assert_eq!((user.routine()?, user.ledger.discounts().len()), (recorded, 1));
+
+    let mender = Model::scripted(|request| match request.step() {
+        0 => click(request, "button", "Grant"),
+        _ => Answer::done("Granted."),
+    })?;
+    user.gannet = user.gannet.model(&mender, Provider::Anthropic);
+    user.replay(&[]).await?.success()?;
+    assert_eq!(user.routine()?["steps"][2]["expect"]["says"], json!(["Your change was saved"]));
     Ok(())
 }
 

@@ -193,7 +193,7 @@ fn shows(line: &Seen, sign: &str, is_loose: bool) -> bool {
     has_sign(&text_of(line), sign, is_loose)
 }
 
-fn has_sign(text: &str, sign: &str, is_loose: bool) -> bool {
+pub fn has_sign(text: &str, sign: &str, is_loose: bool) -> bool {
     let timeless = |word: String| if clock::is_calendar_word(&word) { "0".to_owned() } else { word };
     let [text, sign] = [text, sign].map(|text| words::list(&words::numberless(text).replace('#', "0")));
     let [text, sign] = [text, sign].map(|words| Vec::from_iter(words.into_iter().map(timeless)));

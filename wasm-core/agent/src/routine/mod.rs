@@ -12,4 +12,5 @@ pub mod grants;
 mod inputs;
 pub mod picking;
 pub mod progress;
+pub mod receipt;
 pub mod words;

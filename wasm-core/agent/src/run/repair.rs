@@ -1,7 +1,7 @@
 //! The model takes over a routine at the step that has failed. What it then does becomes the rest of the routine.
 
 use gannet_protocol::{
-    journal::{Ending, ModelInput, Record},
+    journal::{Ending, ModelInput, Outcome, Record},
     problem::Problem,
     routine::{Chore, Expect, Mark, Saved, Step, Stuck, Why, template},
 };
@@ -13,7 +13,7 @@ use super::{
 use crate::{
     context::instructions::PLACEHOLDERS,
     library::Library,
-    routine::{compile, grants},
+    routine::{compile, grants, receipt},
     world::World,
 };
 
@@ -44,11 +44,8 @@ impl<W: World> Run<W> {
         let (done, rest) = steps.split_at(at.min(steps.len()));
         self.tools.forget_shown();
         Box::pin(self.show_current_tab()).await;
-        self.tools.forbid_repeats(
-            done.to_vec(),
-            rest.first().filter(|_| stuck.has_acted).cloned(),
-            rest.get(usize::from(stuck.has_acted)..).unwrap_or_default(),
-        );
+        let undone = rest.get(usize::from(stuck.has_acted)..).unwrap_or_default();
+        self.tools.forbid_repeats(done.to_vec(), rest.first().filter(|_| stuck.has_acted).cloned(), undone);
         let ending = Box::pin(self.converse()).await.unwrap_or_else(Ending::Failed);
         self.tools.allow_repeats();
         let has_acted = self.chat.read(|records| {
@@ -65,8 +62,25 @@ impl<W: World> Run<W> {
             Ending::Paused | Ending::Stopped | Ending::OutOfBudget { .. } => return Ok(Err(ending)),
             _ => return failed("it ended without saying that it was done".to_owned()),
         };
+        if let Some(last) = receipt::awaited(undone)
+            && !self.has_receipt(last, from).await
+        {
+            return failed(format!("it took the task for done, but the page has not said \"{}\"", last.expect.says[0]));
+        }
         self.mend(script, row, (from, &stuck), observed).await?;
         Ok(Ok(Ok(answer)))
+    }
+
+    /// It may have come with one of the model's steps, or only since.
+    async fn has_receipt(&self, recorded: &Step, from: usize) -> bool {
+        let has_brought_it = |record: &Record| match record {
+            Record::Outcome(Outcome { trace: Some(trace), .. }) => {
+                trace.step.as_ref().is_some_and(|taken| receipt::was_given(taken, recorded))
+            }
+            _ => false,
+        };
+        self.chat.read(|records| records.since(from).any(has_brought_it))
+            || Box::pin(self.tools.confirm_step(recorded)).await.is_ok()
     }
 
     async fn mend(
@@ -107,7 +121,8 @@ impl<W: World> Run<W> {
             std::cmp::Ordering::Greater => "not done".to_owned(),
         };
         let line = |(index, step): (usize, &Step)| {
-            format!("{}. {} {} ({})", index + 1, step.tool, step.subject(), state(index))
+            let answer = step.expect.says.first().map(|text| format!(", which the page answers with \"{text}\""));
+            format!("{}. {} {}{} ({})", index + 1, step.tool, step.subject(), answer.unwrap_or_default(), state(index))
         };
         let listed = self.tools.fence().block(&steps.iter().enumerate().map(line).collect::<Vec<_>>().join("\n"));
         let values = inputs.iter().map(|(name, value)| format!("{name} = {value}\n")).collect::<String>();
