@@ -21,7 +21,7 @@ pub fn event_stream(body: &[u8]) {
         let endpoint = Endpoint { provider, base_url, model, key: Secret::new("key"), ..Endpoint::default() };
         let ask =
             |prompt: &Prompt, piece| block_on(Client::new(&Server { body, piece }, &endpoint).reply(prompt, drop));
-        let mut prompt = Prompt { system: String::new(), tools: vec![tool.clone()], messages: vec![question.clone()] };
+        let mut prompt = Prompt { tools: vec![tool.clone()], messages: vec![question.clone()], ..Prompt::default() };
 
         let Ok(reply) = ask(&prompt, usize::MAX) else { continue };
         assert_eq!(ask(&prompt, 3).as_ref(), Ok(&reply), "{provider:?}");

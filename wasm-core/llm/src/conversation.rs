@@ -8,6 +8,8 @@ pub struct Prompt {
     pub system: String,
     pub tools: Vec<ToolSpec>,
     pub messages: Vec<Message>,
+    /// At most two counts of leading messages that later prompts will share, even once the rest has been edited.
+    pub checkpoints: Vec<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

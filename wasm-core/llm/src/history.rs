@@ -54,6 +54,8 @@ pub struct UserTurn<'a> {
     pub results: Vec<CallResult<'a>>,
     /// May be empty if there are results.
     pub said: Parts<'a>,
+    /// The history up to here is worth caching by itself.
+    pub is_checkpoint: bool,
 }
 
 pub struct CallResult<'a> {
@@ -93,7 +95,8 @@ impl<'a> History<'a> {
             awaited: Vec::new(),
             ids: HashSet::new(),
         };
-        for message in &prompt.messages {
+        for (index, message) in prompt.messages.iter().enumerate() {
+            builder.user.is_checkpoint |= prompt.checkpoints.contains(&index);
             match message {
                 Message::User(content) => builder.user.said.add(content, builder.vision),
                 Message::Assistant(reply) => builder.add_reply(reply),

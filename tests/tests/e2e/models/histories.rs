@@ -103,7 +103,12 @@ fn prompt() -> Prompt {
     let tool =
         |name: &str| ToolSpec { name: name.into(), description: String::new(), parameters: json!({"type": "object"}) };
     let begin = Message::User(Content { text: "Begin.".into(), images: Vec::new() });
-    Prompt { system: "Be brief.".into(), tools: vec![tool("click"), tool("look")], messages: vec![begin] }
+    Prompt {
+        system: "Be brief.".into(),
+        tools: vec![tool("click"), tool("look")],
+        messages: vec![begin],
+        checkpoints: vec![1, 3],
+    }
 }
 
 fn add_turn(prompt: &mut Prompt, reply: Reply) {

@@ -5,7 +5,7 @@
 use gannet_page::tokens;
 use gannet_protocol::{
     call::Call,
-    journal::{Fold, Intent, ModelInput, Record},
+    journal::{Fold, Intent, ModelInput, Outcome, Record},
 };
 
 use super::{Context, Preamble};
@@ -13,6 +13,10 @@ use crate::records::Records;
 
 /// Past this, carrying stale results at cache prices costs more than rewriting the cache.
 const STALE_TOKENS: usize = 18_000;
+/// So it does past this, just as a new page arrives: that is not in the cache yet, so a fold rewrites next to nothing.
+const STALE_TOKENS_AT_NEW_PAGE: usize = 6_000;
+/// Before such a fold. A short task thus keeps all of its pages in view.
+const FEWEST_STEPS: usize = 8;
 const RECALLED_STEPS: usize = 8;
 const SHORTEST_NOTE: usize = 12;
 
@@ -73,7 +77,10 @@ pub fn due(preamble: &Preamble, records: &Records, room: Room, spare: usize) -> 
     };
     let before = size(&current);
     if before <= room.for_prompt() {
-        return (before.saturating_sub(size(&fold)) >= STALE_TOKENS).then_some(fold);
+        let steps = replies.iter().filter(|&&reply| reply > current.snapshots_before.max(records.answer_start()));
+        let is_cheap = steps.count() >= FEWEST_STEPS && has_new_page(records, latest);
+        let enough = if is_cheap { STALE_TOKENS_AT_NEW_PAGE } else { STALE_TOKENS };
+        return (before.saturating_sub(size(&fold)) >= enough).then_some(fold);
     }
 
     // Leave room for a few more steps, or the next one would fold again.
@@ -93,6 +100,18 @@ pub fn due(preamble: &Preamble, records: &Records, room: Room, spare: usize) -> 
         (fold.snapshots_before, fold.readings_before) = (end, end);
     }
     (size(&fold) < before).then_some(fold)
+}
+
+/// Where the last two folds ended. What comes before that, the next fold will hardly change.
+pub fn ends(records: &Records) -> Vec<usize> {
+    let end = |record: &Record| if let Record::Fold(fold) = record { Some(fold.snapshots_before) } else { None };
+    records.iter().rev().filter_map(end).take(2).collect()
+}
+
+fn has_new_page(records: &Records, since: usize) -> bool {
+    records
+        .since(since)
+        .any(|record| matches!(record, Record::Outcome(Outcome { change: Some((old, new)), .. }) if old.url != new.url))
 }
 
 /// What the model has noted, oldest first.

@@ -33,6 +33,8 @@ pub struct Preamble {
 pub struct Context {
     pub turns: Vec<Turn>,
     pub tokens: usize,
+    /// As in [`gannet_llm::Prompt::checkpoints`].
+    pub checkpoints: Vec<usize>,
 }
 
 /// A message whose pictures are still in the store.
@@ -43,13 +45,17 @@ pub struct Turn {
 
 impl Context {
     pub fn new(preamble: &Preamble, records: &Records, fold: &Fold) -> Self {
-        let mut context = Self { turns: Vec::new(), tokens: 0 };
+        let mut context = Self { turns: Vec::new(), tokens: 0, checkpoints: Vec::new() };
         context.count(&preamble.system);
         context.count(&serde_json::to_string(&preamble.tools).unwrap_or_default());
 
         let projection = Projection { records, fold, answer_start: records.answer_start() };
         let recap_at = records.indexed().rev().find(|(_, record)| matches!(record, Record::Fold(made) if made == fold));
+        let fold_ends = fold::ends(records);
         for (index, record) in in_order_heard(records) {
+            if fold_ends.contains(&index) {
+                context.checkpoints.push(context.turns.len());
+            }
             match record {
                 Record::Message(message) if projection.keeps_message(index) => context.user(words_of(message)),
                 Record::PicturesRefused => context.leave_out_pictures(),

@@ -248,7 +248,8 @@ impl<W: World> Run<W> {
             }
             messages.push(turn.message);
         }
-        Prompt { system: self.preamble.system.clone(), tools: self.preamble.tools.clone(), messages }
+        let Preamble { system, tools } = self.preamble.clone();
+        Prompt { system, tools, messages, checkpoints: context.checkpoints }
     }
 
     /// The chat keeps the original, which a task may have to upload.

@@ -96,5 +96,5 @@ impl<'a, T: Transport> Client<'a, T> {
 
 fn question(system: &str, text: &str) -> Prompt {
     let content = Content { text: text.into(), images: Vec::new() };
-    Prompt { system: system.into(), tools: Vec::new(), messages: vec![Message::User(content)] }
+    Prompt { system: system.into(), messages: vec![Message::User(content)], ..Prompt::default() }
 }

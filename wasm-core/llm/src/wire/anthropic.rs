@@ -26,12 +26,12 @@ impl Format for Messages {
             }
             _ => history.tools.iter().map(|tool| declaration(tool, "input_schema")).collect(),
         };
+        // Four markers are allowed. The top-level one follows the last block, and the others outlive a fold.
+        let cache = (extras && purpose == Purpose::Reply).then(|| json!({"type": "ephemeral"}));
         let messages = history.turns.iter().map(|turn| match turn {
-            Turn::User(turn) => json!({"role": "user", "content": user_blocks(turn)}),
+            Turn::User(turn) => json!({"role": "user", "content": user_blocks(turn, cache.as_ref())}),
             Turn::Model(turn) => json!({"role": "assistant", "content": model_blocks(turn)}),
         });
-        // The top-level marker follows the last block. The one on the system prompt outlives a fold.
-        let cache = (extras && purpose == Purpose::Reply).then(|| json!({"type": "ephemeral"}));
         let system = without_blanks(json!({"type": "text", "text": history.system, "cache_control": cache}));
         let thinks = extras && purpose == Purpose::Reply && endpoint.thinks();
         without_blanks(json!({
@@ -69,12 +69,16 @@ impl Format for Messages {
     }
 }
 
-fn user_blocks(turn: &UserTurn) -> Vec<Value> {
+fn user_blocks(turn: &UserTurn, cache: Option<&Value>) -> Vec<Value> {
     let results = turn.results.iter().map(|result| {
         let content = blocks(&result.parts);
         json!({"type": "tool_result", "tool_use_id": result.id, "content": content, "is_error": result.failed})
     });
-    results.chain(blocks(&turn.said)).collect()
+    let mut blocks: Vec<Value> = results.chain(blocks(&turn.said)).collect();
+    if let Some((last, cache)) = blocks.last_mut().zip(cache).filter(|_| turn.is_checkpoint) {
+        last["cache_control"] = cache.clone();
+    }
+    blocks
 }
 
 fn blocks(parts: &Parts) -> Vec<Value> {

@@ -114,3 +114,12 @@ fn gemini_gets_results_in_a_turn_that_holds_nothing_else() {
         assert_eq!(after_calls(&plain), json!([["user", ["functionResponse"]]]));
     }
 }
+
+#[test]
+fn a_checkpoint_is_marked_for_claudes_cache() {
+    let mut prompt = second_step(FIXTURES[0]);
+    prompt.checkpoints = vec![1];
+    let sent = sent(&endpoint(Anthropic), &prompt);
+    let is_marked = |turn: usize| sent["messages"][turn].to_string().contains("cache_control");
+    assert_eq!([0, 1, 2].map(is_marked), [true, false, false]);
+}
