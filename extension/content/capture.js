@@ -3,8 +3,9 @@
   if ("capture" in /** @type {object} */ (gannet)) return;
 
   const { UNRENDERED, INVISIBLE, COLLAPSED, CLICKABLE, DRAGGABLE, DROP_ZONE, FOCUSED, FOREMOST } = gannet.flags;
-  const { PREFORMATTED, ICON, DIALOG, EDITOR } = gannet.flags;
+  const { BLOCK, PREFORMATTED, ICON, DIALOG, EDITOR } = gannet.flags;
   const { layout, paint, drawn } = gannet;
+  const { ELEMENT_NODE, TEXT_NODE } = Node;
 
   /** @param {string} list */
   const setOf = (list) => new Set(list.split(" "));
@@ -24,6 +25,7 @@
   const SHAPES = setOf("path circle ellipse rect line polyline polygon");
   const SMALL_SUBTREE = 4;
   const WANTED_UNSEEN = "math, meta, title, script[type], [itemprop], [itemtype]";
+  const PARAGRAPHS = setOf("article aside div footer form h1 h2 h3 h4 h5 h6 header li main nav ol p section ul");
   const RESTYLED = setOf("checkbox radio file");
 
   // A form's fields shadow its own properties.
@@ -31,6 +33,7 @@
   const getter = (prototype, name) => /** @type {() => any} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get);
   const firstChild = getter(Node.prototype, "firstChild");
   const nextSibling = getter(Node.prototype, "nextSibling");
+  const nodeType = getter(Node.prototype, "nodeType");
   const localName = getter(Element.prototype, "localName");
 
   /**
@@ -53,18 +56,32 @@
      * @type {Set<Element>}
      */
     wanted = new Set();
-    /** @type {Map<Node, number>} */
+    /** @type {Map<Document | ShadowRoot, number>} */
     scopes = new Map([[document, 0]]);
     range = document.createRange();
     focused = focusedElement();
     /** Whether the attributes of the latest element make it more than a box. */
     isAnnotated = false;
+    /** Whether other elements name the latest one. */
+    isLabelled = false;
     hasDialog = false;
     /**
      * The editor that the walk is in, where white space may count.
      * @type {Setting | undefined}
      */
     editor;
+    /** How many fields there were at the latest edge of a paragraph, where white space says nothing. */
+    edge = 0;
+    /**
+     * The outermost listing that the walk is in.
+     * @type {Setting | undefined}
+     */
+    listing;
+    /**
+     * For each pseudo-element, the classes of links that were seen to add nothing.
+     * @type {Record<"::before" | "::after", Set<string>>}
+     */
+    barren = { "::before": new Set(), "::after": new Set() };
 
     /** @param {Purpose} purpose */
     constructor(purpose) {
@@ -75,6 +92,7 @@
 
     run() {
       this.walk(document.documentElement, this.screen);
+      gannet.trees = [...this.scopes.keys()];
       if (this.acts) this.addWanted();
       for (const run of paint.unseen(this.runs, this.settings)) this.fields[run.at] = INVISIBLE;
       const foremost = this.acts ? gannet.foremost(this.settings, this.runs, this.hasDialog) : [];
@@ -101,9 +119,10 @@
         if (!level.assigned) level.next = nextSibling.call(node);
         const setting = settingOfChild(node, level.setting);
         if (!setting) continue;
-        if (node instanceof Text) this.text(node, setting);
-        else if (node instanceof Element) {
-          const opened = this.open(node, setting);
+        const type = nodeType.call(node);
+        if (type === TEXT_NODE) this.text(/** @type {Text} */ (node), setting);
+        else if (type === ELEMENT_NODE) {
+          const opened = this.open(/** @type {Element} */ (node), setting);
           if (opened) levels.push(this.childrenOf(opened));
         }
       }
@@ -119,7 +138,7 @@
 
       const id = this.acts || FRAMES.has(tag) ? gannet.idOf(element) : 0;
       setting.at = this.fields.push("<", tag, id, this.scopeOf(element), 0) - 1;
-      this.isAnnotated = false;
+      this.isAnnotated = this.isLabelled = false;
       setting.flags |= gannet.describe(setting, this.attribute);
       const scroll = parent.parent ? setting.scroll : parent.scroll;
       if (scroll) this.attribute("#scroll", scroll);
@@ -128,7 +147,15 @@
       this.settings.push(setting);
       if (this.acts) this.prepareNames(setting);
       if (this.acts && (this.isAnnotated || tag === "textarea")) this.noteEditor(setting);
+      if (tag === "pre" || setting.flags & PREFORMATTED) this.listing ??= setting;
+      this.noteEdge(setting);
       return setting;
+    }
+
+    /** @param {Setting} setting */
+    noteEdge({ tag, flags, floats }) {
+      const isShownBlock = (flags & (BLOCK | INVISIBLE | UNRENDERED)) === BLOCK && !floats;
+      if (isShownBlock && !this.listing && !this.editor && PARAGRAPHS.has(tag)) this.edge = this.fields.length;
     }
 
     /** @param {Setting} setting */
@@ -159,6 +186,7 @@
     attribute = (name, value) => {
       this.isAnnotated ||=
         name === "role" || name === "aria-label" || name === "tabindex" || name === "contenteditable";
+      this.isLabelled ||= name === "aria-labelledby";
       this.hasDialog ||= this.acts && name === "role" && value.endsWith("dialog");
       this.fields.push("@", asField(name), asField(value));
     };
@@ -182,9 +210,9 @@
     prepareNames(setting) {
       const { element, tag } = setting;
       this.hasDialog ||= tag === "dialog";
-      const label = setting.style && element instanceof HTMLLabelElement ? element : null;
+      const label = tag === "label" && setting.style && element instanceof HTMLLabelElement ? element : null;
       if (label?.control && isRestyled(label.control)) this.wanted.add(label.control);
-      if (element.hasAttribute("aria-labelledby")) for (const source of labellersOf(element)) this.wanted.add(source);
+      if (this.isLabelled) for (const source of labellersOf(element)) this.wanted.add(source);
       setting.names ||= NAMED_BY_CONTENT.has(tag) || (this.isAnnotated && element.matches(CONTROL_ROLES));
       this.generated(setting, "::before");
     }
@@ -195,9 +223,9 @@
       if (LEAVES.has(tag) || (!this.acts && setting.flags & UNRENDERED && this.isWorthless(setting))) return { setting, next: null, assigned: null };
       // Options have no boxes while their list is shut.
       if (tag === "select") setting = { ...setting, style: null, flags: Number(this.fields[setting.at]) };
-      const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+      const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
       if (assigned?.length) return { setting, next: null, assigned: Array.from(assigned).reverse() };
-      const shadow = gannet.shadowOf(element);
+      const shadow = gannet.shadowOf(element, tag);
       if (shadow) this.scopes.set(shadow, this.scopes.size);
       return { setting, next: firstChild.call(shadow ?? element), assigned: null };
     }
@@ -218,7 +246,9 @@
         setting.tag === "a" && this.acts && setting.style && (this.runs.at(-1)?.at ?? 0) < setting.at;
       if (isUnplacedLink) this.fields[setting.at] = setting.flags | layout.placeOfBox(setting);
       if (setting === this.editor) this.editor = undefined;
+      if (setting === this.listing) this.listing = undefined;
       this.fields.push(">");
+      this.noteEdge(setting);
     }
 
     /** @param {Text} node @param {Setting} setting The parent's. */
@@ -227,7 +257,8 @@
       let flags = setting.flags & (UNRENDERED | INVISIBLE | COLLAPSED);
       if (this.editor && setting.style?.whiteSpaceCollapse !== "collapse") flags |= PREFORMATTED;
       if (BLANK.test(data)) {
-        this.fields.push("'", flags, this.acts && !(flags & PREFORMATTED) ? " " : data);
+        const counts = this.acts ? flags & PREFORMATTED : this.listing;
+        if (this.edge !== this.fields.length) this.fields.push("'", flags, counts ? data : " ");
         return;
       }
       if (this.acts && setting.style && drawn.isLigature(data, setting.style, setting.element)) flags |= ICON;
@@ -242,14 +273,17 @@
 
     /**
      * Text from a style sheet, which counts only towards a name.
-     * @param {Setting} setting @param {string} pseudo
+     * @param {Setting} setting @param {"::before" | "::after"} pseudo
      */
     generated({ element, style, names, tag }, pseudo) {
       if (!names || !style || PICTURES.has(tag)) return;
       // Asking is slow, and a rule that adds words to an element with words of its own goes by a class or an id.
-      if (!element.className && !element.id && tag !== "label" && element.hasChildNodes()) return;
+      const classes = element.getAttribute("class") ?? "";
+      const isOrdinary = tag !== "label" && !element.id && element.hasChildNodes();
+      if (isOrdinary && (!classes || this.barren[pseudo].has(classes))) return;
       const generated = getComputedStyle(element, pseudo);
       const { content } = generated;
+      if (content === "none" && isOrdinary && tag === "a") this.barren[pseudo].add(classes);
       if (content === "none" || generated.display === "none") return;
       const text = textOfContent(content, element);
       const gap = generated.display === "inline" ? "" : " ";
@@ -269,7 +303,7 @@
      * @param {Element} element
      */
     scopeOf(element) {
-      return this.scopes.size > 1 ? (this.scopes.get(element.getRootNode()) ?? 0) : 0;
+      return this.scopes.size > 1 ? (this.scopes.get(/** @type {Document} */ (element.getRootNode())) ?? 0) : 0;
     }
   }
 

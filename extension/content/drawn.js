@@ -2,7 +2,7 @@
 (() => {
   if (gannet.drawn) return;
 
-  const { INVISIBLE, CONCEALED, ON_HOVER } = gannet.flags;
+  const { INVISIBLE, BLOCK, BOXED, CONCEALED, ON_HOVER } = gannet.flags;
 
   const SWITCH_CLASS = /switch|toggle/i;
   const WORD = /^\s*[a-z][a-z\d_]+\s*$/;
@@ -15,11 +15,12 @@
   function switchState(setting, classes) {
     const { element, tag, style, cursor, flags } = setting;
     const isNamed = classes !== "" && SWITCH_CLASS.test(classes);
-    if (!style || flags & INVISIBLE || !(isNamed || cursor === "pointer" || tag === "button")) return undefined;
-    if (tag === "a" || element.childElementCount > 3 || !(element instanceof HTMLElement)) return undefined;
+    const mayBe = isNamed || tag === "button" || (cursor === "pointer" && flags & (BLOCK | BOXED));
+    if (!mayBe || !style || flags & INVISIBLE || tag === "a" || !(element instanceof HTMLElement)) return undefined;
+    if (element.childElementCount > 3 || element.textContent.trim().length > 3) return undefined;
     const box = (setting.box ??= element.getBoundingClientRect());
     const isOblong = box.height >= 10 && box.height <= 44 && box.width >= box.height * 1.4 && box.width <= box.height * 3;
-    if (!isOblong || element.textContent.trim().length > 3 || hasOwnState(element)) return undefined;
+    if (!isOblong || hasOwnState(element)) return undefined;
     if (!isNamed && parseFloat(style.borderTopLeftRadius) < box.height / 3) return undefined;
     const knob = knobOf(element, box);
     return knob === undefined ? undefined : knob > box.width / 2 !== (style.direction === "rtl");

@@ -18,6 +18,7 @@
   /** @type {Partial<Gannet>} */
   const namespace = {
     documentId: crypto.getRandomValues(new Uint32Array(1))[0] || 1,
+    trees: [],
 
     idOf(element) {
       let id = ids.get(element);
@@ -35,12 +36,11 @@
       for (const [id, element] of elements) if (!element.isConnected) elements.delete(id);
     },
 
-    shadowOf(element) {
-      const tag = String(element.localName);
+    shadowOf(element, tag = String(element.localName)) {
       if (!(SHADOW_HOSTS.has(tag) || tag.includes("-")) || !(element instanceof HTMLElement)) return null;
       /** @type {Element & {openOrClosedShadowRoot?: ShadowRoot | null}} */
       const host = element;
-      return host.shadowRoot ?? chromeDom?.openOrClosedShadowRoot(host) ?? host.openOrClosedShadowRoot ?? null;
+      return chromeDom ? chromeDom.openOrClosedShadowRoot(host) : (host.openOrClosedShadowRoot ?? host.shadowRoot);
     },
 
     // The bits of `gannet_page::facts::Flags`.

@@ -12,7 +12,9 @@ interface Gannet {
   /** Lets go of the elements that have left the page. */
   forgetRemoved(): void;
   /** Open or closed. */
-  shadowOf(element: Element): ShadowRoot | null;
+  shadowOf(element: Element, tag?: string): ShadowRoot | null;
+  /** Those that the latest capture has walked. */
+  trees: (Document | ShadowRoot)[];
   flags: Record<FlagName, number>;
 
   /** Nothing for an element that holds no text of the user's. */

@@ -18,6 +18,8 @@
 
   /** The clip on fixed boxes. */
   let viewport = SHUT;
+  /** @type {WeakMap<Element, CSSStyleDeclaration>} They are live, and cost more to make than to keep. */
+  const styles = new WeakMap();
 
   gannet.layout = { screen, enter, placeOfBox, placeOfText };
 
@@ -60,7 +62,7 @@
   /** @param {Element} element @param {string} tag @param {Setting} parent @returns {Setting} */
   function enter(element, tag, parent) {
     const { purpose, inner, positioned, opacity, cursor, names } = parent;
-    const style = parent.style && getComputedStyle(element);
+    const style = parent.style && styleOf(element);
     const flags = parent.flags & (style ? COLLAPSED | ON_HOVER : COLLAPSED | UNRENDERED | INVISIBLE);
     const setting = {
       element,
@@ -89,6 +91,13 @@
     return setting;
   }
 
+  /** @param {Element} element */
+  function styleOf(element) {
+    let style = styles.get(element);
+    if (!style) styles.set(element, (style = getComputedStyle(element)));
+    return style;
+  }
+
   /** @param {Setting} setting @returns {number} */
   function placeOfBox(setting) {
     if (setting.flags & ON_HOVER && setting.parent) return placeOfBox(setting.parent) & ~INVISIBLE;
@@ -105,7 +114,9 @@
   }
 
   /** @param {Edges} box @param {Clip} clip @param {number} height The most that may show of something hidden. */
-  function placeOf(box, { view, reach }, height) {
+  function placeOf({ left, top, right, bottom }, { view, reach }, height) {
+    // Each edge of a `DOMRect` is a call into the browser.
+    const box = { left, top, right, bottom };
     if (!overlaps(box, reach, height)) return INVISIBLE;
     if (overlaps(box, view, 1)) return ON_SCREEN;
     return box.bottom <= view.top + 1 ? ABOVE : 0;
@@ -122,7 +133,10 @@
     }
     const isInline = display === "inline" || display === "contents" || display === "math" || display.startsWith("ruby");
     if (!isInline && display !== "none") setting.flags |= display.startsWith("inline") ? BOXED : BLOCK;
-    if (setting.flags & ON_HOVER ? display !== "none" : awaitsHover(setting, style, display)) {
+    const opacity = display === "none" ? 0 : Number(style.opacity);
+    const isVisible = display !== "none" && style.visibility === "visible";
+    const isHidden = !isVisible || opacity <= FAINTEST_OPACITY;
+    if (setting.flags & ON_HOVER ? display !== "none" : isHidden && awaitsHover(setting)) {
       // It has no layout to judge its text by, so only the names of its controls will count.
       setting.flags |= ON_HOVER | INVISIBLE;
       return;
@@ -138,19 +152,17 @@
     if (setting.purpose === "read" && style.whiteSpaceCollapse !== "collapse") setting.flags |= PREFORMATTED;
     if (display !== "contents") {
       applyClips(setting, style, isInline);
-      setting.opacity *= opacityOf(setting, style, mayReveal);
+      setting.opacity *= opacityOf(setting, style, opacity, mayReveal);
     }
     if (setting.opacity <= FAINTEST_OPACITY || setting.outer === SHUT) setting.flags |= INVISIBLE;
-    if (style.visibility === "visible") return;
+    if (isVisible) return;
     setting.isUnveiled ||= mayReveal && gannet.panels.fadesIn(setting.element, style);
     if (!setting.isUnveiled) setting.flags |= INVISIBLE | CONCEALED;
   }
 
-  /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {string} display */
-  function awaitsHover({ element, parent, purpose }, style, display) {
-    if (purpose !== "act" || !parent || parent.flags & INVISIBLE) return false;
-    const isHidden = display === "none" || Number(style.opacity) <= FAINTEST_OPACITY || style.visibility !== "visible";
-    return isHidden && gannet.hoverRules.reveals(element);
+  /** @param {Setting} setting A hidden element's. */
+  function awaitsHover({ element, parent, purpose }) {
+    return purpose === "act" && parent !== null && !(parent.flags & INVISIBLE) && gannet.hoverRules.reveals(element);
   }
 
   /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {boolean} isInline */
@@ -238,13 +250,13 @@
     return [scroller.scrollLeft, rangeX, scroller.scrollTop, rangeY].map(Math.round).join(" ");
   }
 
-  /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {boolean} mayReveal */
-  function opacityOf(setting, style, mayReveal) {
+  /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {number} opacity @param {boolean} mayReveal */
+  function opacityOf(setting, style, opacity, mayReveal) {
     const { filter } = style;
     const filtered = filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
-    const opacity = Number(style.opacity);
-    const willShow = () => isFadingIn(setting) || (mayReveal && gannet.panels.fadesIn(setting.element, style));
-    return filtered * (opacity <= FAINTEST_OPACITY && willShow() ? 1 : opacity);
+    if (opacity > FAINTEST_OPACITY) return filtered * opacity;
+    const willShow = isFadingIn(setting) || (mayReveal && gannet.panels.fadesIn(setting.element, style));
+    return willShow ? filtered : filtered * opacity;
   }
 
   /** @param {Setting} setting */

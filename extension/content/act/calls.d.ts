@@ -93,6 +93,9 @@ interface Scripts {
     describe: (arg0: number) => Reply<any>;
     level: (arg0: number) => Reply<number | null | undefined>;
   };
+  Stamps: {
+    holds: (arg0: number) => Reply<boolean>;
+  };
   StandIns: {
     mayLeave: () => Reply<boolean>;
   };

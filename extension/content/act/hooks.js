@@ -6,7 +6,7 @@
 const Hooks = {
   /**
    * Returns the hooks' reply, or nothing if they are not in the page.
-   * @param {"begin" | "cause" | "poll" | "end"} order
+   * @param {"begin" | "cause" | "poll" | "peek" | "end"} order
    */
   tell(order) {
     /** @type {string | undefined} */

@@ -5,14 +5,16 @@
     /** @param {Parameters<typeof gannet.capture>} order */
     async capture(...order) {
       // The browser looks the tools up while the page is walked.
-      const tools = order[0] === "act" && window === window.top ? PageTools.list() : "";
-      return [gannet.capture(...order), await tools];
+      const isWorked = order[0] === "act" && window === window.top;
+      const tools = isWorked ? PageTools.list() : "";
+      const text = gannet.capture(...order);
+      return { text, stamp: isWorked ? Stamps.issue(gannet.trees) : 0, tools: await tools };
     },
     captions: gannet.captions,
     /** @param {number} steps */
     travel: (steps) => history.go(steps),
   };
-  const seeing = { Page, PageTools, Frames, Inspect, Points, Masks, Target, Watch, Hooks, StandIns, Downloads, Successors };
+  const seeing = { Page, PageTools, Frames, Inspect, Points, Masks, Target, Watch, Hooks, StandIns, Downloads, Successors, Stamps };
   /** @type {Scripts} */
   const scripts = { ...seeing, Guard, Mouse, Scrolling, Focus, Keys, Editors, Fields, Edits, Files, Sliders, Choices };
 
@@ -32,5 +34,14 @@
     if (!call?.script) return false;
     answer(call).then(reply);
     return true;
+  });
+
+  chrome.runtime.onConnect.addListener((port) => {
+    let isOpen = true;
+    port.onDisconnect.addListener(() => void (isOpen = false));
+    port.onMessage.addListener(async ({ id, call }) => {
+      const reply = await answer(call);
+      if (isOpen) port.postMessage({ id, ...reply });
+    });
   });
 })();

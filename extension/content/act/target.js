@@ -131,7 +131,7 @@ const Target = (() => {
     if (intent === "press" && Tree.isDisabled(element)) return { is: "disabled" };
     const isMoving = Watch.timeLeft(Tree.lineage(element).flatMap((each) => each.getAnimations())) > 0;
     const hasPointer = pointer !== undefined && Math.hypot(pointer.x - point.x, pointer.y - point.y) <= 4;
-    return { is: "clear", ...point, isMoving, hasPointer };
+    return { is: "clear", ...point, isMoving, hasPointer, isStirred: Watch.isStirred() };
   }
 
   /**
@@ -189,7 +189,7 @@ const Target = (() => {
       const frame = Tree.get(id);
       const point = Frames.outward(frame, inner);
       const hit = Tree.at(point);
-      return hit === frame ? { is: "clear", ...point, isMoving: false, hasPointer: false } : obstacle(frame, hit);
+      return hit === frame ? { is: "clear", ...point, isMoving: false, hasPointer: false, isStirred: false } : obstacle(frame, hit);
     },
 
     /**

@@ -41,7 +41,7 @@ interface Choice {
 }
 
 type Visibility =
-  | ({ is: "clear"; isMoving: boolean; hasPointer: boolean } & Point)
+  | ({ is: "clear"; isMoving: boolean; hasPointer: boolean; isStirred: boolean } & Point)
   | { is: "covered"; tag: string; words: string }
   | { is: "hidden" | "outOfView" | "disabled" };
 

@@ -159,6 +159,9 @@ const Watch = (() => {
 
     hasChanged: () => lastChange >= 0,
 
+    /** It has changed since the action began, or may be about to. */
+    isStirred: () => lastChange >= 0 || Hooks.tell("peek") !== "idle",
+
     timeLeft,
 
     httpStatus: () =>

@@ -9,6 +9,14 @@
   /** On a busy machine, time passes without the page having had its turn. */
   const AFTERMATH_POLLS = 3;
   const ROUTINE_MS = 600;
+  /** @type {[owner: any, name: string][]} */
+  const UNCOUNTED = [
+    [window, "requestIdleCallback"],
+    [Document.prototype, "startViewTransition"],
+    [IDBDatabase.prototype, "transaction"],
+    [IDBFactory.prototype, "open"],
+    [Worker.prototype, "postMessage"],
+  ];
   const { setTimeout, clearTimeout, cancelAnimationFrame } = window;
   const task = new AbortController();
 
@@ -30,6 +38,8 @@
   /** In the host's browser there is no input, and all that a page does is part of its loading. */
   let countsAll = false;
   let hasAsked = false;
+  /** The action has started work whose end cannot be seen from here. */
+  let isUncounted = false;
 
   function cause() {
     [caused, lastCause, polls] = [true, performance.now(), 0];
@@ -106,11 +116,15 @@
     });
   }
   wrap(window, "requestAnimationFrame", (request, self, [draw]) => {
+    isUncounted ||= caused;
     if (!document.hidden) return Reflect.apply(request, self, [draw]);
     const id = Reflect.apply(request, self, [(/** @type {number} */ time) => frames.delete(id) && draw(time)]);
     frames.set(id, draw);
     return id;
   });
+  for (const [owner, name] of UNCOUNTED) {
+    if (owner?.[name]) wrap(owner, name, (start, self, args) => ((isUncounted ||= caused), Reflect.apply(start, self, args)));
+  }
   wrap(window, "fetch", (fetch, self, args) => {
     const response = Reflect.apply(fetch, self, args);
     hasAsked ||= caused && Boolean(args[1]?.keepalive);
@@ -160,17 +174,23 @@
   /** @param {unknown} order */
   function obey(order) {
     const now = performance.now();
+    if (order === "peek") return report(timers.size + requests.size > 0 || isUncounted ? "busy" : "idle");
     if (order === "end") task.abort();
     countsAll ||= order === "load";
     if (order === "cause" || countsAll) cause();
     if (order === "begin") for (const each of [timers, requests, rounds]) each.clear();
-    if (order === "begin") [caused, lastCause, hasAsked] = [false, -Infinity, false];
+    if (order === "begin") [caused, lastCause, hasAsked, isUncounted] = [false, -Infinity, false, false];
     // Only here, between the page's tasks, so that a slow handler stays caused to its end.
     if (order === "poll" && ++polls >= AFTERMATH_POLLS && now - lastCause >= AFTERMATH_MS) caused = false;
     if (order === "poll" && document.hidden) catchUp();
     const pending = [...timers.values()].sort((a, b) => a.delay - b.delay).slice(0, 50).map(({ delay, due }) => ({ delay, left: due - now }));
     const sinceCause = caused ? 0 : now - lastCause;
-    const detail = JSON.stringify({ requests: requests.size, hasAsked, timers: pending, sinceCause });
+    const lull = isUncounted || polls < 2 || lastCause < 0 ? 0 : now - lastCause;
+    report(JSON.stringify({ requests: requests.size, hasAsked, timers: pending, sinceCause, lull }));
+  }
+
+  /** @param {string} detail */
+  function report(detail) {
     window.dispatchEvent(new CustomEvent("gannet:report", { detail }));
   }
 

@@ -7,12 +7,16 @@ use anyhow::{Context, Result};
 /// `gannet_page::capture::SOURCE` is the same, for the host's browser.
 const SEEING: &str = "elements secrets hover-rules panels layout paint modal drawn attributes captions capture";
 const ACTING: &str = "tree hooks frames successors target guard points appeared inspect hover focus mouse keyboard fields \
-    editors edits sliders rows popups choices files scrolling downloads windows dialogs stand-ins watch masks page-tools serve";
+    editors edits sliders rows popups choices files scrolling downloads windows dialogs stand-ins watch masks page-tools \
+    stamps serve";
 
 /// `source` is `extension/content`.
 pub fn write(source: &Path, folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
-    fs::write(folder.join("page.js"), joined(source, SEEING)? + &joined(&source.join("act"), ACTING)?)?;
+    let (seeing, acting) = (joined(source, SEEING)?, joined(&source.join("act"), ACTING)?);
+    // A page that comes back from the browser's cache gets them a second time.
+    let once = format!("if (!globalThis.gannetActs) {{\nglobalThis.gannetActs = true;\n{acting}}}\n");
+    fs::write(folder.join("page.js"), seeing + &once)?;
     fs::write(folder.join("hooks.js"), joined(&source.join("hooks"), "work questions")?)?;
     Ok(fs::write(folder.join("popup.js"), joined(&source.join("act"), "windows popup")?)?)
 }

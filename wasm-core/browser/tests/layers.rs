@@ -3,7 +3,7 @@
 use std::fs;
 
 const ORDER: &str = "chrome/requests chrome/barrier chrome/departures chrome/traffic chrome/tab_api chrome/authorization chrome/debugger chrome/download_copier \
-    chrome/user_fetch page/messages page/frame page/calls page/frame_index page/capture page/points page/screenshot \
+    chrome/user_fetch page/messages page/line page/frame page/calls page/frame_index page/capture page/points page/screenshot \
     page/inaccessible session/events session/dialogs session/downloads session/sign_in session/popup \
     session/interruptions driver/arrival driver/downloads driver/settle driver/navigation driver/mouse driver/aim \
     driver/pointer driver/drag driver/keyboard driver/typing driver/slider driver/choice driver/fields \

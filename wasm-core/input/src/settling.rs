@@ -60,6 +60,8 @@ pub struct Work {
     pub timers: Vec<Timer>,
     /// The time since the input, or since something that it started came to an end.
     pub since_cause: Option<f64>,
+    /// The same for a page that has only run its handlers and what is counted here, and otherwise 0.
+    pub lull: f64,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -88,8 +90,8 @@ pub enum Progress {
     Wait,
 }
 
-/// Two frames.
-const QUIET: f64 = 32.0;
+const FRAME: f64 = 16.0;
+const QUIET: f64 = 2.0 * FRAME;
 /// For a frame that is slow in coming.
 const FRAME_PATIENCE: f64 = 250.0;
 /// For changes that go on after their cause, as in an animation by script.
@@ -107,6 +109,7 @@ const THIN: usize = 200;
 impl Activity {
     /// `elapsed` counts from the end of the input, or from the last new content.
     pub fn progress(&self, goal: Goal, elapsed: f64) -> Progress {
+        let goal = if matches!(goal, Goal::Reaction) && self.has_answered(elapsed) { Goal::Work } else { goal };
         let reasons = match goal {
             Goal::Reaction => self.reasons_to_await_reaction(elapsed),
             Goal::Work => self.reasons_to_await_work(elapsed).into(),
@@ -121,6 +124,12 @@ impl Activity {
         } else {
             Progress::Settled
         }
+    }
+
+    /// It has changed with the input itself, been drawn, and done nothing since from which more could come.
+    fn has_answered(&self, elapsed: f64) -> bool {
+        let has_changed_at_once = self.since_change.is_some_and(|since| since >= elapsed.max(FRAME));
+        has_changed_at_once && self.work.lull >= FRAME && !self.awaits_frame && self.animating <= 0.0
     }
 
     /// Each with how long it is waited for.
@@ -185,11 +194,11 @@ impl Loading {
     }
 }
 
-/// How long to leave between two looks. A page counts as quiet at its third look at the earliest, most are then,
-/// and a slow one should not be slowed further.
+/// How long to leave between two looks. No reaction is over in much less than a frame, and a slow page should not be
+/// slowed further.
 pub fn pause_after(waited: u32, goal: Goal) -> u32 {
-    let quiet = if matches!(goal, Goal::Work) { 0 } else { QUIET as u32 };
-    (waited / 8).clamp(if quiet == 0 { 4 } else { 8 }, 60).max(quiet.saturating_sub(waited).min(quiet / 2))
+    let earliest = if matches!(goal, Goal::Work) { 0 } else { FRAME as u32 * 3 / 4 };
+    (waited / 8).clamp(4, 60).max(earliest.saturating_sub(waited))
 }
 
 #[cfg(test)]
@@ -210,6 +219,23 @@ mod tests {
     #[test]
     fn a_page_with_nothing_pending_settles_in_two_frames() {
         assert_eq!([10.0, 35.0].map(|elapsed| Activity::default().progress(Goal::Reaction, elapsed)), [Wait, Settled]);
+    }
+
+    #[test]
+    fn a_page_that_answers_at_once_settles_in_one_frame_unless_more_may_come() {
+        let work = Work { lull: 18.0, since_cause: Some(0.0), ..Work::default() };
+        let answered = Activity { since_change: Some(19.0), work: work.clone(), ..Activity::default() };
+        assert_eq!(answered.progress(Goal::Reaction, 17.0), Settled);
+        for unfinished in [
+            Activity { since_change: None, ..answered.clone() },
+            Activity { since_change: Some(16.5), ..answered.clone() },
+            Activity { awaits_frame: true, ..answered.clone() },
+            Activity { animating: 200.0, ..answered.clone() },
+            Activity { work: Work { lull: 0.0, ..work.clone() }, ..answered.clone() },
+            Activity { work: Work { requests: 1, ..work }, ..answered },
+        ] {
+            assert_eq!(unfinished.progress(Goal::Reaction, 17.0), Wait, "{unfinished:?}");
+        }
     }
 
     #[test]

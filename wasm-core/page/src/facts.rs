@@ -1,5 +1,7 @@
 //! What only a browser knows about a page. A parsed page has the default of each.
 
+use std::num::NonZeroU32;
+
 use serde::{Deserialize, Serialize};
 
 /// A node's computed style and layout.
@@ -76,4 +78,6 @@ pub struct Live {
     pub title: String,
     /// What it offers through WebMCP, as JSON. Only a capture for acting has that.
     pub tools: String,
+    /// By which the page can say that it has not changed since. One with frames cannot.
+    pub stamp: Option<NonZeroU32>,
 }

@@ -36,7 +36,7 @@ async fn a_form_of_five_fields_takes_two_requests(kind: Kind) -> Result<()> {
 
     let news = model.request(1).await?.news();
     assert!(news.contains("Kept name,boat,berth,port,notes") && !news.contains("Error"), "{news}");
-    assert_eq!((model.requests().len(), news.matches("Page: ").count()), (2, 1), "{news}");
+    assert_eq!((model.requests().len(), news.matches("</data-").count()), (2, 1), "{news}");
     Ok(())
 }
 

@@ -53,7 +53,7 @@ impl<W: World> Engine<W> {
                 library.update(&id, edit).await?
             }
             LibraryCommand::Watch { url, words, condition, schedule } => {
-                self.check_not_signing_in().await?;
+                self.check_not_signing_in()?;
                 library.watch(url, words, condition, schedule).await?
             }
             LibraryCommand::Check(id) => self.check_watch(&id).await?,

@@ -49,6 +49,8 @@ pub struct Engine<W: World> {
     unseen: RefCell<Vec<Finished>>,
     tool_sessions: RefCell<HashMap<ChatId, Rc<ToolSession<W>>>>,
     leases: Leases,
+    /// The site that the user is signing in to.
+    signing_in: RefCell<Option<String>>,
     /// Held while a chat is opened for writing, so that none is opened twice.
     opening: Mutex<()>,
     saving_draft: Mutex<()>,
@@ -71,7 +73,8 @@ struct Rules {
 
 impl<W: World> Engine<W> {
     pub fn new(world: W) -> Rc<Self> {
-        let (clients, runs, unseen, tool_sessions, leases, opening, saving_draft, running_due) = Default::default();
+        let (clients, runs, unseen, tool_sessions, leases, signing_in, opening, saving_draft, running_due) =
+            Default::default();
         Rc::new(Self {
             world: Rc::new(world),
             clients,
@@ -79,6 +82,7 @@ impl<W: World> Engine<W> {
             unseen,
             tool_sessions,
             leases,
+            signing_in,
             opening,
             saving_draft,
             running_due,
@@ -196,7 +200,7 @@ impl<W: World> Engine<W> {
                 Response::Tabs(vec![world.tabs().show(&url).await?])
             }
             Command::SignIn(site) => self.set_signing_in(site).await.map(done)?,
-            Command::SigningIn => Response::Text(self.signing_in().await.unwrap_or_default()),
+            Command::SigningIn => Response::Text(self.signing_in.borrow().clone().unwrap_or_default()),
 
             Command::Library(command) => Response::Routines(Box::pin(self.manage_library(command)).await?),
             Command::Replay { chat, replay } => Box::pin(self.replay(Some(client), chat, *replay)).await.map(done)?,

@@ -49,6 +49,7 @@ impl Finished {
 impl<W: World> Engine<W> {
     /// Call this before any command.
     pub async fn recover(self: &Rc<Self>) {
+        self.recall_signing_in().await;
         let roster = self.world.store().recall(ROSTER).await.and_then(|text| serde_json::from_str(&text).ok());
         let Roster { running, unseen } = roster.unwrap_or_default();
         self.unseen.replace(unseen);

@@ -84,7 +84,7 @@ impl<W: World> Engine<W> {
         chat: Chat<W>,
         first: Record,
     ) -> Result<(), Problem> {
-        self.check_not_signing_in().await?;
+        self.check_not_signing_in()?;
         let Rules { settings, allows_cards } = self.rules(client).await?;
         let owner = client.filter(|&client| self.own_rules(client).is_some());
         let lease = self.leases.new_lease();

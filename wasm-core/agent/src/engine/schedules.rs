@@ -22,7 +22,7 @@ impl<W: World> Engine<W> {
 
     pub async fn run_due(self: &Rc<Self>) {
         let Some(_running) = self.running_due.try_lock() else { return };
-        if self.signing_in().await.is_some() {
+        if self.signing_in.borrow().is_some() {
             return;
         }
         for saved in self.library().all().await.unwrap_or_default() {
@@ -33,7 +33,7 @@ impl<W: World> Engine<W> {
     }
 
     pub(super) async fn check_watch(&self, id: &str) -> Result<Saved, Problem> {
-        self.check_not_signing_in().await?;
+        self.check_not_signing_in()?;
         let saved = self.library().get(id).await?;
         let Chore::Watch(mut watch) = saved.chore.clone() else { return Err(RoutineError::Unknown.into()) };
         let finding = watch::check(&*self.world, &mut watch).await;

@@ -8,8 +8,9 @@ use crate::world::{Store, World};
 const SIGNING_IN: &str = "signing_in";
 
 impl<W: World> Engine<W> {
-    pub(super) async fn signing_in(&self) -> Option<String> {
-        self.world.store().recall(SIGNING_IN).await.filter(|site| !site.is_empty())
+    /// A sign-in outlasts the engine that began it.
+    pub(super) async fn recall_signing_in(&self) {
+        self.signing_in.replace(self.world.store().recall(SIGNING_IN).await.filter(|site| !site.is_empty()));
     }
 
     pub(super) async fn set_signing_in(&self, site: Option<String>) -> Result<(), Problem> {
@@ -17,12 +18,13 @@ impl<W: World> Engine<W> {
         if site.is_some() && self.runs().iter().any(|run| run.state.is_under_way()) {
             return Err(Problem::AgentAtWork);
         }
+        self.signing_in.replace(site.clone());
         self.world.store().remember(SIGNING_IN, site.as_deref().unwrap_or_default()).await;
         self.world.emit(Event::SigningIn(site));
         Ok(())
     }
 
-    pub(super) async fn check_not_signing_in(&self) -> Result<(), Problem> {
-        self.signing_in().await.map_or(Ok(()), |_| Err(Problem::SigningIn))
+    pub(super) fn check_not_signing_in(&self) -> Result<(), Problem> {
+        self.signing_in.borrow().as_ref().map_or(Ok(()), |_| Err(Problem::SigningIn))
     }
 }

@@ -1,12 +1,12 @@
 //! Chats in which a caller with a model of its own makes the calls, one at a time.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use futures::{
     future::{AbortHandle, abortable, join_all, try_join_all},
     lock::Mutex,
 };
-use gannet_llm::ToolCall;
+use gannet_llm::{ToolCall, Transport};
 use gannet_protocol::{
     journal::{ChatId, Ending, Record},
     link::{Responded, Response},
@@ -21,6 +21,8 @@ use crate::{
     world::{Store, World},
 };
 
+/// The result is on its way for this long before the journal competes with it.
+const HEAD_START: Duration = Duration::from_millis(4);
 const STOPPED: &str = "Error: the user stopped this call, which may have taken effect. Ask them before you go on.";
 
 pub struct ToolSession<W: World> {
@@ -49,7 +51,7 @@ impl<W: World> Engine<W> {
     pub(super) async fn call_tool(&self, client: ClientId, id: ChatId, call: ToolCall) -> Responded {
         let session = self.tool_session(client, &id).await?;
         let _turn = session.turn.lock().await;
-        self.check_not_signing_in().await?;
+        self.check_not_signing_in()?;
         let stopped = || Response::ToolResult { text: STOPPED.into(), images: Vec::new(), table: None, failed: true };
         if !self.tool_sessions.borrow().get(&id).is_some_and(|current| Rc::ptr_eq(current, &session)) {
             return Ok(stopped());
@@ -58,8 +60,12 @@ impl<W: World> Engine<W> {
         session.abort.replace(Some(abort));
         let Ok(outcome) = performing.await else { return Ok(stopped()) };
         let (outcome, chat) = (outcome?, session.tools.chat().clone());
-        // What fails to be stored now fails the next action, before that is done.
-        self.world.spawn(async move { drop(chat.flush().await) });
+        let world = self.world.clone();
+        self.world.spawn(async move {
+            world.transport().pause(HEAD_START).await;
+            // What fails to be stored now fails the next action, before that is done.
+            chat.flush().await.ok();
+        });
         if call.name == "done" || !self.clients.borrow().contains_key(&client) {
             session.tools.release_tabs().await;
             session.tools.lease.give_up();

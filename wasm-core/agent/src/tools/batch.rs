@@ -108,7 +108,8 @@ impl<W: World> Tools<W> {
             let calls = together.iter().map(async |(made, call)| {
                 let call = self.admit(call.clone(), earlier).await;
                 self.prepare_for(&call, later);
-                Ok::<_, StoreError>((self.perform(made, call.clone()).await?, call))
+                let outcome = self.perform(made, call.clone()).await?;
+                self.chat.flush().await.map(|()| (outcome, call))
             });
             for (outcome, call) in try_join_all(calls).await? {
                 if let Ok(Call::Done { answer, success }) = call {

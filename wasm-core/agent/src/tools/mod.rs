@@ -84,7 +84,7 @@ pub struct Tools<W: World> {
     has_stirred: Cell<bool>,
     /// The call under way is a routine's, and no model's.
     replaying: Cell<bool>,
-    /// Its caller stores its outcome later: it only looks, or is a routine's step whose effect the page shows.
+    /// It waits for no more than it must: it only looks, or is a routine's step whose effect the page shows.
     is_hurried: Cell<bool>,
     /// The call under way puts something new into a form that a routine has sent in vain.
     is_corrected: Cell<bool>,
@@ -157,6 +157,7 @@ impl<W: World> Tools<W> {
     }
 
     /// Only a journal that cannot be written is an error here. Any other failure is an outcome.
+    /// Its intent is stored before it acts. The caller stores its outcome.
     async fn perform(&self, made: &ToolCall, call: Result<Call, ToolError>) -> Result<Outcome, StoreError> {
         let started = self.world.now();
         let is_repeated =
@@ -170,7 +171,10 @@ impl<W: World> Tools<W> {
             self.task.borrow_mut().just_committed = None;
         }
         let resolved = match &call {
-            Ok(call) if reach == Reach::Input => self.resolve_afresh(call).await.map(Some),
+            Ok(call) if reach == Reach::Input => {
+                self.confirm_seen().await;
+                self.resolve_afresh(call).await.map(Some)
+            }
             _ => Ok(None),
         };
         let intent = self.intent(made, call.as_ref().ok(), resolved.as_ref().ok().and_then(Option::as_ref));
@@ -212,9 +216,6 @@ impl<W: World> Tools<W> {
         }
         (outcome.call, outcome.millis) = (made.id.clone(), millis);
         self.chat.push(Record::Outcome(outcome.clone()));
-        if !self.is_hurried.get() {
-            self.chat.flush().await?;
-        }
         Ok(outcome)
     }
 

@@ -1,6 +1,6 @@
 //! Shows the model the task's page: whole, or as what an action changed.
 
-use std::{rc::Rc, time::Duration};
+use std::{num::NonZeroU32, rc::Rc, time::Duration};
 
 use gannet_page::{Recollection, Snapshot, tokens};
 use gannet_protocol::{
@@ -35,6 +35,7 @@ pub struct Observation {
     pub snapshot: Rc<Snapshot>,
     /// Milliseconds since 1970.
     pub at: u64,
+    pub stamp: Option<NonZeroU32>,
     sites: Vec<String>,
     pub tools: Rc<[OutsideTool]>,
 }
@@ -49,6 +50,8 @@ pub struct ShownPages {
     pub is_behind: bool,
     /// There has been an action since the page was last checked for a late reaction.
     pub may_say_more: bool,
+    /// The title and address that it was told last.
+    caption: String,
     tools: Rc<[OutsideTool]>,
 }
 
@@ -63,7 +66,7 @@ impl<W: World> Tools<W> {
             }
             Excerpt::Find(words) => seen.snapshot.find(words, budget),
         };
-        Ok(self.tell(seen, "", &body))
+        Ok(self.tell(seen, "", &body, false))
     }
 
     pub async fn show_afresh(&self, lead: &str) -> Result<ModelInput, ToolError> {
@@ -101,9 +104,10 @@ impl<W: World> Tools<W> {
         }
     }
 
-    /// What an action did to the page at `url`, after `lead`. It may have had an effect `elsewhere`.
-    pub(super) async fn show_effect(&self, lead: &str, url: &Url, elsewhere: bool) -> Performed {
-        let seen = match self.capture().await {
+    /// What an action did to the tab that has just been entered, after `lead`. It may have had an effect `elsewhere`.
+    pub(super) async fn show_effect(&self, lead: &str, (tab, url): (Tab, Url), elsewhere: bool) -> Performed {
+        let private_to = vec![site_of(&url)];
+        let seen = match self.capture_entered((tab, url)).await {
             Ok(seen) => seen,
             // The action did happen, so this must not read as its failure.
             Err(ToolError::Tab(error)) => {
@@ -111,7 +115,7 @@ impl<W: World> Tools<W> {
                 (self.task.borrow_mut().seen, self.shown.borrow_mut().recollection) = Default::default();
                 let why = ToolError::Tab(error).for_model(self.fence());
                 let text = format!("{lead}\nThe page could not be observed afterwards. {why}");
-                let mut for_model = ModelInput { text, private_to: vec![site_of(url)], ..ModelInput::default() };
+                let mut for_model = ModelInput { text, private_to, ..ModelInput::default() };
                 self.add_open_dialog(&mut for_model).await;
                 return Ok(super::outcome(for_model));
             }
@@ -165,8 +169,16 @@ impl<W: World> Tools<W> {
     }
 
     pub(super) async fn capture(&self) -> Result<Observation, ToolError> {
+        self.capture_entered(self.enter_current_tab().await?).await
+    }
+
+    async fn capture_entered(&self, entered: (Tab, Url)) -> Result<Observation, ToolError> {
+        let mut entered = Some(entered);
         for _ in 0..ATTEMPTS {
-            let (tab, url) = self.enter_current_tab().await?;
+            let (tab, url) = match entered.take() {
+                Some(entered) => entered,
+                None => self.enter_current_tab().await?,
+            };
             let admission = self.gate.admission(&url);
             let document = self.world.tabs().capture(tab.id, &|frame| admission.admit(frame)).await?;
             let Some(url) = document.url.as_ref().filter(|url| admission.admit(url)) else { continue };
@@ -181,6 +193,7 @@ impl<W: World> Tools<W> {
                 state,
                 snapshot: Rc::new(snapshot),
                 at: self.world.now(),
+                stamp: document.live.as_ref().and_then(|live| live.stamp),
                 sites: admission.sites(),
             });
         }
@@ -240,7 +253,9 @@ impl<W: World> Tools<W> {
         if !seen.tools.is_empty() && told != seen.tools {
             body += &outside::listed(&seen.tools, budget / 2);
         }
-        self.tell(seen, lead, &body)
+        let is_difference = !shown.recollection.is_self_contained();
+        drop(shown);
+        self.tell(seen, lead, &body, is_difference)
     }
 
     /// Secrets go before it is cut short, or half of one would stay.
@@ -249,13 +264,18 @@ impl<W: World> Tools<W> {
         caption(&title, &url)
     }
 
-    fn tell(&self, seen: Observation, lead: &str, body: &str) -> ModelInput {
-        let fence = self.fence();
-        let page = fence.block(&format!("Page: {}\n{body}", self.caption(&seen.state.title, &seen.state.url)));
-        let first_line = lead.lines().next().unwrap_or_default();
-        let text = format!("{lead}\n{page}").trim_start().to_owned();
-        let title = fence.inline(tokens::clip(&self.chat.secrets().hidden_in(&seen.state.title), 15));
-        let folded = format!("{first_line} [Old snapshot of {title}]").trim_start().to_owned();
+    /// A difference names its page only if the title or the address has changed.
+    fn tell(&self, seen: Observation, lead: &str, body: &str, is_difference: bool) -> ModelInput {
+        let (fence, caption) = (self.fence(), self.caption(&seen.state.title, &seen.state.url));
+        let is_named = std::mem::replace(&mut self.shown.borrow_mut().caption, caption.clone()) == caption;
+        let (page, stub) = if is_difference && is_named {
+            (if body.is_empty() { String::new() } else { fence.block(body) }, String::new())
+        } else {
+            let title = fence.inline(tokens::clip(&self.chat.secrets().hidden_in(&seen.state.title), 15));
+            (fence.block(&format!("Page: {caption}\n{body}")), format!("[Old snapshot of {title}]"))
+        };
+        let text = format!("{lead}\n{page}").trim().to_owned();
+        let folded = format!("{} {stub}", lead.lines().next().unwrap_or_default()).trim().to_owned();
         let private_to = seen.sites.clone();
 
         let mut task = self.task.borrow_mut();

@@ -4,7 +4,7 @@ use gannet_protocol::{call::Call, tab::TabError};
 use url::Url;
 
 use super::{Performed, ToolError, Tools, acting::ResolvedInput, batch::Halt, task::Task};
-use crate::world::World;
+use crate::world::{Tabs, World};
 
 /// For a page that redraws on a timer.
 const CLICK_ATTEMPTS: usize = 3;
@@ -37,6 +37,16 @@ impl<W: World> Tools<W> {
             performed = self.input(self.resolve(call).await?, call).await;
         }
         performed
+    }
+
+    /// Spares the next input its capture, if that would show nothing new.
+    pub(super) async fn confirm_seen(&self) {
+        let current = self.task.borrow().tab_ids().pop();
+        let seen = self.task.borrow().seen.as_ref().and_then(|seen| Some((seen.tab, seen.stamp?)));
+        if let Some((tab, stamp)) = seen.filter(|(tab, _)| Some(*tab) == current && !self.batch.borrow().is_fresh) {
+            let is_fresh = self.world.tabs().is_as_captured(tab, stamp).await;
+            self.batch.borrow_mut().is_fresh = is_fresh;
+        }
     }
 
     /// Captures the page without showing it, so that each ref means what is there now. It raises no card.

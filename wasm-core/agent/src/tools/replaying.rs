@@ -89,6 +89,9 @@ impl<W: World> Tools<W> {
         self.batch.borrow_mut().begin_unshown(self.is_seen_fresh());
         let outcome = Box::pin(self.perform(&made, self.understand(&made))).await;
         self.replaying.set(was_replaying);
+        if !self.is_hurried.get() {
+            self.chat.flush().await?;
+        }
         outcome
     }
 

@@ -53,8 +53,8 @@ impl<W: World> Tools<W> {
     }
 
     async fn show_reaction(&self, mut lead: String, reaction: Reaction, has_downloads: bool) -> Performed {
-        let url = match self.enter_current_tab().await {
-            Ok((_, url)) => url,
+        let (tab, url) = match self.enter_current_tab().await {
+            Ok(entered) => entered,
             Err(ToolError::Tab(TabError::Closed) | ToolError::NoTab) => {
                 return Ok(super::saying(&format!("{lead}\nThe tab has closed. `navigate` opens another.")));
             }
@@ -73,7 +73,7 @@ impl<W: World> Tools<W> {
             self.add_open_dialog(&mut for_model).await;
             outcome(for_model)
         } else {
-            self.show_effect(&lead, &url, has_downloads || !reaction.closed_dialogs.is_empty()).await?
+            self.show_effect(&lead, (tab, url), has_downloads || !reaction.closed_dialogs.is_empty()).await?
         };
         outcome.for_model.private_to.extend(dialogs.private_to);
         Ok(outcome)

@@ -1,5 +1,7 @@
 //! The user's browser. It decides nothing: the policy has been asked before any of this is called.
 
+use std::num::NonZeroU32;
+
 use gannet_input::mouse::Point;
 use gannet_llm::Blob;
 use gannet_page::{Document, Handle, Reading};
@@ -32,6 +34,8 @@ pub trait Tabs {
 
     /// The live page. A frame that `may_enter` refuses is left as one line.
     async fn capture(&self, tab: TabId, may_enter: &dyn Fn(&Url) -> bool) -> Result<Document, TabError>;
+    /// Whether the page's markup, fields, focus and position are those of the capture with this stamp.
+    async fn is_as_captured(&self, tab: TabId, stamp: NonZeroU32) -> bool;
     /// The reader's view of the same, or of the PDF that the tab shows.
     async fn read(
         &self,

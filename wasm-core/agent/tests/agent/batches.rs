@@ -27,7 +27,7 @@ fn one_snapshot_ends_a_batch() {
     let sidebar =
         run([click("e1").and("click", next()).and("note", json!({"text": "Two"})).and("click", next()), done()]);
     let news = sidebar.news(1);
-    assert_eq!((actions(&sidebar), news.matches("Page: ").count()), (3, 1), "{news}");
+    assert_eq!((actions(&sidebar), news.matches("</data-").count()), (3, 1), "{news}");
     assert!(news.contains("screen 3") && !news.contains("screen 2"), "{news}");
 }
 

@@ -96,6 +96,26 @@ fn each_request_extends_the_one_before_except_at_a_fold() {
 }
 
 #[test]
+fn a_new_page_brings_a_fold_forward_but_not_in_a_short_task() {
+    let folds_in = |pages: usize| {
+        let visit = |page| call("navigate", json!({"url": format!("{SHOP}{page}")}));
+        let steps = (0..pages).flat_map(|page| [click("e1"), visit(page)]);
+        let sidebar = Sidebar::with_model(steps.chain([done()]));
+        sidebar.outside.tabs.length.set(100);
+        sidebar.send(Mode::Task, "Compare the kettles");
+        sidebar.journal().iter().filter(|record| matches!(record, Record::Fold(_))).count()
+    };
+    assert_eq!([3, 4].map(folds_in), [0, 1]);
+}
+
+#[test]
+fn a_difference_names_its_page_only_if_that_is_another() {
+    let sidebar = Sidebar::with_model([click("e1"), call("navigate", json!({"url": format!("{SHOP}cart")})), done()]);
+    sidebar.send(Mode::Task, "Go");
+    assert_eq!([1, 2].map(|request| sidebar.news(request).contains("Page: ")), [false, true]);
+}
+
+#[test]
 fn sixty_steps_fit_a_context_of_8192_tokens_with_the_task_the_notes_and_the_page() {
     let sidebar = long_task(8192);
     let requests = sidebar.outside.model.requests.borrow();

@@ -12,10 +12,7 @@ mod reaction;
 mod session;
 mod stuck;
 
-use std::{
-    cell::{Cell, RefCell},
-    collections::HashMap,
-};
+use std::{cell::Cell, num::NonZeroU32};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use gannet_agent::world::{Action, Dialog, Inspection, ListEntry, Origin, Reaction, Screenshot, Spot, Tabs};
@@ -34,9 +31,8 @@ use self::{
     driver::choice,
     open_tabs::OpenTabs,
     page::{
-        capture,
         frame::Frame,
-        frame_index::{FrameTree, MayEnter},
+        frame_index::{FrameDocument, MayEnter, identify},
         inaccessible::Inaccessible,
         points, screenshot,
     },
@@ -53,8 +49,6 @@ pub struct BrowserTabs {
     open: OpenTabs,
     /// A command has started this browser with no window, so nobody has a focus to lose.
     pub is_headless: Cell<bool>,
-    /// The address at which each tab last let us in.
-    last_entered: RefCell<HashMap<TabId, Url>>,
 }
 
 /// For a page that is between two documents.
@@ -105,24 +99,34 @@ impl Tabs for BrowserTabs {
     }
 
     async fn capture(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Document, TabError> {
-        Ok(self.view(tab, may_enter, async |tree| capture::capture(tree, Purpose::Act).await).await?)
+        self.capture_for(Purpose::Act, tab, may_enter).await
+    }
+
+    async fn is_as_captured(&self, tab: TabId, stamp: NonZeroU32) -> bool {
+        let Some(top) = self.open.frames.last_top(tab) else { return false };
+        self.open.minding_dialogs(tab, top.frame.is_as_captured(stamp.get())).await == Ok(true)
     }
 
     async fn read(&self, tab: TabId, may_enter: MayEnter<'_>, password: Option<&str>) -> Result<Reading, TabError> {
-        match self.view(tab, may_enter, capture::read).await {
+        match self.view(tab, async |top| self.open.frames.read(top, may_enter).await).await {
             Ok(reading) => Ok(reading),
             Err(cause) => cause.read(password).await,
         }
     }
 
     async fn document(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Document, TabError> {
-        Ok(self.view(tab, may_enter, async |tree| capture::capture(tree, Purpose::Read).await).await?)
+        self.capture_for(Purpose::Read, tab, may_enter).await
     }
 
     async fn screenshot(&self, tab: TabId, may_enter: MayEnter<'_>) -> Result<Screenshot, TabError> {
         let session = self.open.session_of(tab);
         let debugger = session.as_deref().and_then(Session::trusted);
-        Ok(self.view(tab, may_enter, async |tree| screenshot::take(tree, debugger).await).await?)
+        let take = async |top: FrameDocument| {
+            // Its address may have changed, and no picture would say so.
+            let top = identify(top.frame, None).await?;
+            screenshot::take(&self.open.frames.tree(top, may_enter).await, debugger).await
+        };
+        Ok(self.view(tab, take).await?)
     }
 
     async fn read_file(&self, file: &File, password: Option<&str>) -> Result<Reading, TabError> {
@@ -196,20 +200,22 @@ impl BrowserTabs {
         futures::join!(debugger::detach_everywhere(), Barrier::lower_all());
     }
 
+    async fn capture_for(&self, purpose: Purpose, tab: TabId, may_enter: MayEnter<'_>) -> Result<Document, TabError> {
+        Ok(self.view(tab, async |top| self.open.frames.capture(top, may_enter, purpose).await).await?.0)
+    }
+
     /// Looks at the documents of a tab, again if one is replaced meanwhile.
     async fn view<T>(
         &self,
         tab: TabId,
-        may_enter: MayEnter<'_>,
-        look: impl AsyncFn(&FrameTree) -> Result<T, TabError>,
+        look: impl AsyncFn(FrameDocument) -> Result<T, TabError>,
     ) -> Result<T, Inaccessible> {
         sign_in::check(tab).await.map_err(Inaccessible::Other)?;
         let (waited, mut may_assume) = (Stopwatch::start(), true);
         loop {
             let attempt = async {
-                let tree = self.open.frames.tree(tab, may_enter, may_assume).await?;
-                self.last_entered.borrow_mut().insert(tab, tree.place.url.clone());
-                if tree.place.is_pdf { Ok(Err(tree.place.url)) } else { look(&tree).await.map(Ok) }
+                let top = self.open.frames.top(tab, may_assume).await?;
+                if top.is_pdf { Ok(Err(self.open.frames.leaf(top).place.url)) } else { look(top).await.map(Ok) }
             };
             let error = match self.open.minding_dialogs(tab, attempt).await {
                 Ok(seen) => return seen.map_err(Inaccessible::Pdf),
@@ -226,7 +232,7 @@ impl BrowserTabs {
             }
             let may_pass = error == TabError::Stale || state.is_loading() || state.discarded;
             if !may_pass || waited.elapsed() > RETRY_PATIENCE_MS {
-                let was_open = self.last_entered.borrow().get(&tab).is_some_and(|url| url.as_str() == state.url);
+                let was_open = self.open.frames.last_top(tab).is_some_and(|top| top.url.as_str() == state.url);
                 return Err(match Inaccessible::of(tab).await {
                     // Firefox shows a page of its own in a tab that has crashed, and keeps the address.
                     Inaccessible::Other(TabError::Restricted) if was_open => Inaccessible::Other(TabError::Crashed),

@@ -138,6 +138,10 @@ impl Tabs for Browser {
         Ok(document)
     }
 
+    async fn is_as_captured(&self, _: TabId, _: std::num::NonZeroU32) -> bool {
+        false
+    }
+
     async fn read(&self, id: TabId, _: &dyn Fn(&Url) -> bool, _: Option<&str>) -> Result<Reading, TabError> {
         let text = self.lines().collect::<Vec<_>>().join("\n\n");
         Ok(Reading::from_markdown(&text, self.get(id).await?.url.parse().ok()))

@@ -89,8 +89,8 @@ impl Driver<'_> {
     ) -> Result<Result<HitPoint, Visibility>, TabError> {
         let mut place = self.frames.place(self.session.tab, element.document)?;
         let mut aim = match place.frame.visibility(element.element, scroll, intent, offset).await? {
-            Visibility::Clear { x, y, is_moving, has_pointer } => {
-                HitPoint { inner: Point { x, y }, outer: Point { x, y }, is_moving, has_pointer }
+            Visibility::Clear { x, y, is_moving, has_pointer, is_stirred } => {
+                HitPoint { inner: Point { x, y }, outer: Point { x, y }, is_moving, has_pointer, is_stirred }
             }
             obstacle => return Ok(Err(obstacle)),
         };

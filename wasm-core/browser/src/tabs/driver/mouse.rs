@@ -28,6 +28,8 @@ pub struct HitPoint {
     pub is_moving: bool,
     /// The browser picks the frame for trusted input from its last picture of the page, which may be old.
     pub has_pointer: bool,
+    /// The page has changed or set something going since the action began, as it may for a hover.
+    pub is_stirred: bool,
 }
 
 pub const FRAME_MS: u32 = 17;
@@ -113,7 +115,7 @@ mod tests {
 
     fn at(inner: f64, outer: f64) -> HitPoint {
         let (inner, outer) = (Point { x: inner, y: 0.0 }, Point { x: outer, y: 0.0 });
-        HitPoint { inner, outer, is_moving: false, has_pointer: false }
+        HitPoint { inner, outer, is_moving: false, has_pointer: false, is_stirred: false }
     }
 
     #[test]

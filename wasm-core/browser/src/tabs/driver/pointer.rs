@@ -70,11 +70,16 @@ impl Driver<'_> {
         let mouse = self.mouse(frame);
         let mut aim = self.aim(spot, intent).await?;
         let waited = Stopwatch::start();
-        // The guard catches a press that misses, so one in a hurry does not first wait to see it stand still.
-        let mut pause = if self.session.is_hurried.get() { 0 } else { FRAME_MS };
         while waited.elapsed() < STEADY_PATIENCE_MS {
-            futures::join!(mouse.move_to(aim, false), self.pause(std::mem::replace(&mut pause, FRAME_MS))).0?;
-            let before = std::mem::replace(&mut aim, self.aim(spot, intent).await?);
+            let (before, moved) = (aim, Stopwatch::start());
+            mouse.move_to(aim, false).await?;
+            aim = self.aim(spot, intent).await?;
+            // A trusted move comes with a frame, which is all that a page that ignores it needs.
+            let has_ignored = aim.has_pointer && !aim.is_stirred && !aim.is_moving && aim.outer == before.outer;
+            if !has_ignored {
+                self.pause(FRAME_MS.saturating_sub(moved.elapsed())).await;
+                aim = self.aim(spot, intent).await?;
+            }
             let has_arrived = aim.has_pointer || matches!(mouse, Mouse::Synthetic(_));
             if (before.inner, before.outer) == (aim.inner, aim.outer) && !aim.is_moving && has_arrived {
                 return Ok((mouse, aim));

@@ -144,7 +144,11 @@ impl Driver<'_> {
         if sign_in::is_wanted(self.session.tab).await {
             return Ok(());
         }
-        let top = match identify(Frame::top(self.session.tab), None).await {
+        let top = Frame::top(self.session.tab);
+        if top.inject_scripts().await == Err(TabError::Unresponsive) {
+            return Err(TabError::Unresponsive);
+        }
+        let top = match identify(top, None).await {
             Ok(top) => top,
             Err(TabError::Unresponsive) => return Err(TabError::Unresponsive),
             Err(_) => return Ok(()),

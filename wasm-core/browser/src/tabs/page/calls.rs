@@ -41,7 +41,8 @@ macro_rules! calls {
 }
 
 calls! {
-    Page.capture capture(purpose: &str, rulings: Vec<Ruling>, may_ask: bool) -> (String, String);
+    Page.capture capture(purpose: &str, rulings: Vec<Ruling>, may_ask: bool) -> Captured;
+    Stamps.holds is_as_captured(stamp: u32) -> bool;
     Page.captions captions(most: usize) -> Vec<String>;
     Page.travel travel(steps: i32);
     PageTools.call call_page_tool(page: &Url, name: &str, arguments: &str) -> String;

@@ -1,6 +1,6 @@
 //! Captures the documents of a tab, and joins them.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, num::NonZeroU32};
 
 use futures::future::join_all;
 use gannet_page::{
@@ -10,41 +10,55 @@ use gannet_page::{
 };
 use gannet_protocol::tab::TabError;
 
-use super::frame_index::{FRAME_LIMIT_MS, FrameDocument, FrameTree};
+use super::{
+    frame_index::{FRAME_LIMIT_MS, FrameDocument, FrameIndex, FrameTree, MayEnter},
+    messages::Captured,
+};
 use crate::clock::within;
 
-pub async fn capture(tree: &FrameTree, purpose: Purpose) -> Result<Document, TabError> {
-    let capture_child = async |place: &FrameDocument| {
-        let frame = if place.is_entered { within(FRAME_LIMIT_MS, capture_one(place, purpose)).await } else { None };
-        let child =
-            frame.and_then(Result::ok).map_or_else(|| Child::Closed(place.url.clone()), |(it, _)| Child::Entered(it));
-        Some((place.owner?, child))
-    };
-    let children = join_all(tree.places().into_iter().skip(1).map(capture_child));
-    let (top, children) = futures::join!(capture_one(&tree.place, purpose), children);
-    let (top, tools) = top?;
-    let mut document = stitch(&top, &children.into_iter().flatten().collect::<HashMap<_, _>>());
-    document.live.get_or_insert_default().tools = tools;
-    Ok(document)
+impl FrameIndex {
+    pub async fn capture(
+        &self,
+        top: FrameDocument,
+        may_enter: MayEnter<'_>,
+        purpose: Purpose,
+    ) -> Result<(Document, FrameTree), TabError> {
+        let (page, Captured { tools, stamp, .. }) = capture_one(&top, purpose).await?;
+        let top = FrameDocument { url: page.url().cloned().unwrap_or(top.url), ..top };
+        let has_frames = !page.frames().is_empty();
+        let tree = if has_frames { self.tree(top, may_enter).await } else { self.leaf(top) };
+        let capture_child = async |place: &FrameDocument| {
+            let frame = if place.is_entered { within(FRAME_LIMIT_MS, capture_one(place, purpose)).await } else { None };
+            let child = frame
+                .and_then(Result::ok)
+                .map_or_else(|| Child::Closed(place.url.clone()), |(it, _)| Child::Entered(it));
+            Some((place.owner?, child))
+        };
+        let children = join_all(tree.places().into_iter().skip(1).map(capture_child)).await;
+        let mut document = stitch(&page, &children.into_iter().flatten().collect::<HashMap<_, _>>());
+        let live = document.live.get_or_insert_default();
+        (live.tools, live.stamp) = (tools, NonZeroU32::new(stamp).filter(|_| !has_frames));
+        Ok((document, tree))
+    }
+
+    /// With the transcripts of its videos.
+    pub async fn read(&self, top: FrameDocument, may_enter: MayEnter<'_>) -> Result<Reading, TabError> {
+        let (document, tree) = self.capture(top, may_enter, Purpose::Read).await?;
+        let mut reading = Reading::of(&document);
+        if captions::players(&document).next().is_some() {
+            let entered = tree.places().into_iter().filter(|place| place.is_entered);
+            let found = join_all(entered.map(|place| place.frame.captions(MOST_VIDEOS))).await;
+            found.iter().flatten().flatten().take(MOST_VIDEOS).for_each(|captions| reading.add_transcript(captions));
+        }
+        Ok(reading)
+    }
 }
 
-/// With the transcripts of its videos.
-pub async fn read(tree: &FrameTree) -> Result<Reading, TabError> {
-    let document = capture(tree, Purpose::Read).await?;
-    let mut reading = Reading::of(&document);
-    if captions::players(&document).next().is_some() {
-        let entered = tree.places().into_iter().filter(|place| place.is_entered);
-        let found = join_all(entered.map(|place| place.frame.captions(MOST_VIDEOS))).await;
-        found.iter().flatten().flatten().take(MOST_VIDEOS).for_each(|captions| reading.add_transcript(captions));
+/// The call is tied to the document whose address was checked, so no other can have taken its place.
+async fn capture_one(place: &FrameDocument, purpose: Purpose) -> Result<(Frame, Captured), TabError> {
+    let (mut captured, mut taking) = (Captured::default(), Taking::default());
+    while let Some((rulings, may_ask)) = taking.next_call(&captured.text) {
+        captured = place.frame.capture(purpose.as_str(), rulings, may_ask).await?;
     }
-    Ok(reading)
-}
-
-/// With its WebMCP tools. The call is tied to the document whose address was checked, so no other can have taken its place.
-async fn capture_one(place: &FrameDocument, purpose: Purpose) -> Result<(Frame, String), TabError> {
-    let (mut text, mut tools, mut taking) = (String::new(), String::new(), Taking::default());
-    while let Some((rulings, may_ask)) = taking.next_call(&text) {
-        (text, tools) = place.frame.capture(purpose.as_str(), rulings, may_ask).await?;
-    }
-    Ok((Frame::decode(&text).map_err(|error| TabError::Unreadable { reason: error.to_string() })?, tools))
+    Ok((Frame::decode(&captured.text).map_err(|error| TabError::Unreadable { reason: error.to_string() })?, captured))
 }

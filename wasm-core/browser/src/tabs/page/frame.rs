@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 
+use super::line::Line;
 use crate::{clock::within, tabs::chrome::FrameId};
 
 /// A frame of a tab.
@@ -17,6 +18,7 @@ pub struct Frame {
     pub document: Option<u32>,
 }
 
+const SCRIPTS: &str = "/content/page.js";
 const TIME_LIMIT_MS: u32 = 20_000;
 
 impl Frame {
@@ -48,7 +50,7 @@ impl Frame {
             Some(reply) => reply,
             None if self.document.is_some() => Err(TabError::Stale),
             None => {
-                let injected = self.inject("/content/page.js", "ISOLATED").await;
+                let injected = self.inject(SCRIPTS, "ISOLATED").await;
                 self.send(message).await.unwrap_or_else(|| injected.and(Err(TabError::Stale)))
             }
         }
@@ -56,12 +58,23 @@ impl Frame {
 
     /// `None` if no script is there to answer.
     async fn send(self, message: &Value) -> Option<Result<JsValue, TabError>> {
-        let sent = api::start("tabs.sendMessage", (self.tab, message, json!({ "frameId": self.id }))).ok()?;
-        let reply = api::settled(sent).await.ok()?;
+        // Only Chromium is known to close the port of a page that it keeps for going back to.
+        let reply = match self.document.filter(|_| api::has_debugger()) {
+            Some(document) => Line::to(self.tab, self.id, document)?.ask(message).await?,
+            None => {
+                let sent = api::start("tabs.sendMessage", (self.tab, message, json!({ "frameId": self.id }))).ok()?;
+                api::settled(sent).await.ok()?
+            }
+        };
         match api::field(&reply, "Ok") {
             value if value.is_undefined() => api::from_js(api::field(&reply, "Err")).ok().map(Err),
             value => Some(Ok(value)),
         }
+    }
+
+    /// For a document that has just arrived, and would be asked in vain whether it has them.
+    pub async fn inject_scripts(self) -> Result<(), TabError> {
+        within(TIME_LIMIT_MS, self.inject(SCRIPTS, "ISOLATED")).await.unwrap_or(Err(TabError::Unresponsive))
     }
 
     /// Puts the hooks among the page's own scripts.

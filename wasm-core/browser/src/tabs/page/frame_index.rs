@@ -61,31 +61,44 @@ pub const FRAME_LIMIT_MS: u32 = 3000;
 struct Listed {
     frame_id: FrameId,
     parent_frame_id: FrameId,
-    url: String,
 }
 
 impl FrameIndex {
-    /// A page of one frame is taken to be the document that it was, if `may_assume`. Calls to it then say if it is not.
-    pub async fn tree(&self, tab: TabId, may_enter: MayEnter<'_>, may_assume: bool) -> Result<FrameTree, TabError> {
+    /// The tab's own document. It is taken to be the one that it was, if `may_assume`, and calls to it say if it is not.
+    pub async fn top(&self, tab: TabId, may_assume: bool) -> Result<FrameDocument, TabError> {
+        match self.last_top(tab).filter(|last| may_assume && !last.is_pdf) {
+            Some(last) => Ok(last),
+            None => identify(Frame::top(tab), None).await,
+        }
+    }
+
+    /// Finds the frames within a tab's own document.
+    pub async fn tree(&self, top: FrameDocument, may_enter: MayEnter<'_>) -> FrameTree {
         let listed: Vec<Listed> =
-            api::call("webNavigation.getAllFrames", [json!({ "tabId": tab })]).await.unwrap_or_default();
-        let last = self.tops.borrow().get(&tab).and_then(|&document| self.place(tab, document).ok());
-        let top = match (last.filter(|last| may_assume && !last.is_pdf), &listed[..]) {
-            (Some(last), [only]) => match Url::parse(&only.url) {
-                Ok(url) if url.origin() == last.url.origin() => FrameDocument { url, ..last },
-                _ => identify(Frame::top(tab), None).await?,
-            },
-            _ => identify(Frame::top(tab), None).await?,
-        };
-        self.tops.borrow_mut().insert(tab, top.document);
-        let tree = self.descend(top, &listed, may_enter).await;
+            api::call("webNavigation.getAllFrames", [json!({ "tabId": top.frame.tab })]).await.unwrap_or_default();
+        self.enter(self.descend(top, &listed, may_enter).await)
+    }
+
+    /// For a document that is known to show no frames.
+    pub fn leaf(&self, top: FrameDocument) -> FrameTree {
+        self.enter(FrameTree { place: top, children: Vec::new() })
+    }
+
+    fn enter(&self, tree: FrameTree) -> FrameTree {
+        let tab = tree.place.frame.tab;
+        self.tops.borrow_mut().insert(tab, tree.place.document);
         let mut places = self.places.borrow_mut();
         // What a narrower look of the same page leaves out still has refs that point into it.
         if !places.contains_key(&tree.place.document) {
             places.retain(|_, place| place.frame.tab != tab);
         }
         places.extend(tree.places().into_iter().map(|place| (place.document, place.clone())));
-        Ok(tree)
+        tree
+    }
+
+    /// The tab's own document, when it was last looked at.
+    pub fn last_top(&self, tab: TabId) -> Option<FrameDocument> {
+        self.place(tab, *self.tops.borrow().get(&tab)?).ok()
     }
 
     pub fn place(&self, tab: TabId, document: u32) -> Result<FrameDocument, TabError> {

@@ -7,6 +7,14 @@ use url::Url;
 
 use crate::tabs::chrome::FrameId;
 
+#[derive(Debug, Default, Deserialize)]
+pub struct Captured {
+    pub text: String,
+    /// What the page offers through WebMCP, as JSON.
+    pub tools: String,
+    pub stamp: u32,
+}
+
 /// How an action begins in one document.
 #[derive(Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -159,7 +167,7 @@ pub enum Intent {
 #[derive(Debug, Deserialize)]
 #[serde(tag = "is", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Visibility {
-    Clear { x: f64, y: f64, is_moving: bool, has_pointer: bool },
+    Clear { x: f64, y: f64, is_moving: bool, has_pointer: bool, is_stirred: bool },
     Covered { tag: String, words: String },
     Hidden,
     OutOfView,

@@ -5,6 +5,7 @@ pub mod capture;
 pub mod frame;
 pub mod frame_index;
 pub mod inaccessible;
+mod line;
 pub mod messages;
 pub mod points;
 pub mod screenshot;
