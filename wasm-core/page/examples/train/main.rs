@@ -149,13 +149,7 @@ impl<'l> Lesson<'l> {
             .url
             .as_deref()
             .and_then(|url| Some(Url::parse(url).ok()?.host_str()?.trim_start_matches("www.").to_owned()));
-        // The corpus of articles is much the smaller, and in the other, articles crowd out shops and listings.
-        let importance = match saved.kind.as_deref() {
-            None => 3.0,
-            Some("collection" | "listing" | "product") => 2.0,
-            Some(_) => 1.0,
-        };
-        let (stakes, words) = (Stakes::new(&page, &truth, importance), Words::of(&page));
+        let (stakes, words) = (Stakes::new(&page, &truth, importance(saved)), Words::of(&page));
         Self {
             fold: truth::hash(site) as usize % FOLDS,
             targets: stakes.first_targets(&page),
@@ -167,5 +161,14 @@ impl<'l> Lesson<'l> {
             truth,
             stakes,
         }
+    }
+}
+
+/// The corpus of articles is much the smaller, and in the other, articles crowd out shops and listings.
+fn importance(saved: &Saved) -> f32 {
+    match saved.kind.as_deref() {
+        None => 3.0,
+        Some("collection" | "listing" | "product") => 2.0,
+        Some(_) => 1.0,
     }
 }
