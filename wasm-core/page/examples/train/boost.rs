@@ -1,11 +1,10 @@
 //! Fits a forest by gradient boosting.
 
-use gannet_page::reader::training::{BINS, Batch, DEPTH, LANES, LEAF_UNIT, LEAVES, Row, Tree, chance};
+use gannet_page::reader::training::{BINS, Batch, DEPTH, LANES, LEAF_UNIT, LEAVES, Row, TREES, Tree, chance};
 
 use crate::{Example, random::Random, stakes::Target};
 
-const TREES: usize = 400;
-const RATE: f32 = 0.06;
+const RATE: f32 = 0.12;
 const SAMPLE_SIZE: f32 = 12_000.0;
 const FEATURE_SHARE: f32 = 0.12;
 /// Shrinks leaves that rest on little weight.

@@ -8,6 +8,7 @@
 
 mod boost;
 mod corpus;
+mod descend;
 mod random;
 mod regress;
 mod stakes;
@@ -17,7 +18,7 @@ use std::{collections::BTreeMap, error::Error};
 
 use gannet_page::{
     html,
-    reader::training::{Blocks, Cues, Metadata, Model, Page, Sheet, Survey, Tree, Words, blend},
+    reader::training::{Blocks, Cues, Metadata, Model, Page, Row, Sheet, Survey, Words, blend},
 };
 use url::Url;
 
@@ -47,6 +48,7 @@ struct Lesson<'l> {
 struct Example<'e, Input: ?Sized> {
     input: &'e Input,
     target: Target,
+    page: usize,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -75,25 +77,29 @@ fn train(lessons: &mut [Lesson]) -> Model {
         lesson.sheet.add_lexical(&lesson.page, &lesson.cues, &lexicons[lesson.fold]);
     }
 
-    let first = forests(lessons);
+    let forests = by_fold(|without| boost::forest(&rows(lessons, without), width(lessons)));
     for lesson in &mut *lessons {
-        lesson.chances = lesson.sheet.chances(&first[lesson.fold]);
+        lesson.chances = lesson.sheet.chances(&forests[lesson.fold]);
         lesson.sheet.add_context(&lesson.page, &lesson.chances);
         lesson.targets = lesson.stakes.targets(&lesson.chances);
     }
 
-    let second = forests(lessons);
+    let networks = by_fold(|without| descend::network(&rows(lessons, without), width(lessons)));
     for lesson in &mut *lessons {
-        lesson.chances = blend(&lesson.chances, &lesson.sheet.chances(&second[lesson.fold]));
+        lesson.chances = blend(&lesson.chances, &networks[lesson.fold].chances(&lesson.sheet));
     }
 
-    let ([.., lexicons], [.., first], [.., second]) = (lexicons, first, second);
-    Model { lexicons, forests: [first, second] }
+    let ([.., lexicons], [.., forest], [.., network]) = (lexicons, forests, networks);
+    Model { lexicons, forest, network }
 }
 
-fn forests(lessons: &[Lesson]) -> [Vec<Tree>; FOLDS + 1] {
-    let width = lessons.iter().map(|lesson| lesson.sheet.width).max().unwrap_or(0);
-    by_fold(|without| boost::forest(&examples(lessons, without, |lesson, row| &lesson.sheet.rows[row]), width))
+fn rows<'r>(lessons: &'r [Lesson], without: usize) -> Vec<Example<'r, Row>> {
+    examples(lessons, without, |lesson, row| &lesson.sheet.rows[row])
+}
+
+/// How many features the rows have so far.
+fn width(lessons: &[Lesson]) -> usize {
+    lessons.iter().map(|lesson| lesson.sheet.width).max().unwrap_or(0)
 }
 
 /// A fit without each fold in turn. No page is in fold `FOLDS`, so the last fit learns from them all.
@@ -108,7 +114,7 @@ fn examples<'e, Input: ?Sized>(
     input: impl Fn(&'e Lesson, usize) -> &'e Input,
 ) -> Vec<Example<'e, Input>> {
     let mut examples = Vec::new();
-    for lesson in lessons.iter().filter(|lesson| lesson.fold != without) {
+    for (page, lesson) in lessons.iter().enumerate().filter(|(_, lesson)| lesson.fold != without) {
         let weighty = lesson
             .sheet
             .blocks
@@ -116,7 +122,7 @@ fn examples<'e, Input: ?Sized>(
             .map(|block| lesson.targets[*block])
             .enumerate()
             .filter(|(_, target)| target.weight > 0.0);
-        examples.extend(weighty.map(|(row, target)| Example { input: input(lesson, row), target }));
+        examples.extend(weighty.map(|(row, target)| Example { input: input(lesson, row), target, page }));
     }
     examples
 }
@@ -164,11 +170,7 @@ impl<'l> Lesson<'l> {
     }
 }
 
-/// The corpus of articles is much the smaller, and in the other, articles crowd out shops and listings.
+/// The corpus of articles, whose pages have no kind, is much the smaller.
 fn importance(saved: &Saved) -> f32 {
-    match saved.kind.as_deref() {
-        None => 3.0,
-        Some("collection" | "listing" | "product") => 2.0,
-        Some(_) => 1.0,
-    }
+    if saved.kind.is_none() { 2.0 } else { 1.0 }
 }

@@ -1,4 +1,4 @@
-//! What each block can win or lose in the score, which is what the models are taught.
+//! What each block can win or lose in the score, which is its weight in training.
 //!
 //! The score averages precision and recall over pages. So a true word is worth more on a short page,
 //! and a false one costs less on a page whose precision is poor already.
@@ -10,7 +10,7 @@ use crate::truth::{self, Truth};
 /// About what a whole page weighs.
 const PAGE_WEIGHT: f32 = 250.0;
 /// Keeps a page of a few words from outweighing all others.
-const PADDING_WORDS: f32 = 60.0;
+const PADDING_WORDS: f32 = 150.0;
 /// A block also makes or breaks the runs of words that cross its edges.
 const EDGE_WORDS: f32 = 3.0;
 const MOST_WORDS: f32 = 150.0;
@@ -26,7 +26,7 @@ pub struct Stakes {
 
 #[derive(Clone, Copy)]
 pub struct Target {
-    /// Above one half, keeping the block wins more than it loses.
+    /// How much of the block is true content.
     pub label: f32,
     pub weight: f32,
 }
@@ -58,9 +58,8 @@ impl Stakes {
         let gain = 1.0 / (self.true_words + PADDING_WORDS) + (1.0 - precision) / (kept_words + PADDING_WORDS);
         let loss = precision / (kept_words + PADDING_WORDS);
         let target = |(label, words): (&f32, &f32)| {
-            let stake = label * gain + (1.0 - label) * loss;
             let size = if *words > 0.0 { (words + EDGE_WORDS).min(MOST_WORDS) } else { 0.0 };
-            Target { label: label * gain / stake, weight: PAGE_WEIGHT * self.importance * stake * size }
+            Target { label: *label, weight: PAGE_WEIGHT * self.importance * gain.midpoint(loss) * size }
         };
         self.labels.iter().zip(&self.words).map(target).collect()
     }

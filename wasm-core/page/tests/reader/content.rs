@@ -159,6 +159,50 @@ fn a_listing_keeps_its_cards_and_its_next_page() {
 }
 
 #[test]
+fn a_card_is_named_by_its_link_and_not_by_its_swatches() {
+    let card = |n: usize| {
+        let swatches = ["Natural ash", "Oiled walnut", "Painted fir"].map(|wood| format!("<button>{wood}</button>"));
+        let swatches = swatches.concat();
+        format!("<div class=card><a href=/item/{n}><div>Oar {n}</div><div>{swatches}</div></a><div>${n}.50</div></div>")
+    };
+    let cards: String = (1..9).map(card).collect();
+    let [_, themed] = bare_and_themed("", &format!("<main><h1>Oars</h1><div>{cards}</div>{}</main>", paragraphs(3)));
+    assert_holds(&themed.content, &["Oar 1", "$1.50", "Oar 8", "$8.50"], &["walnut"]);
+    assert_holds(region(&themed, "Other"), &["walnut"], &[]);
+}
+
+#[test]
+fn a_card_says_a_line_once_but_may_repeat_a_value() {
+    let card = |n: usize| {
+        let (line, value) = ("<p>Boats for the whole club, all summer.</p>", "<p>Unlimited</p>");
+        format!(
+            "<div class=plan><h2>Plan {n}</h2>{PROSE}{line}{line}<p>Oars</p>{value}<p>Trips</p>{value}{PROSE}</div>"
+        )
+    };
+    let cards: String = (1..4).map(card).collect();
+    let [_, themed] = bare_and_themed("", &format!("<main><h1>Plans</h1>{}<div>{cards}</div></main>", paragraphs(3)));
+    assert_eq!(["whole club", "Unlimited"].map(|text| themed.content.matches(text).count()), [3, 6]);
+}
+
+#[test]
+fn a_table_that_is_most_of_the_page_is_kept_though_it_is_all_links() {
+    let row = |n: usize| format!("<tr><td><a href=/y/{n}>{n}</a><td><a href=/c/{n}>Harbour Rowing Club {n}</a>");
+    let rows: String = (1900..1990).map(row).collect();
+    let body = format!("<main><h1>Winners</h1>{}<table><tr><th>Year<th>Crew{rows}</table></main>", paragraphs(2));
+    check(&body, &["3 seasons", "Club 1900", "Club 1989"], &[]);
+}
+
+#[test]
+fn a_published_passage_among_many_controls_is_no_application() {
+    let passage = paragraphs(7).replace("</p><p>", " ");
+    let tools: String = (1..30).map(|n| format!("<div><label><input type=checkbox> Tool {n}</label></div>")).collect();
+    let body = format!("<main><h1>Oars</h1>{passage}<div>{tools}</div></main>");
+    let [_, published] = bare_and_themed("<link rel=canonical href=https://example.com/oars>", &body);
+    assert_holds(&published.content, &["8 seasons"], &["Tool 12"]);
+    check(&body, &["8 seasons", "Tool 12"], &[]);
+}
+
+#[test]
 fn an_application_keeps_its_controls_and_its_open_dialog() {
     let body = format!(
         "<main><h1>Privacy</h1>{PROSE}<label>Name <input value=Wren></label><label><input type=checkbox> Allow cookies</label>

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::features::{BINS, LEVELS, Pen, Sheet};
-use crate::reader::select::{Page, Sums};
+use crate::reader::{
+    blocks::Block,
+    select::{Page, Sums},
+};
 
 impl Sheet {
     pub fn add_context(&mut self, page: &Page, chances: &[f32]) {
@@ -18,7 +21,7 @@ impl Sheet {
         let containers = layout.document.nodes().map(|node| layout.within(node)).filter(|blocks| blocks.len() > 1);
         let best_container = containers.map(|blocks| (gain(blocks.clone()), blocks)).max_by(|a, b| a.0.total_cmp(&b.0));
         let cores = [best_container.map_or(0..0, |(_, blocks)| blocks), best_run(count, gain)];
-        let sections = sections(page);
+        let sections = sections(page, Block::is_heading);
         let families = self.families.clone();
         let mut by_family = vec![(0.0, 0.0); count];
         for (index, family) in families.iter().enumerate() {
@@ -30,6 +33,7 @@ impl Sheet {
         let judged = || (0..count).map(|index| (chances[index], size(index)));
         let (before, after) = (trail(judged(), best), trail(judged().rev(), best));
 
+        self.add_course(page, &content);
         self.add(|pen, index| {
             pen.share(chances[index]);
             for reach in [1, 3, 10] {
@@ -118,10 +122,10 @@ fn best_run(count: usize, gain: impl Fn(Range<usize>) -> f32) -> Range<usize> {
     best
 }
 
-/// For each block, the blocks from the heading above it to the next heading.
-fn sections(page: &Page) -> Vec<Range<usize>> {
+/// For each block, the blocks from the opening above it to the next.
+pub(super) fn sections(page: &Page, opens: fn(&Block) -> bool) -> Vec<Range<usize>> {
     let mut sections = Vec::with_capacity(page.blocks.len());
-    for section in page.blocks.chunk_by(|_, next| !next.is_heading()) {
+    for section in page.blocks.chunk_by(|_, next| !opens(next)) {
         let blocks = sections.len()..sections.len() + section.len();
         sections.resize(blocks.end, blocks);
     }

@@ -1,4 +1,4 @@
-//! What the trees are told about each block: small numbers, in an order that the weights depend on.
+//! What the trees and the network are told about each block: small numbers, in an order that the weights depend on.
 
 use std::{collections::HashMap, ops::Range};
 

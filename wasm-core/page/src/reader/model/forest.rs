@@ -2,6 +2,7 @@
 
 use super::{Row, Sheet, chance};
 
+pub const TREES: usize = 200;
 pub const DEPTH: usize = 6;
 pub const LEAVES: usize = 1 << DEPTH;
 /// Leaves are stored as whole numbers of this fraction of a logit.

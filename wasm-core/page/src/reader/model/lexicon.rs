@@ -5,7 +5,6 @@ pub const BUCKETS: usize = 1 << 15;
 pub const WEIGHT_UNIT: f32 = 1.0 / 32.0;
 
 /// A weight for each bucket.
-#[derive(Default, Clone)]
 pub struct Lexicon(pub Vec<i8>);
 
 impl Lexicon {

@@ -7,6 +7,8 @@ use crate::reader::blocks::Kind;
 
 /// Fewer priced cards than this are an advertisement, not a listing.
 const MIN_CARDS: usize = 5;
+/// A table with this share of the text is the point of its page, even if it is all links.
+const CHIEF_TABLE: f32 = 0.3;
 
 pub fn restore(page: &Page, kept: &mut [bool]) {
     match page.genre {
@@ -100,7 +102,10 @@ fn priced_cards(page: &Page, kept: &mut [bool]) {
     for card in cards.max_by_key(Vec::len).filter(|cards| cards.len() >= MIN_CARDS).unwrap_or_default() {
         let names = card.clone().filter(|&index| blocks[index].tally.linked > 0);
         let name = names.max_by_key(|&index| {
-            (blocks[index].is_heading(), blocks[index].markdown.contains("]("), blocks[index].tally.size)
+            let (block, tally) = (&blocks[index], blocks[index].tally);
+            // A row of swatches is longer than the name, and as much a link.
+            let is_one_link = tally.links <= 1 && tally.buttons == 0 && !page.prices[index];
+            (block.is_heading(), is_one_link, block.markdown.contains("]("), tally.size)
         });
         let price = card.clone().find(|&index| is_offer(index));
         keep_where(page, kept, card, |index| [name, price].contains(&Some(index)));
@@ -143,6 +148,7 @@ fn gaps(page: &Page, kept: &mut [bool]) {
             is_kept(index.wrapping_sub(1)) && is_kept(index + 1)
         };
         match block.kind {
+            Kind::Table if layout.size.share(index..index + 1) > CHIEF_TABLE => true,
             Kind::Table | Kind::Code => (is_amid(index) || is_beside(index)) && block.link_share() < 0.8,
             _ if block.tally.size == 0 => is_beside(index),
             _ if block.tally.fields > 0 => is_amid(index) && !is_in_offer(index),

@@ -1,12 +1,14 @@
 //! Pages that are taken at their word: small ones, hand-written ones and applications.
 
 use super::{Genre, Marks, Page, grids::Card};
-use crate::reader::blocks::Kind;
+use crate::reader::blocks::{Block, Kind};
 
 /// A site's theme brings hundreds of class names. With fewer than this, the markup is the author's own.
 const FEW_CLASSES: usize = 32;
 /// With less prose than this there is no article to find, as on an application's page.
 const LITTLE_PROSE: u32 = 150;
+/// No screen explains itself at this length in one paragraph.
+const LONG_PASSAGE: u32 = 800;
 const MANY_CARDS: usize = 12;
 const MANY_LINKS: usize = 15;
 /// The model's features take some hundred bytes a block.
@@ -14,11 +16,16 @@ const TOO_MANY_BLOCKS: usize = 50_000;
 
 pub fn is_plain(page: &Page) -> bool {
     let inside = page.blocks.iter().zip(&page.marks).filter(|(_, marks)| !marks.intersects(Marks::FRAME));
-    let prose: u32 = inside.map(|(block, _)| block.prose()).sum();
+    let prose: u32 = inside.clone().map(|(block, _)| block.prose()).sum();
     let is_published = page.metadata.is_published();
     let is_hand_written = || !is_published && !has_theme(page) && !has_unmarked_menus(page, prose);
-    let is_screen = (prose < LITTLE_PROSE || page.genre == Genre::Application) && !(is_published && is_catalogue(page));
+    let is_for_reading = || inside.clone().any(|(block, _)| is_long_passage(block)) || is_catalogue(page);
+    let is_screen = (prose < LITTLE_PROSE || page.genre == Genre::Application) && !(is_published && is_for_reading());
     is_screen || is_hand_written() || page.blocks.len() > TOO_MANY_BLOCKS
+}
+
+fn is_long_passage(block: &Block) -> bool {
+    block.kind == Kind::Paragraph && block.prose() > LONG_PASSAGE
 }
 
 fn has_theme(page: &Page) -> bool {
