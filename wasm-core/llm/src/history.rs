@@ -95,13 +95,13 @@ impl<'a> History<'a> {
             awaited: Vec::new(),
             ids: HashSet::new(),
         };
-        for (index, message) in prompt.messages.iter().enumerate() {
-            builder.user.is_checkpoint |= prompt.checkpoints.contains(&index);
+        for (count, message) in (1..).zip(&prompt.messages) {
             match message {
                 Message::User(content) => builder.user.said.add(content, builder.vision),
                 Message::Assistant(reply) => builder.add_reply(reply),
                 Message::Result { call, content, failed } => builder.add_result(call, content, *failed),
             }
+            builder.user.is_checkpoint |= prompt.checkpoints.contains(&count);
         }
         builder.close_user_turn();
         builder.history
