@@ -68,20 +68,27 @@ impl Driver<'_> {
     pub async fn approach(&self, spot: Spot, intent: Intent) -> Result<(Mouse<'_>, HitPoint), TabError> {
         let frame = self.frame_of(spot.element)?;
         let mouse = self.mouse(frame);
+        let is_trusted = matches!(mouse, Mouse::Trusted(_));
         let mut aim = self.aim(spot, intent).await?;
         let waited = Stopwatch::start();
         while waited.elapsed() < STEADY_PATIENCE_MS {
             let (before, moved) = (aim, Stopwatch::start());
             mouse.move_to(aim, false).await?;
-            aim = self.aim(spot, intent).await?;
+            let is_steady = |now: HitPoint| {
+                (before.inner, before.outer) == (now.inner, now.outer)
+                    && !now.is_moving
+                    && (now.has_pointer || !is_trusted)
+            };
             // A trusted move comes with a frame, which is all that a page that ignores it needs.
-            let has_ignored = aim.has_pointer && !aim.is_stirred && !aim.is_moving && aim.outer == before.outer;
-            if !has_ignored {
-                self.pause(FRAME_MS.saturating_sub(moved.elapsed())).await;
+            if is_trusted {
                 aim = self.aim(spot, intent).await?;
+                if is_steady(aim) && !aim.is_stirred {
+                    return Ok((mouse, aim));
+                }
             }
-            let has_arrived = aim.has_pointer || matches!(mouse, Mouse::Synthetic(_));
-            if (before.inner, before.outer) == (aim.inner, aim.outer) && !aim.is_moving && has_arrived {
+            self.pause(FRAME_MS.saturating_sub(moved.elapsed())).await;
+            aim = self.aim(spot, intent).await?;
+            if is_steady(aim) {
                 return Ok((mouse, aim));
             }
         }
