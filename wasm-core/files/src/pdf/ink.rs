@@ -1,6 +1,8 @@
-//! Tells text that nobody sees, because it is white or unpainted with nothing behind it. The library knows no colours.
+//! Follows colours, which the library does not, to tell what a page's paint shows and what it hides.
 
-use pdf_extract::{PathOp, Transform, content::Operation};
+use std::collections::HashSet;
+
+use pdf_extract::{Dictionary, Document, Object, PathOp, Transform, content::Operation};
 
 /// Of a colour's strongest ink, from 0 to 1.
 const FAINTEST: f32 = 0.03;
@@ -8,33 +10,53 @@ const FAINTEST: f32 = 0.03;
 const MOST_GROUNDS: usize = 1000;
 
 /// The state of one content stream.
-#[derive(Default)]
-pub struct Ink {
+pub struct Ink<'i> {
     now: Pen,
     saved: Vec<Pen>,
+    solid_states: &'i SolidStates,
 }
 
 #[derive(Default, Clone, Copy)]
 struct Pen {
     is_white: bool,
+    is_pattern: bool,
+    is_sheer: bool,
     /// As `Tr` sets it.
     mode: i64,
 }
 
-/// The boxes around all that has been painted in another colour than the paper's: left, bottom, right and top.
-#[derive(Default)]
-pub struct Grounds(Vec<[f64; 4]>);
+/// The names of graphics states that let nothing show through a fill, on any page.
+pub struct SolidStates(HashSet<Vec<u8>>);
 
-impl Ink {
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    left: f64,
+    bottom: f64,
+    right: f64,
+    top: f64,
+}
+
+/// All that has been painted in another colour than the paper's.
+#[derive(Default)]
+pub struct Grounds(Vec<Bounds>);
+
+impl<'i> Ink<'i> {
+    /// A form may be drawn as faint as its page likes.
+    pub fn new(solid_states: &'i SolidStates, is_form: bool) -> Self {
+        Self { now: Pen { is_sheer: is_form, ..Pen::default() }, saved: Vec::new(), solid_states }
+    }
+
     pub fn follow(&mut self, Operation { operator, operands }: &Operation) {
         let parts = || operands.iter().map(|part| part.as_float().unwrap_or(0.5));
+        let name = operands.last().and_then(|operand| operand.as_name().ok());
         match (&**operator, operands.len()) {
             ("q", _) => self.saved.push(self.now),
             ("Q", _) => self.now = self.saved.pop().unwrap_or_default(),
             ("Tr", 1) => self.now.mode = operands[0].as_i64().unwrap_or_default(),
-            ("g", 1) | ("rg" | "sc" | "scn", 3) => self.now.is_white = parts().all(|light| light >= 1.0 - FAINTEST),
-            ("k", 4) => self.now.is_white = parts().all(|ink| ink <= FAINTEST),
-            ("cs" | "sc" | "scn", _) => self.now.is_white = false,
+            ("gs", _) => self.now.is_sheer |= name.is_none_or(|name| !self.solid_states.0.contains(name)),
+            ("g", 1) | ("rg" | "sc" | "scn", 3) => self.dip(parts().all(|light| light >= 1.0 - FAINTEST), false),
+            ("k", 4) => self.dip(parts().all(|ink| ink <= FAINTEST), false),
+            ("cs" | "sc" | "scn", _) => self.dip(false, name.is_some()),
             _ => {}
         }
     }
@@ -43,14 +65,45 @@ impl Ink {
         self.now.is_white
     }
 
+    pub fn is_opaque(&self) -> bool {
+        !self.now.is_pattern && !self.now.is_sheer
+    }
+
     /// A scan's own text is unpainted, and may be put down before its picture.
     pub fn leaves_no_mark(&self, has_pictures: bool) -> bool {
         (self.now.mode == 0 && self.now.is_white) || (self.now.mode == 3 && !has_pictures)
     }
+
+    fn dip(&mut self, is_white: bool, is_pattern: bool) {
+        self.now = Pen { is_white, is_pattern, ..self.now };
+    }
 }
 
-impl Grounds {
-    pub fn add(&mut self, path: &[PathOp], matrix: &Transform) {
+impl SolidStates {
+    pub fn of(pdf: &Document) -> Self {
+        let owners = pdf.objects.values().filter_map(|object| object.as_dict().ok());
+        let resources = owners.map(|owner| pdf.get_dict_in_dict(owner, b"Resources").unwrap_or(owner));
+        let lists = resources.filter_map(|resources| pdf.get_dict_in_dict(resources, b"ExtGState").ok());
+        let (mut solid, mut sheer) = (HashSet::new(), HashSet::new());
+        for (list, (name, _)) in lists.flat_map(|list| list.iter().map(move |state| (list, state))) {
+            let names = if pdf.get_dict_in_dict(list, name).is_ok_and(is_solid) { &mut solid } else { &mut sheer };
+            names.insert(name.clone());
+        }
+        Self(&solid - &sheer)
+    }
+}
+
+fn is_solid(state: &Dictionary) -> bool {
+    state.iter().all(|(key, value)| match &key[..] {
+        b"ca" => value.as_float().is_ok_and(|alpha| alpha >= 1.0),
+        b"BM" | b"SMask" => matches!(value.as_name(), Ok(b"Normal" | b"None")),
+        b"OP" | b"op" => *value == Object::Boolean(false),
+        _ => true,
+    })
+}
+
+impl Bounds {
+    pub fn of(path: &[PathOp], matrix: &Transform) -> Option<Self> {
         let corners = |step: &PathOp| match *step {
             PathOp::MoveTo(x, y) | PathOp::LineTo(x, y) => vec![(x, y)],
             PathOp::CurveTo(x1, y1, x2, y2, x, y) => vec![(x1, y1), (x2, y2), (x, y)],
@@ -58,15 +111,38 @@ impl Grounds {
             PathOp::Close => Vec::new(),
         };
         let points = path.iter().flat_map(corners).map(|point| matrix.transform_point(point.into()));
+        points.map(|it| Self { left: it.x, bottom: it.y, right: it.x, top: it.y }).reduce(Self::around)
+    }
+
+    pub fn holds(self, (x, y): (f64, f64)) -> bool {
+        (self.left..=self.right).contains(&x) && (self.bottom..=self.top).contains(&y)
+    }
+
+    pub fn thickness(self) -> f64 {
+        (self.right - self.left).min(self.top - self.bottom)
+    }
+
+    fn around(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            bottom: self.bottom.min(other.bottom),
+            right: self.right.max(other.right),
+            top: self.top.max(other.top),
+        }
+    }
+}
+
+impl Grounds {
+    pub fn add(&mut self, ground: Bounds) {
         let crowded_out = if self.0.len() == MOST_GROUNDS { self.0.pop() } else { None };
-        let around = |a: [f64; 4], b: [f64; 4]| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])];
-        self.0.extend(points.map(|it| [it.x, it.y, it.x, it.y]).chain(crowded_out).reduce(around));
+        self.0.push(crowded_out.map_or(ground, |other| ground.around(other)));
     }
 
     /// Whether any reaches a letter that stands here.
     pub fn lie_under(&self, x: f64, y: f64, size: f64) -> bool {
-        self.0.iter().any(|&[left, bottom, right, top]| {
-            top - bottom >= size / 2.0 && (left - size..=right).contains(&x) && (bottom - size..=top).contains(&y)
+        self.0.iter().any(|&ground| {
+            let reach = Bounds { left: ground.left - size, bottom: ground.bottom - size, ..ground };
+            ground.top - ground.bottom >= size / 2.0 && reach.holds((x, y))
         })
     }
 }

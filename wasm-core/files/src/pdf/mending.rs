@@ -5,15 +5,18 @@ use pdf_extract::{
     content::{Content, Operation},
 };
 
-use super::ink::Ink;
+use super::ink::{Ink, SolidStates};
 
-/// What the library does not tell, the typesetter learns from a filled path to one of these points.
+/// What the library does not tell, the canvas learns from a filled path to one of these points.
 /// A form is put here, since the library draws each as if it stood alone.
 pub const FORM_BEGINS: i32 = -9_000_001;
 pub const FORM_ENDS: i32 = -9_000_002;
 /// The text between these shows only on a ground.
 pub const PALE_BEGINS: i32 = -9_000_003;
 pub const PALE_ENDS: i32 = -9_000_004;
+/// The path up to one of these hides what is under it, in white or in a colour.
+pub const WHITES_OUT: i32 = -9_000_005;
+pub const BLOTS: i32 = -9_000_006;
 
 const MOST_GLYPHS: i64 = 1 << 16;
 /// A shading fills all that is not clipped.
@@ -21,15 +24,17 @@ const EVERYWHERE: [i32; 4] = [-1_000_000, -1_000_000, 2_000_000, 2_000_000];
 
 pub fn mend(pdf: &mut Document) {
     list_widths(pdf);
+    let solid_states = SolidStates::of(pdf);
     for form in forms(pdf) {
         let content = form.get_plain_content().unwrap_or_default();
         let matrix = form.dict.get(b"Matrix").and_then(Object::as_array).ok().filter(|it| it.len() == 6);
         let placing = Content { operations: Vec::from_iter(matrix.map(|it| Operation::new("cm", it.clone()))) };
-        let content = rewritten(&content, true).unwrap_or(content);
+        let content = rewritten(&content, true, &solid_states).unwrap_or(content);
         form.set_plain_content([placing.encode().unwrap_or_default(), content].join(&b'\n'));
     }
     for page in pdf.get_pages().into_values() {
-        if let Some(content) = pdf.get_page_content(page).ok().and_then(|content| rewritten(&content, false)) {
+        let content = pdf.get_page_content(page).ok();
+        if let Some(content) = content.and_then(|content| rewritten(&content, false, &solid_states)) {
             let stream = pdf.add_object(Stream::new(Dictionary::new(), content));
             pdf.get_dictionary_mut(page).map(|page| page.set("Contents", stream)).ok();
         }
@@ -67,7 +72,7 @@ fn list_widths(pdf: &mut Document) {
 }
 
 /// It passes over `'` and `"` in silence, and reports no fill but `f`. Afterwards every `f` is a mark or a ground.
-fn rewritten(content: &[u8], is_form: bool) -> Option<Vec<u8>> {
+fn rewritten(content: &[u8], is_form: bool, solid_states: &SolidStates) -> Option<Vec<u8>> {
     let operations = Content::decode(content).ok()?.operations;
     // A scan's text may be a form of its own, beside the picture.
     let has_pictures = is_form || operations.iter().any(|it| matches!(&*it.operator, "Do" | "BI"));
@@ -75,7 +80,7 @@ fn rewritten(content: &[u8], is_form: bool) -> Option<Vec<u8>> {
     let bare = |operator| Operation::new(operator, Vec::new());
     let mark = |point: i32| vec![Operation::new("m", vec![point.into(), 0.into()]), bare("f")];
     let ground = |place: [i32; 4]| vec![Operation::new("re", place.map(Object::from).into()), bare("f")];
-    let mut ink = Ink::default();
+    let mut ink = Ink::new(solid_states, is_form);
     let mended = |operation: Operation| {
         ink.follow(&operation);
         let inked = |text: Vec<Operation>| {
@@ -87,7 +92,12 @@ fn rewritten(content: &[u8], is_form: bool) -> Option<Vec<u8>> {
             ("\"", [words, letters, text]) => {
                 inked(vec![with("Tw", words), with("Tc", letters), bare("T*"), with("Tj", text)])
             }
-            ("f" | "F" | "f*" | "B" | "B*" | "b" | "b*", _) => vec![bare(if ink.is_white() { "n" } else { "f" })],
+            ("f" | "F" | "f*" | "B" | "B*" | "b" | "b*", _) => match (ink.is_opaque(), ink.is_white()) {
+                (true, true) => mark(WHITES_OUT),
+                (true, false) => mark(BLOTS),
+                (false, true) => vec![bare("n")],
+                (false, false) => vec![bare("f")],
+            },
             ("s", _) => vec![bare("n")],
             ("sh", _) => ground(EVERYWHERE),
             ("Do", _) => [ground([0, 0, 1, 1]), mark(FORM_BEGINS), vec![operation], mark(FORM_ENDS)].concat(),

@@ -1,5 +1,6 @@
 //! PDFs: their text in reading order, or pictures of the pages that have none.
 
+mod canvas;
 mod columns;
 mod fields;
 mod ink;
@@ -12,7 +13,7 @@ mod vet;
 
 use pdf_extract::{Document, Error, LoadOptions, decode_text_string};
 
-use self::{spans::Typesetter, structure::Page};
+use self::{canvas::Canvas, spans::Span, structure::Page};
 use crate::{Content, FileError, contain, writer::Writer};
 
 /// In bytes. A scanning program signs its pages, and an archive numbers them.
@@ -39,10 +40,10 @@ pub fn open(bytes: &[u8], password: Option<&str>) -> Result<Content, FileError> 
 
     let (mut allowance, mut scans) = (vet::Allowance::default(), Vec::new());
     let mut read_page = |(number, page)| {
-        let mut typesetter = Typesetter::default();
+        let mut canvas = Canvas::default();
         let drawn = allowance.admit(&pdf, page)?;
-        pdf_extract::output_doc_page(&pdf, &mut typesetter, number).ok()?;
-        let mut spans = typesetter.finish();
+        pdf_extract::output_doc_page(&pdf, &mut canvas, number).ok()?;
+        let mut spans = Span::gather(canvas.glyphs);
         spans.extend(fields::filled(&pdf, page, spans.len()));
         let is_scan = spans.iter().map(|span| span.text.len()).sum::<usize>() < LONGEST_STAMP
             && pictures.has_page(&drawn, &pdf, spans.is_empty());

@@ -1,13 +1,6 @@
 //! Gathers the glyphs of a page into spans, and those into lines.
 
-use std::{f64::consts::FRAC_PI_2, ops::RangeInclusive};
-
-use pdf_extract::{ColorSpace, MediaBox, OutputDev, OutputError, Path, PathOp, Transform};
-
-use super::{
-    ink::Grounds,
-    mending::{FORM_BEGINS, FORM_ENDS, PALE_BEGINS, PALE_ENDS},
-};
+use super::canvas::Glyph;
 
 /// Gaps, as parts of the font's size.
 const WORD_GAP: f64 = 0.15;
@@ -16,10 +9,6 @@ const COLUMN_GAP: f64 = 1.1;
 const MARKER_GAP: f64 = 3.0;
 /// Of the size of its line: the largest superscript or subscript.
 const SCRIPT_SIZE: f64 = 0.85;
-/// Smaller text, in points, cannot be read by a person.
-const MIN_SIZE: f64 = 1.0;
-/// How far past the paper's edge text is still read, in points. Widths that are misjudged add up along a line.
-const BLEED: f64 = 200.0;
 
 /// A stretch of text between wide gaps.
 pub struct Span {
@@ -42,21 +31,47 @@ pub struct Line {
     pub baseline: f64,
 }
 
-#[derive(Default)]
-pub struct Typesetter {
-    spans: Vec<Span>,
-    space_is_due: bool,
-    /// Where on the page each of the forms that are being drawn is put.
-    forms: Vec<Transform>,
-    /// The last glyph was a superscript.
-    is_raised: bool,
-    is_pale: bool,
-    grounds: Grounds,
-    /// From left to right, and from bottom to top.
-    paper: Option<[RangeInclusive<f64>; 2]>,
-}
-
 impl Span {
+    /// In the order in which they were drawn.
+    pub fn gather(glyphs: Vec<Glyph>) -> Vec<Self> {
+        let (mut spans, mut was_raised) = (Vec::<Self>::new(), false);
+        for glyph in glyphs {
+            if let Some(span) = spans.last_mut().filter(|span| span.goes_on_with(&glyph)) {
+                let is_raised = span.has_as_script(&glyph) && glyph.baseline - span.baseline > 0.2 * span.size;
+                let is_number = glyph.text.starts_with(|it: char| it.is_ascii_digit() || "-−".contains(it));
+                if is_raised && !was_raised && is_number {
+                    span.text.push('^');
+                }
+                was_raised = is_raised;
+                span.push(&glyph);
+            } else {
+                let Glyph { text, left, baseline, size, width, turn, .. } = glyph;
+                spans.push(Self { text, size, baseline, left, right: left + width, turn, drawn: spans.len() });
+            }
+        }
+        spans
+    }
+
+    fn goes_on_with(&self, glyph: &Glyph) -> bool {
+        let Glyph { left, baseline, size, turn, .. } = *glyph;
+        self.turn == turn
+            && (self.is_level_with(baseline, size) || (self.has_as_script(glyph) && left > self.right - size))
+            && (self.left - size..self.right + COLUMN_GAP * size).contains(&left)
+    }
+
+    fn has_as_script(&self, glyph: &Glyph) -> bool {
+        glyph.size < SCRIPT_SIZE * self.size && (self.baseline - glyph.baseline).abs() < 0.7 * self.size
+    }
+
+    fn push(&mut self, glyph: &Glyph) {
+        let is_apart = glyph.follows_space || (glyph.left - self.right) / glyph.size > WORD_GAP;
+        self.text.extend([if is_apart { " " } else { "" }, &glyph.text]);
+        self.right = glyph.left + glyph.width;
+        if glyph.text.starts_with(char::is_alphabetic) && glyph.size > self.size {
+            (self.size, self.baseline) = (glyph.size, glyph.baseline);
+        }
+    }
+
     fn is_level_with(&self, baseline: f64, size: f64) -> bool {
         (self.baseline - baseline).abs() < 0.6 * self.size.min(size).max(0.8 * self.size.max(size))
     }
@@ -119,113 +134,5 @@ impl Line {
             }
             joins
         });
-    }
-}
-
-impl Typesetter {
-    pub fn finish(self) -> Vec<Span> {
-        self.spans
-    }
-
-    fn on_page(&self, matrix: &Transform) -> Transform {
-        self.forms.last().map_or(*matrix, |form| matrix.post_transform(form))
-    }
-
-    fn place(&mut self, glyph: &str, (x, y): (f64, f64), turn: u8, size: f64, width: f64) {
-        let (space_is_due, drawn) = (std::mem::take(&mut self.space_is_due), self.spans.len());
-        let is_script = |span: &Span| size < SCRIPT_SIZE * span.size && (span.baseline - y).abs() < 0.7 * span.size;
-        let continues = |span: &&mut Span| {
-            span.turn == turn
-                && (span.is_level_with(y, size) || (is_script(span) && x > span.right - size))
-                && (span.left - size..span.right + COLUMN_GAP * size).contains(&x)
-        };
-        let Some(span) = self.spans.last_mut().filter(continues) else {
-            let span = Span { text: glyph.into(), size, baseline: y, left: x, right: x + width, turn, drawn };
-            return self.spans.push(span);
-        };
-        let is_raised = is_script(span) && y - span.baseline > 0.2 * span.size;
-        if !std::mem::replace(&mut self.is_raised, is_raised)
-            && is_raised
-            && glyph.starts_with(|it: char| it.is_ascii_digit() || "-−".contains(it))
-        {
-            span.text.push('^');
-        }
-        span.text.extend([if space_is_due || (x - span.right) / size > WORD_GAP { " " } else { "" }, glyph]);
-        span.right = x + width;
-        if glyph.starts_with(char::is_alphabetic) && size > span.size {
-            (span.size, span.baseline) = (size, y);
-        }
-    }
-}
-
-impl OutputDev for Typesetter {
-    fn output_character(
-        &mut self,
-        matrix: &Transform,
-        width: f64,
-        spacing: f64,
-        size: f64,
-        glyph: &str,
-    ) -> Result<(), OutputError> {
-        let matrix = self.on_page(matrix);
-        // Measure along the text's own direction, which a turned page changes.
-        let (stretch, height) = (matrix.m11.hypot(matrix.m12), matrix.m21.hypot(matrix.m22));
-        let (cos, sin) = (matrix.m11 / stretch, matrix.m12 / stretch);
-        let place = (matrix.m31 * cos + matrix.m32 * sin, matrix.m32 * cos - matrix.m31 * sin);
-        let is_on_paper =
-            |[across, up]: &[RangeInclusive<f64>; 2]| across.contains(&matrix.m31) && up.contains(&matrix.m32);
-        let stands_out = || !self.is_pale || self.grounds.lie_under(matrix.m31, matrix.m32, size.abs() * height);
-        if glyph.trim().is_empty() {
-            self.space_is_due |= !glyph.is_empty();
-        } else if size.abs() * height >= MIN_SIZE && self.paper.as_ref().is_none_or(is_on_paper) && stands_out() {
-            let tracking = spacing.clamp(0.0, 0.3 * size.abs());
-            let turn = (sin.atan2(cos) / FRAC_PI_2).round().rem_euclid(4.0) as u8;
-            self.place(unligated(glyph), place, turn, size.abs() * height, (width * size + tracking) * stretch);
-        }
-        Ok(())
-    }
-
-    fn fill(&mut self, matrix: &Transform, _: &ColorSpace, _: &[f64], path: &Path) -> Result<(), OutputError> {
-        match path.ops.last() {
-            Some(&PathOp::MoveTo(x, _)) if x == f64::from(FORM_BEGINS) => self.forms.push(self.on_page(matrix)),
-            Some(&PathOp::MoveTo(x, _)) if x == f64::from(FORM_ENDS) => drop(self.forms.pop()),
-            Some(&PathOp::MoveTo(x, _)) if x == f64::from(PALE_BEGINS) => self.is_pale = true,
-            Some(&PathOp::MoveTo(x, _)) if x == f64::from(PALE_ENDS) => self.is_pale = false,
-            _ => self.grounds.add(&path.ops, &self.on_page(matrix)),
-        }
-        Ok(())
-    }
-
-    fn begin_page(&mut self, _: u32, paper: &MediaBox, _: Option<(f64, f64, f64, f64)>) -> Result<(), OutputError> {
-        let side = |one: f64, other: f64| one.min(other) - BLEED..=one.max(other) + BLEED;
-        self.paper = Some([side(paper.llx, paper.urx), side(paper.lly, paper.ury)]);
-        Ok(())
-    }
-
-    fn end_page(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
-
-    fn begin_word(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
-
-    fn end_word(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
-
-    fn end_line(&mut self) -> Result<(), OutputError> {
-        Ok(())
-    }
-}
-
-fn unligated(glyph: &str) -> &str {
-    match glyph {
-        "ﬀ" => "ff",
-        "ﬁ" => "fi",
-        "ﬂ" => "fl",
-        "ﬃ" => "ffi",
-        "ﬄ" => "ffl",
-        _ => glyph,
     }
 }

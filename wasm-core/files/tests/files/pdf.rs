@@ -11,7 +11,8 @@ use crate::{read, survivors};
 
 const TEXT: &str = "BT /F 12 Tf 72 700 Td (The ferry sails.) Tj ET";
 
-/// Each page has the font `/F`, the picture `/Scan`, and the form `/Loop`, which draws itself.
+/// Each page has the font `/F`, the picture `/Scan`, the states `/Solid`, `/Faint` and `/Marker`, and the form `/Loop`,
+/// which draws itself.
 fn pdf(contents: &[&str]) -> Document {
     let mut pdf = Document::with_version("1.5");
     let tree = pdf.new_object_id();
@@ -31,6 +32,11 @@ fn pdf(contents: &[&str]) -> Document {
         "Resources" => dictionary! {
             "Font" => dictionary! { "F" => font },
             "XObject" => dictionary! { "Scan" => scan, "Loop" => form },
+            "ExtGState" => dictionary! {
+                "Solid" => dictionary! { "ca" => 1, "BM" => "Normal" },
+                "Faint" => dictionary! { "ca" => 0.2 },
+                "Marker" => dictionary! { "BM" => "Multiply" },
+            },
         },
     };
     pdf.objects.insert(tree, root.into());
@@ -127,6 +133,20 @@ fn white_or_unpainted_text_is_read_only_with_something_behind_it() {
     }
     for showing in ["q 1 g Q", "0 0 1 rg 60 690 200 30 re f* 1 g", "q 595 0 0 842 0 0 cm /Scan Do Q 3 Tr", "1 g 1 Tr"] {
         assert!(is_read(showing), "{showing}");
+    }
+}
+
+#[test]
+fn text_under_a_strip_of_paint_is_not_read_unless_it_shows_through() {
+    let (fare, strip) = ("BT /F 12 Tf 72 700 Td (Fare:) Tj 32 0 Td (40) Tj ET", "103 697 16 13 re f");
+    let with = |paint: &str| content(pdf(&[&format!("{fare} {paint}")])).unwrap();
+    assert_eq!(with(&format!("/Solid gs {strip}")), "Fare: ██");
+    assert_eq!(with(&format!("1 g {strip} 0 g BT /F 12 Tf 104 700 Td (55) Tj ET")), "Fare: 55");
+    for sheer in ["/Faint gs", "/Marker gs", "/Pattern cs /Hatch scn"] {
+        assert_eq!(with(&format!("{sheer} {strip}")), "Fare: 40", "{sheer}");
+    }
+    for other in ["103 703 16 1 re f", "103 686 16 13 re f", "0 0 9 9 re W n 0 0 595 842 re f"] {
+        assert_eq!(with(other), "Fare: 40", "{other}");
     }
 }
 
