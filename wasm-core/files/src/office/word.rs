@@ -55,8 +55,10 @@ pub fn write(root: Node, path: &str, package: &mut Package, writer: &mut Writer)
     };
     for ((title, _, relations), tree) in margins.iter().zip(&trees).filter(|(_, tree)| has_words(tree)) {
         walk.relations = relations;
-        writer.line("h2", &format!("({title})"));
-        walk.children(tree.root_element(), writer);
+        writer.block("aside", |writer| {
+            writer.line("h2", &format!("({title})"));
+            walk.children(tree.root_element(), writer);
+        });
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! DOCX, XLSX and PPTX.
 
 use expect_test::expect;
+use gannet_files::Source;
+use gannet_page::records::{Gathering, Shape};
 
 use crate::{read, survivors, zipped};
 
@@ -70,6 +72,28 @@ fn a_document_keeps_its_structure_and_drops_what_is_hidden_or_deleted() {
         \[2] If dry."#]]
     .assert_eq(&read(&minutes()).unwrap().content);
     assert!(survivors(&minutes()) > 0);
+}
+
+#[test]
+fn a_documents_list_is_its_table_and_not_its_notes() {
+    let row = |cells: [&str; 2]| {
+        format!("<tr>{}</tr>", cells.map(|it| format!("<tc><p><r><t>{it}</t></r></p></tc>")).concat())
+    };
+    let rows = [["Day", "Boat"], ["Monday", "Tern"], ["Friday", "Skua"]].map(row).concat();
+    let note = |n| {
+        let link = format!("<fldSimple instr='HYPERLINK \"https://a.test/{n}\"'><r><t>Report {n}</t></r></fldSimple>");
+        format!("<footnote><p>{link}<r><t>, page {n}.</t></r></p></footnote>")
+    };
+    let file = zipped(&[
+        ("_rels/.rels", &relations(&[("officeDocument", "d.xml")])),
+        ("_rels/d.xml.rels", &relations(&[("footnotes", "f.xml")])),
+        ("d.xml", &format!("<document><body><tbl>{rows}</tbl></body></document>")),
+        ("f.xml", &format!("<footnotes>{}</footnotes>", (1..9).map(note).collect::<String>())),
+    ]);
+    let source = Source { list: Some(Shape::default()), ..Source::default() };
+    let mut gathering = Gathering::new(1);
+    gathering.add(source.read(&file).unwrap().listing, true);
+    assert_eq!(gathering.table().unwrap().columns, ["Day", "Boat"]);
 }
 
 fn document(body: &str) -> String {
