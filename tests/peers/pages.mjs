@@ -15,6 +15,8 @@ const MODULES = "cell collections env error ffi fmt fs io iter mem net ops optio
 const TYPES = { ".html": "text/html; charset=utf-8", ".css": "text/css", ".svg": "image/svg+xml" };
 /** Saved pages still name their scripts and their home servers. */
 const SEALED = "default-src 'self' data:; style-src 'self' 'unsafe-inline'; script-src 'none'; form-action 'none'";
+/** The host heeds no such policy when it loads a page's style sheets. */
+const FOREIGN_SHEET = /(<link\b[^>]*?href=["']?|@import\s*(?:url\()?["']?)(?:https?:)?\/\//gi;
 
 /**
  * @param {import("./rig.mjs").Rig} rig
@@ -54,7 +56,8 @@ function savedPages() {
     const files = readdirSync(place).sort();
     for (let index = 0; index < count; index++) {
       const file = files[Math.floor((index * files.length) / count)];
-      pages.set(`/${corpus}/${file.replace(".gz", "")}`, gunzipSync(readFileSync(join(place, file))));
+      const html = gunzipSync(readFileSync(join(place, file))).toString("latin1").replace(FOREIGN_SHEET, "$1/");
+      pages.set(`/${corpus}/${file.replace(".gz", "")}`, Buffer.from(html, "latin1"));
     }
   }
   return pages;
