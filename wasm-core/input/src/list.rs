@@ -92,13 +92,17 @@ impl List {
         }
     }
 
-    /// A first entry such as "Select a milestone…", which is how such a list is cleared.
+    /// An entry such as "Select a milestone…", which is how such a list is cleared.
     fn prompt(&self) -> Option<&Choice> {
-        let is_prompt = |first: &&Choice| {
-            let words = words_of(&first.label);
-            matches!(words.split(' ').next(), Some("" | "select" | "choose" | "please" | "no" | "unassigned"))
-        };
-        self.options.first().filter(is_prompt)
+        let is_prompt =
+            |&(place, option): &(usize, &Choice)| match words_of(&option.label).split(' ').collect::<Vec<_>>()[..] {
+                ["select", "all", ..] => false,
+                // A list that is sorted has it anywhere.
+                ["select" | "please", ..] => place == 0 || option.label.trim_end().ends_with(['…', '.']),
+                ["" | "choose" | "no" | "unassigned", ..] => place == 0,
+                _ => false,
+            };
+        self.options.iter().enumerate().find(is_prompt).map(|(_, option)| option)
     }
 
     /// What is selected once `wanted` is chosen. Where several can be, one name adds to the
@@ -187,7 +191,10 @@ mod tests {
     fn none_is_the_entry_that_only_asks_for_a_choice() {
         assert_eq!(find(&["Select milestone...", "v4"], "None"), Ok(0));
         assert_eq!(find(&["-- Select --", "None"], "None"), Ok(1));
-        assert!(find(&["v3", "v4"], "None").is_err());
+        assert_eq!(find(&["Backlog", "Select milestone...", "v4"], "None"), Ok(1));
+        for labels in [["v3", "v4"], ["Select all", "v4"], ["Basic", "Select plus"]] {
+            assert!(find(&labels, "None").is_err(), "{labels:?}");
+        }
     }
 
     #[test]
