@@ -66,7 +66,15 @@ impl Snapshot {
         let sources = align(&earlier.entries, &self.entries);
         // What is ticked or chosen tells one record's form from the next.
         let is_chosen = |line: &Line| ["[checked]", "[selected]"].iter().any(|state| line.states.contains(state));
-        self.lines().zip(sources).map(|(line, source)| source.is_some() && is_known(line) && !is_chosen(line)).collect()
+        // A stretch that is "as before" must not span a row that has gone.
+        let follows_gap = |index: usize| {
+            let pair = index.checked_sub(1).and_then(|previous| sources[previous]).zip(sources[index]);
+            pair.is_some_and(|(previous, source)| source > previous + 1)
+        };
+        let is_unchanged = |(index, line): (usize, &Line)| {
+            sources[index].is_some() && !follows_gap(index) && is_known(line) && !is_chosen(line)
+        };
+        self.lines().enumerate().map(is_unchanged).collect()
     }
 
     fn add_appeared(&self, sheet: &mut Sheet<'_>, appeared: &[usize], is_known: IsKnown<'_>) -> bool {

@@ -104,6 +104,18 @@ fn a_page_that_has_mostly_changed_is_laid_out_without_the_part_that_has_not() {
 }
 
 #[test]
+fn what_is_as_before_spans_no_row_that_has_gone() {
+    let page = |topic: &str, gone: usize| {
+        let folders = many(20, |n| if n == gone { String::new() } else { format!("<a href=/{n}>Folder {n}</a><hr>") });
+        format!("{folders}<main>{}</main>", many(15, |n| format!("<h2>The {topic} {n}</h2><p>A {topic}, {n}.5.</p>")))
+    };
+    let told = news(&[&page("boat", 0), &page("train", 10)]);
+    let expected =
+        "# As before: Folder 1 … Folder 9\n- link \"Folder 11\" [ref=e11]\n# As before: Folder 12 … Folder 20\n";
+    assert!(told.starts_with(expected), "{told}");
+}
+
+#[test]
 fn after_a_dialog_only_what_changed_behind_it_is_told() {
     let page =
         |count: usize, dialog: &str| format!("<html>{}{dialog}", many(count, |n| format!("<button>Job {n}</button>")));
