@@ -180,6 +180,30 @@ async fn a_password_is_not_stored_and_signing_in_is_passed_over_when_needless() 
 }
 
 #[tokio::test]
+async fn a_failed_call_that_has_led_to_another_page_is_a_step() -> Result<()> {
+    let site = Site::answering(|visit| {
+        Html(match visit.path.as_str() {
+            "/" => "<title>Berth</title><button onclick=\"location = '/term'\">Term</button>",
+            _ => "<title>Term</title><button onclick=\"fetch('/extended'); outerHTML = 'Extended'\">Extend</button>",
+        })
+    })?;
+    let model = Model::scripted(|request| match request.step() {
+        0 => Answer::call("select", json!({"ref": request.find_ref("button", "Term"), "option": "A year"})),
+        1 => Answer::call("observe", json!({})),
+        2 => click(request, "button", "Extend"),
+        _ => Answer::done("Extended."),
+    })?;
+    let gannet = Gannet::new()?.model(&model, Provider::Anthropic);
+    let recording = ["run", "Extend my berth", "--url", &site.url("/"), "--save", FILE];
+    gannet.run_in(Kind::Chromium, &[&site], &recording).await?.success()?;
+    assert!(model.requests()[1].text().contains("not a list"));
+
+    gannet.without_variables().run_in(Kind::Chromium, &[&site], &["replay", FILE]).await?.success()?;
+    assert_eq!(site.visits().iter().filter(|visit| visit.path == "/extended").count(), 2);
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_slip_is_named_before_a_browser_starts() -> Result<()> {
     let gannet = Gannet::new()?.env("GANNET_CHROMIUM", "absent");
     fs::write(gannet.home().join(FILE), include_str!("../../../../wasm-core/protocol/src/routine/format-1.json"))?;

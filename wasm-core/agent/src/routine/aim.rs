@@ -12,6 +12,7 @@ use crate::watch::clock;
 pub const ANY_WORDS: &str = "…";
 
 const DRAWN: [&str; 4] = ["generic", "button", "link", "tab"];
+const FIELDS: [&str; 6] = ["textbox", "spinbutton", "combobox", "checkbox", "radio", "switch"];
 /// A number after one of these says which record is meant.
 const RECORDS: &str = "order|invoice|ticket|issue|case|account|booking|no|nr|id|заказ|счёт|bestellung|rechnung|commande|facture|pedido|factura";
 
@@ -36,12 +37,15 @@ pub fn find(target: &Target, kind: Kind, page: &Present) -> Result<Ref, Why> {
     let is_in_row = |it: &Locator| is_in_row(wanted, it, kind, namesakes);
     // Another section may list the same names for another purpose. A dialog's title may count its record.
     let may_have_moved = |it: &Locator| has_same_dialog(wanted, it) && (kind < Kind::Acts || is_in_dialog(it));
+    // A field with no label is known by the words beside it.
+    let is_same_field = |it: &Locator| kind <= Kind::Edits && are_unlabelled_alike(wanted, it);
     // Each is tried only if nothing fits the one before.
     let tests: &[&dyn Fn(&Locator) -> bool] = if target.picked {
         &[
             &|it| is_picked(wanted, it) && is_placed(it) && is_named(it),
             &|it| is_picked(wanted, it) && is_placed(it),
             &|it| is_picked(wanted, it) && may_have_moved(it),
+            &|it| is_same_field(it) && !wanted.row.is_empty() && is_in_picked_row(wanted, it),
         ]
     } else {
         &[
@@ -49,8 +53,7 @@ pub fn find(target: &Target, kind: Kind, page: &Present) -> Result<Ref, Why> {
             &|it| is_named(it) && is_placed(it) && is_in_row(it),
             &|it| is_named(it) && may_have_moved(it) && it.row == wanted.row,
             &|it| is_placed(it) && is_renamed(wanted, it) && (is_in_row(it) || wanted.row.contains(&wanted.name)),
-            // A field with no label is known by the words beside it.
-            &|it| kind <= Kind::Edits && are_unlabelled_alike(wanted, it) && (target.sole || it.row == wanted.row),
+            &|it| is_same_field(it) && (target.sole || it.row == wanted.row),
         ]
     };
     let fitting = tests.iter().map(|fits| peers.iter().copied().filter(|(_, it)| fits(it)).collect::<Vec<_>>());
@@ -77,8 +80,11 @@ fn among_twins(wanted: &Locator, kind: Kind, twins: &Present) -> Result<Ref, Why
 }
 
 fn is_picked(wanted: &Locator, found: &Locator) -> bool {
-    let is_named = fits(&wanted.name, &found.name) || (wanted.hinted && found.hinted && wanted.shares_key_with(found));
-    is_named && wanted.row.iter().all(|pattern| found.row.iter().any(|cell| fits(pattern, cell)))
+    (fits(&wanted.name, &found.name) || is_rehinted(wanted, found)) && is_in_picked_row(wanted, found)
+}
+
+fn is_in_picked_row(wanted: &Locator, found: &Locator) -> bool {
+    wanted.row.iter().all(|pattern| found.row.iter().any(|cell| fits(pattern, cell)))
 }
 
 fn fits(pattern: &str, text: &str) -> bool {
@@ -151,12 +157,19 @@ fn is_renamed(wanted: &Locator, found: &Locator) -> bool {
     let is_recounted = (is_menu || wanted.name.ends_with(')'))
         && !stem(&wanted.name).is_empty()
         && stem(&wanted.name) == stem(&found.name);
-    is_recounted || (wanted.hinted && found.hinted && wanted.shares_key_with(found))
+    is_recounted || is_rehinted(wanted, found)
+}
+
+/// A twin's keys tell it only from its twins, and may be those of the icon beside it too.
+fn is_rehinted(wanted: &Locator, found: &Locator) -> bool {
+    wanted.hinted && found.hinted && wanted.twins == 0 && wanted.shares_key_with(found)
 }
 
 pub fn are_unlabelled_alike(one: &Locator, other: &Locator) -> bool {
-    let is_unlabelled = |it: &Locator| it.role == "textbox" && (it.hinted || it.name.is_empty());
-    is_unlabelled(one) && is_unlabelled(other) && (one.multiline, &one.section) == (other.multiline, &other.section)
+    let is_unlabelled = |it: &Locator| FIELDS.contains(&&*it.role) && (it.hinted || it.name.is_empty());
+    is_unlabelled(one)
+        && is_unlabelled(other)
+        && (&one.role, one.multiline, &one.section) == (&other.role, other.multiline, &other.section)
 }
 
 pub fn is_in_dialog(locator: &Locator) -> bool {

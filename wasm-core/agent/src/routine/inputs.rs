@@ -40,13 +40,13 @@ impl<'r> Naming<'r> {
         for value in picks {
             let typed = steps.iter().find(|step| entered(step).is_some_and(|text| words::are_same(text, value)));
             let field = typed.filter(|step| !is_search(step)).and_then(|step| step.on.as_ref());
-            self.name(value, field.map(|field| field.locator.name.as_str()));
+            self.name(value, field.map(label_of));
         }
     }
 
     /// Gives the step its inputs. `picks` are those of its own elements.
     pub fn apply(&mut self, step: &mut Step, picks: &[String], start: &Url) {
-        let field = step.on.as_ref().map_or("answer", |on| &on.locator.name).to_owned();
+        let field = step.on.as_ref().map_or("answer", label_of).to_owned();
         let own = entered(step).map(str::to_owned).and_then(|text| self.input_for(&text, &field, step));
         let label = step
             .on
@@ -196,6 +196,11 @@ impl<'r> Naming<'r> {
 /// The text or the option that a step enters.
 pub fn entered(step: &Step) -> Option<&str> {
     step.argument("text").or(step.argument("option")).filter(|_| step.tool != "wait")
+}
+
+/// A field with no name goes by the words beside it.
+fn label_of(Target { locator, picked, .. }: &Target) -> &str {
+    locator.row.first().filter(|_| locator.name.is_empty() && !picked).unwrap_or(&locator.name)
 }
 
 /// "The invoice INV-3" is an invoice, and so is "the INV-3 invoice".

@@ -37,7 +37,8 @@ pub fn target(element: Ref, page: &Present, request: &str, typed: &[String]) -> 
         .chain(locator.row.iter().filter(|cell| **cell != locator.name).map(|cell| (cell, false)));
     let mut picks: Vec<Pick> = texts.flat_map(|(text, is_name)| shared(text, is_name, request)).collect();
     picks.retain(|pick| {
-        is_value(pick, locator, request) || (!pick.is_name && typed.iter().any(|it| words::are_same(it, pick.value)))
+        let was_typed = || typed.iter().any(|it| words::are_same(it, pick.value));
+        is_value(pick, locator, request) || (!pick.is_name && !is_in_menu(locator) && was_typed())
     });
     picks.sort_by_key(|pick| (!pick.stands_out, !pick.is_whole, !pick.is_name, std::cmp::Reverse(pick.value.len())));
     picks.truncate(MOST_CANDIDATES);
@@ -51,13 +52,16 @@ pub fn target(element: Ref, page: &Present, request: &str, typed: &[String]) -> 
             .find(|it| aim::find(it, Kind::Commits, page) == Ok(element))?;
         Some((target, picks.iter().map(|pick| pick.value.to_owned()).collect()))
     });
-    let sole = page.iter().filter(|(_, it)| aim::are_unlabelled_alike(locator, it)).count() == 1;
-    Some(picked.unwrap_or_else(|| (Target { locator: lasting(locator), picked: false, sole }, Vec::new())))
+    // The only checkbox of a list is still its row's.
+    let sole =
+        locator.role == "textbox" && page.iter().filter(|(_, it)| aim::are_unlabelled_alike(locator, it)).count() == 1;
+    Some(picked.unwrap_or_else(|| (Target { locator: lasting(locator, page), picked: false, sole }, Vec::new())))
 }
 
-/// Without the attributes that it does not need, which may hold anything.
-fn lasting(locator: &Locator) -> Locator {
-    let is_lasting = |key: &&String| locator.twins > 0 || (locator.hinted && !key.starts_with("href="));
+/// Without the attributes that it does not need, which may hold anything, or that another icon has too.
+fn lasting(locator: &Locator, page: &Present) -> Locator {
+    let is_own = |key: &String| page.iter().filter(|(_, it)| it.hinted && it.keys.contains(key)).count() <= 1;
+    let is_lasting = |key: &&String| locator.twins > 0 || (locator.hinted && !key.starts_with("href=") && is_own(key));
     let kept = |keys: &[String]| keys.iter().filter(is_lasting).cloned().collect();
     Locator { keys: kept(&locator.keys), ordinals: kept(&locator.ordinals), ..locator.clone() }
 }
@@ -81,9 +85,20 @@ fn targets_by(picks: &[&Pick], locator: &Locator, page: &Present) -> Vec<Target>
     };
     let row: Vec<String> = picks.iter().filter(|pick| !pick.is_name).map(|pick| pattern(pick)).collect();
     let target = |name| {
-        let Locator { role, section, hinted, .. } = locator.clone();
+        let Locator { role, section, hinted, multiline, mut keys, .. } = lasting(locator, page);
+        // Those of a row would not fit the row that another input picks.
+        keys.retain(|_| locator.lead == 0);
         Target {
-            locator: Locator { role, section, hinted, name, row: row.clone().into(), ..Locator::default() },
+            locator: Locator {
+                role,
+                section,
+                hinted,
+                multiline,
+                keys,
+                name,
+                row: row.clone().into(),
+                ..Locator::default()
+            },
             picked: true,
             sole: false,
         }
@@ -93,7 +108,7 @@ fn targets_by(picks: &[&Pick], locator: &Locator, page: &Present) -> Vec<Target>
 
 fn is_value(pick: &Pick, locator: &Locator, request: &str) -> bool {
     let role = locator.role.as_str();
-    let is_menu = locator.section.iter().any(|it| it.starts_with("navigation") || it.starts_with("banner"));
+    let is_menu = is_in_menu(locator);
     let is_listed = locator.lead > 0 && !is_menu;
     match (pick.is_name, pick.is_whole) {
         // The words around a field that is in no list are its label, or the page's instructions.
@@ -106,6 +121,10 @@ fn is_value(pick: &Pick, locator: &Locator, request: &str) -> bool {
         (false, false) if locator.lead == 0 => false,
         (_, false) => pick.stands_out || (is_listed && words::spans(pick.value).len() > 1),
     }
+}
+
+fn is_in_menu(locator: &Locator) -> bool {
+    locator.section.iter().any(|it| it.starts_with("navigation") || it.starts_with("banner"))
 }
 
 /// Each longest run of words that the text and the request have in common.
@@ -169,4 +188,52 @@ pub fn is_quoted(request: &str, value: &str) -> bool {
     words::places(request, value)
         .into_iter()
         .any(|at| request[..at.start].ends_with(QUOTES) && request[at.end..].starts_with(QUOTES))
+}
+
+#[cfg(test)]
+mod tests {
+    use gannet_protocol::routine::Why;
+
+    use super::*;
+
+    /// A control with no name, in a row if it has one.
+    fn bare(role: &str, hint: &str, row: &str, keys: &[&str]) -> Locator {
+        Locator {
+            role: role.into(),
+            name: hint.into(),
+            hinted: true,
+            row: row.split_terminator(", ").map(String::from).collect(),
+            lead: usize::from(!row.is_empty()),
+            keys: keys.iter().map(|key| (*key).into()).collect(),
+            ..Locator::default()
+        }
+    }
+
+    /// Records the first of one page, and looks for it in another.
+    fn found_again(request: &str, kind: Kind, recorded: &[Locator], later: &[Locator]) -> Result<String, Why> {
+        let [recorded, later] = [recorded, later].map(|page| {
+            (1..).zip(page).map(|(number, it)| (format!("e{number}").parse().unwrap(), it)).collect::<Vec<_>>()
+        });
+        let (target, _) = target(recorded[0].0, &recorded, request, &[]).unwrap();
+        aim::find(&target, kind, &later).map(|it| it.to_string())
+    }
+
+    #[test]
+    fn a_rows_checkbox_is_found_whatever_its_markup_now_hints() {
+        let page = |hint, rows: [&str; 2]| rows.map(|row| bare("checkbox", hint, row, &[]));
+        let (recorded, later) = (page("pick", ["Ann Lee", "Bo Tamm"]), page("", ["Bo Tamm", "Ann Lee"]));
+        for request in ["Select Ann Lee", "Select the newest"] {
+            assert_eq!(found_again(request, Kind::Edits, &recorded, &later), Ok("e2".into()), "{request}");
+            assert_eq!(found_again(request, Kind::Edits, &recorded[..1], &later[..1]), Err(Why::Missing), "{request}");
+        }
+    }
+
+    #[test]
+    fn an_icon_is_known_by_its_own_attributes_and_not_by_its_toolbars() {
+        let icon = |hint, action| bare("button", hint, "", &[action, "id=toolbar"]);
+        let recorded = [icon("star", "data-do=1"), icon("trash", "data-do=2")];
+        let later = [icon("b", "data-do=2"), icon("a", "data-do=1")];
+        assert_eq!(found_again("Mark it", Kind::Acts, &recorded, &later), Ok("e2".into()));
+        assert_eq!(found_again("Mark it", Kind::Acts, &recorded, &later[..1]), Err(Why::Missing));
+    }
 }

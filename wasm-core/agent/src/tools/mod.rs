@@ -201,15 +201,13 @@ impl<W: World> Tools<W> {
         tracing::info!(tool, millis, error = performed.as_ref().err().map(ToolError::kind), "call");
 
         self.note_correction(tool == "navigate", performed.is_ok());
-        let mut outcome = match performed {
-            Ok(mut outcome) => {
-                if let Some(begun) = begun.filter(|_| self.has_acted.get() || reach != Reach::Input) {
-                    outcome.trace = Some(Box::new(Box::pin(self.end_trace(begun, &outcome)).await));
-                }
-                outcome
-            }
-            Err(error) => self.failure(error, reach).await,
+        let (mut outcome, begun) = match performed {
+            Ok(outcome) => (outcome, begun.filter(|_| self.has_acted.get() || reach != Reach::Input)),
+            Err(error) => (self.failure(error, reach).await, begun.and_then(|it| self.left_by_failure(it))),
         };
+        if let Some(begun) = begun {
+            outcome.trace = Some(Box::new(Box::pin(self.end_trace(begun, &outcome)).await));
+        }
         self.chat.secrets().hide_in_outcome(&mut outcome);
         if is_repeated {
             outcome.for_model.text += &format!("\n{REPEATED}");

@@ -81,6 +81,14 @@ impl<W: World> Tools<W> {
         Some(Begun { step, picks, before: task.seen.clone(), element: call.element() })
     }
 
+    /// A `select` on what is no list has clicked it. If that has led somewhere, the next steps start from there.
+    pub(super) fn left_by_failure(&self, mut begun: Begun) -> Option<Begun> {
+        let step = begun.step.as_mut().filter(|step| step.tool == "select")?;
+        (step.tool, step.arguments) = ("click".into(), Map::new());
+        let place = |seen: &Observation| (seen.state.url.clone(), seen.snapshot.has_modal());
+        (place(begun.before.as_ref()?) != place(self.task.borrow().seen.as_ref()?)).then_some(begun)
+    }
+
     pub(super) async fn end_trace(&self, Begun { step, picks, before, element }: Begun, outcome: &Outcome) -> Trace {
         let Some(mut step) = step else { return Trace::default() };
         let mut values = std::mem::take(&mut self.task.borrow_mut().values);

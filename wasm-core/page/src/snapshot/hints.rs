@@ -44,18 +44,18 @@ pub fn hint(element: Node<'_>, glyph: &str) -> Option<String> {
     };
     let addresses =
         values(&["href", "xlink:href", "src"]).filter(|address| !address.starts_with("data:")).map(last_segment);
-    let mut clues =
-        values(&["data-color", "data-action", "name", "data-testid"]).chain(addresses).chain(values(&["id"]));
+    let ids = values(&["id"]).filter(|id| is_chosen(id));
+    let mut clues = values(&["data-color", "data-action", "name", "data-testid"]).chain(addresses).chain(ids);
     let actions = values(&["class", "id"]).flat_map(words).filter(|word| is_action(word) || is_among(word, DIRECTIONS));
     let icons = nodes().flat_map(Node::classes).filter(|class| class.contains("icon") || class.starts_with("fa-"));
-    let field_name = filled(element, &name!("name")).or(filled(element, &name!("id")));
+    let field_name = filled(element, &name!("name")).or(filled(element, &name!("id")).filter(|id| is_chosen(id)));
     let field_name = field_name.filter(|_| matches!(element.tag_name(), "input" | "select" | "textarea"));
     join(field_name.into_iter().chain(ligature(element)).flat_map(words))
         .or_else(|| join(actions))
         .or_else(|| clues.find_map(|clue| join(words(clue))))
         .or_else(|| icons::meaning(glyph).map(str::to_owned))
         .or_else(|| join(icons.flat_map(words)))
-        .or_else(|| join(element.classes().take(1).flat_map(words)))
+        .or_else(|| join(element.classes().take(1).filter(|class| is_chosen(class)).flat_map(words)))
 }
 
 /// The colour that an icon's classes give it, which may be all that tells a red flag from a green one.
@@ -71,6 +71,14 @@ fn is_icon(element: Node<'_>) -> bool {
     let is_blank = |node: Node| node.text().is_some_and(|text| text.trim().is_empty());
     let is_seen = !flags.contains(Flags::INVISIBLE) || flags.contains(Flags::ON_HOVER);
     is_seen && (is_drawing(element) || element.children().all(|child| is_drawing(child) || is_blank(child)))
+}
+
+/// Whether a person chose this id or class. One such as `:r1:` or `css-1q2w3e` says nothing, and is soon another.
+fn is_chosen(name: &str) -> bool {
+    let is_hash = |word: &str| {
+        word.bytes().filter(u8::is_ascii_digit).count() > 2 && word.contains(|it: char| it.is_ascii_alphabetic())
+    };
+    !name.starts_with([':', '«']) && !name.starts_with("_r_") && !words(name).any(is_hash)
 }
 
 fn ligature(element: Node<'_>) -> Option<&str> {

@@ -174,6 +174,20 @@ fn icons_leave_the_words_that_a_person_reads_or_a_hint() {
 }
 
 #[test]
+fn a_name_that_a_framework_made_up_is_no_hint() {
+    check(
+        "<input id=r601352605><input id=:r1:><input id=address2><button class=css-1q2w3e></button><button id=x3fa9c1>×</button>",
+        expect![[r#"
+            - textbox [ref=e1]
+            - textbox [ref=e2]
+            - textbox [hint=address2] [ref=e3]
+            - button [ref=e4]
+            - button [hint=close] [ref=e5]: ×
+        "#]],
+    );
+}
+
+#[test]
 fn a_code_editor_is_a_field_with_its_exact_text() {
     let line = |n, code| format!("<div><div class=gutter>{n}</div><pre>{code}</pre></div>");
     let lines = [line(1, "pump:"), line(2, "  start:  6"), line(3, "<br>"), line(4, "valve: shut")].concat();
