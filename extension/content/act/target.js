@@ -26,7 +26,11 @@ const Target = (() => {
       [...wrapper.querySelectorAll(Tree.CONTROLS)].every((other) => other === element || !Tree.isShown(other));
     const wrappers = Tree.lineage(element).slice(1, 4);
     const misfit = wrappers.findIndex((wrapper) => !fits(wrapper));
-    return (misfit < 0 ? wrappers : wrappers.slice(0, misfit)).at(-1);
+    const skin = (misfit < 0 ? wrappers : wrappers.slice(0, misfit)).at(-1);
+    // A field under a banner is covered, though its wrapper may peep out.
+    const [middle] = boxesOf(element).flatMap(pointsOn);
+    const hit = skin && middle && Tree.at(middle);
+    return hit && !Tree.holds(skin, hit) && !Tree.holds(hit, skin) ? undefined : skin;
   }
 
   /**

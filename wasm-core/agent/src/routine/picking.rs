@@ -7,7 +7,7 @@ use gannet_protocol::routine::{Kind, Target};
 
 use super::{
     aim::{self, ANY_WORDS, Present},
-    words,
+    banner, words,
 };
 
 /// They begin and end no value.
@@ -40,6 +40,10 @@ pub fn target(element: Ref, page: &Present, request: &str, typed: &[String]) -> 
         let was_typed = || typed.iter().any(|it| words::are_same(it, pick.value));
         is_value(pick, locator, request) || (!pick.is_name && !is_in_menu(locator) && was_typed())
     });
+    // It closes its dialog whatever that is about.
+    if aim::is_in_dialog(locator) && banner::is_closing(&locator.name) && locator.hinted {
+        picks.clear();
+    }
     picks.sort_by_key(|pick| (!pick.stands_out, !pick.is_whole, !pick.is_name, std::cmp::Reverse(pick.value.len())));
     picks.truncate(MOST_CANDIDATES);
 
@@ -60,7 +64,8 @@ pub fn target(element: Ref, page: &Present, request: &str, typed: &[String]) -> 
 
 /// Without the attributes that it does not need, which may hold anything, or that another icon has too.
 fn lasting(locator: &Locator, page: &Present) -> Locator {
-    let is_own = |key: &String| page.iter().filter(|(_, it)| it.hinted && it.keys.contains(key)).count() <= 1;
+    let alike = || page.iter().filter(|(_, it)| it.hinted && it.role == locator.role);
+    let is_own = |key: &String| alike().filter(|(_, it)| it.keys.contains(key)).count() <= 1;
     let is_lasting = |key: &&String| locator.twins > 0 || (locator.hinted && !key.starts_with("href=") && is_own(key));
     let kept = |keys: &[String]| keys.iter().filter(is_lasting).cloned().collect();
     Locator { keys: kept(&locator.keys), ordinals: kept(&locator.ordinals), ..locator.clone() }
@@ -226,6 +231,13 @@ mod tests {
             assert_eq!(found_again(request, Kind::Edits, &recorded, &later), Ok("e2".into()), "{request}");
             assert_eq!(found_again(request, Kind::Edits, &recorded[..1], &later[..1]), Err(Why::Missing), "{request}");
         }
+    }
+
+    #[test]
+    fn a_dialogs_cross_is_found_once_the_toast_with_another_has_gone() {
+        let cross = |row| Locator { section: ["dialog Refund".to_owned()].into(), ..bare("button", "close", row, &[]) };
+        let (recorded, later) = ([cross("Refund, Invoice, Amount"), cross("Saved")], [cross("Refund")]);
+        assert_eq!(found_again("Pay back the last invoice", Kind::Moves, &recorded, &later), Ok("e1".into()));
     }
 
     #[test]

@@ -61,7 +61,9 @@ impl<'d> Surroundings<'d> {
     /// The row of an element that has no namesake, and whether that is part of a list.
     fn row_of_only(&mut self, element: Node<'d>) -> (Node<'d>, bool) {
         let is_item = |node: &Node| {
-            let is_clickable = node.facts().flags.intersects(Flags::CLICKABLE | Flags::DRAGGABLE);
+            // A dialog's backdrop takes a click too.
+            let flags = node.facts().flags;
+            let is_clickable = flags.intersects(Flags::CLICKABLE | Flags::DRAGGABLE) && !flags.contains(Flags::DIALOG);
             matches!(node.tag_name(), "li" | "tr")
                 || matches!(node.attribute(&name!("role")), Some("row" | "listitem"))
                 || (is_clickable && node.is(&name!("div")))
