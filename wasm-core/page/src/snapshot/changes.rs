@@ -94,7 +94,13 @@ impl Snapshot {
         let before: HashMap<Ref, &Line> = earlier.lines().filter_map(|line| Some((line.target?, line))).collect();
         let toolbars = self.new_toolbars(sources);
         let mut heading = Some("# New or changed:\n".to_owned());
-        self.listed().filter(|&index| sources[index].is_none()).all(|index| {
+        let is_mere_frame = |index: usize| {
+            let Entry { line, .. } = &self.entries[index];
+            let holds_old = self.entries.get(index + 1).is_some_and(|next| next.parent == Some(index))
+                && sources[index + 1].is_some();
+            holds_old && line.target.is_none() && caption(line).is_empty() && line.states.is_empty()
+        };
+        self.listed().filter(|&index| sources[index].is_none() && !is_mere_frame(index)).all(|index| {
             let Entry { line, parent, depth } = &self.entries[index];
             let old = line.target.and_then(|target| before.get(&target));
             let has_only_changed = old.is_some_and(|old| content(old) != content(line) || old.states != line.states);

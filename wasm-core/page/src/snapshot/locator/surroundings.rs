@@ -44,8 +44,11 @@ impl<'d> Surroundings<'d> {
                 _ => (own_box(element, neighbours), true),
             };
             let mut cells = if is_pane(element) { Arc::default() } else { self.cells_of(row) };
-            if is_listed && elements.len() > 1 && cells.iter().all(|cell| *cell == common.name) && !holds_field(row) {
-                cells = self.words_beside(row, &common.name);
+            if is_listed && elements.len() > 1 && cells.iter().all(|cell| *cell == common.name) {
+                let in_table = self.column_and_row(row);
+                cells = in_table
+                    .or_else(|| (!holds_field(row)).then(|| self.words_beside(row, &common.name)))
+                    .unwrap_or(cells);
             }
             let mut keys = keys_of(element, row);
             keys.extend(entries_of(row).filter(|_| is_listed && cells.is_empty()));
@@ -96,6 +99,20 @@ impl<'d> Surroundings<'d> {
             if plain.is_empty() && !is_form { on_buttons.into() } else { plain.into() }
         };
         self.cells.entry(row.index()).or_insert_with(read).clone()
+    }
+
+    /// For a cell of a table whose row has a namesake in another cell.
+    fn column_and_row(&mut self, cell: Node<'d>) -> Option<Arc<[String]>> {
+        let is_row = |node: &Node| node.is(&name!("tr")) || node.attribute(&name!("role")) == Some("row");
+        let cells_in = |row: Node<'d>| row.children().filter(|child| child.tag().is_some());
+        let row = cell.parent().filter(is_row)?;
+        let column = cells_in(row).position(|it| it.index() == cell.index())?;
+        let is_table =
+            |node: &Node| node.is(&name!("table")) || matches!(node.attribute(&name!("role")), Some("grid" | "table"));
+        let head = row.ancestors().find(is_table)?.descendants().find(is_row).filter(|it| it.index() != row.index());
+        let title = head.and_then(|head| self.cells_of(cells_in(head).nth(column)?).first().cloned());
+        let title = title.unwrap_or_else(|| format!("Column {}", column + 1));
+        Some(std::iter::once(title).chain(self.cells_of(row).iter().cloned()).collect())
     }
 
     /// For controls that stand between their texts, with no box around each pair. Either side could be theirs.

@@ -192,6 +192,7 @@ fn a_form_like_one_shown_earlier_is_not_written_out_again() {
 fn a_pane_that_comes_to_scroll_has_not_changed_its_content() {
     let page = |scroll| format!("<main {scroll}>{}</main>", many(9, |n| format!("<p>Line {n}.</p>")));
     assert!(!news(&[&page(""), &page("#scroll='0 0 0 90'")]).contains("Line"));
+    assert_eq!(news(&[&page("#scroll='0 0 0 90'"), &page("")]), "");
 }
 
 #[test]

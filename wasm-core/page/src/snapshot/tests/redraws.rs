@@ -64,6 +64,17 @@ fn rows_that_read_alike_are_stale_unless_an_attribute_tells_them_apart() {
 }
 
 #[test]
+fn namesakes_in_one_row_of_a_table_are_known_by_their_columns() {
+    let table = |names: [&str; 2], rights: [&str; 2]| {
+        let cells = |name| rights.map(|right| format!("<td><button value='{name} {right}'>Set</button>")).concat();
+        let rows = names.map(|name| format!("<tr><td>{name}{}", cells(name))).concat();
+        format!("<table><tr><th>Who<th>{}{rows}</table>", rights.join("<th>"))
+    };
+    let pages = [table(["Ann", "Bo"], ["reads", "writes"]), table(["Bo", "Ann"], ["writes", "reads"])];
+    check_follows(&[&pages[0], &pages[1]], "Set", ["Ann reads", "Ann writes", "Bo reads", "Bo writes"]);
+}
+
+#[test]
 fn a_button_that_gains_a_twin_is_stale() {
     check_follows(
         &["<button value=a>Go</button>", "<button value=b>Go</button><button value=a>Go</button>"],
