@@ -128,7 +128,7 @@ fn is_in_row(wanted: &Locator, found: &Locator, kind: Kind, namesakes: usize) ->
 }
 
 /// The numbers in "Order 1041", "#12" and "INV-7".
-fn identifiers(text: &str) -> Vec<&str> {
+pub fn identifiers(text: &str) -> Vec<&str> {
     let is_one = |at: &Range<usize>| {
         let before = &text[..at.start];
         let is_coded = before.strip_suffix('-').is_some_and(|code| code.ends_with(char::is_uppercase));

@@ -40,6 +40,7 @@ pub fn target(element: Ref, page: &Present, request: &str, typed: &[String]) -> 
         let was_typed = || typed.iter().any(|it| words::are_same(it, pick.value));
         is_value(pick, locator, request) || (!pick.is_name && !is_in_menu(locator) && was_typed())
     });
+    picks.retain(|pick| !is_coincidence(pick));
     // It closes its dialog whatever that is about.
     if aim::is_in_dialog(locator) && banner::is_closing(&locator.name) && locator.hinted {
         picks.clear();
@@ -128,6 +129,11 @@ fn is_value(pick: &Pick, locator: &Locator, request: &str) -> bool {
     }
 }
 
+/// "20 hours" does not mean the row of "Feb 20".
+fn is_coincidence(Pick { value, text, is_whole, .. }: &Pick) -> bool {
+    !is_whole && value.len() <= 2 && value.parse::<u8>().is_ok() && !aim::identifiers(text).contains(value)
+}
+
 fn is_in_menu(locator: &Locator) -> bool {
     locator.section.iter().any(|it| it.starts_with("navigation") || it.starts_with("banner"))
 }
@@ -214,11 +220,13 @@ mod tests {
         }
     }
 
+    fn numbered(page: &[Locator]) -> Vec<(Ref, &Locator)> {
+        (1..).zip(page).map(|(number, it)| (format!("e{number}").parse().unwrap(), it)).collect()
+    }
+
     /// Records the first of one page, and looks for it in another.
     fn found_again(request: &str, kind: Kind, recorded: &[Locator], later: &[Locator]) -> Result<String, Why> {
-        let [recorded, later] = [recorded, later].map(|page| {
-            (1..).zip(page).map(|(number, it)| (format!("e{number}").parse().unwrap(), it)).collect::<Vec<_>>()
-        });
+        let [recorded, later] = [recorded, later].map(numbered);
         let (target, _) = target(recorded[0].0, &recorded, request, &[]).unwrap();
         aim::find(&target, kind, &later).map(|it| it.to_string())
     }
@@ -231,6 +239,16 @@ mod tests {
             assert_eq!(found_again(request, Kind::Edits, &recorded, &later), Ok("e2".into()), "{request}");
             assert_eq!(found_again(request, Kind::Edits, &recorded[..1], &later[..1]), Err(Why::Missing), "{request}");
         }
+    }
+
+    #[test]
+    fn a_small_number_picks_a_row_only_as_its_number() {
+        let values = |rows: [&str; 2]| {
+            let page = rows.map(|row| bare("button", "trash", row, &[]));
+            target(numbered(&page)[0].0, &numbered(&page), "Delete 20", &[]).unwrap().1
+        };
+        assert_eq!(values(["Leak #20", "Crash #24"]), ["20"]);
+        assert_eq!(values(["Feb 20", "Feb 24"]), [""; 0]);
     }
 
     #[test]
