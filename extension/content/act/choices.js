@@ -16,10 +16,11 @@ const Choices = (() => {
    * @property {boolean} floats
    * @property {boolean} wasClicked
    * @property {string} address The page's, before any click.
+   * @property {HTMLElement} [opener]
    * @property {string} [shown] The words on the opener, before any click.
    * @property {Set<string>} [unfiltered] The labels that it had before any search.
    * @property {string[]} waysTried
-   * @property {[number, string]} [found]
+   * @property {[number, string]} [found] The entry to choose, until it is chosen.
    */
 
   /** @returns {Work} */
@@ -86,6 +87,12 @@ const Choices = (() => {
 
   const isOpen = () => work.floats && rowsIn(work.roots).length > 0;
 
+  /** @param {number} id */
+  function isOffered(id) {
+    const entry = gannet.element(id);
+    return entry !== undefined && Appeared.isDrawn(entry);
+  }
+
   /**
    * A list that has been redrawn is still open.
    * @param {HTMLElement | undefined} element
@@ -125,8 +132,10 @@ const Choices = (() => {
      * @param {boolean} again Whether this goes on from an earlier look.
      */
     list(id, again) {
-      if (!again) work = begin();
       const element = Successors.findChanged(id);
+      // A choice that a banner got in the way of has left its list open.
+      const isResumed = !again && work.opener === element && work.found !== undefined && isOffered(work.found[0]);
+      if (!again) work = isResumed ? { ...work, found: undefined } : begin();
       if (!element && !again) throw new Refusal();
       const select = element && selectOf(element);
       if (select) {
@@ -135,7 +144,7 @@ const Choices = (() => {
       }
       if (again && !element && location.href !== work.address) throw new Refusal();
       if (again && findAgain(element)) return { hasShut: true };
-      const isSure = again || (element !== undefined && findOpen(element));
+      const isSure = again || isResumed || (element !== undefined && findOpen(element));
       const rows = rowsIn(work.roots);
       const search = Popups.searchBox(element, work.roots);
       const query = search ? Fields.contentOf(search) : "";
@@ -161,7 +170,7 @@ const Choices = (() => {
       if (element.matches(ACTS) && !element.matches(OPENS)) {
         throw new Refusal("the element is not a list, and a click on it would act. Use `click` if that is meant");
       }
-      work = { ...begin(), wasClicked: true };
+      work = { ...begin(), wasClicked: true, opener: element };
       work.shown = faceOf(element);
       Appeared.mark();
       return Successors.find(id) ? id : gannet.idOf(element);
@@ -177,11 +186,7 @@ const Choices = (() => {
 
     found: () => work.found,
 
-    /** @param {number} id */
-    isOffered(id) {
-      const entry = gannet.element(id);
-      return entry !== undefined && Appeared.isDrawn(entry);
-    },
+    isOffered,
 
     /**
      * A table or a card may cut off the list that opens in it, so that no scrolling brings the entry under a pointer.
@@ -205,6 +210,7 @@ const Choices = (() => {
      */
     afterwards(id) {
       const element = Successors.findChanged(id);
+      work.found = undefined;
       followRedraw(element);
       const rows = isOpen() ? rowsIn(work.roots) : [];
       const isTickable = (/** @type {(typeof rows)[0]} */ row) => Rows.hasBox(row) || row.element.matches("[aria-multiselectable=true] *");
