@@ -1,4 +1,4 @@
-//! Damaged settings, and attachments that a model cannot take as they are.
+//! Damaged settings, attachments that a model cannot take as they are, and input that comes at a bad moment.
 
 use anyhow::{Context, Result};
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -101,4 +101,22 @@ async fn attach_picture(sidebar: &View<'_>) -> Result<()> {
         Object.assign(document.querySelector('.screen:not([hidden]) [type=file]'), {files: chosen.files})
             .dispatchEvent(new Event('change', {bubbles: true}));";
     sidebar.run(attach).await.map(drop)
+}
+
+#[tokio::test]
+async fn settings_that_load_late_leave_the_focus_in_the_users_field() -> Result<()> {
+    let model = Model::scripted(|_| Answer::text("OK"))?;
+    let browser = Browser::start(Kind::Chromium).await?;
+    browser.configure(&model.settings(Provider::Custom)).await?;
+    let sidebar = browser.open_sidebar().await?;
+    sidebar.click("name=Settings").await?;
+    sidebar.select("[name=search]", "SearXNG").await?;
+    sidebar.click("[name=search-address]").await?;
+
+    browser.configure(&model.settings(Provider::Anthropic)).await?;
+    sidebar.run("document.querySelector('.tabs [aria-current]').click()").await?;
+    sidebar.until("document.querySelector('.connections').innerText.includes('Anthropic')").await?;
+    let focused = "await new Promise(requestAnimationFrame); return document.activeElement.name";
+    assert_eq!(sidebar.run(focused).await?, "search-address");
+    Ok(())
 }

@@ -125,7 +125,12 @@ impl App {
             if matches!(screen, Screen::Models | Screen::Assistant) {
                 self.load_settings().await;
             }
-            page::focus(if screen == Screen::Chat { BOX } else { "screen" });
+            match screen {
+                Screen::Chat => page::focus(BOX),
+                // The user may have begun to type there while the settings were loading.
+                _ if screen == self.screen.get_untracked() => {}
+                _ => page::focus("screen"),
+            }
             update(self.screen, screen);
         });
     }
