@@ -64,6 +64,7 @@ async fn a_double_click_reads_the_page_once_and_its_table_is_saved_without_citat
     let sidebar = browser.open_sidebar().await?;
     sidebar.text("name=Add this tab").await?;
     let button = "[...document.querySelectorAll('button')].find((it) => it.innerText.startsWith('Read this page'))";
+    sidebar.until(&format!("!!{button}")).await?;
     sidebar.run(&format!("const button = {button}; button.click(); button.click()")).await?;
     ends_with(&sidebar, "Tern").await?;
     assert_eq!(
