@@ -45,10 +45,11 @@ impl<'d> Surroundings<'d> {
             };
             let mut cells = if is_pane(element) { Arc::default() } else { self.cells_of(row) };
             if is_listed && elements.len() > 1 && cells.iter().all(|cell| *cell == common.name) {
-                let in_table = self.column_and_row(row);
-                cells = in_table
-                    .or_else(|| (!holds_field(row)).then(|| self.words_beside(row, &common.name)))
-                    .unwrap_or(cells);
+                if let Some(in_table) = self.column_and_row(row) {
+                    cells = in_table;
+                } else if !holds_field(row) {
+                    cells = self.words_beside(row, &common.name);
+                }
             }
             let mut keys = keys_of(element, row);
             keys.extend(entries_of(row).filter(|_| is_listed && cells.is_empty()));
