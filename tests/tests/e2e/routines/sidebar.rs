@@ -8,7 +8,10 @@ use super::{
     Ledger, REQUEST, clerk,
     watching::{Shop, kettle},
 };
-use crate::interface::{ends_with, start_task};
+use crate::{
+    interface::{ends_with, start_task},
+    reading::picture,
+};
 
 in_both_browsers!(a_task_is_saved_and_run_for_each_row_and_on_a_schedule, a_watch_tells_of_its_price);
 
@@ -25,11 +28,6 @@ async fn oversleep(sidebar: &View<'_>) -> Result<()> {
     sidebar.run(script).await.map(drop)
 }
 
-async fn picture(sidebar: &View<'_>, kind: Kind, name: &str) -> Result<()> {
-    let Some(folder) = std::env::var_os("GANNET_SCREENSHOTS") else { return Ok(()) };
-    sidebar.screenshot(std::path::Path::new(&folder).join(format!("{}-{name}.png", kind.name()))).await
-}
-
 /// The sidebar, at its list with the task saved in it.
 async fn saved<'b>(browser: &'b Browser, ledger: &Ledger, model: &Model) -> Result<View<'b>> {
     browser.configure(&model.settings(Provider::Anthropic)).await?;
@@ -39,7 +37,7 @@ async fn saved<'b>(browser: &'b Browser, ledger: &Ledger, model: &Model) -> Resu
     sidebar.click("name=Save as routine").await?;
     sidebar.shows("Use a.test").await?;
     sidebar.fill(".saving input", "Discount").await?;
-    picture(&sidebar, browser.kind(), "routine-saving").await?;
+    picture(&sidebar, &format!("routine-saving-{}", browser.kind().name())).await?;
     sidebar.click("name=Save").await?;
     sidebar.click(".saving .note button").await?;
     Ok(sidebar)
@@ -53,16 +51,16 @@ async fn a_task_is_saved_and_run_for_each_row_and_on_a_schedule(kind: Kind) -> R
     sidebar.click(".chats .open").await?;
     sidebar.choose_file(".drawer [type=file]", "rows.csv", "item,percent\nCy Dunn,1\nBo Öst,2").await?;
     sidebar.shows("rows.csv").await?;
-    picture(&sidebar, kind, "routine-open").await?;
+    picture(&sidebar, &format!("routine-open-{}", kind.name())).await?;
     sidebar.click("name=Run for each row (2)").await?;
     ends_with(&sidebar, "Rows done: 2 of 2.").await?;
-    picture(&sidebar, kind, "routine-rows").await?;
+    picture(&sidebar, &format!("routine-rows-{}", kind.name())).await?;
 
     sidebar.click("name=Routines").await?;
     sidebar.click(".chats .open").await?;
     sidebar.click("name=Schedule").await?;
     sidebar.click(".drawer label:last-of-type [type=radio]").await?;
-    picture(&sidebar, kind, "routine-schedule").await?;
+    picture(&sidebar, &format!("routine-schedule-{}", kind.name())).await?;
     sidebar.click(".drawer .primary").await?;
     sidebar.shows("Daily at").await?;
     oversleep(&sidebar).await?;
@@ -99,7 +97,7 @@ async fn a_watch_tells_of_its_price(kind: Kind) -> Result<()> {
     sidebar.fill("[name=words]", "€59.00").await?;
     sidebar.select("[name=test]", "its number is below…").await?;
     sidebar.fill("[name=limit]", "50").await?;
-    picture(&sidebar, kind, "watch-form").await?;
+    picture(&sidebar, &format!("watch-form-{}", kind.name())).await?;
     sidebar.click("name=Start watching").await?;
     sidebar.shows("checked").await?;
 
@@ -110,7 +108,7 @@ async fn a_watch_tells_of_its_price(kind: Kind) -> Result<()> {
         .await?;
     sidebar.click("name=Show").await?;
     ends_with(&sidebar, "It has passed your limit: €49.90").await?;
-    picture(&sidebar, kind, "watch-news").await
+    picture(&sidebar, &format!("watch-news-{}", kind.name())).await
 }
 
 #[tokio::test]
