@@ -3,6 +3,7 @@
   if ("describe" in /** @type {object} */ (gannet)) return;
 
   const { CLICKABLE, DRAGGABLE, DROP_ZONE, SECRET, FILLED, INERT } = gannet.flags;
+  const { field, naming } = gannet.records;
 
   /** @param {string} list */
   const setOf = (list) => new Set(list.split(" "));
@@ -23,65 +24,102 @@
     "onclick ondblclick onmousedown onmouseup onpointerdown onmouseover onmouseenter oncontextmenu " +
       "ng-click data-ng-click @click x-on:click wire:click hx-get hx-post data-toggle data-bs-toggle",
   );
+  const ANNOTATIONS = setOf("role aria-label tabindex contenteditable");
+  const OPENING = setOf("role aria-controls aria-expanded data-toggle data-bs-toggle");
   const DROP_HANDLERS = setOf("ondrop ondragover dropzone aria-dropeffect");
   const CLICKABLE_CLASS = /(?:^|[ _-])(?:btn|button|clickable|close|add|remove|delete)(?: |$)/i;
   const DRAGGABLE_CLASS = /(?:^|[ _-])(?:draggable|(?:drag|sortable|slider)-handle)(?: |$)/i;
   const DROP_CLASS = /(?:^|[ _-])drop(?:pable|-?zone|-?area|-?target)?(?: |$)/i;
+  const SWITCH_CLASS = /switch|toggle/i;
   const DRAG_CURSOR = /^(?:grab|move|all-scroll|(?:col|row|ew|ns)-resize)$/;
   const LONGEST_VALUE = 8000;
   const isChildFrame = window !== window.top;
 
-  gannet.describe = (setting, emit) => {
-    const flags = setting.purpose === "act" ? describeForActing(setting, emit) : describeForReading(setting, emit);
-    return flags | describeState(setting, emit);
+  /** A page has few different names and classes, and many elements. */
+  const attributeNamed = gannet.memoized((name) => ({
+    naming: naming(name),
+    isForReading: !NEVER.has(name) && !name.startsWith("on") && !name.startsWith("#"),
+    isForActing: (FOR_ACTING.has(name) || name.startsWith("aria-") || TELLING_DATA.test(name)) && !DROP_HANDLERS.has(name),
+    annotates: ANNOTATIONS.has(name),
+    mayOpen: OPENING.has(name),
+    flags: (DROP_HANDLERS.has(name) ? DROP_ZONE : 0) | (HANDLERS.has(name) ? CLICKABLE : 0) | (name === "inert" ? INERT : 0),
+  }));
+  const classesOf = gannet.memoized((classes) => {
+    /** @param {RegExp} pattern @param {number} flag */
+    const hint = (pattern, flag) => (pattern.test(classes) ? flag : 0);
+    // The first says what kind of thing it is, and the last what state it is in.
+    const ends = `${classes.slice(0, LONGEST_CLASSES / 2)} ${classes.slice(-LONGEST_CLASSES / 2)}`;
+    return {
+      value: field(classes.length > LONGEST_CLASSES ? ends : classes),
+      flags: hint(CLICKABLE_CLASS, CLICKABLE) | hint(DRAGGABLE_CLASS, DRAGGABLE) | hint(DROP_CLASS, DROP_ZONE),
+      namesSwitch: SWITCH_CLASS.test(classes),
+    };
+  });
+  const CLASS = naming("class");
+
+  gannet.describe = (setting, fields) => {
+    const flags = setting.purpose === "act" ? describeForActing(setting, fields) : describeForReading(setting, fields);
+    return setting.kind.hasState ? flags | describeState(setting, (name, value) => put(setting, fields, name, value)) : flags;
   };
 
   /** @typedef {(name: string, value: string) => void} Emit */
 
-  /** @param {Setting} setting @param {Emit} emit */
-  function describeForReading({ element, tag }, emit) {
-    for (const name of element.getAttributeNames()) {
-      const isListValue = name === "value" && tag === "li";
-      if ((NEVER.has(name) && !isListValue) || name.startsWith("on") || name.startsWith("#")) continue;
+  /** @param {Setting} setting @param {Output} fields @param {string} name @param {string} value */
+  function put(setting, fields, name, value) {
+    const { naming, annotates } = attributeNamed(name);
+    setting.isAnnotated ||= annotates;
+    fields.push(naming, field(value));
+  }
+
+  /** @param {Setting} setting @param {Output} fields */
+  function describeForReading(setting, fields) {
+    const { element, tag, kind } = setting;
+    const names = element.getAttributeNames();
+    for (let index = 0; index < names.length; index++) {
+      const name = names[index];
+      const { naming, isForReading, mayOpen } = attributeNamed(name);
+      setting.isAnnotated ||= mayOpen;
+      if (!isForReading && !(name === "value" && tag === "li")) continue;
       const value = element.getAttribute(name) ?? "";
       // The addresses of a frame are read as part of the page around it.
       const isAddress = isChildFrame && (name === "href" || name === "src");
-      if (value.length < LONGEST_VALUE) emit(name, (isAddress && URL.parse(value, document.baseURI)?.href) || value);
+      if (value.length < LONGEST_VALUE) fields.push(naming, field((isAddress && URL.parse(value, document.baseURI)?.href) || value));
     }
     // A player's children are not captured.
-    const source = (tag === "video" || tag === "audio") && !element.hasAttribute("src") && element.querySelector("source");
-    if (source) emit("src", source.src);
+    const isPlayer = kind.isLeaf && (tag === "video" || tag === "audio");
+    const source = isPlayer && !element.hasAttribute("src") && element.querySelector("source");
+    if (source) put(setting, fields, "src", source.src);
     return 0;
   }
 
-  /** @param {Setting} setting @param {Emit} emit */
-  function describeForActing(setting, emit) {
+  /** @param {Setting} setting @param {Output} fields */
+  function describeForActing(setting, fields) {
     const { element } = setting;
     let flags = flagsOfCursor(setting);
-    let classes = "";
-    for (const name of element.getAttributeNames()) {
-      if (name === "class") classes = element.getAttribute(name) ?? "";
-      else if (DROP_HANDLERS.has(name)) flags |= DROP_ZONE;
-      else if (FOR_ACTING.has(name) || name.startsWith("aria-")) emit(name, attributeOf(element, name));
-      else if (TELLING_DATA.test(name)) {
+    let classes;
+    const names = element.getAttributeNames();
+    for (let index = 0; index < names.length; index++) {
+      const name = names[index];
+      if (name === "class") {
+        classes = classesOf(element.getAttribute(name) ?? "");
+        continue;
+      }
+      const attribute = attributeNamed(name);
+      flags |= attribute.flags;
+      if (attribute.isForActing) {
         const value = attributeOf(element, name);
         if (name === "data-action" && CLICK_ACTION.test(value)) flags |= CLICKABLE;
-        emit(name, value);
-      } else if (HANDLERS.has(name)) flags |= CLICKABLE;
-      else if (name === "draggable" && element.getAttribute(name) === "true") flags |= DRAGGABLE;
-      else if (name === "inert") flags |= INERT;
-      else if (name === "src") emit(name, URL.parse(attributeOf(element, name), document.baseURI)?.href ?? "");
+        setting.isAnnotated ||= attribute.annotates;
+        setting.isLabelled ||= name === "aria-labelledby";
+        fields.push(attribute.naming, field(value));
+      } else if (name === "draggable" && element.getAttribute(name) === "true") flags |= DRAGGABLE;
+      else if (name === "src") put(setting, fields, name, URL.parse(attributeOf(element, name), document.baseURI)?.href ?? "");
     }
-    const isOn = gannet.drawn.switchState(setting, classes);
-    if (isOn !== undefined) emit("#switch", String(isOn));
-    if (!classes) return flags;
-    if (CLICKABLE_CLASS.test(classes)) flags |= CLICKABLE;
-    if (DRAGGABLE_CLASS.test(classes)) flags |= DRAGGABLE;
-    if (DROP_CLASS.test(classes)) flags |= DROP_ZONE;
-    // The first says what kind of thing it is, and the last what state it is in.
-    const isLong = classes.length > LONGEST_CLASSES;
-    emit("class", isLong ? `${classes.slice(0, LONGEST_CLASSES / 2)} ${classes.slice(-LONGEST_CLASSES / 2)}` : classes);
-    return flags;
+    const isOn = gannet.drawn.switchState(setting, classes?.namesSwitch ?? false);
+    if (isOn !== undefined) put(setting, fields, "#switch", String(isOn));
+    if (!classes?.value) return flags;
+    fields.push(CLASS, classes.value);
+    return flags | classes.flags;
   }
 
   /** @param {Element} element @param {string} name */
@@ -134,14 +172,6 @@
         return 0;
       case "option":
         if (element instanceof HTMLOptionElement && isChosen(element)) emit("selected", "");
-        break;
-      case "button":
-      case "input":
-      case "select":
-      case "textarea":
-        break;
-      default:
-        return 0;
     }
     if (element.matches(":disabled")) emit("disabled", "");
     if (element.matches(":user-invalid")) emit("aria-invalid", "true");
@@ -154,15 +184,15 @@
     return select && !gannet.isSecret(select);
   }
 
-  /** @param {Element & {value: unknown}} field @param {Emit} emit */
-  function describeField(field, emit) {
-    if (gannet.isSecret(field)) return SECRET | (field.value ? FILLED : 0);
-    if (field instanceof HTMLTextAreaElement) emit("value", field.value);
-    if (!(field instanceof HTMLInputElement)) return 0;
-    if (field.checked) emit("checked", "");
-    if (field.indeterminate && field.type === "checkbox") emit("aria-checked", "mixed");
-    if (field.files) emit("value", Array.from(field.files, (file) => file.name).join(", "));
-    else if (field.value || field.hasAttribute("value")) emit("value", field.value);
+  /** @param {Element & {value: unknown}} control @param {Emit} emit */
+  function describeField(control, emit) {
+    if (gannet.isSecret(control)) return SECRET | (control.value ? FILLED : 0);
+    if (control instanceof HTMLTextAreaElement) emit("value", control.value);
+    if (!(control instanceof HTMLInputElement)) return 0;
+    if (control.checked) emit("checked", "");
+    if (control.indeterminate && control.type === "checkbox") emit("aria-checked", "mixed");
+    if (control.files) emit("value", Array.from(control.files, (file) => file.name).join(", "));
+    else if (control.value || control.hasAttribute("value")) emit("value", control.value);
     return 0;
   }
 })();

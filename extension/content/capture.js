@@ -4,29 +4,19 @@
 
   const { UNRENDERED, INVISIBLE, COLLAPSED, CLICKABLE, DRAGGABLE, DROP_ZONE, FOCUSED, FOREMOST } = gannet.flags;
   const { BLOCK, PREFORMATTED, ICON, DIALOG, EDITOR } = gannet.flags;
-  const { layout, paint, drawn } = gannet;
+  const { records, layout, paint, panels, drawn } = gannet;
+  const { field } = records;
   const { ELEMENT_NODE, TEXT_NODE } = Node;
 
-  /** @param {string} list */
-  const setOf = (list) => new Set(list.split(" "));
-
-  const SEPARATOR = "\x7f";
   const BLANK = /^[ \t\n\r\f]*$/;
   const CONTENT_TOKEN = /url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|\//g;
-  const SKIPPED = setOf("style noscript template defs symbol clipPath mask filter");
   const DATA_SCRIPT = /^(application\/ld\+json|math\/tex)/i;
-  /** Their children are a fallback or a first value, and never shown. */
-  const LEAVES = setOf("iframe frame textarea video audio canvas progress meter");
-  const FRAMES = setOf("iframe frame");
-  /** They have a box of their own to see, whatever is in them. */
-  const PICTURES = setOf("img svg canvas video audio iframe frame object embed progress meter input select textarea");
-  const NAMED_BY_CONTENT = setOf("a button summary label h1 h2 h3 h4 h5 h6");
+  const READ_LINK = /^(?:canonical|next)$/;
   const CONTROL_ROLES = "[role=button], [role=link], [role=tab], [role^=menuitem], [role=checkbox], [role=heading]";
-  const SHAPES = setOf("path circle ellipse rect line polyline polygon");
   const SMALL_SUBTREE = 4;
   const WANTED_UNSEEN = "math, meta, title, script[type], [itemprop], [itemtype]";
-  const PARAGRAPHS = setOf("article aside div footer form h1 h2 h3 h4 h5 h6 header li main nav ol p section ul");
-  const RESTYLED = setOf("checkbox radio file");
+  const RESTYLED = new Set(["checkbox", "radio", "file"]);
+  const SCROLL = records.naming("#scroll");
 
   // A form's fields shadow its own properties.
   /** @param {object} prototype @param {string} name @returns {(this: Node) => any} */
@@ -41,9 +31,15 @@
    * @typedef {{setting: Setting, next: Node | null, assigned: Node[] | null}} Level
    */
 
+  /**
+   * The built-in elements that had no shadow root in this era. Chromium takes as long to say so as to give ten styles.
+   * @type {{era: object | undefined, elements: WeakSet<Element>}}
+   */
+  let rootless = { era: undefined, elements: new WeakSet() };
+
   class Capture {
-    /** @type {(string | number)[]} */
-    fields = [];
+    /** @type {Output} */
+    fields = ["gannet1", gannet.documentId, field(location.href), field(document.title)];
     /** @type {Setting[]} */
     settings = [];
     /**
@@ -60,10 +56,6 @@
     scopes = new Map([[document, 0]]);
     range = document.createRange();
     focused = focusedElement();
-    /** Whether the attributes of the latest element make it more than a box. */
-    isAnnotated = false;
-    /** Whether other elements name the latest one. */
-    isLabelled = false;
     hasDialog = false;
     /**
      * The editor that the walk is in, where white space may count.
@@ -71,7 +63,7 @@
      */
     editor;
     /** How many fields there were at the latest edge of a paragraph, where white space says nothing. */
-    edge = 0;
+    edge = this.fields.length;
     /**
      * The outermost listing that the walk is in.
      * @type {Setting | undefined}
@@ -86,18 +78,18 @@
     /** @param {Purpose} purpose */
     constructor(purpose) {
       this.acts = purpose === "act";
-      this.screen = layout.screen(purpose);
+      this.purpose = purpose;
       this.modals = this.acts ? gannet.openModals() : [];
     }
 
     run() {
-      this.walk(document.documentElement, this.screen);
+      const screen = layout.screen(this.purpose);
+      this.walk(document.documentElement, screen);
       gannet.trees = [...this.scopes.keys()];
-      if (this.acts) this.addWanted();
+      if (this.acts) this.addWanted(screen);
       for (const run of paint.unseen(this.runs, this.settings)) this.fields[run.at] = INVISIBLE;
       const foremost = this.acts ? gannet.foremost(this.settings, this.runs, this.hasDialog) : [];
       foremost.forEach((setting, index) => this.addFlags(setting, index ? FOREMOST : FOREMOST | DIALOG));
-      return this.fields;
     }
 
     /** @param {Setting} setting One that has been sent. @param {number} flags */
@@ -117,7 +109,7 @@
           continue;
         }
         if (!level.assigned) level.next = nextSibling.call(node);
-        const setting = settingOfChild(node, level.setting);
+        const setting = level.setting.tag === "details" ? settingInDetails(node, level.setting) : level.setting;
         if (!setting) continue;
         const type = nodeType.call(node);
         if (type === TEXT_NODE) this.text(/** @type {Text} */ (node), setting);
@@ -130,32 +122,34 @@
 
     /** @param {Element} element @param {Setting} parent */
     open(element, parent) {
-      const tag = localName.call(element);
-      if (this.skips(element, tag, parent)) return null;
-      const setting = layout.enter(element, tag, parent);
+      const kind = gannet.kindOf(localName.call(element));
+      const { tag } = kind;
+      if (this.skips(element, kind, parent)) return null;
+      const setting = layout.enter(element, kind, parent);
       if (tag === "area") setting.flags &= ~UNRENDERED;
       if (setting.flags & UNRENDERED && this.acts && parent.style && !mattersHidden(setting)) return null;
 
-      const id = this.acts || FRAMES.has(tag) ? gannet.idOf(element) : 0;
-      setting.at = this.fields.push("<", tag, id, this.scopeOf(element), 0) - 1;
-      this.isAnnotated = this.isLabelled = false;
-      setting.flags |= gannet.describe(setting, this.attribute);
+      const id = this.acts || kind.isFrame ? gannet.idOf(element) : 0;
+      setting.at = this.fields.push(kind.opening, id, this.scopeOf(element), 0) - 1;
+      setting.flags |= gannet.describe(setting, this.fields);
       const scroll = parent.parent ? setting.scroll : parent.scroll;
-      if (scroll) this.attribute("#scroll", scroll);
+      if (scroll) this.fields.push(SCROLL, scroll);
       if (element === this.focused) setting.flags |= FOCUSED;
       this.fields[setting.at] = setting.flags | this.placeOf(setting);
       this.settings.push(setting);
+      const isShown = !(setting.flags & (UNRENDERED | INVISIBLE));
       if (this.acts) this.prepareNames(setting);
-      if (this.acts && (this.isAnnotated || tag === "textarea")) this.noteEditor(setting);
+      else if (isShown && (setting.isAnnotated || tag === "button")) panels.noteShown(element);
+      if (this.acts && (setting.isAnnotated || tag === "textarea")) this.noteEditor(setting);
       if (tag === "pre" || setting.flags & PREFORMATTED) this.listing ??= setting;
       this.noteEdge(setting);
       return setting;
     }
 
     /** @param {Setting} setting */
-    noteEdge({ tag, flags, floats }) {
+    noteEdge({ kind, flags, floats }) {
       const isShownBlock = (flags & (BLOCK | INVISIBLE | UNRENDERED)) === BLOCK && !floats;
-      if (isShownBlock && !this.listing && !this.editor && PARAGRAPHS.has(tag)) this.edge = this.fields.length;
+      if (isShownBlock && !this.listing && !this.editor && kind.isParagraph) this.edge = this.fields.length;
     }
 
     /** @param {Setting} setting */
@@ -165,15 +159,16 @@
       this.editor ??= /** @type {HTMLElement} */ (setting.element).isContentEditable ? setting : box;
     }
 
-    /** @param {Element} element @param {string} tag @param {Setting} parent */
-    skips(element, tag, parent) {
+    /** @param {Element} element @param {Kind} kind @param {Setting} parent */
+    skips(element, { tag, isShape, isIgnored }, parent) {
       if (this.modals.length && parent.style && this.isBehindModal(element)) return true;
       if (tag === "script") return this.acts || !DATA_SCRIPT.test(element.getAttribute("type") ?? "");
       if (tag === "head") return this.acts || window !== window.top;
+      if (tag === "link") return !READ_LINK.test(element.getAttribute("rel") ?? "") && !element.hasAttribute("itemprop");
       if (tag === "input") return /** @type {HTMLInputElement} */ (element).type === "hidden";
       if (tag === "option" || tag === "optgroup") return getComputedStyle(element).display === "none";
-      if (SHAPES.has(tag)) return !this.acts || (parent.names && !isLabelled(element));
-      return SKIPPED.has(tag);
+      if (isShape) return !this.acts || (parent.names && !isLabelled(element));
+      return isIgnored;
     }
 
     /** @param {Element} element */
@@ -182,50 +177,41 @@
       return !this.modals.some(isKin) && Node.prototype.getRootNode.call(element) === document;
     }
 
-    /** @type {(name: string, value: string) => void} */
-    attribute = (name, value) => {
-      this.isAnnotated ||=
-        name === "role" || name === "aria-label" || name === "tabindex" || name === "contenteditable";
-      this.isLabelled ||= name === "aria-labelledby";
-      this.hasDialog ||= this.acts && name === "role" && value.endsWith("dialog");
-      this.fields.push("@", asField(name), asField(value));
-    };
-
     /**
      * Measuring is slow, so it is kept to what might get a line of its own.
      * @param {Setting} setting
      */
     placeOf(setting) {
-      const { style, tag, flags, scroll, element } = setting;
+      const { style, tag, kind, flags, scroll, element } = setting;
       if (!style || tag === "area") return 0;
       // Most links are a single run of text, which is about to be measured.
       if (tag === "a" && firstChild.call(element) instanceof Text) return 0;
-      const isActedOn =
-        this.isAnnotated || scroll || NAMED_BY_CONTENT.has(tag) || flags & (CLICKABLE | DRAGGABLE | DROP_ZONE);
-      const isMeasured = PICTURES.has(tag) || (this.acts && (isActedOn || !firstChild.call(element) || setting.box));
+      const isActedOn = setting.isAnnotated || scroll || kind.isNamedByContent || flags & (CLICKABLE | DRAGGABLE | DROP_ZONE);
+      const isMeasured = kind.isPicture || (this.acts && (isActedOn || !firstChild.call(element) || setting.box));
       return isMeasured ? layout.placeOfBox(setting) : 0;
     }
 
     /** @param {Setting} setting */
     prepareNames(setting) {
-      const { element, tag } = setting;
-      this.hasDialog ||= tag === "dialog";
+      const { element, tag, kind, isAnnotated } = setting;
+      this.hasDialog ||= tag === "dialog" || (isAnnotated && Boolean(element.getAttribute("role")?.endsWith("dialog")));
       const label = tag === "label" && setting.style && element instanceof HTMLLabelElement ? element : null;
       if (label?.control && isRestyled(label.control)) this.wanted.add(label.control);
-      if (this.isLabelled) for (const source of labellersOf(element)) this.wanted.add(source);
-      setting.names ||= NAMED_BY_CONTENT.has(tag) || (this.isAnnotated && element.matches(CONTROL_ROLES));
+      if (setting.isLabelled) for (const source of labellersOf(element)) this.wanted.add(source);
+      setting.names ||= kind.isNamedByContent || (isAnnotated && element.matches(CONTROL_ROLES));
       this.generated(setting, "::before");
     }
 
     /** @param {Setting} setting @returns {Level} */
     childrenOf(setting) {
-      const { element, tag } = setting;
-      if (LEAVES.has(tag) || (!this.acts && setting.flags & UNRENDERED && this.isWorthless(setting))) return { setting, next: null, assigned: null };
+      const { element, tag, kind } = setting;
+      const isShut = kind.isLeaf || (!this.acts && setting.flags & UNRENDERED && this.isWorthless(setting));
+      if (isShut) return { setting, next: null, assigned: null };
       // Options have no boxes while their list is shut.
       if (tag === "select") setting = { ...setting, style: null, flags: Number(this.fields[setting.at]) };
       const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
       if (assigned?.length) return { setting, next: null, assigned: Array.from(assigned).reverse() };
-      const shadow = gannet.shadowOf(element, tag);
+      const shadow = kind.mayHost ? shadowOf(element, kind) : null;
       if (shadow) this.scopes.set(shadow, this.scopes.size);
       return { setting, next: firstChild.call(shadow ?? element), assigned: null };
     }
@@ -268,15 +254,15 @@
         flags |= layout.placeOfText(box, setting);
         if (!(flags & INVISIBLE)) this.runs.push({ setting, box, flags, at: this.fields.length + 1 });
       }
-      this.fields.push("'", flags, gannet.isPassword(data) ? "••••••" : asField(data));
+      this.fields.push("'", flags, gannet.isPassword(data) ? "••••••" : field(data));
     }
 
     /**
      * Text from a style sheet, which counts only towards a name.
      * @param {Setting} setting @param {"::before" | "::after"} pseudo
      */
-    generated({ element, style, names, tag }, pseudo) {
-      if (!names || !style || PICTURES.has(tag)) return;
+    generated({ element, style, names, tag, kind }, pseudo) {
+      if (!names || !style || kind.isPicture) return;
       // Asking is slow, and a rule that adds words to an element with words of its own goes by a class or an id.
       const classes = element.getAttribute("class") ?? "";
       const isOrdinary = tag !== "label" && !element.id && element.hasChildNodes();
@@ -288,13 +274,14 @@
       const text = textOfContent(content, element);
       const gap = generated.display === "inline" ? "" : " ";
       const flags = drawn.isLigature(text, generated, element) ? INVISIBLE | ICON : INVISIBLE;
-      if (text) this.fields.push("'", flags, asField(gap + text + gap));
+      if (text) this.fields.push("'", flags, field(gap + text + gap));
     }
 
-    addWanted() {
+    /** @param {Setting} screen */
+    addWanted(screen) {
       if (!this.wanted.size) return;
       const sent = new Set(this.settings.map(({ element }) => element));
-      const hidden = { ...this.screen, parent: this.screen, style: null, flags: UNRENDERED };
+      const hidden = { ...screen, parent: screen, style: null, flags: UNRENDERED };
       for (const element of this.wanted) if (!sent.has(element)) this.walk(element, hidden);
     }
 
@@ -307,29 +294,38 @@
     }
   }
 
-  gannet.capture = (purpose = "act", rulings = [], mayAsk = false) => {
+  gannet.capture = (purpose = "act", rulings = [], mayAsk = false, era = undefined) => {
+    if (era === undefined || era !== rootless.era) rootless = { era, elements: new WeakSet() };
     gannet.forgetRemoved();
     gannet.rule(rulings);
-    const unruled = gannet.unruled([...document.querySelectorAll("input, textarea, select")]);
+    const unruled = gannet.unruled(["input", "textarea", "select"].flatMap((tag) => [...document.getElementsByTagName(tag)]));
     if (unruled && mayAsk) return `?${unruled}`;
-    const header = ["gannet1", gannet.documentId, asField(location.href), asField(document.title)];
-    const run = () => (document.documentElement ? new Capture(purpose).run() : []);
-    const records = purpose === "act" ? gannet.hoverRules.unhiding(run) : run();
+    const capture = new Capture(purpose);
+    const run = () => document.documentElement && capture.run();
+    if (capture.acts) gannet.hoverRules.unhiding(run);
+    else run();
     // Only the walk finds the fields in shadow trees.
     const inShadows = gannet.unruled();
     if (inShadows && mayAsk) return `?${inShadows}`;
-    records.push(".");
-    return `${header.join(SEPARATOR)}${SEPARATOR}${records.join(SEPARATOR)}`.toWellFormed();
+    capture.fields.push(".");
+    return records.joined(capture.fields);
   };
+
+  /** @param {Element} element @param {Kind} kind */
+  function shadowOf(element, kind) {
+    if (rootless.elements.has(element)) return null;
+    const shadow = gannet.shadowOf(element, kind);
+    if (!shadow && !kind.isCustom && rootless.era !== undefined) rootless.elements.add(element);
+    return shadow;
+  }
 
   /**
    * What a shut `details` holds is collapsed for reading, and absent for acting.
    * @param {Node} node @param {Setting} parent
    */
-  function settingOfChild(node, parent) {
-    const { element, tag } = parent;
-    const isShut = tag === "details" && !element.hasAttribute("open");
-    if (!isShut || node === element.querySelector(":scope > summary")) return parent;
+  function settingInDetails(node, parent) {
+    const { element } = parent;
+    if (element.hasAttribute("open") || node === element.querySelector(":scope > summary")) return parent;
     return parent.purpose === "read" ? { ...parent, flags: parent.flags | COLLAPSED } : null;
   }
 
@@ -379,10 +375,5 @@
     let focused = document.activeElement;
     for (let inner = focused; inner; inner = gannet.shadowOf(inner)?.activeElement ?? null) focused = inner;
     return focused;
-  }
-
-  /** @param {string} text */
-  function asField(text) {
-    return text.includes(SEPARATOR) ? text.replaceAll(SEPARATOR, " ") : text;
   }
 })();

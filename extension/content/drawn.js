@@ -4,17 +4,15 @@
 
   const { INVISIBLE, BLOCK, BOXED, CONCEALED, ON_HOVER } = gannet.flags;
 
-  const SWITCH_CLASS = /switch|toggle/i;
   const WORD = /^\s*[a-z][a-z\d_]+\s*$/;
   const ICON_FONT = /^[^,]*(?:\bicons?\b|icomoon|(?:material|google) symbols|awesome)/i;
   const ICON_CLASS = /\b(?:material-(?:icons|symbols)|google-symbols)/;
 
   gannet.drawn = { switchState, editorAround, isLigature };
 
-  /** @param {Setting} setting @param {string} classes */
-  function switchState(setting, classes) {
+  /** @param {Setting} setting @param {boolean} isNamed Its class calls it one. */
+  function switchState(setting, isNamed) {
     const { element, tag, style, cursor, flags } = setting;
-    const isNamed = classes !== "" && SWITCH_CLASS.test(classes);
     const mayBe = isNamed || tag === "button" || (cursor === "pointer" && flags & (BLOCK | BOXED));
     if (!mayBe || !style || flags & INVISIBLE || tag === "a" || !(element instanceof HTMLElement)) return undefined;
     if (element.childElementCount > 3 || element.textContent.trim().length > 3) return undefined;

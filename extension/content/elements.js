@@ -2,12 +2,10 @@
 (() => {
   if (globalThis.gannet?.documentId) return;
 
-  const SHADOW_HOSTS = new Set(
-    "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
-  );
+  const MOST_REMEMBERED = 5000;
   /** @type {{chrome?: {dom?: {openOrClosedShadowRoot(host: Element): ShadowRoot | null}}}} */
   const { chrome: extension } = /** @type {object} */ (globalThis);
-  const chromeDom = extension?.dom;
+  const rootInChrome = extension?.dom?.openOrClosedShadowRoot;
 
   /** @type {WeakMap<Element, number>} */
   const ids = new WeakMap();
@@ -33,14 +31,25 @@
     },
 
     forgetRemoved() {
-      for (const [id, element] of elements) if (!element.isConnected) elements.delete(id);
+      elements.forEach((element, id) => element.isConnected || elements.delete(id));
     },
 
-    shadowOf(element, tag = String(element.localName)) {
-      if (!(SHADOW_HOSTS.has(tag) || tag.includes("-")) || !(element instanceof HTMLElement)) return null;
+    shadowOf(element, kind = gannet.kindOf(String(element.localName))) {
+      if (!kind.mayHost || !(element instanceof HTMLElement)) return null;
       /** @type {Element & {openOrClosedShadowRoot?: ShadowRoot | null}} */
       const host = element;
-      return chromeDom ? chromeDom.openOrClosedShadowRoot(host) : (host.openOrClosedShadowRoot ?? host.shadowRoot);
+      return rootInChrome ? rootInChrome(host) : (host.openOrClosedShadowRoot ?? host.shadowRoot);
+    },
+
+    memoized(work) {
+      const results = new Map();
+      return (key) => {
+        let result = results.get(key);
+        if (result !== undefined) return result;
+        if (results.size > MOST_REMEMBERED) results.clear();
+        results.set(key, (result = work(key)));
+        return result;
+      };
     },
 
     // The bits of `gannet_page::facts::Flags`.

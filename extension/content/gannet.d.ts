@@ -12,10 +12,22 @@ interface Gannet {
   /** Lets go of the elements that have left the page. */
   forgetRemoved(): void;
   /** Open or closed. */
-  shadowOf(element: Element, tag?: string): ShadowRoot | null;
+  shadowOf(element: Element, kind?: Kind): ShadowRoot | null;
   /** Those that the latest capture has walked. */
   trees: (Document | ShadowRoot)[];
   flags: Record<FlagName, number>;
+  /** The same function, which remembers its latest few thousand results. */
+  memoized<T extends {}>(work: (key: string) => T): (key: string) => T;
+
+  records: {
+    /** Any text of the page's, as one field. */
+    field(text: string): string;
+    /** How the record of an element begins, and that of an attribute. */
+    opening(tag: string): string;
+    naming(name: string): string;
+    joined(fields: Output): string;
+  };
+  kindOf(tag: string): Kind;
 
   /** Nothing for an element that holds no text of the user's. */
   cluesOf(element: Element): Clues | undefined;
@@ -29,7 +41,7 @@ interface Gannet {
 
   layout: {
     screen(purpose: Purpose): Setting;
-    enter(element: Element, tag: string, parent: Setting): Setting;
+    enter(element: Element, kind: Kind, parent: Setting): Setting;
     placeOfBox(setting: Setting): number;
     placeOfText(box: DOMRect, setting: Setting): number;
   };
@@ -47,7 +59,7 @@ interface Gannet {
   captions(most: number): Promise<string[]>;
   panels: {
     begin(): void;
-    /** Tell of each element that can be seen, in the page's order, since only such a one opens anything. */
+    /** Tell of each button or annotated element that can be seen, in the page's order, since only such a one opens anything. */
     noteShown(element: Element): void;
     isShut(element: Element, style: CSSStyleDeclaration, display: string): boolean;
     /** For an element that is transparent or invisible. */
@@ -61,20 +73,45 @@ interface Gannet {
   };
   drawn: {
     /** Whether a switch that is made of boxes is on. Nothing for any other element. */
-    switchState(setting: Setting, classes: string): boolean | undefined;
+    switchState(setting: Setting, isNamed: boolean): boolean | undefined;
     /** The box in which a code editor draws the text that is typed into this unseen text area. */
     editorAround(setting: Setting): Setting | undefined;
     /** Whether an icon font draws this word as a picture. */
     isLigature(text: string, style: CSSStyleDeclaration, element: Element): boolean;
   };
-  /** Passes on the attributes and the live state of an element, and returns the flags that they imply. */
-  describe(setting: Setting, emit: (name: string, value: string) => void): number;
+  /** Adds the attributes and the live state of an element, and returns the flags that they imply. */
+  describe(setting: Setting, fields: Output): number;
 
-  /** This frame as one string, which `gannet_page::capture` decodes. Or `?`, and the clues that await a ruling. */
-  capture(purpose?: Purpose, rulings?: Ruling[], mayAsk?: boolean): string;
+  /**
+   * This frame as one string, which `gannet_page::capture` decodes. Or `?`, and the clues that await a ruling.
+   * Within one `era`, no built-in element gets a shadow root.
+   */
+  capture(purpose?: Purpose, rulings?: Ruling[], mayAsk?: boolean, era?: object): string;
 }
 
 type Purpose = "act" | "read";
+
+/** A capture before it is joined. */
+type Output = (string | number)[];
+
+interface Kind {
+  tag: string;
+  opening: string;
+  isCustom: boolean;
+  isIgnored: boolean;
+  isShape: boolean;
+  /** Its children are a fallback or a first value, and never shown. */
+  isLeaf: boolean;
+  isFrame: boolean;
+  /** It has a box of its own to see, whatever is in it. */
+  isPicture: boolean;
+  isNamedByContent: boolean;
+  isParagraph: boolean;
+  /** It may have a state that its attributes do not show. */
+  hasState: boolean;
+  /** It can have a shadow root. */
+  mayHost: boolean;
+}
 
 type SecretKind = "password" | "oneTimeCode" | "card";
 
@@ -137,6 +174,7 @@ type Colour = [number, number, number, number];
 interface Setting {
   element: Element;
   tag: string;
+  kind: Kind;
   parent: Setting | null;
   purpose: Purpose;
   /** Absent where there is no layout to ask about, as in hidden elements and the options of a `select`. */
@@ -144,10 +182,9 @@ interface Setting {
   flags: number;
   /** Where its flags are in the output. */
   at: number;
-  /** The clips on its own box, on its children, and on its absolutely positioned descendants. */
+  /** The clips on its own box, and on its children. */
   outer: Clip;
   inner: Clip;
-  positioned: Clip;
   /** Multiplied down the tree. Also 0 under a clip that no descendant can escape. */
   opacity: number;
   /** Out of the flow, so that it may lie over other things. */
@@ -157,7 +194,12 @@ interface Setting {
   names: boolean;
   /** Its scroll offsets and their ranges, if it scrolls. */
   scroll: string;
+  /** Its attributes make it more than a box: a control for acting, or what may open a panel for reading. */
+  isAnnotated: boolean;
+  /** Other elements name it. */
+  isLabelled: boolean;
   // Worked out when first needed.
+  isPositioned: boolean | null;
   box: DOMRect | null;
   ground: Ground | null;
   ink: Colour | null;

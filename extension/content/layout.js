@@ -38,6 +38,7 @@
     return {
       element,
       tag: "",
+      kind: gannet.kindOf(""),
       parent: null,
       purpose,
       style: getComputedStyle(element),
@@ -45,28 +46,31 @@
       at: 0,
       outer: clip,
       inner: clip,
-      positioned: clip,
+      isPositioned: true,
       opacity: 1,
       floats: false,
       cursor: "auto",
       names: false,
-      scroll: scrollOf(page, true, true),
+      scroll: purpose === "act" ? scrollOf(page, true, true) : "",
       box: null,
       ground: null,
       ink: null,
       isTiny: null,
       isUnveiled: false,
+      isAnnotated: false,
+      isLabelled: false,
     };
   }
 
-  /** @param {Element} element @param {string} tag @param {Setting} parent @returns {Setting} */
-  function enter(element, tag, parent) {
-    const { purpose, inner, positioned, opacity, cursor, names } = parent;
+  /** @param {Element} element @param {Kind} kind @param {Setting} parent @returns {Setting} */
+  function enter(element, kind, parent) {
+    const { purpose, inner, opacity, cursor, names } = parent;
     const style = parent.style && styleOf(element);
     const flags = parent.flags & (style ? COLLAPSED | ON_HOVER : COLLAPSED | UNRENDERED | INVISIBLE);
     const setting = {
       element,
-      tag,
+      tag: kind.tag,
+      kind,
       parent,
       purpose,
       style,
@@ -74,7 +78,7 @@
       at: 0,
       outer: inner,
       inner,
-      positioned,
+      isPositioned: false,
       opacity,
       floats: false,
       cursor,
@@ -85,9 +89,10 @@
       ink: null,
       isTiny: null,
       isUnveiled: parent.isUnveiled,
+      isAnnotated: false,
+      isLabelled: false,
     };
     if (style) applyStyle(setting, style);
-    if (purpose === "read" && !(setting.flags & (UNRENDERED | INVISIBLE))) gannet.panels.noteShown(element);
     return setting;
   }
 
@@ -167,18 +172,27 @@
 
   /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {boolean} isInline */
   function applyClips(setting, style, isInline) {
-    const { position, clipPath } = style;
+    // What leaves the flow is never inline.
+    const position = isInline ? "" : style.position;
+    setting.isPositioned = isInline ? null : position !== "static";
     if (position === "fixed" || position === "absolute") {
       setting.floats = true;
-      setting.outer = position === "fixed" ? clipOnFixed(setting) : setting.positioned;
+      setting.outer = position === "fixed" ? clipOnFixed(setting) : clipOnAbsolute(setting);
       if (position === "fixed") setting.flags |= FIXED;
       const isParked = setting.outer.view === viewport.view && boxOf(setting).left + scrollX > PARKED;
       if (isParked || isEmptyRect(style.clip)) setting.opacity = 0;
     }
+    const { clipPath } = style;
     if (clipPath !== "none" && isEmptyShape(clipPath, boxOf(setting))) setting.opacity = 0;
     setting.inner = setting.outer;
     if (!isInline && setting.outer !== SHUT && style.overflow !== "visible") applyOverflow(setting, style);
-    if (position !== "static") setting.positioned = setting.inner;
+  }
+
+  /** @param {Setting} setting */
+  function clipOnAbsolute({ parent }) {
+    let above = parent;
+    while (above && !(above.isPositioned ??= above.style?.position !== "static")) above = above.parent;
+    return above?.inner ?? viewport;
   }
 
   /**
@@ -205,7 +219,7 @@
       return;
     }
     const [scrollsX, scrollsY] = [isScrolling(overflowX), isScrolling(overflowY)];
-    if (scrollsX || scrollsY) setting.scroll = scrollOf(element, scrollsX, scrollsY);
+    if ((scrollsX || scrollsY) && setting.purpose === "act") setting.scroll = scrollOf(element, scrollsX, scrollsY);
     const frame = { left: box.left, top: box.top, right: box.right, bottom: box.bottom };
     if (overflowX === "visible") Object.assign(frame, { left: -Infinity, right: Infinity });
     if (overflowY === "visible") Object.assign(frame, { top: -Infinity, bottom: Infinity });
@@ -228,7 +242,7 @@
    * @param {Element} scroller @param {Edges} box @param {Element} styled @returns {Edges}
    */
   function extentOf(scroller, box, styled) {
-    const { direction, flexDirection, writingMode } = getComputedStyle(styled);
+    const { direction, flexDirection, writingMode } = styleOf(styled);
     const { scrollLeft, scrollTop, scrollWidth, scrollHeight } = scroller;
     const width = Math.max(scrollWidth, box.right - box.left);
     const growsLeft = direction === "rtl" || writingMode === "vertical-rl" || flexDirection === "row-reverse";

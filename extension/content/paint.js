@@ -10,9 +10,11 @@
   const PICTURES = new Set(["img", "video", "canvas", "svg", "iframe", "object", "embed"]);
   /** @type {Colour} */
   const CLEAR = [0, 0, 0, 0];
+  /** @type {Colour} What a gradient or a pattern counts as. */
+  const GREY = [128, 128, 128, 1];
 
-  /** @type {Map<string, Colour>} */
-  const colours = new Map();
+  /** Takes a computed colour. */
+  const parse = gannet.memoized((text) => (text.endsWith(")") ? convert(text) : CLEAR));
   /** @type {OffscreenCanvasRenderingContext2D | null | undefined} */
   let palette;
 
@@ -38,10 +40,11 @@
    * @param {Run[]} runs @param {Setting[]} settings
    */
   function paintedOver(runs, settings) {
-    const placed = settings.filter(({ floats, flags }) => floats && !(flags & (FIXED | INVISIBLE)));
+    const placed = settings.filter((setting) => setting.floats && !(setting.flags & (FIXED | INVISIBLE)));
     const suspects = placed.filter(
       ({ element, style }) => Number(style?.zIndex) < 0 || (!element.hasChildNodes() && isOpaque(element)),
     );
+    if (!suspects.length) return [];
     return runs.filter((run) => {
       const isSuspect = run.flags & ON_SCREEN && !run.setting.names && suspects.some((box) => holds(box, run));
       if (!isSuspect) return false;
@@ -84,8 +87,8 @@
   /** @param {Setting} setting @returns {Colour} */
   function inkOf({ element, style, opacity }) {
     const ink = (element instanceof SVGElement ? style?.fill : style?.webkitTextFillColor) ?? "";
-    const [red, green, blue, alpha] = ink.startsWith("url") ? [128, 128, 128, 1] : parse(ink);
-    return [red, green, blue, alpha * opacity];
+    const colour = ink.startsWith("url") ? GREY : parse(ink);
+    return opacity === 1 ? colour : [colour[0], colour[1], colour[2], colour[3] * opacity];
   }
 
   /** @param {Setting} setting @returns {Ground} */
@@ -101,7 +104,8 @@
       layers.push({ owner: above, colour });
     }
     let ground = (above.ground ??= { colour: canvasColour(), owner: above });
-    for (const { owner, colour } of layers.reverse()) {
+    for (let layer; (layer = layers.pop()); ) {
+      const { owner, colour } = layer;
       if (colour[3] > 0) ground = { colour: blend(colour, ground.colour), owner: ground.owner };
       owner.ground = ground;
     }
@@ -193,13 +197,6 @@
   function blend([red, green, blue, alpha], under) {
     const rest = 1 - alpha;
     return [red * alpha + under[0] * rest, green * alpha + under[1] * rest, blue * alpha + under[2] * rest, 1];
-  }
-
-  /** @param {string} text A computed colour. @returns {Colour} */
-  function parse(text) {
-    let colour = colours.get(text);
-    if (!colour) colours.set(text, (colour = text.endsWith(")") ? convert(text) : CLEAR));
-    return colour;
   }
 
   /** @param {string} text @returns {Colour} */

@@ -16,10 +16,10 @@
   const NOTICE_CLASS = /(?:^|[\s_-])(?:alert|error|modal|notification|popup|snackbar|toast|tooltip)(?:$|[\s_-])/i;
   const REVEAL_CLASS = /(?:^|[\s_-])(?:animate|animated|elementor-invisible|fade|reveal|wow)(?:$|[\s_-])/i;
 
+  const namesPanel = gannet.memoized((classes) => PANEL_CLASS.test(classes));
+
   /** @type {Set<Element>} Those whose opener has been seen so far. */
   let offered = new Set();
-  /** @type {Set<Element>} */
-  let openers = new Set();
 
   /** @param {Element} opener */
   function panelsOf(opener) {
@@ -57,7 +57,7 @@
 
   gannet.panels = {
     begin() {
-      [offered, openers] = [new Set(), new Set(document.querySelectorAll(`${OPENERS}, ${NAMED_SO}`))];
+      offered = new Set();
       for (const tab of document.querySelectorAll("[data-tab]")) {
         const panel = document.getElementById(String(tab.getAttribute("data-tab")).replace(/^#/, ""));
         if (panel && tab.checkVisibility()) offered.add(panel);
@@ -65,12 +65,12 @@
     },
 
     noteShown(element) {
-      if (!openers.has(element) || element.matches(OPENS_OTHER)) return;
+      if (!element.matches(`${OPENERS}, ${NAMED_SO}`) || element.matches(OPENS_OTHER)) return;
       for (const panel of panelsOf(element)) if (panel) offered.add(panel);
     },
 
     isShut(element, style, display) {
-      const isPanel = offered.has(element) || element.role === "tabpanel" || PANEL_CLASS.test(String(element.className));
+      const isPanel = offered.has(element) || element.role === "tabpanel" || namesPanel(String(element.className));
       if (!(isPanel || (display === "none" && (isRestOfText(element) || isAnswer(element) || isSwitched(element)))) || element.matches(NO_PANEL) || style.position === "fixed") return false;
       const isFaded = style.visibility !== "visible" || style.opacity === "0";
       return display === "none" || isFaded || element.getBoundingClientRect().height <= 1;

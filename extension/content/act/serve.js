@@ -2,12 +2,12 @@
 
 (() => {
   const Page = {
-    /** @param {Parameters<typeof gannet.capture>} order */
-    async capture(...order) {
+    /** @param {Purpose} purpose @param {Ruling[]} rulings @param {boolean} mayAsk */
+    async capture(purpose, rulings, mayAsk) {
       // The browser looks the tools up while the page is walked.
-      const isWorked = order[0] === "act" && window === window.top;
+      const isWorked = purpose === "act" && window === window.top;
       const tools = isWorked ? PageTools.list() : "";
-      const text = gannet.capture(...order);
+      const text = gannet.capture(purpose, rulings, mayAsk, Watch.era());
       return { text, stamp: isWorked ? Stamps.issue(gannet.trees) : 0, tools: await tools };
     },
     captions: gannet.captions,

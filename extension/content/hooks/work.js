@@ -157,6 +157,15 @@
     if (end) setTimeout(end, 500);
   });
 
+  // Nothing else shows that an element has been given a closed shadow root.
+  const beginEra = () => window.dispatchEvent(new Event("gannet:era"));
+  wrap(Element.prototype, "attachShadow", (attach, host, args) => {
+    const root = Reflect.apply(attach, host, args);
+    if (!root.host.localName.includes("-")) beginEra();
+    return root;
+  });
+  beginEra();
+
   /** A hidden page's timers are held back and it draws no frames, so they are run from here. */
   async function catchUp() {
     for (const [id, timer] of [...timers].sort(([, a], [, b]) => a.due - b.due)) {

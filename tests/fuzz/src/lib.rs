@@ -38,9 +38,9 @@ pub fn address_list(bytes: &[u8]) {
 pub fn capture(bytes: &[u8]) {
     let Ok(frame) = Frame::decode(&String::from_utf8_lossy(bytes).trim_end().replace('|', "\x7f")) else { return };
     let itself = frame.frames().iter().take(2).map(|&owner| (owner, Child::Entered(frame.clone())));
-    let (framed, mut refs) = (stitch(&frame, &itself.collect()), Refs::default());
+    let (framed, mut refs) = (stitch(frame.clone(), &itself.collect()), Refs::default());
     let (before, after) =
-        (Snapshot::new(&stitch(&frame, &HashMap::new()), &mut refs), Snapshot::new(&framed, &mut refs));
+        (Snapshot::new(&stitch(frame.clone(), &HashMap::new()), &mut refs), Snapshot::new(&framed, &mut refs));
     assert!(after.whole().lines().all(|line| line.trim_start().starts_with("- ")), "page text began a line");
     assert!(after.part(1, BUDGET).is_ok());
     after.find("a", BUDGET);

@@ -146,7 +146,7 @@ impl<'b> Page<'b> {
     }
 
     async fn document(&self, purpose: Purpose) -> Result<Document> {
-        Ok(capture::stitch(&Frame::decode(&self.capture(purpose).await?)?, &HashMap::new()))
+        Ok(capture::stitch(Frame::decode(&self.capture(purpose).await?)?, &HashMap::new()))
     }
 
     async fn snapshot(&self) -> Result<String> {

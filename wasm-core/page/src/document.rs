@@ -10,7 +10,7 @@ use url::Url;
 
 use crate::facts::{Facts, Live};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct Document {
     pub url: Option<Url>,
     /// Present when a browser laid the page out, absent when it was only parsed.
@@ -169,8 +169,9 @@ impl Builder {
     }
 
     /// Makes room at once, so that memory grows with the page and not in doublings.
-    pub(crate) fn reserve(&mut self, nodes: usize) {
+    pub(crate) fn reserve(&mut self, nodes: usize, bytes: usize) {
         self.document.slots.reserve_exact(nodes);
+        self.document.strings.reserve_exact(bytes);
     }
 
     pub fn open<'a>(&mut self, tag: Name, attributes: impl IntoIterator<Item = (Name, &'a str)>, facts: Facts) {
@@ -228,7 +229,7 @@ impl Default for Builder {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Slot {
     parent: u32,
     end: u32,
@@ -236,7 +237,7 @@ struct Slot {
     facts: Facts,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 enum Content {
     Element { tag: Name, attributes: Span },
     Text(Span),

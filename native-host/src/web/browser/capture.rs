@@ -37,7 +37,7 @@ pub async fn document(page: &Cdp, top_frame: FrameId, purpose: Purpose) -> Resul
             children.insert(owner, Child::Entered(frame));
         }
     }
-    Ok(stitch(&top, &children))
+    Ok(stitch(top, &children))
 }
 
 /// Those of the players in the top frame.

@@ -21,38 +21,24 @@ pub struct Header<'c> {
 }
 
 pub enum Record<'c> {
-    Open {
-        tag: &'c str,
-        element: u32,
-        scope: u32,
-        flags: Flags,
-    },
-    /// One that [`Records::attributes`] was not asked for.
-    Attribute,
-    Text {
-        flags: Flags,
-        text: &'c str,
-    },
+    Open { tag: &'c str, element: u32, scope: u32, flags: Flags },
+    Text { flags: Flags, text: &'c str },
     Close,
 }
 
 pub struct Records<'c>(&'c str);
 
 /// The header, and the records that follow it.
-pub fn split(capture: &str) -> Result<(Header<'_>, &str), CaptureError> {
+pub fn split(capture: &str) -> Result<(Header<'_>, Records<'_>), CaptureError> {
     let mut fields = Records(capture.strip_suffix('.').ok_or(CaptureError::Malformed)?);
     if fields.field()? != "gannet1" {
         return Err(CaptureError::Version);
     }
     let header = Header { document: fields.number()?, url: fields.field()?, title: fields.field()? };
-    Ok((header, fields.0))
+    Ok((header, fields))
 }
 
 impl<'c> Records<'c> {
-    pub fn new(records: &'c str) -> Self {
-        Self(records)
-    }
-
     /// The attributes of the element that has just been opened.
     pub fn attributes(&mut self) -> impl Iterator<Item = (&'c str, &'c str)> {
         std::iter::from_fn(|| {
@@ -69,7 +55,6 @@ impl<'c> Records<'c> {
                 scope: self.number()?,
                 flags: self.flags()?,
             },
-            "@" => self.field().and(self.field()).map(|_| Record::Attribute)?,
             "'" => Record::Text { flags: self.flags()?, text: self.field()? },
             ">" => Record::Close,
             _ => return Err(CaptureError::Malformed),

@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 
 use url::Url;
 
-use self::format::{Header, Record, Records};
+use self::format::{Header, Record};
 use crate::{
     document::{Builder, Document, Name, name},
     facts::{Facts, Flags, Handle, Live},
@@ -23,7 +23,8 @@ macro_rules! scripts {
 
 /// Defines `gannet.capture(purpose, rulings, mayAsk)`.
 pub const SOURCE: &str = scripts!(
-    "elements" "secrets" "hover-rules" "panels" "layout" "paint" "modal" "drawn" "attributes" "captions" "capture"
+    "elements" "records" "kinds" "secrets" "hover-rules" "panels" "layout" "paint" "modal" "drawn" "attributes"
+    "captions" "capture"
 );
 
 /// The argument of `gannet.capture`.
@@ -38,14 +39,12 @@ pub enum Purpose {
 /// Whether a field is a secret one, beside its clues as the page wrote them.
 pub type Ruling = (String, Option<Secret>);
 
-/// The capture of one frame, known to be well formed.
+/// The capture of one frame, with its frame elements empty.
 #[derive(Debug, Clone)]
 pub struct Frame {
     document: u32,
-    url: Option<Url>,
-    title: String,
     frames: Vec<Handle>,
-    records: String,
+    content: Document,
 }
 
 /// What a frame element shows.
@@ -87,41 +86,48 @@ impl Taking {
 /// Joins a frame and the frames within it, which are keyed by their frame elements.
 ///
 /// A child's tree goes inside its frame element. A frame element with no child stays empty.
-pub fn stitch(top: &Frame, children: &HashMap<Handle, Child>) -> Document {
-    let mut builder = Builder::new();
-    let mut entered = HashSet::new();
-    let mut levels = vec![Level { frame: top, records: top.records(), place: Flags::ON_SCREEN }];
-    let mut attributes = Vec::new();
-    while let Some(level) = levels.last_mut() {
-        match level.records.next() {
-            Some(Ok(Record::Open { tag, element, scope, flags })) => {
-                let handle = level.frame.handle(element);
-                let flags = level.placed(flags);
-                attributes.extend(level.records.attributes().map(|(name, value)| (Name::from(name), value)));
-                let child = handle.filter(|_| is_shown_frame(tag, flags)).and_then(|handle| children.get(&handle));
-                if let Some(Child::Closed(url)) = child {
-                    attributes.retain(|(name, _)| *name != name!("src"));
-                    attributes.push((name!("src"), url.as_str()));
-                }
-                builder.open(Name::from(tag), attributes.drain(..), Facts { flags, handle, scope });
-                if let Some(Child::Entered(frame)) = child
-                    && entered.insert(handle)
-                {
-                    levels.push(Level { frame, records: frame.records(), place: flags & PLACE });
-                }
+pub fn stitch(top: Frame, children: &HashMap<Handle, Child>) -> Document {
+    if children.is_empty() {
+        return top.content;
+    }
+    let (mut builder, mut entered) = (Builder::new(), HashSet::new());
+    // What is left of each open element, and where its frame is.
+    let mut levels = vec![(top.content.root().children(), Flags::ON_SCREEN)];
+    while let Some((rest, place)) = levels.last_mut() {
+        let (Some(node), place) = (rest.next(), *place) else {
+            levels.pop();
+            builder.close();
+            continue;
+        };
+        let facts = Facts { flags: placed(node.facts().flags, place), ..*node.facts() };
+        let Some(tag) = node.tag() else {
+            builder.placed_text(node.text().unwrap_or_default(), facts);
+            continue;
+        };
+        let child = facts.handle.filter(|_| is_shown_frame(tag, facts.flags)).and_then(|it| children.get(&it));
+        let source = child.and_then(Child::closed_address).map(|url| (name!("src"), url.as_str()));
+        let own = node.attributes().filter(|(name, _)| source.is_none() || **name != name!("src"));
+        builder.open(tag.clone(), own.map(|(name, value)| (name.clone(), value)).chain(source.clone()), facts);
+        levels.push(match child {
+            Some(Child::Entered(frame)) if entered.insert(facts.handle) => {
+                (frame.content.root().children(), facts.flags & PLACE)
             }
-            Some(Ok(Record::Text { flags, text })) => {
-                builder.placed_text(text, Facts { flags: level.placed(flags), ..Facts::default() });
-            }
-            Some(Ok(Record::Close)) => builder.close(),
-            Some(Ok(Record::Attribute)) => {}
-            Some(Err(_)) | None => drop(levels.pop()),
+            _ => (node.children(), place),
+        });
+    }
+    drop(levels);
+    let mut document = builder.finish();
+    (document.url, document.live) = (top.content.url, top.content.live);
+    document
+}
+
+impl Child {
+    fn closed_address(&self) -> Option<&Url> {
+        match self {
+            Self::Closed(url) => Some(url),
+            Self::Entered(_) => None,
         }
     }
-    let mut document = builder.finish();
-    document.url = top.url.clone();
-    document.live = Some(Live { title: top.title.clone(), ..Live::default() });
-    document
 }
 
 impl Purpose {
@@ -138,23 +144,31 @@ impl Frame {
         if capture.len() > MAX_BYTES {
             return Err(CaptureError::TooLarge);
         }
-        let (Header { document, url, title }, records) = format::split(capture)?;
-        let mut frames = Vec::new();
-        let mut depth = 0_usize;
-        for record in Records::new(records) {
+        let (Header { document, url, title }, mut records) = format::split(capture)?;
+        let (mut builder, mut frames, mut depth) = (Builder::new(), Vec::new(), 0_usize);
+        builder.reserve(capture.len() / BYTES_PER_NODE, capture.len());
+        while let Some(record) = records.next() {
             match record? {
-                Record::Open { tag, element, flags, .. } => {
+                Record::Open { tag, element, scope, flags } => {
+                    let handle = (element != 0).then_some(Handle { document, element });
+                    frames.extend(handle.filter(|_| is_shown_frame(tag, flags)));
+                    let attributes = records.attributes().map(|(name, value)| (Name::from(name), value));
+                    builder.open(Name::from(tag), attributes, Facts { flags, handle, scope });
                     depth += 1;
-                    frames.extend(is_shown_frame(tag, flags).then_some(Handle { document, element }));
                 }
-                Record::Close => depth = depth.checked_sub(1).ok_or(CaptureError::Malformed)?,
-                Record::Attribute | Record::Text { .. } => {}
+                Record::Text { flags, text } => builder.placed_text(text, Facts { flags, ..Facts::default() }),
+                Record::Close => {
+                    depth = depth.checked_sub(1).ok_or(CaptureError::Malformed)?;
+                    builder.close();
+                }
             }
         }
         if depth != 0 {
             return Err(CaptureError::Malformed);
         }
-        Ok(Self { document, url: url.parse().ok(), title: title.to_owned(), frames, records: records.to_owned() })
+        let mut content = builder.finish();
+        (content.url, content.live) = (url.parse().ok(), Some(Live { title: title.to_owned(), ..Live::default() }));
+        Ok(Self { document, frames, content })
     }
 
     /// The `document` of its handles.
@@ -163,40 +177,25 @@ impl Frame {
     }
 
     pub fn url(&self) -> Option<&Url> {
-        self.url.as_ref()
+        self.content.url.as_ref()
     }
 
     /// Its frame elements that a person can see.
     pub fn frames(&self) -> &[Handle] {
         &self.frames
     }
-
-    fn records(&self) -> Records<'_> {
-        Records::new(&self.records)
-    }
-
-    fn handle(&self, element: u32) -> Option<Handle> {
-        (element != 0).then_some(Handle { document: self.document, element })
-    }
 }
 
 /// For the main tree, for fields that then turn out to copy a password, and for shadow trees.
 const MOST_QUESTIONS: usize = 3;
 const MAX_BYTES: usize = 128 << 20;
+/// Fewer than most pages take.
+const BYTES_PER_NODE: usize = 32;
 const PLACE: Flags = Flags::ON_SCREEN.union(Flags::ABOVE);
 
-/// A frame that is being copied, and where its frame element is.
-struct Level<'f> {
-    frame: &'f Frame,
-    records: Records<'f>,
-    place: Flags,
-}
-
-impl Level<'_> {
-    /// A frame knows only its own viewport, which may itself be off the screen.
-    fn placed(&self, flags: Flags) -> Flags {
-        if self.place.contains(Flags::ON_SCREEN) { flags } else { (flags - PLACE) | self.place }
-    }
+/// A frame knows only its own viewport, which may itself be off the screen, at `place`.
+fn placed(flags: Flags, place: Flags) -> Flags {
+    if place.contains(Flags::ON_SCREEN) { flags } else { (flags - PLACE) | place }
 }
 
 fn is_shown_frame(tag: &str, flags: Flags) -> bool {

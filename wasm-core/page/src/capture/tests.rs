@@ -23,7 +23,7 @@ fn page_with_frame(flags: u32) -> Frame {
 
 fn stitched(top: &Frame, child: Child) -> Snapshot {
     let children = HashMap::from([(Handle { document: 1, element: 2 }, child)]);
-    Snapshot::new(&stitch(top, &children), &mut Refs::default())
+    Snapshot::new(&stitch(top.clone(), &children), &mut Refs::default())
 }
 
 fn pay_button() -> Child {
@@ -76,7 +76,7 @@ fn damaged_captures_are_refused() {
 fn no_depth_of_nesting_overflows_the_stack() {
     for open in ["<|li|1|0|0|'|0|x|", "<|span|1|0|0|", "<|button|1|0|131072|"] {
         let records = format!("<|a|1|0|0|@|href|/|{}'|0|deep|{}", open.repeat(3000), ">|".repeat(3001));
-        let document = stitch(&frame(1, &records).unwrap(), &HashMap::new());
+        let document = stitch(frame(1, &records).unwrap(), &HashMap::new());
         assert!(Snapshot::new(&document, &mut Refs::default()).whole().starts_with("- link"));
     }
 }
@@ -112,7 +112,7 @@ proptest! {
         let opened = records.iter().filter(|record| record.starts_with('<')).count();
         let closed = records.iter().filter(|record| record.starts_with('>')).count();
         let records = format!("{}{}{}", "<|div|1|0|0|".repeat(closed + 1), records.concat(), ">|".repeat(opened + 1));
-        let document = stitch(&frame(1, &records).unwrap(), &HashMap::new());
+        let document = stitch(frame(1, &records).unwrap(), &HashMap::new());
         Reading::of(&document);
         let snapshot = Snapshot::new(&document, &mut Refs::default());
         prop_assert!(snapshot.whole().lines().all(|line| line.trim_start().starts_with("- ")));

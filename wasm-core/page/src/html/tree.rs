@@ -47,7 +47,7 @@ impl Tree {
     }
 
     pub fn write(self, builder: &mut Builder) {
-        builder.reserve(self.node_count());
+        builder.reserve(self.node_count(), 0);
         self.nodes.into_inner().write_children(ROOT, builder, true);
     }
 

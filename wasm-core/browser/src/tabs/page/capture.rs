@@ -35,7 +35,7 @@ impl FrameIndex {
             Some((place.owner?, child))
         };
         let children = join_all(tree.places().into_iter().skip(1).map(capture_child)).await;
-        let mut document = stitch(&page, &children.into_iter().flatten().collect::<HashMap<_, _>>());
+        let mut document = stitch(page, &children.into_iter().flatten().collect::<HashMap<_, _>>());
         let live = document.live.get_or_insert_default();
         (live.tools, live.stamp) = (tools, NonZeroU32::new(stamp).filter(|_| !has_frames));
         Ok((document, tree))
