@@ -118,9 +118,14 @@ impl<W: World> Tools<W> {
         if let Some(kept) = has_moved_on.then(|| self.kept_page(&known)).flatten() {
             return Ok(kept);
         }
-        let (tab, url) = self.enter_tab(&known).await?;
+        // A page keeps its site for life, and the policy goes by that alone.
+        let url = match self.world.tabs().last_address(known.id).filter(|url| self.gate.may_use(url)) {
+            Some(url) => self.gate.enter(&url).await.map(|()| url)?,
+            None => self.enter_tab(&known).await?.1,
+        };
         let admission = self.gate.admission(&url);
-        let reading = self.world.tabs().read(tab.id, &|frame| admission.admit(frame), password).await?;
+        let reading = self.world.tabs().read(known.id, &|frame| admission.admit(frame), password).await?;
+        reading.url.iter().for_each(|url| self.chat.secrets().note_address(url.as_str()));
         if reading.url.as_ref().is_some_and(|url| !admission.admit(url)) {
             return Err(TabError::Stale.into());
         }

@@ -24,6 +24,8 @@ pub trait Tabs {
     /// The active tab of this window first, or of the last that had the focus. Gannet's own pages are left out.
     async fn list(&self, window: Option<WindowId>) -> Vec<Tab>;
     async fn get(&self, tab: TabId) -> Result<Tab, TabError>;
+    /// The address that the tab's page had when it was last looked at, if that page is known to be there still.
+    fn last_address(&self, tab: TabId) -> Option<Url>;
     /// Opens a tab for a task, without taking the user's focus, and waits for its page.
     async fn open(&self, url: &Url, beside: Option<TabId>, is_hurried: bool) -> Result<Tab, TabError>;
     /// Opens a tab in front, and waits for its page. Only for one that the user asked to open.

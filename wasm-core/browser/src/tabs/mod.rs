@@ -63,6 +63,10 @@ impl Tabs for BrowserTabs {
         self.open.get(tab).await
     }
 
+    fn last_address(&self, tab: TabId) -> Option<Url> {
+        self.open.frames.last_top(tab).filter(|top| top.frame.is_connected()).map(|top| top.url)
+    }
+
     async fn close(&self, tab: TabId) -> Result<(), TabError> {
         self.open.close(tab).await
     }

@@ -138,6 +138,10 @@ impl Tabs for Browser {
         Ok(document)
     }
 
+    fn last_address(&self, _: TabId) -> Option<Url> {
+        None
+    }
+
     async fn is_as_captured(&self, _: TabId, _: std::num::NonZeroU32) -> bool {
         false
     }

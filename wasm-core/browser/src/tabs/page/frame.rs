@@ -30,6 +30,11 @@ impl Frame {
         self.id == 0
     }
 
+    /// Whether its document is known to be there still, with no need to ask.
+    pub fn is_connected(self) -> bool {
+        self.document.is_some_and(|document| Line::is_open(self.tab, self.id, document))
+    }
+
     /// For `calls`, which gives each function its types.
     pub(super) async fn call<T: DeserializeOwned>(
         self,

@@ -47,6 +47,10 @@ impl Line {
         Some(line)
     }
 
+    pub fn is_open(tab: TabId, frame: FrameId, document: u32) -> bool {
+        LINES.with_borrow(|lines| lines.contains_key(&(tab, frame, document)))
+    }
+
     /// `None` if the document has gone before it answered.
     pub async fn ask(&self, call: &Value) -> Option<JsValue> {
         self.last_id.update(|id| id.wrapping_add(1));
