@@ -3,6 +3,7 @@
 /* exported Target */
 
 const Target = (() => {
+  const PLACING = /(?:^|[\s;])(?:transform|translate|left|top|right|bottom|margin[\w-]*):/;
   /** Fractions of a box's width and height, from its middle outwards. */
   const SAMPLES = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, _, all) => all.map((x) => ({ x, y })));
 
@@ -135,7 +136,8 @@ const Target = (() => {
     if (intent === "press" && Tree.isDisabled(element)) return { is: "disabled" };
     const isMoving = Watch.timeLeft(Tree.lineage(element).flatMap((each) => each.getAnimations())) > 0;
     const hasPointer = pointer !== undefined && Math.hypot(pointer.x - point.x, pointer.y - point.y) <= 4;
-    return { is: "clear", ...point, isMoving, hasPointer, isStirred: Watch.isStirred() };
+    const isPlacedByScript = Tree.lineage(element).some((each) => PLACING.test(each.getAttribute("style") ?? ""));
+    return { is: "clear", ...point, isMoving, hasPointer, isStirred: isPlacedByScript || Watch.isStirred() };
   }
 
   /**

@@ -126,6 +126,11 @@ impl Activity {
         }
     }
 
+    /// How long it is no use to look again. No reaction is over until a frame after its latest change.
+    pub fn least_wait(&self, goal: Goal, elapsed: f64) -> u32 {
+        if matches!(goal, Goal::Reaction) { (FRAME - self.since_change.unwrap_or(elapsed)) as u32 } else { 0 }
+    }
+
     /// It has changed with the input itself, been drawn, and done nothing since from which more could come.
     fn has_answered(&self, elapsed: f64) -> bool {
         let has_changed_at_once = self.since_change.is_some_and(|since| since >= elapsed.max(FRAME));
@@ -194,11 +199,9 @@ impl Loading {
     }
 }
 
-/// How long to leave between two looks. No reaction is over in much less than a frame, and a slow page should not be
-/// slowed further.
-pub fn pause_after(waited: u32, goal: Goal) -> u32 {
-    let earliest = if matches!(goal, Goal::Work) { 0 } else { FRAME as u32 * 3 / 4 };
-    (waited / 8).clamp(4, 60).max(earliest.saturating_sub(waited))
+/// How long to leave between two looks. A slow page should not be slowed further.
+pub fn pause_after(waited: u32) -> u32 {
+    (waited / 8).clamp(4, 60)
 }
 
 #[cfg(test)]
@@ -236,6 +239,13 @@ mod tests {
         ] {
             assert_eq!(unfinished.progress(Goal::Reaction, 17.0), Wait, "{unfinished:?}");
         }
+    }
+
+    #[test]
+    fn the_next_look_comes_a_frame_after_the_latest_change() {
+        let wait = |since_change, goal| Activity { since_change, ..Activity::default() }.least_wait(goal, 1.0);
+        assert_eq!([Some(3.0), None, Some(40.0)].map(|since| wait(since, Goal::Reaction)), [13, 15, 0]);
+        assert_eq!(wait(Some(3.0), Goal::Work), 0);
     }
 
     #[test]

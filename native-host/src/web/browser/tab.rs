@@ -17,7 +17,7 @@ use chromiumoxide::cdp::{
     js_protocol::runtime::{EvaluateParams, TerminateExecutionParams},
 };
 use futures::{FutureExt, TryFutureExt};
-use gannet_input::settling::{Activity, Goal, Loading, Work, pause_after};
+use gannet_input::settling::{Activity, Loading, Work, pause_after};
 use gannet_page::{Document, capture::Purpose};
 use gannet_protocol::address::anonymous;
 use gannet_protocol::web::{WebError, WebProgress};
@@ -45,6 +45,8 @@ use crate::web::{
 const SCREEN_WIDTH: i64 = 1280;
 /// After this, a page is read as it stands.
 const SETTLE_LIMIT: Duration = Duration::from_secs(15);
+/// Most of a frame, so that two looks which agree mean something.
+const SHORTEST_WATCH_MS: u32 = 12;
 /// Runs in each page before its own scripts.
 const WATCH_SCRIPT: &str =
     concat!(include_str!("../../../../extension/content/hooks/work.js"), include_str!("watch.js"));
@@ -161,7 +163,8 @@ impl Tab {
         };
         let settled = async {
             while !self.signs().await.is_some_and(&mut is_settled) {
-                sleep(Duration::from_millis(pause_after(waited(), Goal::Reaction).into())).await;
+                let pause = pause_after(waited()).max(SHORTEST_WATCH_MS.saturating_sub(waited()));
+                sleep(Duration::from_millis(pause.into())).await;
             }
         };
         if timeout(SETTLE_LIMIT, settled).await.is_err() {

@@ -5,6 +5,7 @@ use std::{
     rc::Rc,
 };
 
+use futures::{FutureExt, future::join_all};
 use gannet_input::key::{Chord, Key};
 use gannet_protocol::tab::{TabError, TabId};
 use gannet_webext::{self as api, Listener};
@@ -69,11 +70,12 @@ impl Debugger {
         self.top_frame.replace(own.and_then(|target| target["id"].as_str()).unwrap_or_default().to_owned());
         // The page must have answered before it is sent anywhere, or Chromium may call that off.
         let pause = |stage: &str| json!({ "resourceType": "Document", "requestStage": stage });
-        let setup = futures::future::try_join3(
+        let setup = futures::future::try_join4(
             self.run("Fetch.enable", json!({ "patterns": [pause("Request"), pause("Response")] })),
             self.run("Page.enable", json!({})),
             // In a background tab, a move of the mouse otherwise stalls for five seconds.
             self.run("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+            self.hasten_moves().map(Ok),
         );
         if !matches!(within(ATTACH_LIMIT_MS, setup).await, Some(Err(_))) {
             self.state.set(State::Attached);
@@ -81,8 +83,13 @@ impl Debugger {
         }
     }
 
-    /// A tab that is not in front is drawn once a second unless something films it, and both the mouse
-    /// and pictures wait for a frame. Nobody watches this film.
+    /// The mouse's moves are held for the next frame, except under the inspector's overlay, which draws nothing unasked.
+    async fn hasten_moves(&self) {
+        join_all(["DOM.enable", "Overlay.enable"].map(|method| self.run(method, json!({})))).await;
+    }
+
+    /// A tab that is not in front is drawn once a second unless something films it, and both the page's
+    /// reactions and pictures wait for a frame. Nobody watches this film.
     pub async fn keep_drawn(&self) {
         if self.is_attached() && !self.is_in_view.get() {
             within(ATTACH_LIMIT_MS, self.run("Page.startScreencast", json!({ "maxWidth": 1, "maxHeight": 1 }))).await;

@@ -1,6 +1,6 @@
 //! Waits for a page that the tab has set out for.
 
-use gannet_input::settling::{Goal, pause_after};
+use gannet_input::settling::pause_after;
 use gannet_protocol::tab::TabError;
 
 use super::Driver;
@@ -35,7 +35,7 @@ impl Driver<'_> {
                 }
                 break;
             }
-            sleep(pause_after(under_way.elapsed(), Goal::Work)).await;
+            sleep(pause_after(under_way.elapsed())).await;
         }
         Ok(std::mem::take(&mut events.borrow_mut().has_arrived))
     }

@@ -28,7 +28,8 @@ pub struct HitPoint {
     pub is_moving: bool,
     /// The browser picks the frame for trusted input from its last picture of the page, which may be old.
     pub has_pointer: bool,
-    /// The page has changed or set something going since the action began, as it may for a hover.
+    /// The page has changed or set something going since the action began, as it may for a hover. Or a script
+    /// has placed the element, and may be moving it.
     pub is_stirred: bool,
 }
 

@@ -1,7 +1,7 @@
 //! Going to another page.
 
 use gannet_agent::world::Action;
-use gannet_input::settling::{Goal, pause_after};
+use gannet_input::settling::pause_after;
 use gannet_protocol::tab::TabError;
 use gannet_webext as api;
 use serde::de::IgnoredAny;
@@ -57,7 +57,7 @@ impl Driver<'_> {
             if self.session.events.borrow().has_moved() || (self.has_set_out() && waited.elapsed() > EVENT_LAG_MS) {
                 return Ok(());
             }
-            sleep(pause_after(waited.elapsed(), Goal::Work)).await;
+            sleep(pause_after(waited.elapsed())).await;
         }
         Err(nowhere())
     }
@@ -98,7 +98,7 @@ impl Driver<'_> {
             if waited.elapsed() > ARRIVAL_PATIENCE_MS {
                 return Err(self.not_loaded().await);
             }
-            sleep(pause_after(waited.elapsed(), Goal::Work)).await;
+            sleep(pause_after(waited.elapsed())).await;
         }
         self.session.events.borrow_mut().has_arrived = true;
         self.settle().await

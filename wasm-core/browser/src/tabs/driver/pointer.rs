@@ -79,7 +79,7 @@ impl Driver<'_> {
                     && !now.is_moving
                     && (now.has_pointer || !is_trusted)
             };
-            // A trusted move comes with a frame, which is all that a page that ignores it needs.
+            // A page that ignores a trusted move needs no time for it, and the guard sees to one that shifts later.
             if is_trusted {
                 aim = self.aim(spot, intent).await?;
                 if is_steady(aim) && !aim.is_stirred {

@@ -73,7 +73,8 @@ impl Driver<'_> {
             }
             let elapsed = waited.elapsed();
             let goal = if self.session.is_hurried.get() { Goal::Work } else { Goal::Reaction };
-            let each = self.poll().await.into_iter().map(|activity| activity.progress(goal, elapsed.into()));
+            let activities = self.poll().await;
+            let each = activities.iter().map(|activity| activity.progress(goal, elapsed.into()));
             let progress = each.max().unwrap_or(Progress::Settled);
             if total.elapsed() > TOTAL_PATIENCE_MS {
                 break Progress::Overdue;
@@ -81,7 +82,8 @@ impl Driver<'_> {
             if progress != Progress::Wait && !self.awaits_browser(elapsed) {
                 break progress;
             }
-            sleep(pause_after(elapsed, goal)).await;
+            let hopeless = activities.iter().map(|activity| activity.least_wait(goal, elapsed.into()));
+            sleep(hopeless.fold(pause_after(elapsed), u32::max)).await;
         };
         tracing::debug!(millis = total.elapsed(), has_arrived, is_overdue = progress == Progress::Overdue, "settled");
         match progress {
