@@ -236,3 +236,16 @@ fn a_linked_sheet_and_its_imports_apply_in_their_place() {
     linked.insert(address("docs/p.css"), ".d{display:none}".into());
     assert_eq!(Reading::of(&html::parse_with(page, Some(address("docs/")), &linked)).content, "shown\n\nshown");
 }
+
+#[test]
+fn a_variable_can_hide_and_show() {
+    let css = ":root{--off:none;--faint:0} p{display:var(--d,block)} .a{--d:var(--off)} .b{--d:flex} .c{--d:initial}";
+    check(css, "<p>shown<p class=a>gone<p class='a b'>shown<p class=b style='--d:none'>gone");
+    check(css, "<div class=a><p>gone<p class=b>shown<p class=c>shown</div><p style='opacity:var(--faint)'>gone");
+    check(css, "<p style='visibility:var(--unset,var(--neither,hidden))'>gone<p style='display:var(--unset)'>shown");
+    check(
+        ".a{--d:none!important} p{--d:none;display:var(--d)}",
+        "<p class=a style=--d:block>gone<p style=--d:block>shown",
+    );
+    check("p{--d:none;display:var(--d);display:block} b{--e:var(--e);display:var(--e)}", "<p>shown<p><b>shown</b>");
+}

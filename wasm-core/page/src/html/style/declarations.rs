@@ -2,6 +2,8 @@
 
 use cssparser::{Delimiter, ParseError, Parser, Token};
 
+use super::variables::Written;
+
 bitflags::bitflags! {
     /// Each flag is decided by one property, so that the cascade can set and clear them apart.
     #[derive(Debug, Default, Clone, Copy, PartialEq)]
@@ -56,9 +58,26 @@ pub struct Block {
     all: Declarations,
     colour: Option<String>,
     background: Option<String>,
+    /// The variables that it sets.
+    pub definitions: Vec<Written>,
+    /// What it takes from variables.
+    pub references: Vec<Written>,
 }
 
 impl Block {
+    pub fn of_attribute(style: &str) -> Self {
+        let (mut input, mut block) = (Parser::new(style), Self::default());
+        while !input.is_exhausted() {
+            // A bad declaration does not spoil the next.
+            let _ = input.parse_until_after(Delimiter::Semicolon, |input| {
+                let property = input.expect_ident_cloned()?;
+                input.expect_colon()?;
+                block.read(&property, input)
+            });
+        }
+        block
+    }
+
     /// Fails on what is no declaration, such as the nested rule `a:hover {…}`.
     pub fn read(&mut self, property: &str, input: &mut Parser) -> Result<(), ParseError<()>> {
         let (value, important) = read_value(input)?;
@@ -67,12 +86,27 @@ impl Block {
             ("background" | "background-color" | "background-image", value) => {
                 self.background = Some(canonical_colour(value).into());
             }
-            (property, value) => self.all.declare(effect(property, value), important),
+            (property, value) => {
+                self.all.declare(effect(property, value), important);
+                self.note(property, value, important);
+            }
         }
         Ok(())
     }
 
-    pub fn finish(self) -> Declarations {
+    fn note(&mut self, property: &str, value: &str, important: bool) {
+        // A value that follows a `var()` takes its place.
+        if !property.starts_with("--") {
+            self.references.retain(|it| it.property != property || (it.important && !important));
+        }
+        if Written::is_worth_keeping(property, value) {
+            let kept = if property.starts_with("--") { &mut self.definitions } else { &mut self.references };
+            kept.push(Written { property: property.into(), value: value.into(), important });
+        }
+    }
+
+    /// Its effect if no variable is known.
+    pub fn declarations(&self) -> Declarations {
         let (mut all, colour, background) = (self.all, self.colour.as_deref(), self.background.as_deref());
         let is_blank = |colour| matches!(colour, "white" | "transparent" | "none");
         all.values.set(Style::PAINTED, background.is_some_and(|background| !is_blank(background)));
@@ -115,17 +149,10 @@ fn read_value(input: &mut Parser) -> Result<(String, bool), ParseError<()>> {
 }
 
 impl Declarations {
-    pub fn of_attribute(style: &str) -> Self {
-        let (mut input, mut block) = (Parser::new(style), Block::default());
-        while !input.is_exhausted() {
-            // A bad declaration does not spoil the next.
-            let _ = input.parse_until_after(Delimiter::Semicolon, |input| {
-                let property = input.expect_ident_cloned()?;
-                input.expect_colon()?;
-                block.read(&property, input)
-            });
-        }
-        block.finish()
+    /// With the `value` that a reference has come to.
+    pub fn resolved(mut self, reference: &Written, value: &str) -> Self {
+        self.declare(effect(&reference.property, value), reference.important);
+        self
     }
 
     pub fn normal(self) -> Self {

@@ -12,6 +12,7 @@ mod rules;
 mod selector;
 mod sheet;
 mod sources;
+mod variables;
 
 use self::{
     declarations::{Declarations, Style},
@@ -80,8 +81,7 @@ fn cascade(node: Node, parent: Style, sheet: &mut Sheet) -> Style {
     if sheet.is_partial {
         style |= conventional_style(node);
     }
-    let inline = node.attribute(&name!("style")).map(Declarations::of_attribute);
-    style = Declarations::cascade(style, sheet.matching(node).into_iter().chain(inline));
+    style = Declarations::cascade(style, sheet.matching(node).into_iter());
     if parent.contains(Style::FLEX) || style.intersects(Style::POSITIONED) {
         style |= Style::BLOCK;
     }

@@ -1,6 +1,6 @@
 //! Reads style sheets with `cssparser`, and keeps the rules that bear on what a page shows.
 
-use std::{collections::HashMap, mem};
+use std::{collections::HashMap, mem, rc::Rc};
 
 use cssparser::{
     AtRuleParser, CowRcStr, DeclarationParser, ParseError, Parser, ParserState, QualifiedRuleParser,
@@ -14,6 +14,7 @@ use super::{
     declarations::{Block, Declarations, Style},
     layer::{Layer, Layers},
     selector::{Key, Parent, Selector, key},
+    variables::Written,
 };
 
 /// Rules nested deeper are skipped.
@@ -28,6 +29,13 @@ pub struct Rule {
     pub ancestors: AncestorHashes,
     pub layer: Layer,
     pub declarations: Declarations,
+    pub references: Rc<[Written]>,
+}
+
+/// A variable, as one rule sets it.
+pub struct Definition {
+    pub rule: usize,
+    pub written: Rc<Written>,
 }
 
 #[derive(Default)]
@@ -37,6 +45,9 @@ pub struct Rules {
     /// Has an entry for each key on the page, so that rules for other keys need no parsing.
     pub by_key: HashMap<Key, Vec<usize>, RandomState>,
     pub keyless: Vec<usize>,
+    /// By the keys of the variable's name, and of the rule's selector.
+    pub definitions: HashMap<(Key, Option<Key>), Vec<Definition>, RandomState>,
+    pub definition_count: usize,
     /// The canvas may be other than white: some rule, perhaps an unseen one, gives something a background.
     pub paints: bool,
     pub layers: Layers,
@@ -55,16 +66,27 @@ impl Rules {
         known.unwrap_or_else(|| *self.media.entry(query.to_owned()).or_insert(condition::suits_screen(query)))
     }
 
-    fn add(&mut self, selectors: &[Selector], layer: Layer, declarations: Declarations) {
+    fn add(&mut self, selectors: &[Selector], layer: Layer, block: Block) {
+        let declarations = block.declarations();
         self.paints |= declarations.values.contains(Style::PAINTED);
-        if declarations.decided.is_empty() {
+        if selectors.is_empty() || (declarations.decided.is_empty() && block.definitions.is_empty()) {
             return;
         }
+        let references = Rc::<[_]>::from(block.references);
+        let definitions: Vec<_> = block.definitions.into_iter().map(Rc::new).collect();
         for selector in selectors.iter().take(MAX_RULES - self.all.len()) {
-            let filed = selector.key().map_or(&mut self.keyless, |key| self.by_key.entry(key).or_default());
-            filed.push(self.all.len());
-            let ancestors = AncestorHashes::new(&selector.parsed, QuirksMode::NoQuirks);
-            self.all.push(Rule { selector: selector.clone(), ancestors, layer, declarations });
+            let rule = self.all.len();
+            if !declarations.decided.is_empty() {
+                selector.key().map_or(&mut self.keyless, |key| self.by_key.entry(key).or_default()).push(rule);
+            }
+            for written in definitions.iter().take(MAX_RULES - self.definition_count).cloned() {
+                let filed = self.definitions.entry((key(&written.property), selector.key())).or_default();
+                filed.push(Definition { rule, written });
+                self.definition_count += 1;
+            }
+            let (ancestors, references) =
+                (AncestorHashes::new(&selector.parsed, QuirksMode::NoQuirks), references.clone());
+            self.all.push(Rule { selector: selector.clone(), ancestors, layer, declarations, references });
         }
     }
 
@@ -118,8 +140,7 @@ impl Body<'_> {
 
     fn finish_block(&mut self) {
         if let Some(subjects) = self.subjects {
-            let declarations = mem::take(&mut self.block).finish();
-            self.rules.add(&subjects.selectors, self.layer, declarations);
+            self.rules.add(&subjects.selectors, self.layer, mem::take(&mut self.block));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Finds the rules of a page's style sheets that apply to each element.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, iter};
 
 use selectors::{
     bloom::BloomFilter,
@@ -11,11 +11,13 @@ use selectors::{
 };
 
 use super::{
-    declarations::Declarations,
+    declarations::{Block, Declarations},
     element::Elements,
-    rules::Rules,
+    layer::Layer,
+    rules::{Rule, Rules},
     selector::{Key, key},
     sources::Sources,
+    variables::{self, Written},
 };
 use crate::{
     document::{Document, Node, name},
@@ -68,6 +70,14 @@ impl Sheet {
 
     /// The declarations that apply to `node`, from the weakest to the strongest. Ask in document order.
     pub fn matching(&mut self, node: Node) -> Vec<Declarations> {
+        let mut declarations = self.matching_rules(node);
+        if let Some(inline) = node.attribute(&name!("style")).map(Block::of_attribute) {
+            declarations.push(self.resolved(inline.declarations(), &inline.references, node));
+        }
+        declarations
+    }
+
+    fn matching_rules(&mut self, node: Node) -> Vec<Declarations> {
         while let Some((_, key)) = self.open_keys.pop_if(|(end, _)| *end <= node.index()) {
             self.ancestors.remove_hash(key);
         }
@@ -80,13 +90,51 @@ impl Sheet {
         matched.retain(|&rule| self.matches(rule, node));
         self.open_keys[inherited..].iter().for_each(|&(_, key)| self.ancestors.insert_hash(key));
 
-        let rules = &self.rules.all;
-        matched.sort_by_key(|&rule| (rules[rule].layer, rules[rule].selector.parsed.specificity(), rule));
-        let mut declarations: Vec<_> = matched.iter().map(|&rule| rules[rule].declarations.normal()).collect();
+        matched.sort_by_key(|&rule| self.rank(rule));
+        let resolve = |rule: usize| {
+            let Rule { layer, declarations, ref references, .. } = self.rules.all[rule];
+            (layer, self.resolved(declarations, &references.clone(), node))
+        };
+        let mut matched: Vec<_> = matched.into_iter().map(resolve).collect();
+        let mut declarations: Vec<_> = matched.iter().map(|(_, declarations)| declarations.normal()).collect();
         // `!important` reverses the order of layers, and no other order.
-        matched.sort_by_key(|&rule| Reverse(rules[rule].layer));
-        declarations.extend(matched.iter().filter_map(|&rule| rules[rule].declarations.important()));
+        matched.sort_by_key(|&(layer, _)| Reverse(layer));
+        declarations.extend(matched.iter().filter_map(|(_, declarations)| declarations.important()));
         declarations
+    }
+
+    fn rank(&self, rule: usize) -> (Layer, u32, usize) {
+        (self.rules.all[rule].layer, self.rules.all[rule].selector.parsed.specificity(), rule)
+    }
+
+    fn resolved(&mut self, declarations: Declarations, references: &[Written], node: Node) -> Declarations {
+        references.iter().fold(declarations, |declarations, reference| {
+            let mut look_up = |name: &str, node| {
+                iter::once(node)
+                    .chain(Node::ancestors(node))
+                    .find_map(|owner| Some((self.variable(name, owner)?, owner)))
+            };
+            let value = variables::resolve(&reference.value, node, &mut look_up);
+            value.map_or(declarations, |value| declarations.resolved(reference, &value))
+        })
+    }
+
+    /// The value that is set on this very element.
+    fn variable(&mut self, name: &str, node: Node) -> Option<String> {
+        let style = node.attribute(&name!("style")).unwrap_or_default();
+        let classes = node.attribute(&name!("class")).unwrap_or_default();
+        self.effort = self.effort.saturating_sub(1 + (style.len() + classes.len()) / SELECTOR_BYTES_PER_EFFORT);
+        if self.effort == 0 {
+            return None;
+        }
+        let keys = keys(node).map(Some).chain([None]);
+        let filed = keys.filter_map(|own| self.rules.definitions.get(&(key(name), own))).flatten();
+        let mut matched: Vec<_> = filed.take(self.effort).map(|it| (it.rule, it.written.clone())).collect();
+        matched.retain(|(rule, written)| self.matches(*rule, node) && written.property == name);
+        matched.sort_by_key(|(rule, _)| self.rank(*rule));
+        let inline = Block::of_attribute(style).definitions;
+        let all = matched.iter().map(|(_, written)| &**written).chain(inline.iter().filter(|it| it.property == name));
+        all.max_by_key(|written| written.important).map(|written| written.value.clone()).filter(|it| it != "inherit")
     }
 
     /// The rules for the open keys from `first_key` on, less those that need an ancestor that is not there.
