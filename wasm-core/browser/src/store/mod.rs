@@ -43,10 +43,11 @@ impl Store for BrowserStore {
     async fn load(&self, chat: &str) -> Result<Option<(ChatSummary, Vec<Entry>)>, StoreError> {
         let transaction = self.database().await?.read()?;
         let (text, rows) = (transaction.get(CHATS, &chat.into()), transaction.rows(ENTRIES, Some(keys_of(chat))));
-        let Some(text) = text.await? else { return Ok(None) };
+        // A request that is dropped unanswered ends as an error on the browser's page of extensions.
+        let (Some(text), rows) = futures::try_join!(text, rows)? else { return Ok(None) };
         let damaged = || Entry { at: 0, record: Record::Damaged };
         let mut entries = Vec::new();
-        for (key, text) in rows.await? {
+        for (key, text) in rows {
             let index = Array::from(&key).get(1).as_f64().unwrap_or_default() as usize;
             entries.resize_with(index.clamp(entries.len(), entries.len() + LONGEST_GAP), damaged);
             entries.push(parse(&text).unwrap_or_else(|_| damaged()));
