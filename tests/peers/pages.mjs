@@ -20,20 +20,24 @@ const FOREIGN_SHEET = /(<link\b[^>]*?href=["']?|@import\s*(?:url\()?["']?)(?:htt
 
 /**
  * @param {import("./rig.mjs").Rig} rig
- * @returns {Promise<{origin: string, pages: Page[], vec: Page, blank: Page}>} `pages` are all but the other two.
+ * @returns {Promise<{origin: string, pages: Page[], vec: Page, blank: Page, leadingTo: (url: string) => string}>}
+ *   `pages` are all but the other two. `leadingTo` gives a page that goes on to that one by itself, after a second.
  */
 export async function servePages(rig) {
   const saved = savedPages();
   const docs = folder(dirname(execFileSync("rustup", ["doc", "--path"], { encoding: "utf8" })));
   const origin = await rig.serve((request, response) => {
-    const html = request.url === "/" ? "<p>Blank" : saved.get(request.url ?? "");
+    const [path, onward] = (request.url ?? "").split("?then=");
+    const html = path === "/" ? "<p>Blank" : saved.get(path);
+    if (onward) response.setHeader("refresh", `1; url=${onward}`);
     response.setHeader("content-security-policy", SEALED);
     if (html) response.setHeader("content-type", TYPES[".html"] ?? "").end(html);
     else docs(request, response);
   });
   const paths = saved.size ? [...saved.keys()] : MODULES.split(" ").map((module) => `/std/${module}/index.html`);
   const pages = paths.map((path) => ({ name: path.slice(1, 22), url: origin + path }));
-  return { origin, pages, vec: { name: "Vec", url: origin + VEC }, blank: { name: "Blank", url: `${origin}/` } };
+  const leadingTo = (/** @type {string} */ url) => `${origin}/?then=${url}`;
+  return { origin, pages, vec: { name: "Vec", url: origin + VEC }, blank: { name: "Blank", url: `${origin}/` }, leadingTo };
 }
 
 /** @param {string} root @returns {import("node:http").RequestListener} */
