@@ -76,6 +76,7 @@
       ON_HOVER: 1 << 19,
       DIALOG: 1 << 20,
       EDITOR: 1 << 21,
+      STRUCK: 1 << 22,
     },
   };
   globalThis.gannet = /** @type {Gannet} */ (namespace);

@@ -150,7 +150,8 @@ type FlagName =
   | "ICON"
   | "ON_HOVER"
   | "DIALOG"
-  | "EDITOR";
+  | "EDITOR"
+  | "STRUCK";
 
 interface Edges {
   left: number;

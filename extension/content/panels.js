@@ -8,18 +8,22 @@
   const OPENS_OTHER = `[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], input,
     [data-toggle]:not([data-toggle=collapse], [data-toggle=tab], [data-toggle=pill]),
     [data-bs-toggle]:not([data-bs-toggle=collapse], [data-bs-toggle=tab], [data-bs-toggle=pill])`;
-  const NO_PANEL = "dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip], nav, nav *, header, header *";
+  const NO_PANEL = "dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip], [popover], nav, nav *, header, header *";
   const PANEL_CLASS = /(?:^|[\s_-])(?:accordion|collaps(?:e|[ai]ble)|expander|faq|spoiler|tabs?|toggle)[_-]{0,2}(?:item[_-]{0,2})?(?:answer|body|content|pane|panel|text)(?:$|\s)/i;
   /** What stands after a text that is cut short. */
   const MORE = /^\P{L}*(?:(?:read|show|see|view) more|читать далее|показать ещё|подробнее|mehr anzeigen|weiterlesen|voir plus|lire la suite|(?:ver|leer) más)\P{L}*$/iu;
   const NOTICE = "[role=alert], [role=status], [role=dialog], [role=tooltip], [aria-live]";
   const NOTICE_CLASS = /(?:^|[\s_-])(?:alert|error|modal|notification|popup|snackbar|toast|tooltip)(?:$|[\s_-])/i;
+  /** In what Alpine shows an element by. */
+  const OPEN_STATE = /open|expanded|tab|active|selected|faq/i;
   const REVEAL_CLASS = /(?:^|[\s_-])(?:animate|animated|elementor-invisible|fade|reveal|wow)(?:$|[\s_-])/i;
 
   const namesPanel = gannet.memoized((classes) => PANEL_CLASS.test(classes));
 
   /** @type {Set<Element>} Those whose opener has been seen so far. */
   let offered = new Set();
+  /** @type {Set<string>} The ids that a row of plain buttons may stand for, in lower case. */
+  let tabNames = new Set();
 
   /** @param {Element} opener */
   function panelsOf(opener) {
@@ -47,17 +51,51 @@
   }
 
   /**
-   * Tabs that are made of radio buttons or checkboxes and CSS. In a form, such a text is a complaint.
+   * Tabs that are made of radio buttons or checkboxes and CSS.
    * @param {Element} element
    */
   function isSwitched(element) {
-    const isTab = element.matches("input:is([type=radio], [type=checkbox]) ~ :not(input, label, span, svg, form *)");
-    return isTab && !NOTICE_CLASS.test(String(element.className));
+    return element.matches("input:is([type=radio], [type=checkbox]) ~ :not(input, label, span, svg, form *)");
+  }
+
+  /**
+   * By where it stands, since its markup does not say. In a form, a hidden text is a complaint or a receipt.
+   * @param {Element} element @param {CSSStyleDeclaration} style
+   */
+  function seemsPanel(element, style) {
+    if (isRestOfText(element) || isAnswer(element) || isSwitched(element)) return true;
+    const isNamed = element.hasAttribute("id") && tabNames.has(String(element.getAttribute("id")).toLowerCase());
+    return (isNamed || isBoundToOpener(element)) && style.position !== "absolute" && !element.matches("form *");
+  }
+
+  /**
+   * A button among others is taken for a tab, whose panel has its words for an id, or one that its handler quotes.
+   * @param {Element} button
+   */
+  function tabNamesOf(button) {
+    if (![button.previousElementSibling, button.nextElementSibling].some((each) => each?.localName === "button")) return [];
+    const quoted = (button.getAttribute("onclick") ?? "").split(/['"]/).filter((_, index) => index % 2);
+    return [...quoted, button.textContent.trim().replace(/\s+/g, "-")];
+  }
+
+  /**
+   * Alpine shows it while something is open or chosen.
+   * @param {Element} element
+   */
+  function isBoundToOpener(element) {
+    const condition = element.getAttribute("x-show");
+    if (condition === null) return false;
+    return OPEN_STATE.test(condition) || element.getAttributeNames().some((name) => name.startsWith("x-collapse"));
+  }
+
+  /** @param {Element} element */
+  function isNotice(element) {
+    return element.matches(NOTICE) || NOTICE_CLASS.test(String(element.className));
   }
 
   gannet.panels = {
     begin() {
-      offered = new Set();
+      [offered, tabNames] = [new Set(), new Set()];
       for (const tab of document.querySelectorAll("[data-tab]")) {
         const panel = document.getElementById(String(tab.getAttribute("data-tab")).replace(/^#/, ""));
         if (panel && tab.checkVisibility()) offered.add(panel);
@@ -65,20 +103,22 @@
     },
 
     noteShown(element) {
+      if (element.localName === "button") for (const name of tabNamesOf(element)) tabNames.add(name.toLowerCase());
       if (!element.matches(`${OPENERS}, ${NAMED_SO}`) || element.matches(OPENS_OTHER)) return;
       for (const panel of panelsOf(element)) if (panel) offered.add(panel);
     },
 
     isShut(element, style, display) {
       const isPanel = offered.has(element) || element.role === "tabpanel" || namesPanel(String(element.className));
-      if (!(isPanel || (display === "none" && (isRestOfText(element) || isAnswer(element) || isSwitched(element)))) || element.matches(NO_PANEL) || style.position === "fixed") return false;
+      if (!(isPanel || (display === "none" && seemsPanel(element, style) && !isNotice(element)))) return false;
+      if (element.matches(NO_PANEL) || style.position === "fixed") return false;
       const isFaded = style.visibility !== "visible" || style.opacity === "0";
       return display === "none" || isFaded || element.getBoundingClientRect().height <= 1;
     },
 
     fadesIn(element, style) {
       if (style.position === "absolute" || style.position === "fixed") return false;
-      if (element.matches(NOTICE) || NOTICE_CLASS.test(String(element.className))) return false;
+      if (isNotice(element)) return false;
       const isMarked = element.hasAttribute("data-aos") || element.hasAttribute("data-w-id");
       if (isMarked || REVEAL_CLASS.test(String(element.className))) return true;
       const moves = style.transform !== "none" || style.animationName !== "none" || style.willChange !== "auto";

@@ -8,7 +8,7 @@ use std::ops::Range;
 pub use html5ever::{LocalName as Name, local_name as name};
 use url::Url;
 
-use crate::facts::{Facts, Live};
+use crate::facts::{Facts, Flags, Live};
 
 #[derive(Debug, Default, Clone)]
 pub struct Document {
@@ -126,6 +126,11 @@ impl<'d> Node<'d> {
 
     pub fn classes(self) -> impl Iterator<Item = &'d str> {
         self.attribute(&name!("class")).unwrap_or_default().split_ascii_whitespace()
+    }
+
+    pub fn is_struck(self) -> bool {
+        self.facts().flags.contains(Flags::STRUCK)
+            || matches!(self.tag(), Some(&name!("s") | &name!("del") | &name!("strike")))
     }
 
     pub fn parent(self) -> Option<Self> {

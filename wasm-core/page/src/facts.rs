@@ -69,6 +69,8 @@ bitflags::bitflags! {
         const DIALOG = 1 << 20;
         /// A code editor's box, which draws what is typed into an unseen text area within it.
         const EDITOR = 1 << 21;
+        /// Its style strikes its text through. A capture for acting does not say.
+        const STRUCK = 1 << 22;
     }
 }
 

@@ -89,10 +89,8 @@ fn is_left_out(node: Node<'_>) -> bool {
     let label = node.attribute(&name!("aria-label")).unwrap_or_default().to_lowercase();
     node.tag().is_some()
         && (node.facts().flags.contains(Flags::UNRENDERED)
-            || matches!(
-                node.tag_name(),
-                "iframe" | "del" | "s" | "strike" | "select" | "textarea" | "head" | "script" | "style"
-            )
+            || node.is_struck()
+            || matches!(node.tag_name(), "iframe" | "select" | "textarea" | "head" | "script" | "style")
             || is_called(node, ADVERTS)
             || label.starts_with("advert")
             || label.starts_with("sponsor"))

@@ -26,6 +26,10 @@ const PAGE: &str =
     <p>It began in 1902. <span hidden>SHOWN on asking</span></p><div><button>Read more…</button></div>
     <dl><dt>Bikes?<dd hidden>SHOWN as an answer</dl><b data-tab=t>Fares</b><p id=t hidden>SHOWN by its tab</p>
     <div><input type=radio hidden><section hidden>SHOWN by a switch</section></div>
+    <h2>Help?</h2><div hidden class=alert>HIDDEN until it is sent</div><div x-show=open hidden>SHOWN by Alpine</div>
+    <div><button>Route</button><button>Crew</button></div><p id=crew hidden>SHOWN by a plain tab</p>
+    <p popover>HIDDEN in a popover<p style='--d:none;display:var(--d)'>HIDDEN by a variable
+    <p>The fare was <span style=text-decoration:line-through>$9</span> and is $7<sup>50</sup>.</p>
     <video controls><track src=/en.vtt srclang=en></video></main>";
 const SHEET: &str = "@import 'b.css'; .old { display: none } .slid { height: 0; overflow: hidden; visibility: hidden }
     .rise { opacity: 0; transition: opacity 1s } .wow { visibility: hidden }";
@@ -41,7 +45,8 @@ async fn panels_sheets_and_captions_read_alike_in_each_way_of_loading(kind: Kind
     let model = Model::scripted(|_| Answer::text("Read."))?;
     let gannet = Gannet::new()?.model(&model, Provider::Anthropic);
     let fetched = on_page(&gannet, &["read", "--all", "--render", "never"], &site, "/").await?.success()?;
-    assert_eq!([fetched.matches("SHOWN").count(), fetched.matches("HIDDEN").count()], [10, 0], "{fetched}");
+    assert_eq!([fetched.matches("SHOWN").count(), fetched.matches("HIDDEN").count()], [12, 0], "{fetched}");
+    assert!(fetched.contains("was ~~$9~~ and is $7.50."), "{fetched}");
     assert!(fetched.ends_with("## Transcript\n\n[0:02] Cast off.\n\n[1:30] Make fast.\n"), "{fetched}");
     assert_eq!(on_page(&gannet, &["read", "--all", "--render", "always"], &site, "/").await?.success()?, fetched);
 

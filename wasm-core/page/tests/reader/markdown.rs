@@ -329,3 +329,17 @@ fn a_cell_with_only_an_icon_has_its_name() {
     let table = "<table><tr><th>Plan<th>Wi-Fi<tr><td>Deck<td><svg aria-label=No></svg><tr><td>Cabin<td><i title=*Yes*></i></table>";
     assert!(read(table).content.ends_with("| Deck | No |\n| Cabin | \\*Yes\\* |"), "{}", read(table).content);
 }
+
+#[test]
+fn a_price_keeps_its_cents_and_the_line_through_it() {
+    check(
+        "<style>.old{text-decoration:line-through}</style><p>Now $19<sup>99</sup>, was <span class=old>€1.200<sup>50</sup></span>
+        <ul><li>Backups<li class=old><a href=https://a.test/>Phone</a> support</ul>",
+        expect![[r#"
+            Now $19.99, was ~~€1.200,50~~
+
+            - Backups
+            - ~~[Phone](https://a.test/) support~~
+        "#]],
+    );
+}

@@ -157,3 +157,62 @@ fn tables_with_one_header_are_one_list_whatever_stands_between() {
         |n| format!("<h2>Day {n}</h2><table><tr><th>Time<th>Boat<tr><td>{n}:00<td>Tern<tr><td>{n}:30<td>Gull</table>");
     check(&each(1..=2, day), &["Time | Boat", "1:00 | Tern", "1:30 | Gull", "2:00 | Tern", "2:30 | Gull"]);
 }
+
+#[test]
+fn a_price_that_is_struck_through_is_not_the_price() {
+    let card = |n, prices| format!("<div class=card><h3>Kettle {n}</h3><div>{prices}</div></div>");
+    let sale = "<span style=text-decoration:line-through>$90</span><span class=red>$40</span>";
+    let cards = [card(1, "<span>$10</span>"), card(2, sale), card(3, "<span>$30</span>")].concat();
+    check(&cards, &["Title | Price | Old price", "Kettle 1 | $10 | ", "Kettle 2 | $40 | $90", "Kettle 3 | $30 | "]);
+    let table = "<table><tr><th>Lot<th>Sum<tr><td>A<td><del>$90</del>$40<tr><td>B<td>$30</table>";
+    check(table, &["Lot | Sum", "A | ~~$90~~ $40", "B | $30"]);
+}
+
+#[test]
+fn a_value_goes_under_its_label_and_a_name_is_none() {
+    for pair in ["<div><b>LABEL:</b> <span>VALUE</span></div>", "<dt>LABEL</dt><dd>VALUE</dd>"] {
+        let card = |n: u32| {
+            let facts = [("Beds", n), ("Floor", n + 10), ("Area", n + 50)].into_iter().skip(usize::from(n == 2));
+            let facts = facts.map(|(label, value)| pair.replace("LABEL", label).replace("VALUE", &value.to_string()));
+            format!("<div class=card><h3>Flat number {n}</h3><dl>{}</dl></div>", facts.collect::<String>())
+        };
+        let rows = ["Flat number 1 | 1 | 11 | 51", "Flat number 2 |  | 12 | 52", "Flat number 3 | 3 | 13 | 53"];
+        check(&each(1..=3, card), &[&["Title | Beds | Floor | Area"], &rows[..]].concat());
+    }
+    let chat = each(1..=3, |n| format!("<p><b>Ann {n}:</b> <span>Tide {n}</span>"));
+    check(&chat, &["Text | Text 2", "Ann 1: | Tide 1", "Ann 2: | Tide 2", "Ann 3: | Tide 3"]);
+}
+
+#[test]
+fn a_term_keeps_all_of_its_definitions() {
+    let list = "<dl><dt>Ebb<dd>Going out<dt>Flood<dd>Coming in<dd>Too much<dt>Slack<dd>Standing</dl>";
+    check(list, &["Term | Text | Text 2", "Ebb | Going out | ", "Flood | Coming in | Too much", "Slack | Standing | "]);
+}
+
+#[test]
+fn a_field_in_a_cell_gives_what_it_holds_unless_that_is_secret() {
+    let cells = "<td><select><option>S<option selected>M</select><td>Key <input type=password value=gone>";
+    let rows = each(1..=2, |n| format!("<tr><td>Lot {n}<td><input value={n}>{cells}"));
+    check(
+        &format!("<table><tr><th>A<th>B<th>C<th>D{rows}</table>"),
+        &["A | B | C | D", "Lot 1 | 1 | M | Key", "Lot 2 | 2 | M | Key"],
+    );
+}
+
+#[test]
+fn equal_rows_all_count_unless_a_link_shows_them_to_be_one_thing() {
+    let rows = |pages: [&[&str]; 2], onward: &str| {
+        let mut gathering = Gathering::new(2);
+        for cells in pages {
+            let rows: String = cells.iter().map(|cell| format!("<tr><td>{cell}<td>{}", cell.len())).collect();
+            add(&mut gathering, &format!("<table><tr><th>Shop<th>Sum{rows}</table>{onward}"), true);
+        }
+        lines(&gathering).len() - 1
+    };
+    let (next, more, pinned) =
+        ("<a rel=next href=?p=2>Next</a>", "<button>Load more</button>", "<a href=/rules>Rules</a>");
+    assert_eq!(rows([&["Tea", "Rent"], &["Rent", "Bus"]], next), 4);
+    assert_eq!(rows([&[pinned, "Tea"], &[pinned, "Rent"]], next), 3);
+    assert_eq!(rows([&["Tea", "Rent"], &["Tea", "Rent"]], next), 2);
+    assert_eq!(rows([&["Tea", "Rent"], &["Tea", "Rent", "Rent", "Bus"]], more), 4);
+}

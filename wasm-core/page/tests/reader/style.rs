@@ -76,6 +76,8 @@ fn media_queries_are_judged_for_a_desktop_screen() {
             "ONLY Screen AND (MIN-WIDTH: 40em) and (orientation: landscape)",
             "print, (hover)",
             "not print",
+            "(min-width: calc(40em + 1px)) and (max-width: calc(81rem - 2px))",
+            "(min-resolution: 96dpi)",
             "not all and (max-width: 600px)",
             "not (width < 600px)",
             "(unheard-of) or ((min-width: 0) /* note */ and (pointer: fine))",
@@ -84,6 +86,8 @@ fn media_queries_are_judged_for_a_desktop_screen() {
             "print",
             "(width < 48rem)",
             "(width > 1280px)",
+            "(min-width: calc(80em + 1px))",
+            "(min-resolution: 2dppx)",
             "(400px <= width <= 700px)",
             "screen and (max-width: 767.98px)",
             "not screen",
@@ -185,6 +189,12 @@ fn a_closed_panel_is_read_if_something_in_sight_opens_it() {
         "<button aria-controls=a>Q</button><div id=a role=dialog hidden>gone</div>",
         "<div hidden><div role=tabpanel>gone</div></div>",
         "<details><summary>Q</summary><p>shown<p class=x>gone</details>",
+        "<h2>Help?</h2><div class='x alert'>gone</div><h2>Order?</h2><div class=x role=status>gone</div>",
+        "<div x-show=o x-collapse.duration.1s class=x>shown</div><div x-show='tab == 2' class=x>shown</div>",
+        "<div x-show=sent class=x>gone</div><div x-show=open class=x style=position:absolute>gone</div>",
+        "<button>Size guide</button><button onclick=\"go('B')\">Care</button><p id=size-guide class=x>shown<p id=b class=x>shown",
+        "<button>Thanks</button><p id=thanks class=x>gone<form><button>A</button><button>B</button><p id=a class=x>gone",
+        "<button aria-controls=a>Q</button><div id=a popover>gone</div>",
     ] {
         check(".x{display:none}", body);
     }
@@ -248,4 +258,16 @@ fn a_variable_can_hide_and_show() {
         "<p class=a style=--d:block>gone<p style=--d:block>shown",
     );
     check("p{--d:none;display:var(--d);display:block} b{--e:var(--e);display:var(--e)}", "<p>shown<p><b>shown</b>");
+}
+
+#[test]
+fn a_drawer_is_left_out_until_it_has_slid_in() {
+    let css = ".a{position:fixed;transform:translateX(-100%)} .b{transform:scale(0)} .in{transform:none}";
+    check(css, "<p class=a>gone<p class='a in'>shown<p class='b in'>shown<p style='transform:translateY(100%)'>shown");
+}
+
+#[test]
+fn a_shadow_root_shows_only_what_it_has_a_slot_for() {
+    let root = "<template shadowrootmode=open><slot name=a>gone</slot> <slot name=b>shown</slot></template>";
+    check("", &format!("<div>{root}<p slot=a>shown</p><p>gone</p>gone</div>"));
 }

@@ -129,13 +129,17 @@ fn range(input: &mut Parser) -> Truth {
     }
 }
 
-/// In pixels. The name of a size stands for that size.
+/// In pixels, or for a resolution in dots to each. The name of a size stands for that size.
 fn length(input: &mut Parser) -> Option<f32> {
     match input.next().ok()? {
         Token::Ident(name) => size(name),
         Token::Number { value: 0.0, .. } => Some(0.0),
+        Token::Function(name) if name.eq_ignore_ascii_case("calc") => {
+            input.parse_nested_block(|input| Ok::<_, ParseError<()>>(sum(input))).ok()?
+        }
         Token::Dimension { value, unit, .. } => match_ignore_ascii_case! { unit,
-            "px" => Some(*value),
+            "px" | "dppx" | "x" => Some(*value),
+            "dpi" => Some(value / 96.0),
             "em" | "rem" => Some(value * 16.0),
             _ => None,
         },
@@ -143,10 +147,23 @@ fn length(input: &mut Parser) -> Option<f32> {
     }
 }
 
+fn sum(input: &mut Parser) -> Option<f32> {
+    let mut sum = length(input)?;
+    while !input.is_exhausted() {
+        sum += match input.next().ok()? {
+            Token::Delim('+') => length(input)?,
+            Token::Delim('-') => -length(input)?,
+            _ => return None,
+        };
+    }
+    Some(sum)
+}
+
 fn size(feature: &str) -> Option<f32> {
     match_ignore_ascii_case! { feature,
         "width" | "device-width" | "inline-size" => Some(WIDTH),
         "height" | "device-height" | "block-size" => Some(HEIGHT),
+        "resolution" => Some(1.0),
         _ => None,
     }
 }

@@ -33,6 +33,9 @@ bitflags::bitflags! {
         const WHITE = 1 << 20;
         /// Stands on something other than white.
         const PAINTED = 1 << 21;
+        const STRUCK = 1 << 22;
+        /// Moved by all of its own size, which takes a drawer off the screen.
+        const SLID = 1 << 23;
     }
 }
 
@@ -203,11 +206,12 @@ fn effect(property: &str, value: &str) -> (Style, Style) {
         "padding-bottom" | "padding-top" if value.ends_with('%') => flag(Style::NO_HEIGHT, false),
         "overflow" | "overflow-y" => flag(Style::CROPS, matches!(value, "hidden" | "clip")),
         "white-space" => flag(Style::PRE, value.starts_with("pre") || value == "break-spaces"),
-        "transform" if value == "scale(0)" || moves_far_off(value) => flag(Style::SHRUNK, true),
+        "text-decoration" | "text-decoration-line" => flag(Style::STRUCK, value.contains("line-through")),
+        "transform" => (Style::SHRUNK | Style::SLID | Style::ANIMATED, transform(value)),
         "scale" if value == "0" => flag(Style::SHRUNK, true),
         "filter" if value == "opacity(0)" => flag(Style::TRANSPARENT, true),
         "text-indent" if value == "100%" => flag(Style::OUTDENTED, true),
-        "transform" | "transition" | "transition-property" | "animation" | "animation-name" | "will-change" => {
+        "transition" | "transition-property" | "animation" | "animation-name" | "will-change" => {
             flag(Style::ANIMATED, value != "none")
         }
         _ => Default::default(),
@@ -232,6 +236,13 @@ fn position(value: &str) -> Style {
         "fixed" => Style::FIXED,
         _ => only(Style::RELATIVE, value == "relative"),
     }
+}
+
+fn transform(value: &str) -> Style {
+    let slides = value.starts_with("translate") && value.split(['(', ',', ')', ' ', '-']).any(|term| term == "100%");
+    only(Style::SHRUNK, value == "scale(0)" || moves_far_off(value))
+        | only(Style::SLID, slides)
+        | only(Style::ANIMATED, value != "none")
 }
 
 fn moves_far_off(transform: &str) -> bool {

@@ -11,6 +11,7 @@ mod panels;
 mod rules;
 mod selector;
 mod sheet;
+mod slots;
 mod sources;
 mod variables;
 
@@ -59,6 +60,7 @@ fn compute(document: &Document, linked: &Linked) -> Vec<Flags> {
         }
         styles[node.index()] = style;
     }
+    slots::left_out(document).into_iter().for_each(|node| styles[node.index()] |= Style::NONE | Style::HIDDEN);
     let canvas_is_white = sheet.canvas_is_white();
     document.nodes().zip(styles).map(|(node, style)| flags(node, style, canvas_is_white)).collect()
 }
@@ -117,7 +119,7 @@ fn default_style(node: Node) -> Style {
     let has = |name: &str| node.attribute_named(name).is_some();
     let mut style = match node.tag_name() {
         "a" | "span" => Style::empty(),
-        "template" if has("shadowrootmode") || has("shadowmode") => Style::empty(),
+        "template" if slots::is_shadow_root(node) => Style::empty(),
         "dialog" if !has("open") => Style::NONE,
         "head" | "script" | "style" | "template" | "noscript" | "title" | "meta" | "link" | "datalist" | "rp"
         | "noembed" | "noframes" => Style::NONE,
@@ -134,6 +136,7 @@ fn default_style(node: Node) -> Style {
             name!("hidden") if awaits_script(node) => {}
             name!("hidden") if !value.eq_ignore_ascii_case("until-found") => style |= Style::NONE,
             name!("type") if node.is(&name!("input")) && value.eq_ignore_ascii_case("hidden") => style |= Style::NONE,
+            ref name if &**name == "popover" => style |= Style::NONE,
             name!("bgcolor") | name!("background") => style |= Style::PAINTED,
             _ => {}
         }
@@ -164,6 +167,7 @@ fn flags(node: Node, style: Style, canvas_is_white: bool) -> Flags {
     let is_lazy = || node.is(&name!("img")) && node.classes().any(|class| class.contains("lazy"));
     let out_of_sight = style.intersects(Style::CLIPPED | Style::SHRUNK)
         || (style.contains(Style::TRANSPARENT) && !is_lazy())
+        || style.contains(Style::FIXED | Style::SLID)
         || (style.intersects(Style::FAR_OFF) && style.intersects(Style::POSITIONED | Style::RELATIVE))
         || (style.intersects(Style::NO_WIDTH | Style::NO_HEIGHT) && style.contains(Style::CROPS));
     // A restyled checkbox is out of sight while its label stands in for it.
@@ -180,6 +184,7 @@ fn flags(node: Node, style: Style, canvas_is_white: bool) -> Flags {
     );
     flags.set(Flags::BLOCK, style.contains(Style::BLOCK));
     flags.set(Flags::PREFORMATTED, style.contains(Style::PRE));
+    flags.set(Flags::STRUCK, style.contains(Style::STRUCK));
     flags.set(Flags::FIXED, style.contains(Style::FIXED));
     flags.set(Flags::COLLAPSED, collapsed && node.tag().is_some() && !flags.contains(Flags::UNRENDERED));
     flags

@@ -16,6 +16,8 @@ const MORE: &str = "read more|show more|see more|view more|читать дале
     voir plus|lire la suite|ver más|leer más";
 /// These fade in when something happens, which it has not.
 const NOTICES: [&str; 8] = ["alert", "error", "modal", "notification", "popup", "snackbar", "toast", "tooltip"];
+/// In what Alpine shows an element by.
+const OPEN_STATES: [&str; 6] = ["open", "expanded", "tab", "active", "selected", "faq"];
 const REVEALS: [&str; 5] = ["animate", "animated", "fade", "reveal", "wow"];
 
 /// What the openers that have been seen so far would open.
@@ -23,6 +25,8 @@ const REVEALS: [&str; 5] = ["animate", "animated", "fade", "reveal", "wow"];
 pub struct Panels<'d> {
     ids: HashSet<&'d str>,
     indexes: HashSet<usize>,
+    /// The ids that a row of plain buttons may stand for, in lower case.
+    tab_names: HashSet<String>,
     /// For each node, the bytes of text before it. Empty for a page with no script.
     text_before: OnceCell<Vec<usize>>,
 }
@@ -35,6 +39,7 @@ impl<'d> Panels<'d> {
         let is_closed = node.attribute(&name!("aria-expanded")).map_or_else(is_named_so, |state| state == "false");
         let role = node.attribute(&name!("role"));
         self.ids.extend(node.attribute_named("data-tab").map(|id| id.trim_start_matches('#')));
+        self.tab_names.extend(tab_names(node));
         let opens_other = || {
             node.attribute(&name!("aria-haspopup")).is_some_and(|popup| popup != "false")
                 || role == Some("combobox")
@@ -66,12 +71,57 @@ impl<'d> Panels<'d> {
             || node.attribute(&name!("id")).is_some_and(|id| self.ids.contains(id))
             || role == "tabpanel"
             || node.classes().any(is_panel_class)
-            || (style.contains(Style::NONE) && (is_rest_of_a_text(node) || is_answer(node) || is_switched(node)));
+            || (style.contains(Style::NONE) && self.seems_panel(node, style) && !is_notice(node));
         is_panel
             && !matches!(node.tag_name(), "dialog" | "script" | "style" | "template" | "noscript")
             && !matches!(role, "dialog" | "alertdialog" | "menu" | "listbox" | "tooltip")
+            && node.attribute_named("popover").is_none()
             && !is_in_frame(node)
     }
+
+    /// By where it stands, since its markup does not say.
+    fn seems_panel(&self, node: Node, style: Style) -> bool {
+        let is_named = || node.attribute(&name!("id")).is_some_and(|id| self.tab_names.contains(&id.to_lowercase()));
+        let is_in_flow = || !style.intersects(Style::POSITIONED) && !is_in_form(node);
+        is_rest_of_a_text(node)
+            || is_answer(node)
+            || is_switched(node)
+            || ((is_named() || is_bound_to_opener(node)) && is_in_flow())
+    }
+}
+
+/// A button among others is taken for a tab, whose panel has its words for an id, or one that its handler quotes.
+fn tab_names(node: Node) -> Vec<String> {
+    let is_button = |it: &Node| it.is(&name!("button"));
+    let is_in_row = || next_element(node).iter().any(is_button) || earlier_siblings(node).next().iter().any(is_button);
+    if !is_button(&node) || !is_in_row() {
+        return Vec::new();
+    }
+    let words = node.descendants().take(8).filter_map(Node::text).flat_map(str::split_whitespace).take(8);
+    let quoted = node.attribute(&name!("onclick")).unwrap_or_default().split(['\'', '"']).skip(1).step_by(2);
+    quoted.chain([&*words.collect::<Vec<_>>().join("-")]).map(str::to_lowercase).collect()
+}
+
+/// Alpine shows it while something is open or chosen.
+fn is_bound_to_opener(node: Node) -> bool {
+    let names_state = |condition: &str| {
+        let condition = condition.to_ascii_lowercase();
+        OPEN_STATES.iter().any(|state| condition.contains(state))
+    };
+    node.attribute_named("x-show").is_some_and(|condition| {
+        names_state(condition) || node.attributes().any(|(name, _)| name.starts_with("x-collapse"))
+    })
+}
+
+/// There, a hidden text is a complaint or a receipt.
+fn is_in_form(node: Node) -> bool {
+    node.ancestors().any(|outer| outer.is(&name!("form")))
+}
+
+fn is_notice(node: Node) -> bool {
+    matches!(node.attribute(&name!("role")), Some("alert" | "status" | "dialog" | "tooltip"))
+        || node.attribute(&name!("aria-live")).is_some()
+        || has_class_word(node, &NOTICES)
 }
 
 fn is_in_frame(node: Node) -> bool {
@@ -109,14 +159,13 @@ fn is_answer(node: Node) -> bool {
     })
 }
 
-/// Tabs that are made of radio buttons or checkboxes and CSS. In a form, such a text is a complaint.
+/// Tabs that are made of radio buttons or checkboxes and CSS.
 fn is_switched(node: Node) -> bool {
     let is_switch =
         |it: Node| it.is(&name!("input")) && matches!(it.attribute(&name!("type")), Some("radio" | "checkbox"));
     earlier_siblings(node).take(MOST_TABS).any(is_switch)
-        && !has_class_word(node, &NOTICES)
         && !matches!(node.tag_name(), "input" | "label" | "span" | "svg")
-        && !node.ancestors().any(|outer| outer.is(&name!("form")))
+        && !is_in_form(node)
 }
 
 /// The nearest element first.
@@ -135,14 +184,9 @@ pub fn fades_in(node: Node, style: Style) -> bool {
             || has_class_word(node, &REVEALS)
             || node.classes().any(|class| class == "elementor-invisible")
     };
-    let is_notice = || {
-        matches!(node.attribute(&name!("role")), Some("alert" | "status" | "dialog" | "tooltip"))
-            || node.attribute(&name!("aria-live")).is_some()
-            || has_class_word(node, &NOTICES)
-    };
     !style.intersects(Style::POSITIONED)
         && (style & (Style::ANIMATED | Style::HIDDEN) == Style::ANIMATED || is_marked())
-        && !is_notice()
+        && !is_notice(node)
 }
 
 fn has_class_word(node: Node, words: &[&str]) -> bool {

@@ -54,6 +54,13 @@ impl Control {
     }
 }
 
+/// What is written in a field or chosen in a list. Nothing for any other element.
+pub fn entry(node: Node) -> Option<String> {
+    let is_native = matches!(node.tag_name(), "input" | "textarea" | "select");
+    let kind = is_native.then(|| kind(node))?.filter(|kind| matches!(*kind, "Field" | "Select"))?;
+    Some(if is_secret(node) || is_unseen(node) { String::new() } else { value(node, kind) })
+}
+
 /// Whether this is a label whose words are already in its control's line.
 pub fn is_printed_with_control<'d>(node: Node<'d>, survey: &Survey<'d>) -> bool {
     let takes_name = |control: Node| {

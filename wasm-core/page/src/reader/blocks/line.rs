@@ -53,8 +53,12 @@ impl Line {
         self.gap == Gap::Break
     }
 
-    pub fn last_character(&self) -> Option<char> {
-        self.block.text.chars().next_back().filter(|_| self.gap <= Gap::Seam)
+    /// Empty after a gap.
+    pub fn last_word(&self) -> &str {
+        const LONGEST: usize = 24;
+        let text = &self.block.text;
+        let end = &text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST))..];
+        end.rsplit(' ').next().filter(|_| self.gap <= Gap::Seam).unwrap_or_default()
     }
 
     pub fn tally(&mut self) -> &mut Tally {

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::document::{Node, name};
 
+pub const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₽', '₹'];
 /// Deeper MathML is read as plain text.
 const MAX_DEPTH: usize = 32;
 
@@ -34,9 +35,17 @@ pub fn in_script(node: Node) -> Option<String> {
     Some(delimited(&text(node), kind.contains("display")))
 }
 
-/// What to write around a `<sup>` or `<sub>` that follows `before`: `10^6`, but `1st` and `H2O`.
-pub fn script_marks(node: Node, before: Option<char>) -> (&'static str, &'static str) {
-    let text = short_text(node);
+/// What to write around a `<sup>` or `<sub>` that follows `word`: `10^6`, but `1st`, `H2O` and `$19.99`.
+pub fn script_marks(node: Node, word: &str) -> (&'static str, &'static str) {
+    let (text, before) = (short_text(node), word.chars().next_back());
+    let is_whole_sum = word.starts_with(CURRENCIES) && before.is_some_and(|last| last.is_ascii_digit());
+    if is_whole_sum && text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_digit()) {
+        match word.rsplit_once('.') {
+            None => return (".", ""),
+            Some((_, thousands)) if thousands.len() == 3 => return (",", ""),
+            Some(_) => {}
+        }
+    }
     let is_raised = node.is(&name!("sup"));
     let is_ordinal = matches!(text.as_str(), "st" | "nd" | "rd" | "th" | "e" | "er" | "re" | "ème" | "o" | "TM" | "SM");
     let is_chemical = text.bytes().all(|byte| byte.is_ascii_digit()) && before.is_some_and(|last| last.is_uppercase());

@@ -13,9 +13,11 @@ mod walk;
 
 pub use self::{
     code::fence,
+    control::entry,
     image::Image,
     line::{escaped, tidy},
     link::{Link, Purpose, is_next_page},
+    math::CURRENCIES,
     print::print,
     survey::{Survey, is_unrendered, role, short_text, shown, shown_text},
 };

@@ -297,13 +297,15 @@ impl<'d> Walk<'_, 'd> {
         {
             self.at_end_of(node, Closing::Seam);
         }
+        if node.is_struck() {
+            self.mark(node, Mark::Struck);
+        }
         match node.tag_name() {
             "a" => return self.link(node),
             "sup" | "sub" => return self.script(node),
             "br" => self.line_break(),
             "b" | "strong" if !self.is_in_heading() => self.mark(node, Mark::Strong),
             "i" | "em" if !self.is_in_heading() => self.mark(node, Mark::Emphasis),
-            "s" | "del" | "strike" => self.mark(node, Mark::Struck),
             "q" => self.enclose(node, "“", "”"),
             "rt" => self.enclose(node, "(", ")"),
             _ => {}
@@ -349,7 +351,7 @@ impl<'d> Walk<'_, 'd> {
         if glance(node).any(|inner| inner.is(&name!("a"))) {
             return Inside::Visit;
         }
-        let (opening, closing) = math::script_marks(node, self.line.last_character());
+        let (opening, closing) = math::script_marks(node, self.line.last_word());
         if !opening.is_empty() {
             self.enclose(node, opening, closing);
         }

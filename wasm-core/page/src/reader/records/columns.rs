@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{
     Record, Table,
     fields::{self, Field, Kind},
+    labels,
 };
 
 pub const MOST_COLUMNS: usize = 200;
@@ -24,7 +25,7 @@ type Named = Vec<(String, Vec<String>)>;
 
 /// What every record has comes first, and addresses last, where they push nothing out of view.
 pub fn table(records: &[Record]) -> Table {
-    let mut lined_up = line_up(records);
+    let mut lined_up = line_up(&labels::place_by_labels(records));
     name_columns(&mut lined_up);
     let mut lined_up = merged(lined_up);
     lined_up.sort_by_key(|column| match column.kind {
@@ -200,6 +201,7 @@ impl Column {
             (Kind::Cell, "") => UNNAMED,
             (Kind::Cell, name) => return name.to_owned(),
             (Kind::Picture, _) => "picture",
+            (_, fields::OLD_PRICE) => fields::OLD_PRICE,
             _ if 2 * sums > self.filled() => "price",
             (_, "price") if is_numeric => "price",
             (_, "" | "title" | "price") => UNNAMED,

@@ -11,7 +11,7 @@ use super::Record;
 use crate::{
     document::{Node, name},
     facts::Flags,
-    reader::blocks::{Image, Survey, is_unrendered, role, shown, shown_text, tidy},
+    reader::blocks::{CURRENCIES, Image, Survey, entry, is_unrendered, role, shown, shown_text, tidy},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -45,6 +45,10 @@ struct Path {
     depth: usize,
 }
 
+/// The names of a price that is struck through, and of a `<dt>`.
+pub const OLD_PRICE: &str = "old price";
+const TERM: &str = "term";
+const STRIKE: &str = "~~";
 const MAX_DEPTH: usize = 40;
 const MOST_FIELDS: usize = 60;
 /// Classes that tell one record from the next.
@@ -85,6 +89,10 @@ impl Field {
         is_sum(&self.text)
     }
 
+    pub fn is_label(&self) -> bool {
+        self.kind == Kind::Text && (self.text.ends_with(':') || self.name == TERM)
+    }
+
     /// How much it says.
     pub fn size(&self) -> usize {
         if self.kind == Kind::Picture { 10 } else { self.text.len() }
@@ -100,7 +108,7 @@ pub fn of(parts: &[Node], survey: &Survey) -> Record {
 }
 
 pub fn is_sum(text: &str) -> bool {
-    text.len() < 32 && text.contains(['$', '€', '£', '¥', '₽', '₹']) && text.contains(char::is_numeric)
+    text.len() < 32 && text.contains(CURRENCIES) && text.contains(char::is_numeric)
 }
 
 /// A cell of a table, whole.
@@ -138,17 +146,34 @@ pub fn lasting_classes(node: Node<'_>) -> impl Iterator<Item = &str> {
 }
 
 pub fn text_of(node: Node) -> String {
-    let (mut text, mut ends) = (String::new(), Vec::new());
+    let (mut text, mut ends, mut resume) = (String::new(), Vec::new(), 0);
+    // Where the struck element ends, and where its words begin.
+    let mut struck = None;
     for inner in std::iter::once(node).chain(shown(node)) {
+        struck.take_if(|(end, _)| *end <= inner.index()).into_iter().for_each(|(_, start)| strike(&mut text, start));
         let has_left_block = std::iter::from_fn(|| ends.pop_if(|end| *end <= inner.index())).count() > 0;
         let is_block = inner.facts().flags.contains(Flags::BLOCK) || inner.is(&name!("br"));
         ends.extend(is_block.then(|| inner.end()));
         text.push_str(if has_left_block || is_block { " " } else { "" });
-        if let Some(piece) = shown_text(inner) {
+        struck = struck.or(inner.is_struck().then(|| (inner.end(), text.len())));
+        if let Some(entry) = entry(inner) {
+            text.extend([" ", &entry, " "]);
+            resume = inner.end();
+        } else if let Some(piece) = shown_text(inner).filter(|_| inner.index() >= resume) {
             text.extend([joint(&text, piece, inner), piece]);
         }
     }
+    struck.into_iter().for_each(|(_, start)| strike(&mut text, start));
     tidy(&text)
+}
+
+fn strike(text: &mut String, start: usize) {
+    let words = text.split_off(start);
+    if words.trim().is_empty() {
+        text.push_str(&words);
+    } else {
+        text.extend([" ", STRIKE, words.trim(), STRIKE, " "]);
+    }
 }
 
 /// Cents and powers stand apart only by their style, and would run into the number before them.
@@ -207,7 +232,8 @@ fn visit(node: Node, path: Path, survey: &Survey, record: &mut Record) {
         record.push(field(tidy(label), Kind::Text));
     } else if survey.size(node) > 0 && (path.depth == MAX_DEPTH || is_one_text(node, survey)) {
         let is_heading = std::iter::once(node).chain(node.ancestors().take(path.depth)).any(is_heading);
-        record.push(field(in_full(node), if is_heading { Kind::Heading } else { Kind::Text }));
+        let field = field(in_full(node), if is_heading { Kind::Heading } else { Kind::Text });
+        record.push(as_struck(field, node.ancestors().take(path.depth).any(Node::is_struck)));
     } else if path.depth < MAX_DEPTH {
         let before = record.len();
         visit_all(node.children(), path, survey, record);
@@ -215,6 +241,20 @@ fn visit(node: Node, path: Path, survey: &Survey, record: &mut Record) {
         if node.is(&name!("a")) && record.len() == before && !is_invisible(node) {
             record.push(field(String::new(), Kind::Text));
         }
+    }
+}
+
+/// A price that is struck through gets a column of its own. Any other such text keeps its marks.
+fn as_struck(field: Field, is_within_struck: bool) -> Field {
+    let marked =
+        field.text.strip_prefix(STRIKE).and_then(|rest| rest.strip_suffix(STRIKE)).filter(|it| !it.contains(STRIKE));
+    match marked.or(is_within_struck.then_some(&field.text)) {
+        Some(text) if is_sum(text) || field.name == "price" => {
+            let [place, family] = [field.place, field.family].map(|own| digest((own, OLD_PRICE)));
+            Field { place, family, name: OLD_PRICE.to_owned(), text: text.to_owned(), ..field }
+        }
+        Some(text) => Field { text: [STRIKE, text, STRIKE].concat(), ..field },
+        None => field,
     }
 }
 
@@ -227,8 +267,7 @@ fn is_one_text(node: Node, survey: &Survey) -> bool {
     let has_picture = || node.descendants().take(8).any(|inner| inner.is(&name!("img")));
     let own = survey.size(node) - parts().map(|part| survey.size(part)).sum::<usize>();
     let is_label = |part: Node| survey.size(part) < 30 && text_of(part).ends_with(':');
-    let is_struck = |inner: Node| matches!(inner.tag_name(), "del" | "s");
-    let is_price = survey.size(node) <= 12 && name_of(node) == "price" && !node.descendants().any(is_struck);
+    let is_price = survey.size(node) <= 12 && name_of(node) == "price" && !node.descendants().any(Node::is_struck);
     let is_inline = parts().all(|part| !part.facts().flags.contains(Flags::BLOCK)) && !parts().any(is_label);
     let is_formatted = parts().all(|part| FORMATTING.contains(&part.tag_name())) && (own > 0 || parts().count() == 1);
     let is_sentence = own > 30 || is_formatted || (is_heading(node) && (own > 0 || parts().count() == 1));
@@ -256,11 +295,11 @@ fn link_of(node: Node, survey: &Survey) -> Option<String> {
 fn name_of(node: Node) -> String {
     let named = |node: Node| {
         let mut words = node.classes().flat_map(|class| class.rsplit(['-', '_'])).map(str::to_ascii_lowercase);
-        let dated = node.is(&name!("time")).then(|| "date".to_owned());
+        let by_tag = [(name!("time"), "date"), (name!("dt"), TERM)].into_iter().find(|(tag, _)| node.is(tag));
         node.attribute(&name!("itemprop"))
             .map(str::to_owned)
             .or_else(|| words.find(|it| NAMES.contains(&&**it)))
-            .or(dated)
+            .or(by_tag.map(|(_, name)| name.to_owned()))
     };
     std::iter::once(node).chain(node.parent()).find_map(named).unwrap_or_default()
 }

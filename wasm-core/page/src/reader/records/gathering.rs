@@ -1,6 +1,6 @@
 //! Gathers a list over its pages. Whoever has the page does what it says next, and hands it what is there then.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use url::Url;
 
@@ -29,11 +29,15 @@ pub struct Gathering {
     idle: usize,
     shape: Shape,
     records: Vec<Record>,
-    known: HashSet<Vec<(String, Option<String>)>>,
+    /// How many of each were there at once, at most.
+    known: HashMap<Content, usize>,
     visited: HashSet<Url>,
     last: Next,
     has_more: bool,
 }
+
+/// The texts and links of a record.
+type Content = Vec<(String, Option<String>)>;
 
 impl Gathering {
     pub fn new(pages: usize) -> Self {
@@ -70,9 +74,7 @@ impl Gathering {
         if self.records.is_empty() {
             (self.shape, self.first_length) = (Shape::of(&records), records.len());
         }
-        let content = |record: &Record| record.iter().map(|it| (it.text.clone(), it.link.clone())).collect::<Vec<_>>();
-        records.retain(|record| !self.known.contains(&content(record)));
-        self.known.extend(records.iter().map(content));
+        self.drop_known(&mut records);
         self.visited.extend(url);
         let is_new = !records.is_empty();
         self.records.extend(records);
@@ -90,6 +92,27 @@ impl Gathering {
             Some(onward) if is_new || was_scrolled => onward,
             None if self.turned == 1 && (is_new || (has_moved && self.idle < MOST_IDLE_SCROLLS)) => Next::Scroll,
             _ => Next::Stop,
+        }
+    }
+
+    /// A page that has grown has its old rows still. On another page, only a link shows a row to be the same thing.
+    fn drop_known(&mut self, records: &mut Vec<Record>) {
+        let content = |record: &Record| record.iter().map(|it| (it.text.clone(), it.link.clone())).collect::<Content>();
+        let is_known = |record: &Record| self.known.contains_key(&content(record));
+        let is_another_page = match self.last {
+            Next::Open(_) => !records.iter().all(is_known),
+            Next::Press(_) => !records.first().is_some_and(is_known),
+            Next::Scroll | Next::Stop => false,
+        };
+        let mut here = HashMap::<Content, usize>::new();
+        records.retain(|record| {
+            let content = content(record);
+            let earlier = self.known.get(&content).copied().unwrap_or(0);
+            let count = *here.entry(content).and_modify(|count| *count += 1).or_insert(1);
+            count > earlier || (is_another_page && record.iter().all(|field| field.link.is_none()))
+        });
+        for (content, count) in here {
+            self.known.entry(content).and_modify(|most| *most = count.max(*most)).or_insert(count);
         }
     }
 }

@@ -31,10 +31,17 @@ pub fn candidates<'d>(survey: &Survey<'d>, grids: &[Candidate], fewest: usize) -
     }
     let is_in_grid = |node: Node| grids.iter().any(|grid| grid.first.contains(node));
     let mut groups: Vec<_> = groups.into_values().filter(|group| group.len() >= fewest).collect();
-    groups.retain(|group| !matches!(group[0].tag_name(), "td" | "th" | "option") && !is_in_grid(group[0]));
+    groups.retain(|group| !begins_no_record(group[0]) && !is_in_grid(group[0]));
     let weight = |group: &[Node]| group.iter().map(|node| survey.size(*node).min(super::TELLING_SIZE)).sum::<usize>();
     groups.sort_by_cached_key(|group| std::cmp::Reverse(weight(group)));
     groups.iter().take(MOST_GROUPS).map(|group| candidate(group, survey, grids)).collect()
+}
+
+/// A definition goes with the term before it.
+fn begins_no_record(node: Node) -> bool {
+    let has_terms = |list: Node| list.children().filter(|child| child.tag_name() == "dt").nth(1).is_some();
+    matches!(node.tag_name(), "td" | "th" | "option")
+        || (node.tag_name() == "dd" && node.parent().is_some_and(has_terms))
 }
 
 fn kinds(node: Node<'_>) -> impl Iterator<Item = u64> {

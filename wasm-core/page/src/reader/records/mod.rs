@@ -5,6 +5,7 @@ mod fields;
 mod gathering;
 mod grid;
 mod groups;
+mod labels;
 mod onward;
 
 use std::collections::HashMap;
