@@ -18,6 +18,13 @@
     documentId: crypto.getRandomValues(new Uint32Array(1))[0] || 1,
     trees: [],
 
+    identify: () => ({
+      document: gannet.documentId,
+      url: location.href,
+      origin: window.origin,
+      contentType: document.contentType,
+    }),
+
     idOf(element) {
       let id = ids.get(element);
       if (id === undefined) ids.set(element, (id = ++lastId));

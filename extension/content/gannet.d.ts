@@ -5,6 +5,7 @@ declare var gannet: Gannet;
 interface Gannet {
   /** Drawn at random for this document. */
   documentId: number;
+  identify(): { document: number; url: string; origin: string; contentType: string };
   /** The element's number, which it keeps for as long as it lives. */
   idOf(element: Element): number;
   /** Nothing once the element has left the page. */

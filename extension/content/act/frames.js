@@ -24,12 +24,7 @@ const Frames = (() => {
   }
 
   return {
-    identify: () => ({
-      document: gannet.documentId,
-      url: location.href,
-      origin: window.origin,
-      contentType: document.contentType,
-    }),
+    identify: gannet.identify,
 
     /**
      * Returns this frame's index in its parent, if it has one.

@@ -17,7 +17,8 @@ pub fn write(source: &Path, folder: &Path) -> Result<()> {
     let (seeing, acting) = (joined(source, SEEING)?, joined(&source.join("act"), ACTING)?);
     // A page that comes back from the browser's cache gets them a second time.
     let once = format!("if (!globalThis.gannetActs) {{\nglobalThis.gannetActs = true;\n{acting}}}\n");
-    fs::write(folder.join("page.js"), seeing + &once)?;
+    // The browser returns the value of the last statement, which saves the engine a question.
+    fs::write(folder.join("page.js"), seeing + &once + "gannet.identify();\n")?;
     fs::write(folder.join("hooks.js"), joined(&source.join("hooks"), "work questions")?)?;
     Ok(fs::write(folder.join("popup.js"), joined(&source.join("act"), "windows popup")?)?)
 }

@@ -64,7 +64,7 @@ impl Tabs for BrowserTabs {
     }
 
     fn last_address(&self, tab: TabId) -> Option<Url> {
-        self.open.frames.last_top(tab).filter(|top| top.frame.is_connected()).map(|top| top.url)
+        self.open.frames.last_top(tab).filter(|top| top.frame.connected() == Some(top.frame)).map(|top| top.url)
     }
 
     async fn close(&self, tab: TabId) -> Result<(), TabError> {

@@ -15,7 +15,7 @@ use crate::{
         chrome::{tab_api, traffic},
         page::{
             frame::Frame,
-            frame_index::{FRAME_LIMIT_MS, identify},
+            frame_index::{FRAME_LIMIT_MS, identify, meet},
             messages::{Beginning, NativePart, Order, PageEvent, Report},
         },
         session::{popup, sign_in},
@@ -146,11 +146,7 @@ impl Driver<'_> {
         if sign_in::is_wanted(self.session.tab).await {
             return Ok(());
         }
-        let top = Frame::top(self.session.tab);
-        if top.inject_scripts().await == Err(TabError::Unresponsive) {
-            return Err(TabError::Unresponsive);
-        }
-        let top = match identify(top, None).await {
+        let top = match meet(Frame::top(self.session.tab)).await {
             Ok(top) => top,
             Err(TabError::Unresponsive) => return Err(TabError::Unresponsive),
             Err(_) => return Ok(()),

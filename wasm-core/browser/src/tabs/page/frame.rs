@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 
-use super::line::Line;
+use super::{line::Line, messages::Identity};
 use crate::{clock::within, tabs::chrome::FrameId};
 
 /// A frame of a tab.
@@ -30,9 +30,9 @@ impl Frame {
         self.id == 0
     }
 
-    /// Whether its document is known to be there still, with no need to ask.
-    pub fn is_connected(self) -> bool {
-        self.document.is_some_and(|document| Line::is_open(self.tab, self.id, document))
+    /// Tied to the document that it is known to show, with no need to ask. Only Chromium has those.
+    pub fn connected(self) -> Option<Self> {
+        Line::document_in(self.tab, self.id).map(|document| Self { document: Some(document), ..self })
     }
 
     /// For `calls`, which gives each function its types.
@@ -77,22 +77,23 @@ impl Frame {
         }
     }
 
-    /// For a document that has just arrived, and would be asked in vain whether it has them.
-    pub async fn inject_scripts(self) -> Result<(), TabError> {
-        within(TIME_LIMIT_MS, self.inject(SCRIPTS, "ISOLATED")).await.unwrap_or(Err(TabError::Unresponsive))
+    /// For a document that is new, and would be asked in vain whether it has them. They say what it is.
+    pub(super) async fn inject_scripts(self) -> Result<Identity, TabError> {
+        let results = within(TIME_LIMIT_MS, self.inject(SCRIPTS, "ISOLATED")).await.ok_or(TabError::Unresponsive)??;
+        api::from_js(api::field(&api::field(&results, "0"), "result")).or(Err(TabError::Stale))
     }
 
     /// Puts the hooks among the page's own scripts.
     pub async fn inject_hooks(self) -> Result<(), TabError> {
-        within(TIME_LIMIT_MS, self.inject("/content/hooks.js", "MAIN")).await.unwrap_or(Err(TabError::Unresponsive))
+        within(TIME_LIMIT_MS, self.inject("/content/hooks.js", "MAIN")).await.ok_or(TabError::Unresponsive)?.map(drop)
     }
 
-    async fn inject(self, file: &str, world: &str) -> Result<(), TabError> {
+    async fn inject(self, file: &str, world: &str) -> Result<JsValue, TabError> {
         // Without `injectImmediately`, Chromium waits for ever on a lazy frame that is off the screen.
         let target = json!({ "tabId": self.tab, "frameIds": [self.id] });
         let injection = json!({ "target": target, "files": [file], "world": world, "injectImmediately": true });
         let started = api::start("scripting.executeScript", [injection]).map_err(refusal)?;
-        api::settled(started).await.map(drop).map_err(refusal)
+        api::settled(started).await.map_err(refusal)
     }
 }
 

@@ -66,9 +66,14 @@ struct Listed {
 impl FrameIndex {
     /// The tab's own document. It is taken to be the one that it was, if `may_assume`, and calls to it say if it is not.
     pub async fn top(&self, tab: TabId, may_assume: bool) -> Result<FrameDocument, TabError> {
-        match self.last_top(tab).filter(|last| may_assume && !last.is_pdf) {
-            Some(last) => Ok(last),
-            None => identify(Frame::top(tab), None).await,
+        let (frame, last) = (Frame::top(tab), self.last_top(tab).filter(|last| !last.is_pdf));
+        match (frame.connected(), last) {
+            _ if !may_assume => identify(frame, None).await,
+            (Some(connected), Some(last)) if last.frame == connected => Ok(last),
+            (Some(connected), _) => identify(connected, None).await,
+            (None, _) if api::has_debugger() => meet(frame).await,
+            (None, Some(last)) => Ok(last),
+            (None, None) => identify(frame, None).await,
         }
     }
 
@@ -212,7 +217,16 @@ impl FrameTree {
 
 /// Asks a document what it is. No page can change what a content script sees of its address.
 pub async fn identify(frame: Frame, within: Option<(&FrameDocument, u32)>) -> Result<FrameDocument, TabError> {
-    let Identity { document, url, origin, content_type } = frame.identify().await?;
+    Ok(placed(frame.identify().await?, frame, within))
+}
+
+/// The same for a tab's own document, when that is unlikely to have the scripts yet.
+pub async fn meet(top: Frame) -> Result<FrameDocument, TabError> {
+    Ok(placed(top.inject_scripts().await?, top, None))
+}
+
+fn placed(identity: Identity, frame: Frame, within: Option<(&FrameDocument, u32)>) -> FrameDocument {
+    let Identity { document, url, origin, content_type } = identity;
     let url = match within {
         Some((parent, _)) if matches!(url.scheme(), "about" | "blob" | "data" | "javascript") => {
             let maker = Url::parse(&origin).ok().filter(|maker| maker.origin() != parent.url.origin());
@@ -220,12 +234,12 @@ pub async fn identify(frame: Frame, within: Option<(&FrameDocument, u32)>) -> Re
         }
         _ => url,
     };
-    Ok(FrameDocument {
+    FrameDocument {
         frame: Frame { document: Some(document), ..frame },
         document,
         url,
         owner: within.map(|(parent, element)| Handle { document: parent.document, element }),
         is_entered: within.is_none(),
         is_pdf: content_type == "application/pdf",
-    })
+    }
 }

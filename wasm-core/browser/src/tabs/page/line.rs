@@ -47,8 +47,12 @@ impl Line {
         Some(line)
     }
 
-    pub fn is_open(tab: TabId, frame: FrameId, document: u32) -> bool {
-        LINES.with_borrow(|lines| lines.contains_key(&(tab, frame, document)))
+    /// The document that the frame shows, if that alone has a line.
+    pub fn document_in(tab: TabId, frame: FrameId) -> Option<u32> {
+        LINES.with_borrow(|lines| {
+            let mut keys = lines.keys().filter(|key| (key.0, key.1) == (tab, frame));
+            keys.next().filter(|_| keys.next().is_none()).map(|&(.., document)| document)
+        })
     }
 
     /// `None` if the document has gone before it answered.
