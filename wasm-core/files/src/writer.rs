@@ -66,6 +66,24 @@ impl Writer {
         }
     }
 
+    pub fn formula(&mut self, tex: &str) {
+        self.builder.open("math".into(), [], Facts::default());
+        self.builder.text(tex);
+        self.builder.close();
+    }
+
+    /// Notes, comments and the like, which must not pass for the file's list of records.
+    pub fn remarks<T>(&mut self, remarks: impl IntoIterator<Item = T>, mut write: impl FnMut(T, &mut Self)) {
+        /// Tags are interned, which is slow for very many.
+        const MOST_TAGS: usize = 1000;
+        // The list finder only discounts an `aside`. Remarks with different tags are no list at all.
+        self.block("aside", |writer| {
+            for (index, remark) in remarks.into_iter().enumerate() {
+                writer.block(&format!("remark-{}", index % MOST_TAGS), |writer| write(remark, writer));
+            }
+        });
+    }
+
     /// Under the name that `<meta>` has for it.
     pub fn property(&mut self, name: &str, value: &str) {
         self.within("meta", &[("name", name), ("content", value)], |_| ());

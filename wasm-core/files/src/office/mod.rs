@@ -1,10 +1,14 @@
 //! DOCX, XLSX and PPTX.
 
-mod numbering;
+mod equations;
+mod line;
 mod sheets;
 mod slides;
 mod symbols;
+mod tree;
 mod word;
+
+use std::collections::HashMap;
 
 use gannet_page::Document;
 
@@ -16,7 +20,10 @@ use crate::{
 
 /// What a part links to.
 #[derive(Default)]
-struct Relations(Vec<Relation>);
+struct Relations {
+    all: Vec<Relation>,
+    places: HashMap<String, usize>,
+}
 
 struct Relation {
     id: String,
@@ -64,15 +71,16 @@ impl Relations {
                 target: if is_outside { target.to_owned() } else { package::resolve(part, target)? },
             })
         };
-        Self(tree.descendants().filter_map(relation).collect())
+        let all: Vec<_> = tree.descendants().filter_map(relation).collect();
+        Self { places: all.iter().enumerate().map(|(place, it)| (it.id.clone(), place)).collect(), all }
     }
 
     fn of_kind(&self, kind: &str) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(move |relation| relation.kind == kind).map(|relation| relation.target.as_str())
+        self.all.iter().filter(move |relation| relation.kind == kind).map(|relation| relation.target.as_str())
     }
 
     fn target(&self, id: &str) -> Option<&str> {
-        self.0.iter().find(|relation| relation.id == id).map(|relation| relation.target.as_str())
+        self.places.get(id).map(|place| self.all[*place].target.as_str())
     }
 
     /// The text of the first part of this kind, or none.

@@ -43,7 +43,9 @@ impl<'x> Numbering<'x> {
 
     /// The label of the list's next item. The lists within it begin anew.
     pub fn next(&mut self, list: &'x str, depth: usize) -> Option<String> {
-        self.counts.retain(|&(other, below), _| other != list || below <= depth);
+        for below in depth.saturating_add(1)..DEPTHS {
+            self.counts.remove(&(list, below));
+        }
         let level = self.levels.get(&(list, depth))?;
         self.counts.entry((list, depth)).and_modify(|count| *count = count.saturating_add(1)).or_insert(level.start);
         let number = |depth| {
@@ -56,15 +58,17 @@ impl<'x> Numbering<'x> {
     }
 }
 
-fn written(number: u32, format: &str) -> String {
+pub fn written(number: u32, format: &str) -> String {
     let lower = match (format, number as usize) {
         ("lowerLetter" | "upperLetter", count @ 1..=260) => {
             char::from(b'a' + ((count - 1) % 26) as u8).to_string().repeat(count.div_ceil(26))
         }
-        ("lowerRoman" | "upperRoman", count @ 1..100) => {
+        ("chicago", count @ 1..=40) => ["*", "†", "‡", "§"][(count - 1) % 4].repeat(count.div_ceil(4)),
+        ("lowerRoman" | "upperRoman", count @ 1..1000) => {
+            let hundreds = ["", "c", "cc", "ccc", "cd", "d", "dc", "dcc", "dccc", "cm"];
             let tens = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"];
             let ones = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
-            [tens[count / 10], ones[count % 10]].concat()
+            [hundreds[count / 100], tens[count / 10 % 10], ones[count % 10]].concat()
         }
         _ => number.to_string(),
     };
