@@ -2,6 +2,7 @@
 
 mod equations;
 mod line;
+mod shapes;
 mod sheets;
 mod slides;
 mod symbols;

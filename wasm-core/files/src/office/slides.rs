@@ -1,25 +1,34 @@
 //! A presentation's slides in their order, each with its tables, charts and notes.
 
-use calamine::{ExcelDateTime, ExcelDateTimeType};
 use roxmltree::Node;
 
-use super::{Relations, sheets::moment_of};
+use super::{
+    Relations,
+    line::Line,
+    shapes,
+    sheets::Format,
+    tree::{is_off, outermost},
+};
 use crate::{
     FileError,
     package::{self, Package, Xml},
     writer::Writer,
 };
 
+/// A slide's width and height.
+type Size = [Option<f64>; 2];
+
 const LONGEST_GAP: usize = 100;
 
 pub fn write(root: Node, path: &str, package: &mut Package, writer: &mut Writer) -> Result<(), FileError> {
     let slides = Relations::of(package, path);
     let listed = root.child("sldIdLst").into_iter().flat_map(|list| list.all("sldId"));
+    let size = root.child("sldSz").map(|size| ["cx", "cy"].map(|extent| length(size, extent)));
     for (number, path) in (1..).zip(listed.filter_map(|slide| slides.target(slide.attr("id")?))) {
         let (xml, relations) = (package.text(path)?, Relations::of(package, path));
         let slide = package::parse(&xml)?;
         if !is_off(slide.root_element().attr("show")) {
-            write_slide(number, (slide.root(), root.child("sldSz")), &relations, package, writer)?;
+            write_slide(number, (slide.root(), size), &relations, package, writer)?;
         }
     }
     Ok(())
@@ -27,34 +36,35 @@ pub fn write(root: Node, path: &str, package: &mut Package, writer: &mut Writer)
 
 fn write_slide(
     number: usize,
-    (slide, size): (Node, Option<Node>),
+    (slide, size): (Node, Option<Size>),
     relations: &Relations,
     package: &mut Package,
     writer: &mut Writer,
 ) -> Result<(), FileError> {
     let is_shown = |shape: &Node| {
-        matches!(shape.name(), "sp" | "pic" | "graphicFrame")
-            && !is_hidden(*shape)
-            && size.and_then(|size| is_off_the_slide(*shape, size)) != Some(true)
+        size.and_then(|size| is_off_the_slide(*shape, size)) != Some(true)
             && !matches!(placeholder(*shape), Some("sldNum" | "dt" | "ftr"))
-            && !shape
-                .ancestors()
-                .any(|outer| outer.name() == "Fallback" || (outer.name() == "grpSp" && is_hidden(outer)))
     };
-    let (titles, shapes): (Vec<_>, Vec<_>) = slide
-        .descendants()
+    let (titles, others): (Vec<_>, Vec<_>) = shapes::shown(slide)
+        .into_iter()
         .filter(is_shown)
         .partition(|shape| matches!(placeholder(*shape), Some("title" | "ctrTitle")));
-    let title: String = titles.into_iter().map(|title| format!(": {}", words(title))).collect();
-    writer.line("h2", &format!("Slide {number}{title}"));
+    writer.block("h2", |writer| {
+        writer.text(&format!("Slide {number}"));
+        for title in titles {
+            writer.text(": ");
+            shapes::text(title, relations).write(writer);
+        }
+    });
 
-    for shape in shapes {
+    for shape in others {
         let linked =
             shape.all("chart").filter_map(|it| it.attr("id")).chain(shape.all("relIds").filter_map(|it| it.attr("dm")));
         if let Some(path) = linked.into_iter().find_map(|id| relations.target(id)) {
             write_drawing(package::parse(&package.text(path)?)?.root(), writer);
         } else if shape.all("tbl").next().is_some() {
-            writer.table(shape.all("tr").map(|row| row.all("tc").map(words).collect::<Vec<_>>()));
+            let cells = |row| outermost(row, &["tc"]).map(|cell| shapes::text(cell, relations));
+            Line::write_table(outermost(shape, &["tr"]).map(cells), writer);
         } else if let Some(picture) = shape.child("nvPicPr").and_then(|it| it.child("cNvPr")?.attr("descr")) {
             writer.line("p", &format!("(Picture: {picture})"));
         } else {
@@ -62,28 +72,25 @@ fn write_slide(
         }
     }
     let notes = relations.text_of("notesSlide", package)?;
-    for note in package::parse(&notes)?.root().all("sp").filter(|shape| placeholder(*shape) == Some("body")) {
-        Some(words(note))
-            .filter(|it| !it.trim().is_empty())
-            .inspect(|note| writer.line("p", &format!("Notes: {note}")));
+    let notes = package::parse(&notes)?;
+    let notes = outermost(notes.root(), &["sp"]).filter(|shape| placeholder(*shape) == Some("body"));
+    for note in notes.map(|note| shapes::text(note, &Relations::default())).filter(|note| !note.is_blank()) {
+        writer.block("p", |writer| {
+            writer.text("Notes: ");
+            note.write(writer);
+        });
     }
     Ok(())
 }
 
 fn write_text(shape: Node, relations: &Relations, writer: &mut Writer) {
-    for paragraph in shape.all("p").filter(|paragraph| !words(*paragraph).trim().is_empty()) {
-        let fill = |writer: &mut Writer| {
-            for run in paragraph.children() {
-                let target = run.all("hlinkClick").find_map(|link| relations.target(link.attr("id")?));
-                match target.filter(|target| target.contains(':')) {
-                    Some(target) => writer.within("a", &[("href", target)], |writer| writer.text(&words(run))),
-                    None => writer.text(&words(run)),
-                }
-            }
-        };
+    let is_body = placeholder(shape) == Some("body");
+    let lines = shapes::paragraphs(shape).map(|paragraph| (paragraph, shapes::line(paragraph, relations)));
+    for (paragraph, line) in lines.filter(|(_, line)| !line.is_blank()) {
+        let fill = |writer: &mut Writer| line.write(writer);
         let properties = paragraph.child("pPr");
         let has = |name| properties.and_then(|it| it.child(name)).is_some();
-        if has("buChar") || has("buAutoNum") || (placeholder(shape) == Some("body") && !has("buNone")) {
+        if has("buChar") || has("buAutoNum") || (is_body && !has("buNone")) {
             writer.item(properties.and_then(|it| it.attr("lvl")?.parse().ok()).unwrap_or(0), None, fill);
         } else {
             writer.block("p", fill);
@@ -93,31 +100,29 @@ fn write_text(shape: Node, relations: &Relations, writer: &mut Writer) {
 
 /// The words of a diagram or a chart, and the numbers that a chart is drawn from.
 fn write_drawing(root: Node, writer: &mut Writer) {
-    root.all("p").for_each(|paragraph| writer.line("p", &words(paragraph)));
+    for paragraph in shapes::paragraphs(root) {
+        writer.block("p", |writer| shapes::line(paragraph, &Relations::default()).write(writer));
+    }
     let values = |series: Node, names: &[&str]| -> Vec<String> {
         let holder = names.iter().find_map(|name| series.child(name));
         let format = holder.and_then(|it| it.all("formatCode").next()?.text());
-        let (has_dates, mut values) =
-            (format.is_some_and(|code| code.contains("yy") || code.contains("mmm")), Vec::new());
+        let (format, mut values) = (format.filter(|code| *code != "General").map(Format::of), Vec::new());
         for value in holder.into_iter().flat_map(|it| it.all("v")) {
             // A point with no value is left out of the file.
             let place = value.parent().and_then(|point| point.attr("idx")?.parse().ok());
             let place = place.filter(|place| *place < values.len() + LONGEST_GAP).unwrap_or(values.len());
             values.resize(values.len().max(place + 1), String::new());
             let text = value.text().unwrap_or_default();
-            let date = text
-                .parse()
-                .ok()
-                .filter(|_| has_dates)
-                .map(|day| moment_of(&ExcelDateTime::new(day, ExcelDateTimeType::DateTime, false)));
-            values[place] = [&values[place], date.as_deref().unwrap_or(text)].join(" ").trim().to_owned();
+            let number = format.as_ref().zip(text.parse().ok()).map(|(format, number)| format.number(number));
+            let gap = if values[place].is_empty() { "" } else { " " };
+            values[place].extend([gap, number.as_deref().filter(|it| !it.is_empty()).unwrap_or(text).trim()]);
         }
         values
     };
     let header = |series| [vec![String::new()], values(series, &["cat", "xVal"])].concat();
     let row = |series| [vec![values(series, &["tx"]).concat()], values(series, &["val", "yVal"])].concat();
     // Each series of a scatter chart has x values of its own.
-    let all: Vec<_> = root.all("ser").map(|series| (header(series), row(series))).collect();
+    let all: Vec<_> = outermost(root, &["ser"]).map(|series| (header(series), row(series))).collect();
     for alike in all.chunk_by(|(one, _), (next, _)| one == next || next.len() == 1) {
         writer.table([&alike[0].0].into_iter().chain(alike.iter().map(|(_, row)| row)).cloned());
     }
@@ -128,31 +133,16 @@ fn placeholder<'x>(shape: Node<'x, 'x>) -> Option<&'x str> {
     shape.all("ph").next().map(|placeholder| placeholder.attr("type").unwrap_or("body"))
 }
 
-fn words(node: Node) -> String {
-    let pieces = node.descendants().map(|inner| match inner.name() {
-        "t" => inner.text().unwrap_or_default(),
-        "br" => "\n",
-        "p" if inner.prev_sibling_element().is_some_and(|last| last.name() == "p") && inner != node => "\n",
-        _ => "",
-    });
-    pieces.collect()
-}
-
-fn is_hidden(shape: Node) -> bool {
-    shape.all("cNvPr").next().and_then(|it| it.attr("hidden")).is_some_and(|flag| !is_off(Some(flag)))
-}
-
 /// The shapes of a group have a scale of their own.
-fn is_off_the_slide(shape: Node, size: Node) -> Option<bool> {
+fn is_off_the_slide(shape: Node, [width, height]: Size) -> Option<bool> {
     let frame = shape.all("xfrm").next().filter(|_| shape.parent().is_some_and(|it| it.name() == "spTree"))?;
-    let number = |node: Node, name| node.attr(name)?.parse::<f64>().ok();
-    let is_out = |place, extent| {
-        let start = number(frame.child("off")?, place)?;
-        Some(start >= number(size, extent)? || (start < 0.0 && start + number(frame.child("ext")?, extent)? <= 0.0))
+    let is_out = |place, extent, edge: Option<f64>| {
+        let start = length(frame.child("off")?, place)?;
+        Some(start >= edge? || (start < 0.0 && start + length(frame.child("ext")?, extent)? <= 0.0))
     };
-    Some(is_out("x", "cx")? || is_out("y", "cy")?)
+    Some(is_out("x", "cx", width)? || is_out("y", "cy", height)?)
 }
 
-fn is_off(flag: Option<&str>) -> bool {
-    matches!(flag, Some("0" | "false"))
+fn length(node: Node, name: &str) -> Option<f64> {
+    node.attr(name)?.parse().ok()
 }

@@ -1,5 +1,6 @@
 //! DOCX, XLSX and PPTX.
 
+mod equations;
 mod sheets;
 mod slides;
 mod word;
