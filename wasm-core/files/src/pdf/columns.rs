@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use super::spans::{Line, Span};
+use super::{
+    sections,
+    spans::{Line, Span},
+};
 
-/// Columns within columns.
-const MAX_DEPTH: usize = 8;
+/// Columns within sections within columns.
+const MAX_DEPTH: usize = 12;
 const FEWEST_LINES: usize = 2;
 /// Gutters are looked for beside each span, so a map's thousands of labels are left in rows.
 const MOST_SPANS: usize = 3000;
@@ -34,11 +37,22 @@ fn arrange(mut lines: Vec<Line>, depth: usize, ordered: &mut Vec<Line>) {
         return ordered.extend(lines);
     };
     let below = lines.split_off(beside.end);
-    let (left, right) =
-        lines.split_off(beside.start).into_iter().flat_map(|line| line.spans).partition(|it| it.left < x);
-    for part in [lines, Line::gather(left), Line::gather(right), below] {
+    let parts = divided(lines.split_off(beside.start), x);
+    for part in [lines].into_iter().chain(parts).chain([below]) {
         arrange(part, depth + 1, ordered);
     }
+}
+
+/// The sections that share a gutter, or else the columns on its two sides.
+fn divided(mut lines: Vec<Line>, gutter: f64) -> Vec<Vec<Line>> {
+    let starts = sections::starts(&lines);
+    if starts.is_empty() {
+        let (left, right) = lines.into_iter().flat_map(|line| line.spans).partition(|it| it.left < gutter);
+        return vec![Line::gather(left), Line::gather(right)];
+    }
+    let mut sections: Vec<_> = starts.into_iter().rev().chain([0]).map(|start| lines.split_off(start)).collect();
+    sections.reverse();
+    sections
 }
 
 fn longest_gutter(lines: &[Line]) -> Option<Gutter> {

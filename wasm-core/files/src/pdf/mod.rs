@@ -6,6 +6,7 @@ mod fields;
 mod ink;
 mod mending;
 mod scans;
+mod sections;
 mod spans;
 mod structure;
 mod tables;

@@ -3,6 +3,7 @@
 mod books;
 mod office;
 mod pdf;
+mod pdf_columns;
 
 use std::io::{Cursor, Write};
 

@@ -13,7 +13,7 @@ const TEXT: &str = "BT /F 12 Tf 72 700 Td (The ferry sails.) Tj ET";
 
 /// Each page has the font `/F`, the picture `/Scan`, the states `/Solid`, `/Faint` and `/Marker`, and the form `/Loop`,
 /// which draws itself.
-fn pdf(contents: &[&str]) -> Document {
+pub fn pdf(contents: &[&str]) -> Document {
     let mut pdf = Document::with_version("1.5");
     let tree = pdf.new_object_id();
     let font = pdf.add_object(dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica" });
@@ -51,7 +51,7 @@ fn saved(mut pdf: Document) -> Vec<u8> {
     bytes
 }
 
-fn content(pdf: Document) -> Result<String, FileError> {
+pub fn content(pdf: Document) -> Result<String, FileError> {
     read(&saved(pdf)).map(|reading| reading.content)
 }
 
@@ -151,7 +151,7 @@ fn text_under_a_strip_of_paint_is_not_read_unless_it_shows_through() {
 }
 
 /// Draws each text at its place, in this order.
-fn drawn(texts: &[(u32, u32, &str)]) -> String {
+pub fn drawn(texts: &[(u32, u32, &str)]) -> String {
     let page: String = texts.iter().map(|(x, y, text)| format!("BT /F 10 Tf {x} {y} Td ({text}) Tj ET ")).collect();
     content(pdf(&[&page])).unwrap()
 }

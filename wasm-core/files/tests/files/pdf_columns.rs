@@ -1,0 +1,46 @@
+//! PDFs whose sections are set in columns.
+
+use crate::pdf::{content, pdf};
+
+/// Its left edge, its baseline, its size and its words.
+type Text = (u32, u32, u32, String);
+
+fn column(name: char, left: u32, top: u32) -> Vec<Text> {
+    (0..3).map(|line| (left, top - 12 * line, 10, format!("and the ferry sails on to {name}"))).collect()
+}
+
+fn heading(name: char, left: u32, top: u32, size: u32) -> Vec<Text> {
+    vec![(left, top, size, format!("part {name}"))]
+}
+
+/// The names of the columns and headings, as they are read.
+fn order(texts: &[Text]) -> String {
+    let page: String =
+        texts.iter().map(|(x, y, size, text)| format!("BT /F {size} Tf {x} {y} Td ({text}) Tj ET ")).collect();
+    let mut names: Vec<_> = content(pdf(&[&page])).unwrap().chars().filter(char::is_ascii_uppercase).collect();
+    names.dedup();
+    names.into_iter().collect()
+}
+
+#[test]
+fn a_section_is_finished_before_the_heading_of_the_next() {
+    let section =
+        |names: [char; 3], top| names.into_iter().zip([50, 220, 390]).flat_map(move |(it, x)| column(it, x, top));
+    for (left, size) in [(50, 14), (50, 10), (260, 14), (260, 10), (450, 14)] {
+        let mut page: Vec<_> = section(['A', 'B', 'C'], 700)
+            .chain(heading('D', left, 652, size))
+            .chain(section(['E', 'F', 'G'], 632))
+            .collect();
+        assert_eq!(order(&page), "ABCDEFG", "{left} {size}");
+        if size > 10 {
+            page.sort_by_key(|(x, y, ..)| (1000 - y, *x));
+            assert_eq!(order(&page), "ABCDEFG", "row by row, {left}");
+        }
+    }
+}
+
+#[test]
+fn a_heading_inside_a_column_stays_there_even_beside_a_gap() {
+    let left = [column('A', 50, 700), heading('B', 50, 652, 14), column('C', 50, 632)].concat();
+    assert_eq!(order(&[left, column('D', 300, 700), column('E', 300, 632)].concat()), "ABCDE");
+}
