@@ -10,6 +10,8 @@ use super::{
 /// Columns within sections within columns.
 const MAX_DEPTH: usize = 12;
 const FEWEST_LINES: usize = 2;
+/// In lines.
+const TALLEST_ROW: usize = 5;
 /// Gutters are looked for beside each span, so a map's thousands of labels are left in rows.
 const MOST_SPANS: usize = 3000;
 /// A line of prose, in sizes of its font.
@@ -32,23 +34,29 @@ pub fn in_reading_order(mut spans: Vec<Span>) -> Vec<Line> {
     lines
 }
 
-fn arrange(mut lines: Vec<Line>, depth: usize, ordered: &mut Vec<Line>) {
-    let Some(Gutter { x, lines: beside }) = (depth < MAX_DEPTH).then(|| longest_gutter(&lines)).flatten() else {
-        return ordered.extend(lines);
+fn arrange(lines: Vec<Line>, depth: usize, ordered: &mut Vec<Line>) {
+    let Some(gutter) = (depth < MAX_DEPTH).then(|| longest_gutter(&lines)).flatten() else {
+        return ordered.extend(lines.into_iter().flat_map(Line::with_tables_apart));
     };
-    let below = lines.split_off(beside.end);
-    let parts = divided(lines.split_off(beside.start), x);
-    for part in [lines].into_iter().chain(parts).chain([below]) {
+    for part in divided(lines, &gutter) {
         arrange(part, depth + 1, ordered);
     }
 }
 
-/// The sections that share a gutter, or else the columns on its two sides.
-fn divided(mut lines: Vec<Line>, gutter: f64) -> Vec<Vec<Line>> {
-    let starts = sections::starts(&lines);
+/// The sections that share a gutter, or else its two columns and what is above and below them.
+fn divided(mut lines: Vec<Line>, gutter: &Gutter) -> Vec<Vec<Line>> {
+    let Range { start, end } = gutter.lines;
+    // A gutter may reach a short line of a section that has other columns, which only the whole page shows.
+    let mut starts = sections::starts(&lines);
+    starts.retain(|line| (start + 1..end).contains(line));
     if starts.is_empty() {
-        let (left, right) = lines.into_iter().flat_map(|line| line.spans).partition(|it| it.left < gutter);
-        return vec![Line::gather(left), Line::gather(right)];
+        starts = gutter.section_starts(&lines);
+    }
+    if starts.is_empty() {
+        let below = lines.split_off(end);
+        let (left, right) =
+            lines.split_off(start).into_iter().flat_map(|line| line.spans).partition(|it| it.left < gutter.x);
+        return vec![lines, Line::gather(left), Line::gather(right), below];
     }
     let mut sections: Vec<_> = starts.into_iter().rev().chain([0]).map(|start| lines.split_off(start)).collect();
     sections.reverse();
@@ -65,10 +73,13 @@ fn longest_gutter(lines: &[Line]) -> Option<Gutter> {
         for run in lines.chunk_by(|above, below| is_clear(above) && is_clear(below)) {
             let gutter = Gutter { x, lines: start..start + run.len() }.trimmed(lines);
             start += run.len();
-            let is_longer = best.as_ref().is_none_or(|best| gutter.lines.len() > best.lines.len());
-            if is_longer && gutter.parts_columns(&lines[gutter.lines.clone()]) {
-                best = Some(gutter);
+            let to_beat = best.as_ref().map_or(0, |best| best.lines.len());
+            if gutter.lines.len() <= to_beat {
+                continue;
             }
+            let is_sound = gutter.parts_columns(&lines[gutter.lines.clone()]);
+            let sound = if is_sound { Some(gutter) } else { gutter.longest_section(lines) };
+            best = sound.filter(|gutter| gutter.lines.len() > to_beat).or(best);
         }
     }
     best
@@ -95,6 +106,32 @@ impl Gutter {
         Self { lines, ..self }
     }
 
+    fn section_starts(&self, all: &[Line]) -> Vec<usize> {
+        sections::starts(&all[self.lines.clone()]).into_iter().map(|start| self.lines.start + start).collect()
+    }
+
+    /// Columns of prose may share their gutter with a list or a table further on.
+    fn longest_section(&self, all: &[Line]) -> Option<Self> {
+        let starts = self.section_starts(all);
+        let cuts: Vec<_> = [self.lines.start].into_iter().chain(starts).chain([self.lines.end]).collect();
+        let is_in_columns = |section: &Range<usize>| {
+            let lines = &all[section.clone()];
+            // A table's row may hold prose too, but is short, or starts with a narrow cell.
+            let margin = lines.iter().map(Line::left).fold(f64::INFINITY, f64::min);
+            let first: Vec<_> =
+                lines.iter().map(|line| &line.spans[0]).filter(|it| it.left < margin + it.size).collect();
+            let has_heading = all[section.start.saturating_sub(1)..=section.start]
+                .iter()
+                .any(|line| matches!(&line.spans[..], [only] if !is_prose(&[only], true)));
+            (has_heading || lines.len() > TALLEST_ROW)
+                && is_prose(&first, true)
+                && self.sides(lines).iter().all(|side| is_prose(side, true))
+                && self.parts_columns(lines)
+        };
+        let longest = cuts.windows(2).map(|pair| pair[0]..pair[1]).filter(is_in_columns).max_by_key(Range::len)?;
+        Some(Self { x: self.x, lines: longest })
+    }
+
     /// The spans that border on it, on the left and on the right.
     fn sides<'l>(&self, lines: &'l [Line]) -> [Vec<&'l Span>; 2] {
         let left = lines.iter().filter_map(|line| line.spans.iter().rfind(|it| it.left < self.x));
@@ -113,7 +150,11 @@ impl Gutter {
     fn parts_columns(&self, lines: &[Line]) -> bool {
         let [left, right] = self.sides(lines);
         if left.len().min(right.len()) < FEWEST_LINES {
-            return false;
+            // The last section may leave its second column a single line.
+            return left.len() >= FEWEST_LINES
+                && self.are_drawn_apart(lines)
+                && is_prose(&left, true)
+                && is_prose(&right, false);
         }
         let is_level = |one: &Span| right.iter().any(|other| (one.baseline - other.baseline).abs() < 0.1 * one.size);
         let has_rows = 2 * left.iter().filter(|span| is_level(span)).count() > left.len().min(right.len());

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use pdf_extract::{Dictionary, Document, Object, PathOp, Transform, content::Operation};
+use pdf_extract::{Dictionary, Document, Object, content::Operation};
+
+use super::bounds::Bounds;
 
 /// Of a colour's strongest ink, from 0 to 1.
 const FAINTEST: f32 = 0.03;
@@ -27,14 +29,6 @@ struct Pen {
 
 /// The names of graphics states that let nothing show through a fill, on any page.
 pub struct SolidStates(HashSet<Vec<u8>>);
-
-#[derive(Clone, Copy)]
-pub struct Bounds {
-    left: f64,
-    bottom: f64,
-    right: f64,
-    top: f64,
-}
 
 /// All that has been painted in another colour than the paper's.
 #[derive(Default)]
@@ -100,36 +94,6 @@ fn is_solid(state: &Dictionary) -> bool {
         b"OP" | b"op" => *value == Object::Boolean(false),
         _ => true,
     })
-}
-
-impl Bounds {
-    pub fn of(path: &[PathOp], matrix: &Transform) -> Option<Self> {
-        let corners = |step: &PathOp| match *step {
-            PathOp::MoveTo(x, y) | PathOp::LineTo(x, y) => vec![(x, y)],
-            PathOp::CurveTo(x1, y1, x2, y2, x, y) => vec![(x1, y1), (x2, y2), (x, y)],
-            PathOp::Rect(x, y, width, height) => vec![(x, y), (x + width, y), (x, y + height), (x + width, y + height)],
-            PathOp::Close => Vec::new(),
-        };
-        let points = path.iter().flat_map(corners).map(|point| matrix.transform_point(point.into()));
-        points.map(|it| Self { left: it.x, bottom: it.y, right: it.x, top: it.y }).reduce(Self::around)
-    }
-
-    pub fn holds(self, (x, y): (f64, f64)) -> bool {
-        (self.left..=self.right).contains(&x) && (self.bottom..=self.top).contains(&y)
-    }
-
-    pub fn thickness(self) -> f64 {
-        (self.right - self.left).min(self.top - self.bottom)
-    }
-
-    fn around(self, other: Self) -> Self {
-        Self {
-            left: self.left.min(other.left),
-            bottom: self.bottom.min(other.bottom),
-            right: self.right.max(other.right),
-            top: self.top.max(other.top),
-        }
-    }
 }
 
 impl Grounds {

@@ -3,9 +3,13 @@
 use pdf_extract::{
     Dictionary, Document, Object, Stream,
     content::{Content, Operation},
+    decode_text_string,
 };
 
-use super::ink::{Ink, SolidStates};
+use super::{
+    direction::has_right_to_left,
+    ink::{Ink, SolidStates},
+};
 
 /// What the library does not tell, the canvas learns from a filled path to one of these points.
 /// A form is put here, since the library draws each as if it stood alone.
@@ -17,7 +21,14 @@ pub const PALE_ENDS: i32 = -9_000_004;
 /// The path up to one of these hides what is under it, in white or in a colour.
 pub const WHITES_OUT: i32 = -9_000_005;
 pub const BLOTS: i32 = -9_000_006;
+/// The path up to this is stroked as well as filled.
+pub const OUTLINED: i32 = -9_000_007;
+/// The glyphs between these stand for the characters whose codes the path up to the first passes through.
+pub const SPELLING_BEGINS: i32 = -9_000_008;
+pub const SPELLING_ENDS: i32 = -9_000_009;
 
+/// In characters: a ligature with its vowel signs.
+const LONGEST_SPELLING: usize = 8;
 const MOST_GLYPHS: i64 = 1 << 16;
 /// A shading fills all that is not clipped.
 const EVERYWHERE: [i32; 4] = [-1_000_000, -1_000_000, 2_000_000, 2_000_000];
@@ -71,6 +82,12 @@ fn list_widths(pdf: &mut Document) {
     }
 }
 
+/// The joined shapes of Arabic letters often have no code in their font, and are named only here.
+fn spelling(properties: &Object) -> Option<String> {
+    let text = decode_text_string(properties.as_dict().ok()?.get(b"ActualText").ok()?).ok()?;
+    (has_right_to_left(&text) && text.chars().count() <= LONGEST_SPELLING).then_some(text)
+}
+
 /// It passes over `'` and `"` in silence, and reports no fill but `f`. Afterwards every `f` is a mark or a ground.
 fn rewritten(content: &[u8], is_form: bool, solid_states: &SolidStates) -> Option<Vec<u8>> {
     let operations = Content::decode(content).ok()?.operations;
@@ -80,7 +97,8 @@ fn rewritten(content: &[u8], is_form: bool, solid_states: &SolidStates) -> Optio
     let bare = |operator| Operation::new(operator, Vec::new());
     let mark = |point: i32| vec![Operation::new("m", vec![point.into(), 0.into()]), bare("f")];
     let ground = |place: [i32; 4]| vec![Operation::new("re", place.map(Object::from).into()), bare("f")];
-    let mut ink = Ink::new(solid_states, is_form);
+    let point = |operator, x: i32| Operation::new(operator, vec![x.into(), 0.into()]);
+    let (mut ink, mut is_spelling) = (Ink::new(solid_states, is_form), false);
     let mended = |operation: Operation| {
         ink.follow(&operation);
         let inked = |text: Vec<Operation>| {
@@ -92,13 +110,21 @@ fn rewritten(content: &[u8], is_form: bool, solid_states: &SolidStates) -> Optio
             ("\"", [words, letters, text]) => {
                 inked(vec![with("Tw", words), with("Tc", letters), bare("T*"), with("Tj", text)])
             }
-            ("f" | "F" | "f*" | "B" | "B*" | "b" | "b*", _) => match (ink.is_opaque(), ink.is_white()) {
-                (true, true) => mark(WHITES_OUT),
-                (true, false) => mark(BLOTS),
-                (false, true) => vec![bare("n")],
-                (false, false) => vec![bare("f")],
-            },
-            ("s", _) => vec![bare("n")],
+            (paint @ ("f" | "F" | "f*" | "B" | "B*" | "b" | "b*"), _) => {
+                let outline = Vec::from_iter(paint.starts_with(['B', 'b']).then(|| point("m", OUTLINED)));
+                match (ink.is_opaque(), ink.is_white()) {
+                    (true, true) => [outline, mark(WHITES_OUT)].concat(),
+                    (true, false) => [outline, mark(BLOTS)].concat(),
+                    (false, true) => vec![bare(if outline.is_empty() { "n" } else { "S" })],
+                    (false, false) => [outline, mark(0)].concat(),
+                }
+            }
+            ("s", _) => vec![bare("h"), bare("S")],
+            ("BDC", [_, properties]) => spelling(properties).map_or(Vec::new(), |text| {
+                is_spelling = true;
+                text.chars().map(|letter| point("l", letter as i32)).chain(mark(SPELLING_BEGINS)).collect()
+            }),
+            ("EMC", _) if std::mem::take(&mut is_spelling) => mark(SPELLING_ENDS),
             ("sh", _) => ground(EVERYWHERE),
             ("Do", _) => [ground([0, 0, 1, 1]), mark(FORM_BEGINS), vec![operation], mark(FORM_ENDS)].concat(),
             // An inline picture would not be written back as it was read.

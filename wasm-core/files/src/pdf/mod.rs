@@ -1,10 +1,19 @@
 //! PDFs: their text in reading order, or pictures of the pages that have none.
 
+mod bounds;
 mod canvas;
 mod columns;
+mod direction;
 mod fields;
+mod grids;
 mod ink;
+mod labels;
+mod layout;
 mod mending;
+mod paper;
+mod ruled;
+mod rules;
+mod salvage;
 mod scans;
 mod sections;
 mod spans;
@@ -14,7 +23,7 @@ mod vet;
 
 use pdf_extract::{Document, Error, LoadOptions, decode_text_string};
 
-use self::{canvas::Canvas, spans::Span, structure::Page};
+use self::{canvas::Canvas, paper::Paper, structure::Page};
 use crate::{Content, FileError, contain, writer::Writer};
 
 /// In bytes. A scanning program signs its pages, and an archive numbers them.
@@ -36,20 +45,22 @@ pub fn open(bytes: &[u8], password: Option<&str>) -> Result<Content, FileError> 
     vet::streams(&mut pdf)?;
     contain::panics(|| {
         mending::mend(&mut pdf);
+        salvage::notes(&mut pdf, bytes);
         Some(())
     });
 
     let (mut allowance, mut scans) = (vet::Allowance::default(), Vec::new());
     let mut read_page = |(number, page)| {
-        let mut canvas = Canvas::default();
+        let paper = Paper::of(&pdf, page);
+        let (shown, mut canvas) = (paper.bounds, Canvas::new(paper));
         let drawn = allowance.admit(&pdf, page)?;
         pdf_extract::output_doc_page(&pdf, &mut canvas, number).ok()?;
-        let mut spans = Span::gather(canvas.glyphs);
-        spans.extend(fields::filled(&pdf, page, spans.len()));
-        let is_scan = spans.iter().map(|span| span.text.len()).sum::<usize>() < LONGEST_STAMP
-            && pictures.has_page(&drawn, &pdf, spans.is_empty());
+        let lines = layout::lines(canvas.glyphs, &canvas.rules, fields::filled(&pdf, page, shown));
+        let is_scan = lines.iter().flat_map(|line| &line.spans).map(|span| span.text.len()).sum::<usize>()
+            < LONGEST_STAMP
+            && pictures.has_page(&drawn, &pdf, lines.is_empty());
         let scan = is_scan.then(|| pictures.scan(number, &drawn, &pdf)).flatten();
-        let (lines, is_shown) = (columns::in_reading_order(spans), scan.is_some());
+        let is_shown = scan.is_some();
         scans.extend(scan);
         Some(match lines {
             stamp if is_scan => Page::Scan { stamp, is_shown },

@@ -32,12 +32,14 @@ fn as_drawn(strokes: &[(usize, &Span)]) -> Vec<usize> {
     for index in 1..strokes.len() {
         let ((above, last), (line, next)) = (strokes[index - 1], strokes[index]);
         let is_below_all = line > above.max(foot.unwrap_or(0)) && highest_to_come[index] >= line;
-        let is_first_of_section =
-            above == starts.last().copied().unwrap_or(0) && (index == 1 || strokes[index - 2].0 < above);
-        let leaves_centred_heading = is_first_of_section && next.right < last.left;
         if starts_next_column(last, next) {
+            // What stands above the top of every later column, such as a centred heading, leads into them all.
+            let top = highest_to_come[index];
+            if foot.is_none() && line > 0 && top > starts.last().copied().unwrap_or(0) {
+                starts.push(top);
+            }
             foot = foot.max(Some(above));
-        } else if is_below_all && (leaves_centred_heading || (foot.is_some() && next.left < last.left - last.size)) {
+        } else if is_below_all && foot.is_some() && next.left < last.left - last.size {
             starts.push(line);
             foot = None;
         }

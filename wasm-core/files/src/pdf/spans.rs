@@ -1,6 +1,9 @@
 //! Gathers the glyphs of a page into spans, and those into lines.
 
-use super::canvas::Glyph;
+use super::{
+    canvas::Glyph,
+    grids::{CellId, Grids},
+};
 
 /// Gaps, as parts of the font's size.
 const WORD_GAP: f64 = 0.15;
@@ -11,6 +14,7 @@ const MARKER_GAP: f64 = 3.0;
 const SCRIPT_SIZE: f64 = 0.85;
 
 /// A stretch of text between wide gaps.
+#[derive(Clone)]
 pub struct Span {
     pub text: String,
     /// Of its largest letters.
@@ -22,6 +26,10 @@ pub struct Span {
     pub turn: u8,
     /// How many were drawn before it.
     pub drawn: usize,
+    pub cell: Option<CellId>,
+    pub is_field: bool,
+    /// The rows of the ruled table that it stands for.
+    pub table: Option<Vec<Vec<String>>>,
 }
 
 /// Spans that stand side by side, from left to right. It has at least one.
@@ -33,10 +41,13 @@ pub struct Line {
 
 impl Span {
     /// In the order in which they were drawn.
-    pub fn gather(glyphs: Vec<Glyph>) -> Vec<Self> {
+    pub fn gather(glyphs: Vec<Glyph>, grids: &Grids) -> Vec<Self> {
         let (mut spans, mut was_raised) = (Vec::<Self>::new(), false);
         for glyph in glyphs {
-            if let Some(span) = spans.last_mut().filter(|span| span.goes_on_with(&glyph)) {
+            let cell = if glyph.is_askew { None } else { grids.cell_at(glyph.middle) };
+            // A word that is too long for its cell runs over the rule.
+            let goes_on = |span: &&mut Self| span.goes_on_with(&glyph) && (span.cell == cell || span.abuts(&glyph));
+            if let Some(span) = spans.last_mut().filter(goes_on) {
                 let is_raised = span.has_as_script(&glyph) && glyph.baseline - span.baseline > 0.2 * span.size;
                 let is_number = glyph.text.starts_with(|it: char| it.is_ascii_digit() || "-−".contains(it));
                 if is_raised && !was_raised && is_number {
@@ -46,17 +57,43 @@ impl Span {
                 span.push(&glyph);
             } else {
                 let Glyph { text, left, baseline, size, width, turn, .. } = glyph;
-                spans.push(Self { text, size, baseline, left, right: left + width, turn, drawn: spans.len() });
+                spans.push(Self {
+                    text,
+                    size,
+                    baseline,
+                    left,
+                    right: left + width,
+                    turn,
+                    drawn: spans.len(),
+                    cell,
+                    is_field: false,
+                    table: None,
+                });
             }
         }
         spans
     }
 
+    pub fn usual_size(spans: &[Self]) -> Option<f64> {
+        let mut sizes: Vec<f64> = spans.iter().map(|span| span.size).collect();
+        sizes.sort_by(f64::total_cmp);
+        sizes.get(sizes.len().saturating_sub(1) / 2).copied()
+    }
+
     fn goes_on_with(&self, glyph: &Glyph) -> bool {
         let Glyph { left, baseline, size, turn, .. } = *glyph;
+        // The pen goes back over a letter for an accent, and further for a new line, a shadow or a word to the left.
+        let starts_anew = (left < self.right - 2.0 * size
+            && ((self.baseline - baseline).abs() > 0.3 * size || (left - self.left).abs() < 0.2 * size))
+            || (glyph.width > 0.0 && left + glyph.width / 2.0 < self.left);
         self.turn == turn
+            && !starts_anew
             && (self.is_level_with(baseline, size) || (self.has_as_script(glyph) && left > self.right - size))
             && (self.left - size..self.right + COLUMN_GAP * size).contains(&left)
+    }
+
+    fn abuts(&self, glyph: &Glyph) -> bool {
+        !glyph.follows_space && (glyph.left - self.right).abs() < 0.05 * glyph.size
     }
 
     fn has_as_script(&self, glyph: &Glyph) -> bool {
@@ -103,6 +140,18 @@ impl Line {
         lines
     }
 
+    /// The rows of the ruled table that it is.
+    pub fn table(&self) -> Option<&Vec<Vec<String>>> {
+        self.spans[0].table.as_ref()
+    }
+
+    /// Gives each ruled table a line to itself, after any text beside it.
+    pub fn with_tables_apart(mut self) -> impl Iterator<Item = Self> {
+        let alone = |span: Span| Self { size: span.size, baseline: span.baseline, spans: vec![span] };
+        let tables: Vec<_> = self.spans.extract_if(.., |span| span.table.is_some()).map(alone).collect();
+        (!self.spans.is_empty()).then_some(self).into_iter().chain(tables)
+    }
+
     pub fn left(&self) -> f64 {
         self.spans[0].left
     }
@@ -127,10 +176,12 @@ impl Line {
             let gap = (next.left - last.right) / last.size;
             // Bold is imitated by drawing a text twice.
             let is_echo = next.text == last.text && gap < 0.0;
-            let joins = gap < LATE_WORD_GAP || (last.is_marker() && gap < MARKER_GAP);
+            let is_text = last.table.is_none() && next.table.is_none();
+            let joins = is_text && (gap < LATE_WORD_GAP || (last.is_marker() && gap < MARKER_GAP));
             if joins && !is_echo {
-                last.text.extend([if gap.abs() > WORD_GAP { " " } else { "" }, &next.text]);
-                last.right = last.right.max(next.right);
+                let is_apart = gap.abs() > WORD_GAP || last.is_field || next.is_field || last.cell != next.cell;
+                last.text.extend([if is_apart { " " } else { "" }, &next.text]);
+                (last.right, last.cell, last.is_field) = (last.right.max(next.right), next.cell, next.is_field);
             }
             joins
         });

@@ -1,4 +1,4 @@
-//! Finds tables by how their text lines up, since a PDF does not mark them.
+//! Finds tables by how their text lines up, where no rules mark their cells.
 
 use super::spans::{Line, Span};
 
@@ -9,13 +9,16 @@ const MOST_CELL_LINES: usize = 6;
 
 /// The rows of the table that starts at the first line, and how many lines it takes.
 pub fn starting(lines: &[Line]) -> Option<(Vec<Vec<String>>, usize)> {
+    if let Some(ruled) = lines.first().and_then(Line::table) {
+        return Some((ruled.clone(), 1));
+    }
     let mut columns: Vec<(f64, f64)> = Vec::new();
     let mut length = 0;
     for (index, line) in lines.iter().enumerate() {
         let above = index.checked_sub(1).map(|above| &lines[above]);
         let most = if line.spans.len() > 1 || is_of_a_cell(lines, index, &columns) { NEXT_ROW } else { WRAPPED };
         let follows = above.map_or(line.spans.len() > 1, |above| (0.0..most).contains(&above.step_to(line)));
-        match widened(&columns, line).filter(|_| follows) {
+        match widened(&columns, line).filter(|_| follows && line.table().is_none()) {
             Some(wider) => (columns, length) = (wider, index + 1),
             None => break,
         }

@@ -4,6 +4,9 @@ mod books;
 mod office;
 mod pdf;
 mod pdf_columns;
+mod pdf_direction;
+mod pdf_fields;
+mod pdf_rules;
 
 use std::io::{Cursor, Write};
 

@@ -45,7 +45,7 @@ pub fn pdf(contents: &[&str]) -> Document {
     pdf
 }
 
-fn saved(mut pdf: Document) -> Vec<u8> {
+pub fn saved(mut pdf: Document) -> Vec<u8> {
     let mut bytes = Vec::new();
     pdf.save_to(&mut bytes).unwrap();
     bytes
@@ -151,7 +151,7 @@ fn text_under_a_strip_of_paint_is_not_read_unless_it_shows_through() {
 }
 
 /// Draws each text at its place, in this order.
-pub fn drawn(texts: &[(u32, u32, &str)]) -> String {
+fn drawn(texts: &[(u32, u32, &str)]) -> String {
     let page: String = texts.iter().map(|(x, y, text)| format!("BT /F 10 Tf {x} {y} Td ({text}) Tj ET ")).collect();
     content(pdf(&[&page])).unwrap()
 }

@@ -44,3 +44,18 @@ fn a_heading_inside_a_column_stays_there_even_beside_a_gap() {
     let left = [column('A', 50, 700), heading('B', 50, 652, 14), column('C', 50, 632)].concat();
     assert_eq!(order(&[left, column('D', 300, 700), column('E', 300, 632)].concat()), "ABCDE");
 }
+
+#[test]
+fn sections_may_differ_in_their_columns() {
+    let two = [column('A', 50, 700), column('B', 300, 700)].concat();
+    let last_words = [(50, 664, 10, "to A".into()), (300, 664, 10, "to B".into())];
+    let two = [&two[..3], &last_words[..1], &two[3..], &last_words[1..]].concat();
+    let three = [column('D', 50, 620), column('E', 220, 620), column('F', 390, 620)].concat();
+    assert_eq!(order(&[two, heading('C', 50, 640, 14), three].concat()), "ABCDEF");
+}
+
+#[test]
+fn a_list_above_columns_does_not_hide_them() {
+    let list = (0..6).flat_map(|item| heading('A', 50, 790 - 14 * item, 10)).collect();
+    assert_eq!(order(&[list, column('B', 50, 700), column('C', 300, 700)].concat()), "ABC");
+}
