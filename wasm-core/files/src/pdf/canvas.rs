@@ -12,13 +12,13 @@ use super::{
     },
     paper::Paper,
     rules::Rules,
+    tiles::Tiles,
 };
 
 /// Smaller text, in points, cannot be read by a person.
 const MIN_SIZE: f64 = 1.0;
 /// In sizes of the text. A taller fill may be a page's worth of paint of which a clip lets little through.
 const TALLEST_STRIP: f64 = 3.0;
-const THINNEST_STRIP: f64 = 0.7;
 
 /// It is measured along the text's own direction, which a turned page changes.
 pub struct Glyph {
@@ -39,8 +39,9 @@ pub struct Glyph {
 pub struct Canvas {
     pub glyphs: Vec<Glyph>,
     pub rules: Rules,
-    /// The size of the smallest glyph, which no thinner strip can hide.
-    smallest: f64,
+    /// The size of the largest glyph, which says what is too tall to be a strip.
+    largest: f64,
+    tiles: Tiles,
     /// What the glyphs that are being drawn stand for. The first of them takes it all.
     spelling: Option<String>,
     space_is_due: bool,
@@ -53,8 +54,7 @@ pub struct Canvas {
 
 impl Glyph {
     fn lies_under(&self, strip: Bounds) -> bool {
-        strip.holds(self.middle)
-            && (self.size * THINNEST_STRIP..=self.size * TALLEST_STRIP).contains(&strip.thickness())
+        strip.holds(self.middle) && (self.size * 0.7..=self.size * TALLEST_STRIP).contains(&strip.thickness())
     }
 }
 
@@ -63,7 +63,8 @@ impl Canvas {
         Self {
             glyphs: Vec::new(),
             rules: Rules::default(),
-            smallest: f64::INFINITY,
+            largest: 0.0,
+            tiles: Tiles::default(),
             spelling: None,
             space_is_due: false,
             forms: Vec::new(),
@@ -77,12 +78,14 @@ impl Canvas {
         self.forms.last().map_or(*matrix, |form| matrix.post_transform(form))
     }
 
-    fn white_out(&mut self, strip: Bounds) {
-        self.glyphs.retain(|glyph| !glyph.lies_under(strip));
-    }
-
-    fn blot(&mut self, strip: Bounds) {
-        self.glyphs.iter_mut().filter(|glyph| glyph.lies_under(strip)).for_each(|glyph| glyph.text = "█".into());
+    /// What is whited out is left with no text until the page ends, so that the indexes hold.
+    fn cover(&mut self, strip: Bounds, with: &str) {
+        for index in self.tiles.near(strip) {
+            let glyph = &mut self.glyphs[index];
+            if !glyph.text.is_empty() && glyph.lies_under(strip) {
+                glyph.text = with.into();
+            }
+        }
     }
 }
 
@@ -129,7 +132,8 @@ impl OutputDev for Canvas {
                 is_askew: (sin * cos).abs() > 0.1,
                 middle,
             });
-            self.smallest = self.smallest.min(height);
+            self.largest = self.largest.max(height);
+            self.tiles.add(self.glyphs.len() - 1, middle);
         }
         Ok(())
     }
@@ -153,13 +157,13 @@ impl OutputDev for Canvas {
         };
         let bounds = Bounds::of(steps, &matrix);
         let strip =
-            bounds.filter(|it| matches!(steps, [PathOp::Rect(..)]) && it.thickness() >= THINNEST_STRIP * self.smallest);
+            bounds.filter(|it| matches!(steps, [PathOp::Rect(..)]) && it.thickness() <= TALLEST_STRIP * self.largest);
         match (mark, strip) {
             (FORM_BEGINS, _) => self.forms.push(matrix),
             (FORM_ENDS, _) => drop(self.forms.pop()),
             (PALE_BEGINS | PALE_ENDS, _) => self.is_pale = mark == PALE_BEGINS,
-            (WHITES_OUT, Some(strip)) => self.white_out(strip),
-            (BLOTS, Some(strip)) => self.blot(strip),
+            (WHITES_OUT, Some(strip)) => self.cover(strip, ""),
+            (BLOTS, Some(strip)) => self.cover(strip, "█"),
             _ => {}
         }
         if let Some(ground) = bounds.filter(|_| mark != WHITES_OUT) {
@@ -179,6 +183,7 @@ impl OutputDev for Canvas {
     }
 
     fn end_page(&mut self) -> Result<(), OutputError> {
+        self.glyphs.retain(|glyph| !glyph.text.is_empty());
         Ok(())
     }
 

@@ -19,6 +19,7 @@ mod sections;
 mod spans;
 mod structure;
 mod tables;
+mod tiles;
 mod vet;
 
 use pdf_extract::{Document, Error, LoadOptions, decode_text_string};
