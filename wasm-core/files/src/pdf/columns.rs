@@ -149,6 +149,10 @@ impl Gutter {
     /// Whether it parts two texts, and not the cells of a table.
     fn parts_columns(&self, lines: &[Line]) -> bool {
         let [left, right] = self.sides(lines);
+        let is_table = |side: &[&Span]| matches!(side, [only] if only.table.is_some());
+        if (is_table(&left) && is_prose(&right, true)) || (is_table(&right) && is_prose(&left, true)) {
+            return true;
+        }
         if left.len().min(right.len()) < FEWEST_LINES {
             // The last section may leave its second column a single line.
             return left.len() >= FEWEST_LINES

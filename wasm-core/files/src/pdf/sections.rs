@@ -28,7 +28,8 @@ fn as_drawn(strokes: &[(usize, &Span)]) -> Vec<usize> {
         // The first line may be a running head, which is often drawn last.
         highest_to_come[index] = highest_to_come[index + 1].min(if *line == 0 { usize::MAX } else { *line });
     }
-    let (mut starts, mut foot) = (Vec::new(), None);
+    // The lowest line of the section's finished columns, and the left edge of the one that is being drawn.
+    let (mut starts, mut foot, mut margin) = (Vec::new(), None, f64::INFINITY);
     for index in 1..strokes.len() {
         let ((above, last), (line, next)) = (strokes[index - 1], strokes[index]);
         let is_below_all = line > above.max(foot.unwrap_or(0)) && highest_to_come[index] >= line;
@@ -38,11 +39,12 @@ fn as_drawn(strokes: &[(usize, &Span)]) -> Vec<usize> {
             if foot.is_none() && line > 0 && top > starts.last().copied().unwrap_or(0) {
                 starts.push(top);
             }
-            foot = foot.max(Some(above));
-        } else if is_below_all && foot.is_some() && next.left < last.left - last.size {
+            (foot, margin) = (foot.max(Some(above)), next.left);
+        } else if is_below_all && foot.is_some() && next.left < margin - last.size {
             starts.push(line);
             foot = None;
         }
+        margin = margin.min(next.left);
     }
     starts
 }

@@ -97,3 +97,12 @@ fn a_page_of_countless_rules_keeps_its_text() {
     let mesh: String = (0..3000).map(|at| format!("0 {0} m 15000 {0} l {0} 0 m {0} 15000 l S ", at * 5)).collect();
     assert_eq!(read(&format!("{mesh} BT /F 10 Tf 72 700 Td (Map) Tj ET")), "Map");
 }
+
+#[test]
+fn a_table_does_not_break_into_the_prose_beside_it() {
+    let prose =
+        "BT /F 10 Tf 12 TL 300 730 Td (The cable was replaced last autumn) ' (after the inspector found some wear) '
+        (near the drum, and the fares will not) ' ET";
+    let text = read(&format!("{} {prose}", page(&TERMS, stroked)));
+    assert!(text.starts_with(TERMS_READ) && text.contains("autumn after the inspector found some wear near"), "{text}");
+}
