@@ -343,3 +343,8 @@ fn a_price_keeps_its_cents_and_the_line_through_it() {
         "#]],
     );
 }
+
+#[test]
+fn a_buttons_words_do_not_run_on_from_a_block_within_it() {
+    check("<button><div>Add</div><span>to basket</span></button>", expect!["[Button: Add to basket]\n"]);
+}

@@ -108,14 +108,18 @@ pub fn glance(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 /// The visible text of a small element, on one line. A control inside it adds nothing.
 pub fn short_text(node: Node) -> String {
     let mut text = String::new();
-    let mut resume = 0;
+    let (mut resume, mut block_ends) = (0, Vec::new());
     for inner in glance(node) {
+        while block_ends.pop_if(|end| *end <= inner.index()).is_some() {
+            text.push(' ');
+        }
         if inner.index() < resume {
             continue;
         } else if is_unrendered(inner) || matches!(inner.tag_name(), "select" | "textarea" | "svg") {
             resume = inner.end();
         } else if inner.facts().flags.contains(Flags::BLOCK) || inner.is(&name!("br")) {
             text.push(' ');
+            block_ends.push(inner.end());
         }
         text.push_str(crate::tokens::clip(shown_text(inner).unwrap_or_default(), 400));
     }
