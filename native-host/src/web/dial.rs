@@ -34,11 +34,25 @@ pub async fn dial(cleared: &Cleared) -> io::Result<TcpStream> {
             .raw_auth()
             .into_iter()
             .fold(socks, |socks, (user, password)| socks.with_auth(user.into(), password.into()));
-        socks.call(target).await.map_err(io::Error::other)?
+        socks.call(target).await.map_err(failure)?
     } else {
         let tunnel = Tunnel::new(proxy.uri().clone(), connector);
         let mut tunnel = proxy.basic_auth().cloned().into_iter().fold(tunnel, Tunnel::with_auth);
-        tunnel.call(target).await.map_err(io::Error::other)?
+        tunnel.call(target).await.map_err(failure)?
     };
     Ok(stream.into_inner())
+}
+
+/// `PermissionDenied` for a login that is wanted, and `NotConnected` for a proxy that is not there.
+fn failure(error: impl ToString) -> io::Error {
+    // The library keeps its kinds of error private.
+    let words = error.to_string();
+    let says = |signs: &[&str]| signs.iter().any(|sign| words.contains(sign));
+    if says(&["authorization", "authentication", "credentials"]) {
+        io::ErrorKind::PermissionDenied.into()
+    } else if says(&["underlying connection"]) {
+        io::ErrorKind::NotConnected.into()
+    } else {
+        io::Error::other(words)
+    }
 }

@@ -1,6 +1,6 @@
 //! A plain GET through the guard, which is asked again at each redirect.
 
-use std::time::Duration;
+use std::{io::ErrorKind, time::Duration};
 
 use gannet_files::Source;
 use gannet_page::reader::{MAX_FILE_BYTES, MAX_PAGE_BYTES};
@@ -98,7 +98,11 @@ async fn get(url: &Url, guard: &Guard, accept: &str) -> Result<(Response, Option
     };
     let request = async { client.build()?.get(url.clone()).header(ACCEPT, accept).send().await };
     match request.await.map_err(|error| http::failure(url, &error)) {
-        Err(WebError::Unreachable { .. }) if tunnel.is_some() => Err(refused()),
+        Err(WebError::Unreachable { .. }) if let Some(tunnel) = &tunnel => Err(match tunnel.failure() {
+            Some(ErrorKind::PermissionDenied) => WebError::ProxyLogin,
+            Some(ErrorKind::NotConnected) => WebError::ProxyUnreachable,
+            _ => refused(),
+        }),
         response => Ok((response?, tunnel)),
     }
 }

@@ -5,6 +5,7 @@
 use std::{
     io,
     net::{IpAddr, Ipv4Addr, Ipv6Addr},
+    sync::{Arc, OnceLock},
 };
 
 use tokio::{
@@ -35,14 +36,23 @@ const TLS_HANDSHAKE: u8 = 22;
 pub struct Proxy {
     port: u16,
     guard: watch::Sender<Option<Guard>>,
+    failure: Failure,
 }
+
+/// Of the first connection that could not be made, since SOCKS carries no reason.
+type Failure = Arc<OnceLock<io::ErrorKind>>;
 
 impl Proxy {
     pub async fn start() -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let (port, (guard, guards)) = (listener.local_addr()?.port(), watch::channel(None));
-        tokio::spawn(serve(listener, guards));
-        Ok(Self { port, guard })
+        let failure = Failure::default();
+        tokio::spawn(serve(listener, guards, failure.clone()));
+        Ok(Self { port, guard, failure })
+    }
+
+    pub fn failure(&self) -> Option<io::ErrorKind> {
+        self.failure.get().copied()
     }
 
     pub fn address(&self) -> String {
@@ -60,7 +70,7 @@ impl Proxy {
     }
 }
 
-async fn serve(listener: TcpListener, mut guards: watch::Receiver<Option<Guard>>) {
+async fn serve(listener: TcpListener, mut guards: watch::Receiver<Option<Guard>>, failure: Failure) {
     let mut tunnels = JoinSet::new();
     loop {
         tokio::select! {
@@ -71,7 +81,7 @@ async fn serve(listener: TcpListener, mut guards: watch::Receiver<Option<Guard>>
             },
             Some(_) = tunnels.join_next() => {}
             accepted = listener.accept() => match (accepted, guards.borrow().clone()) {
-                (Ok((browser, _)), Some(guard)) => drop(tunnels.spawn(tunnel(browser, guard))),
+                (Ok((browser, _)), Some(guard)) => drop(tunnels.spawn(tunnel(browser, guard, failure.clone()))),
                 (Ok(_), None) => {}
                 (Err(_), _) => return,
             },
@@ -79,10 +89,10 @@ async fn serve(listener: TcpListener, mut guards: watch::Receiver<Option<Guard>>
     }
 }
 
-async fn tunnel(mut browser: TcpStream, guard: Guard) -> io::Result<()> {
+async fn tunnel(mut browser: TcpStream, guard: Guard, failure: Failure) -> io::Result<()> {
     let target = handshake(&mut browser).await?;
     let site = match guard.clear(&target).await {
-        Ok(cleared) => dial(&cleared).await.ok(),
+        Ok(cleared) => dial(&cleared).await.map_err(|error| failure.set(error.kind())).ok(),
         Err(_) => None,
     };
     let outcome = if site.is_some() { SUCCEEDED } else { NOT_ALLOWED };

@@ -5,6 +5,7 @@ use gannet_protocol::{
     problem::Problem,
     settings::{Memory, Settings},
 };
+use url::Url;
 
 use crate::{
     context::fold,
@@ -26,7 +27,10 @@ pub fn facts(settings: &Settings) -> Option<ModelInput> {
 pub fn due(settings: &Settings, records: &Records, is_task: bool) -> Vec<ModelInput> {
     let instruction = |Memory { text, site }: &Memory| {
         let own = named_in(site).next().map_or_else(|| site.clone(), |url| site_of(&url));
-        let has_come = records.iter().filter_map(|it| it.for_model()).any(|it| it.private_to.contains(&own));
+        let is_whole_site = site.trim_start_matches("www.") == own;
+        let shows_it =
+            |input: &ModelInput| input.private_to.contains(&own) && (is_whole_site || has_page_on(input, site));
+        let has_come = records.iter().filter_map(|it| it.for_model()).any(shows_it);
         has_come.then(|| private(format!("[The user's standing instruction for {site}: {text}]"), own))
     };
     let instructions = settings.memory.iter().filter(|it| !it.site.is_empty()).filter_map(instruction);
@@ -35,6 +39,14 @@ pub fn due(settings: &Settings, records: &Records, is_task: bool) -> Vec<ModelIn
     let facts = facts(settings).or_else(|| told.map(|_| private(FORGOTTEN.to_owned(), MEMORY.to_owned())));
     let facts = facts.filter(|facts| !is_task && told != Some(&facts.text));
     facts.into_iter().chain(instructions.filter(|input| kept().all(|it| it.text != input.text))).collect()
+}
+
+/// On that host or one below it.
+fn has_page_on(input: &ModelInput, host: &str) -> bool {
+    let current = input.place.iter().filter_map(|place| place.tabs.last()).map(|tab| &tab.url);
+    let mut pages = current.chain(input.sources.iter().map(|source| &source.url)).flat_map(|url| Url::parse(url));
+    let wanted = format!(".{}", host.split_once(':').map_or(host, |(name, _)| name));
+    pages.any(|page| format!(".{}", page.host_str().unwrap_or_default()).ends_with(&wanted))
 }
 
 /// Only new entries are judged, so that an old one cannot block every change of the settings.

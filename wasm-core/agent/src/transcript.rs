@@ -33,6 +33,9 @@ pub fn markdown(title: &str, entries: &[Entry]) -> String {
             Record::Intent(Intent { step: Step { tool, subject, detail }, .. }) => {
                 blocks.push(format!("- {}", as_text(&format!("{} {subject} {detail}", deed(tool)).replace('\n', " "))));
             }
+            Record::Outcome(outcome) if outcome.error.is_some() => {
+                blocks.push("  (This step was not done, or failed.)".into())
+            }
             Record::Outcome(outcome) => blocks.extend(outcome.table.as_ref().map(table)),
             Record::Ended(Ending::Done { answer: text, .. } | Ending::OutOfBudget { found: text, .. }) => {
                 blocks.push(text.clone());

@@ -177,6 +177,9 @@ pub struct Outcome {
     pub error: Option<String>,
     /// The same cause, where the sidebar has words or a remedy of its own for it.
     pub problem: Option<Problem>,
+    /// Or else its kind, where the words of `error` are only for the model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slip: Option<Slip>,
     pub millis: u64,
     /// The page before and after an action.
     pub change: Option<(PageState, PageState)>,
@@ -192,6 +195,16 @@ pub struct Outcome {
     pub spent: Option<Spent>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<Box<Trace>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slip {
+    BadCall,
+    Gone,
+    NotAttached,
+    NeverAppeared,
+    Skipped,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -12,6 +12,7 @@ pub mod number;
 pub mod placeholder;
 pub mod problem;
 pub mod relay;
+pub mod remembering;
 pub mod routine;
 pub mod settings;
 pub mod tab;

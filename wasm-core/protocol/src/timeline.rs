@@ -46,6 +46,8 @@ pub enum Item {
     },
     Page(Arc<Reading>),
     Reply {
+        /// In the journal.
+        index: usize,
         text: String,
         reasoning: String,
     },
@@ -89,6 +91,8 @@ pub enum CardState {
 /// How a run ended, and what belongs under its answer.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Summary {
+    /// In the journal.
+    pub index: usize,
     pub ending: Ending,
     /// The model's last words.
     pub answer: String,
@@ -176,8 +180,9 @@ impl Timeline {
         self.total
     }
 
-    pub fn source(&self, number: usize) -> Option<&Source> {
-        self.sources.get(&number).map(|(_, source)| source)
+    /// An answer can cite only what was retrieved `before` its own index.
+    pub fn source(&self, number: usize, before: usize) -> Option<&Source> {
+        self.sources.get(&number).filter(|(origin, _)| *origin < before).map(|(_, source)| source)
     }
 
     /// Whether the model had seen this address as it is, so that it cannot carry anything else that it has read.
@@ -277,7 +282,7 @@ impl Timeline {
         } else if reasoning.trim().is_empty() {
             return;
         }
-        self.push(Item::Reply { text, reasoning });
+        self.push(Item::Reply { index: self.applied, text, reasoning });
     }
 
     fn outcome(&mut self, outcome: Outcome) {
@@ -371,7 +376,7 @@ impl Timeline {
         let next = Run { first_item: self.items.len() + 1, ..Run::default() };
         let next = if has_begun { next } else { Run { taken: mem::take(&mut self.run.taken), ..next } };
         let Run { answer, sources, pictures, spent, .. } = mem::replace(&mut self.run, next);
-        self.push(Item::Ending(Box::new(Summary { ending, answer, sources, pictures, spent })));
+        self.push(Item::Ending(Box::new(Summary { index: self.applied, ending, answer, sources, pictures, spent })));
     }
 
     fn abandon_open_items(&mut self) {

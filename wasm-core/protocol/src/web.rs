@@ -221,8 +221,12 @@ pub enum WebError {
     UnknownHost { host: String },
     #[error("the connection to {address} failed ({reason}). Check the address, or try again later")]
     Unreachable { address: String, reason: String },
-    #[error("the proxy did not connect to {address}. Try its https address, or check HTTPS_PROXY and HTTP_PROXY")]
+    #[error("the proxy did not connect to {address}. It may block that site, or the site may be down")]
     ProxyRefused { address: String },
+    #[error("the proxy wants a name and a password, or other ones. Set HTTPS_PROXY to http://NAME:PASSWORD@HOST:PORT")]
+    ProxyLogin,
+    #[error("the proxy cannot be reached. Check that HTTPS_PROXY has its address, starting with http:// or socks5://")]
+    ProxyUnreachable,
     #[error("a proxy or VPN hides where {host} leads, so only its https address can be opened. Use that")]
     OnlyHttps { host: String },
     #[error("the certificate of {host} cannot be trusted, so nothing was loaded. Use another source")]
@@ -258,7 +262,7 @@ pub enum WebError {
     #[error("no search service is set up. Choose one under Models → Web search, or set SEARCH_PROVIDER")]
     NoSearchService,
     #[error(
-        "the search services that need no key have reached their limits, or cannot be reached. Try again later, or choose a service under Models → Web search, or set SEARCH_PROVIDER"
+        "the search services that need no key have reached their limits, or cannot be reached. Check the connection and any proxy, try again later, or choose a service under Models → Web search, or set SEARCH_PROVIDER"
     )]
     KeylessSpent,
     #[error("the sign-in was not finished. Start it again")]
@@ -279,6 +283,10 @@ pub enum WebError {
     SearxngJsonOff,
     #[error("{service} failed ({reason}). Try again later")]
     ServiceFailed { service: String, reason: String },
+    #[error("no MCP server answers at the address of {service}. Check its path, which often ends in /mcp")]
+    NotMcp { service: String },
+    #[error("{service} says: {reason}")]
+    ToolFailed { service: String, reason: String },
     /// The page could be read neither on this device nor by Jina Reader.
     #[error("{here}. Jina Reader could not help: {jina}")]
     JinaToo { here: Box<WebError>, jina: Box<WebError> },

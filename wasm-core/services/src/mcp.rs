@@ -51,6 +51,7 @@ impl Session {
             (None, 200 | 400 | 404) if answer.json["error"].is_object() => {
                 Ok(Self { version: STATELESS.into(), ..greeting })
             }
+            (None, 200 | 404 | 405) => Err(WebError::NotMcp { service: service.name.to_owned() }),
             (None, _) => Err(service.failure(&answer)),
         }
     }
@@ -85,7 +86,9 @@ impl Session {
             _ if result["resultType"] == "input_required" => {
                 Err(service.failed("it has questions that Gannet cannot put"))
             }
-            text if result["isError"] == true => Err(service.failed(&text)),
+            text if result["isError"] == true => {
+                Err(WebError::ToolFailed { service: service.name.to_owned(), reason: service.quoted(&text) })
+            }
             text => Ok(text),
         }
     }

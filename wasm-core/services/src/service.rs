@@ -70,10 +70,14 @@ impl Service<'_> {
         }
     }
 
-    /// The reason goes to the model, and some services quote the key in theirs.
     pub fn failed(&self, reason: &str) -> WebError {
+        WebError::ServiceFailed { service: self.name.to_owned(), reason: self.quoted(reason) }
+    }
+
+    /// A reason goes to the model, and some services have the key in theirs.
+    pub(crate) fn quoted(&self, reason: &str) -> String {
         let reason = if self.key.is_empty() { reason.to_owned() } else { reason.replace(self.key.reveal(), "…") };
-        WebError::ServiceFailed { service: self.name.to_owned(), reason: reason.chars().take(200).collect() }
+        reason.chars().take(200).collect()
     }
 }
 

@@ -78,6 +78,18 @@ async fn a_site_gets_no_cookie_login_or_referrer_and_a_listed_one_no_proxy() -> 
 }
 
 #[tokio::test]
+async fn a_proxy_that_wants_a_login_or_cannot_be_used_is_named_as_the_cause() -> Result<()> {
+    let proxy = Site::answering(|_| StatusCode::PROXY_AUTHENTICATION_REQUIRED)?;
+    for (address, cause) in
+        [(proxy.url(""), "wants a name"), (proxy.url("").replace("http:", "https:"), "cannot be reached")]
+    {
+        let gannet = Gannet::new()?.env("HTTPS_PROXY", &address);
+        fails_with(gannet.run(&["read", "https://site.invalid/"]).await?, cause)?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_proxy_is_asked_for_https_by_name_and_for_nothing_that_the_guard_cannot_check() -> Result<()> {
     let proxy = Site::answering(|_| StatusCode::FORBIDDEN)?;
     let login = proxy.url_at("ann:walnut@127.0.0.1", "");

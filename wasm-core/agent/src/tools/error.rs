@@ -5,6 +5,7 @@ use gannet_page::Ref;
 use gannet_protocol::{
     call::BadCall,
     download::Missing,
+    journal::Slip,
     problem::{Problem, StoreError},
     tab::TabError,
     web::WebError,
@@ -87,6 +88,18 @@ impl ToolError {
     /// For the log, which must hold none of its words.
     pub fn kind(&self) -> &'static str {
         if let Self::Tab(error) = self { error.into() } else { self.into() }
+    }
+
+    pub fn slip(&self) -> Option<Slip> {
+        Some(match self {
+            Self::BadCall(_) | Self::NoSuchPart(_) | Self::NoSuchTool | Self::NoTab | Self::NotOurs => Slip::BadCall,
+            Self::NoSuchFile | Self::NoSuchDownload | Self::FileInput => Slip::BadCall,
+            Self::UnknownRef(_) => Slip::Gone,
+            Self::NotAttached => Slip::NotAttached,
+            Self::NeverAppeared => Slip::NeverAppeared,
+            Self::Halted(_) => Slip::Skipped,
+            _ => return None,
+        })
     }
 
     pub fn problem(&self) -> Option<Problem> {

@@ -252,7 +252,13 @@ impl<W: World> Tools<W> {
             self.add_open_dialog(&mut for_model).await;
         }
         self.add_unshown(&mut for_model);
-        Outcome { for_model, problem: error.problem(), error: Some(error.to_string()), ..Outcome::default() }
+        Outcome {
+            for_model,
+            problem: error.problem(),
+            slip: error.slip(),
+            error: Some(error.to_string()),
+            ..Outcome::default()
+        }
     }
 
     async fn dispatch(&self, call: Call, resolved: Option<acting::ResolvedInput>) -> Performed {

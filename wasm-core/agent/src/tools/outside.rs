@@ -30,14 +30,27 @@ const MAY_HAVE_HAPPENED: &str = "\nThe call may have been carried out all the sa
 pub fn offered(settings: &Settings, is_task: bool) -> impl Iterator<Item = (ToolSpec, &ToolServer, &OutsideTool)> {
     let all = settings.tool_servers.iter().flat_map(|server| server.tools.iter().map(move |tool| (server, tool)));
     let mut names = HashSet::new();
-    all.filter(move |(_, tool)| is_task || tool.only_reads).filter_map(move |(server, tool)| {
-        let name = format!("mcp_{}_{}", server.name, tool.spec.name);
-        let name: String =
-            name.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).take(LONGEST_NAME).collect();
-        let description = tokens::clip(&tool.spec.description, LONGEST_DESCRIPTION).to_owned();
-        let spec = ToolSpec { name: name.clone(), description, parameters: tool.spec.parameters.clone() };
-        names.insert(name).then_some((spec, server, tool))
-    })
+    let named = all.map(move |(server, tool)| {
+        let own = format!("mcp_{}_{}", server.name, tool.spec.name);
+        let plain: String = own.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect();
+        let mut name = format!("{plain:.LONGEST_NAME$}");
+        for number in 2.. {
+            if names.insert(name.clone()) {
+                break;
+            }
+            let suffix = format!("_{number}");
+            name = format!("{plain:.0$}{suffix}", LONGEST_NAME - suffix.len());
+        }
+        // Providers take only ASCII in a name, so one that has lost words is given in the description.
+        let lead = if own.is_ascii() && name == plain {
+            String::new()
+        } else {
+            format!("{} of {}. ", tool.spec.name, server.name)
+        };
+        let description = tokens::clip(&(lead + &tool.spec.description), LONGEST_DESCRIPTION).to_owned();
+        (ToolSpec { name, description, parameters: tool.spec.parameters.clone() }, server, tool)
+    });
+    named.filter(move |(_, _, tool)| is_task || tool.only_reads)
 }
 
 pub fn offered_by(page: &Document) -> Rc<[OutsideTool]> {
@@ -144,4 +157,25 @@ fn words_in(arguments: &Value, tool: &OutsideTool) -> String {
         own_name.into_iter().chain((!value.is_boolean()).then(|| words(value)))
     };
     arguments.as_object().into_iter().flatten().flat_map(chosen).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn servers_whose_names_are_not_ascii_keep_their_tools_apart() {
+        let tools = Vec::from_iter(mcp::tool_of(&json!({"name": "find", "description": "Finds."})));
+        let server = |name: &str| ToolServer { name: name.into(), tools: tools.clone(), ..ToolServer::default() };
+        let settings =
+            Settings { tool_servers: ["メモ", "日記", "Notes"].map(server).into(), ..Settings::default() };
+        let told: Vec<_> =
+            offered(&settings, true).map(|(spec, ..)| format!("{}: {}", spec.name, spec.description)).collect();
+        assert_eq!(
+            told,
+            ["mcp____find: find of メモ. Finds.", "mcp____find_2: find of 日記. Finds.", "mcp_Notes_find: Finds."]
+        );
+    }
 }

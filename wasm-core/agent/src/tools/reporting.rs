@@ -73,7 +73,8 @@ impl<W: World> Tools<W> {
             self.add_open_dialog(&mut for_model).await;
             outcome(for_model)
         } else {
-            self.show_effect(&lead, (tab, url), has_downloads || !reaction.closed_dialogs.is_empty()).await?
+            let elsewhere = has_downloads || reaction.has_result || !reaction.closed_dialogs.is_empty();
+            self.show_effect(&lead, (tab, url), elsewhere).await?
         };
         outcome.for_model.private_to.extend(dialogs.private_to);
         Ok(outcome)

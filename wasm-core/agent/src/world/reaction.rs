@@ -19,6 +19,8 @@ pub struct Reaction {
     pub remarks: Vec<String>,
     /// The page has changed its markup or made a request, which a snapshot need not show.
     pub has_stirred: bool,
+    /// A tool of the page's has given its result, which may be all that it does.
+    pub has_result: bool,
     /// Nothing was done: the control had to be waited for, and may no longer be what the policy saw.
     pub was_put_off: bool,
 }

@@ -138,12 +138,12 @@ impl Chat {
         self.status.get().is_running().then(|| self.last_message())?.map(|(_, message)| message)
     }
 
-    pub fn source(self, number: usize) -> Option<Source> {
-        self.inner.read_value().timeline.source(number).cloned()
+    pub fn source(self, number: usize, before: usize) -> Option<Source> {
+        self.inner.read_value().timeline.source(number, before).cloned()
     }
 
-    pub fn source_address(self, number: usize) -> Option<Url> {
-        web_address(&self.source(number)?.url)
+    pub fn source_address(self, number: usize, before: usize) -> Option<Url> {
+        web_address(&self.source(number, before)?.url)
     }
 
     pub fn vouches_for(self, address: &Url) -> bool {

@@ -1,6 +1,9 @@
 //! What the user has Gannet keep. Only their own typing comes here.
 
-use gannet_protocol::settings::Memory;
+use gannet_protocol::{
+    remembering::{self, Wish},
+    settings::Memory,
+};
 
 use super::App;
 use crate::wording;
@@ -25,14 +28,7 @@ impl App {
     }
 }
 
-/// The fact in a message such as "Remember that I am vegetarian".
-pub fn fact_in(message: &str) -> Option<&str> {
-    let message = message.trim();
-    let after = |opening: &str| {
-        let (start, rest) = message.split_at_checked(opening.len())?;
-        (start.to_lowercase() == opening.to_lowercase()).then_some(rest.trim_start())
-    };
-    // With a question or a second sentence, the message wants an answer.
-    let is_one_statement = |fact: &&str| !fact.is_empty() && !fact.contains(['?', '？', '\n']) && !fact.contains(". ");
-    t!("memory_openings").split('|').find_map(after).filter(is_one_statement)
+/// For a message such as "Remember that I am vegetarian".
+pub fn wish_in(message: &str) -> Option<Wish<'_>> {
+    remembering::wish_in(message, t!("memory_openings").split('|'))
 }

@@ -17,12 +17,13 @@ use gannet_protocol::{
     journal::{ChatId, Mode},
     link::{Command, Draft, Response, RunSummary},
     problem::Problem,
+    remembering::Wish,
     routine::{LibraryCommand, Replay, Saved},
     settings::{Memory, Settings},
     tab::{Tab, TabError},
 };
 use leptos::prelude::*;
-pub use memory::fact_in;
+pub use memory::wish_in;
 pub use notices::Notices;
 use wasm_bindgen_futures::spawn_local;
 
@@ -163,12 +164,17 @@ impl App {
     pub fn submit(self) {
         let Some(draft) = self.composing.begin_sending(self.chat.message_under_way()) else { return };
         spawn_local(async move {
-            let sent = match fact_in(&draft.text).filter(|_| untrack(|| self.may_remember())) {
-                Some(fact) => self.keep_fact(fact).await,
-                None => self.send(draft.clone()).await,
-            };
+            let sent = self.send_or_keep(draft.clone()).await;
             self.composing.finish_sending(sent.then_some(&draft));
         });
+    }
+
+    /// For what the user has typed, which may be a fact to keep.
+    pub async fn send_or_keep(self, draft: Draft) -> bool {
+        match wish_in(&draft.text).filter(|_| draft.mode != Mode::Task && untrack(|| self.may_remember())) {
+            Some(Wish::Keep(fact)) => self.keep_fact(fact).await,
+            _ => self.send(draft).await,
+        }
     }
 
     /// Whether the box is for a plain chat message, which may be a fact to keep.

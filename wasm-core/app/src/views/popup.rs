@@ -52,7 +52,7 @@ pub fn popup(app: App) -> impl IntoView {
     view! {
         {damage_banner(app)}
         {keyless_banner(app)}
-                {error_banner(app.notices)}
+        {error_banner(app.notices)}
         {other_runs(app)}
         {when(move || !app.chat.rows.read().is_empty(), answer)}
         {announcements(app.notices)}
@@ -74,7 +74,7 @@ async fn submit(app: App, text_box: HtmlTextAreaElement, wish: Option<Mode>) {
         None if mode == Mode::Task => Vec::from_iter(untrack(|| app.composing.active_tab())),
         None => app.composing.open_tabs.get_untracked().into_iter().take(1).collect(),
     };
-    let sent = app.send(Draft { mode, text: typed.trim().into(), tabs, files: Vec::new() }).await;
+    let sent = app.send_or_keep(Draft { mode, text: typed.trim().into(), tabs, files: Vec::new() }).await;
     if sent && text_box.value() == typed {
         text_box.set_value("");
         tell(&text_box, "input");

@@ -17,8 +17,8 @@ use crate::{
 const MATHML: &str = "http://www.w3.org/1998/Math/MathML";
 
 pub enum Origin {
-    /// `[n]` may refer to one of the chat's sources.
-    Model,
+    /// `[n]` may refer to one of the sources that the chat had before this index in its journal.
+    Model(usize),
     /// These words are marked in it.
     Page(String),
 }
@@ -44,8 +44,8 @@ pub fn prose(app: App, origin: Origin, text: Signal<String>) -> AnyView {
 
 fn parse(app: App, origin: &Origin, markdown: &str) -> Vec<Node> {
     match origin {
-        Origin::Model => {
-            let blocks = gannet_markup::parse(markdown, &|number| app.chat.source_address(number));
+        Origin::Model(index) => {
+            let blocks = gannet_markup::parse(markdown, &|number| app.chat.source_address(number, *index));
             gannet_markup::doubt_links(blocks, &|url| app.chat.vouches_for(url))
         }
         Origin::Page(words) if words.is_empty() => gannet_markup::parse(markdown, &|_| None),

@@ -15,7 +15,7 @@ mod problem;
 mod routine;
 mod run;
 
-pub use problem::problem;
+pub use problem::{failure, problem};
 pub use routine::{approval, finding, routine_step, standing, stuck, watch, weekday};
 pub use run::{choice, ending, step, verdict, waiting};
 

@@ -2,6 +2,7 @@
 
 use gannet_llm::Failure;
 use gannet_protocol::{
+    journal::{Outcome, Slip},
     problem::{Problem, StoreError},
     tab::TabError,
     web::WebError,
@@ -24,6 +25,29 @@ pub fn problem(problem: &Problem) -> String {
         Problem::SecretInMemory => t!("memory_secret"),
         Problem::BadImport(reason) => t!("problem_bad_import", reason),
     }
+}
+
+/// Why a step failed, if it did.
+pub fn failure(outcome: &Outcome) -> Option<String> {
+    Some(match (&outcome.problem, outcome.slip) {
+        (Some(Problem::Tab(TabError::Refused { reason })), _) => cause_in(reason),
+        (Some(known), _) => problem(known),
+        (None, Some(Slip::BadCall)) => t!("step_bad_call"),
+        (None, Some(Slip::Gone)) => t!("tab_stale"),
+        (None, Some(Slip::NotAttached)) => t!("step_not_attached"),
+        (None, Some(Slip::NeverAppeared)) => t!("step_never_appeared"),
+        (None, Some(Slip::Skipped)) => t!("step_skipped"),
+        (None, None) => cause_in(outcome.error.as_ref()?),
+    })
+}
+
+/// The error is in English, and what follows its first sentence is advice to the model.
+fn cause_in(error: &str) -> String {
+    if super::language() != "en" {
+        return t!("step_not_done");
+    }
+    let mut letters = error.split_once(". ").map_or(error, |(cause, _)| cause).chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 pub(super) fn model(failure: &Failure) -> String {
@@ -72,6 +96,10 @@ fn web(error: &WebError) -> String {
         WebError::BrowserFailed { reason } => t!("web_browser_failed", reason),
         WebError::NoSearchService => t!("web_no_search_service"),
         WebError::ProxyRefused { address } => t!("web_proxy_refused", address),
+        WebError::ProxyLogin => t!("web_proxy_login"),
+        WebError::ProxyUnreachable => t!("web_proxy_unreachable"),
+        WebError::NotMcp { service } => t!("web_not_mcp", service),
+        WebError::ToolFailed { service, reason } => t!("web_tool_failed", service, reason),
         WebError::OnlyHttps { host } => t!("web_only_https", host),
         WebError::KeylessSpent => t!("web_keyless_spent"),
         WebError::SignInLeft => t!("sign_in_left"),

@@ -48,6 +48,7 @@ impl OpenTabs {
         let closed = session.dialogs.closed.take().into_iter().map(|dialog| dialog.told(tab));
         reaction.closed_dialogs = join_all(closed).await;
         reaction.has_stirred = !matches!(action, Action::AwaitChange(_)) && session.events.borrow().has_stirred;
+        reaction.has_result = matches!(action, Action::PageTool { .. });
         reaction.dialog = self.dialog(tab).await;
         barrier.into_iter().for_each(Barrier::linger);
         Ok(reaction)

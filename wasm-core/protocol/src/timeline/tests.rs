@@ -93,11 +93,20 @@ fn a_step_whose_card_was_denied_is_told_from_one_that_failed() {
 }
 
 #[test]
+fn an_answer_cannot_cite_what_was_read_after_it() {
+    let timeline = play([reply("Made up [1]", None), intent("a"), outcome("a", 1), reply("Read [1]", None)]);
+    let cites = |item: &Item| {
+        if let Item::Reply { index, .. } = item { Some(timeline.source(1, *index).is_some()) } else { None }
+    };
+    assert_eq!(Vec::from_iter(timeline.items.iter().filter_map(cites)), [false, true]);
+}
+
+#[test]
 fn a_rewind_takes_back_items_and_sources_but_not_what_was_spent() {
     let mut timeline = play([message("one"), intent("a"), outcome("a", 1), reply("1", Some(0.5))]);
     go_on(&mut timeline, [Record::Ended(Ending::Answered), Record::Rewind(0), message("two")]);
     assert_eq!(outline(&timeline), ["6> two"]);
-    assert_eq!(timeline.source(1), None);
+    assert_eq!(timeline.source(1, usize::MAX), None);
     assert_eq!(timeline.total(), Tally { tokens: 10, dollars: 0.5, unpriced: false });
 }
 

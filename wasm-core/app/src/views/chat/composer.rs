@@ -1,6 +1,6 @@
 //! The box, with the controls for sending and for the run under way.
 
-use gannet_protocol::{journal::Mode, settings::Settings, timeline::Status};
+use gannet_protocol::{journal::Mode, remembering::Wish, settings::Settings, timeline::Status};
 use leptos::{ev::KeyboardEvent, prelude::*};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     files, page,
-    state::{App, BOX, fact_in},
+    state::{App, BOX, wish_in},
     views::{
         controls::{file_button, hint, icon, icon_button, radios, select, submitted, when},
         settings::connection_name,
@@ -30,13 +30,16 @@ pub fn composer(app: App) -> impl IntoView {
         let is_weak = |settings: &Settings| settings.connection().is_some_and(|it| it.endpoint.is_weak());
         app.composing.mode.get() == Mode::Task && !running() && app.settings.read().as_ref().is_some_and(is_weak)
     };
-    let is_fact = move || app.may_remember() && fact_in(&app.composing.text()).is_some();
+    let about_memory = move || match wish_in(&app.composing.text()).filter(|_| app.may_remember())? {
+        Wish::Keep(_) => Some(hint(t!("memory_will_keep"))),
+        Wish::Unclear => Some(hint(t!("memory_will_send"))),
+    };
     view! {
         <form class="composer" on:submit=submitted(move || app.submit())>
             {mention.list()}
             {chips(app)}
             {when(is_weak_for_task, || hint(t!("model_weak")))}
-            {when(is_fact, || hint(t!("memory_will_keep")))}
+            {about_memory}
             {text_box(app, mention)}
             <div class="tools">
                 {when(move || !running(), modes)}

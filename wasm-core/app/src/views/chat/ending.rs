@@ -63,7 +63,8 @@ pub fn ending(app: App, summary: &Summary) -> AnyView {
 
 /// Those that the answer cites, or else all that its run retrieved.
 fn sources(app: App, summary: &Summary) -> Option<impl IntoView + use<>> {
-    let cited: Vec<_> = citations(&summary.answer).filter_map(|number| app.chat.source(number)).collect();
+    let cited: Vec<_> =
+        citations(&summary.answer).filter_map(|number| app.chat.source(number, summary.index)).collect();
     let open = !cited.is_empty();
     let mut sources = if open { cited } else { summary.sources.clone() };
     sources.sort_by_key(|source| source.number);

@@ -16,6 +16,7 @@ use crate::{
 };
 
 const LIST: &str = "mentions";
+const SIGNS: [char; 2] = ['@', '＠'];
 const MAX_OFFERS: usize = 7;
 
 #[derive(Clone, Copy)]
@@ -34,7 +35,7 @@ impl Mention {
         let offers = Memo::new(move |_| {
             let Some(typed) = typed.get() else { return Vec::new() };
             let text = app.composing.text();
-            let words = text.get(typed).unwrap_or_default().trim_start_matches('@');
+            let words = text.get(typed).unwrap_or_default().trim_start_matches(SIGNS);
             let taken = app.composing.tabs(app.chat.message_under_way().as_ref());
             let fitting = app.composing.offers(&taken, words);
             let each: Vec<_> = fitting.iter().take(MAX_OFFERS).map(|tab| vec![tab.clone()]).collect();
@@ -57,7 +58,10 @@ impl Mention {
         let caret = text_box.selection_start().ok().flatten().unwrap_or_default() as usize;
         let before = String::from_utf16_lossy(&text_box.value().encode_utf16().take(caret).collect::<Vec<_>>());
         let word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
-        self.show(word.starts_with('@').then(|| before.len() - word.len()..before.len()));
+        // Chinese and Japanese set no space before it, and an e-mail address has a letter there.
+        let begins_word = |at: &usize| word[..*at].chars().next_back().is_none_or(|it| it >= '\u{3000}' || it == '(');
+        let sign = word.rfind(SIGNS).filter(begins_word);
+        self.show(sign.map(|at| before.len() - word.len() + at..before.len()));
     }
 
     /// Whether the key was meant for the list.
@@ -108,7 +112,11 @@ impl Mention {
         };
         let none = move || {
             let typed = self.typed.get().filter(|_| self.list_id().is_none())?;
-            let words = if typed.len() <= 1 { t!("no_more_tabs") } else { t!("no_such_tab") };
+            let words = if self.app.composing.text().get(typed).is_none_or(|word| word.chars().count() <= 1) {
+                t!("no_more_tabs")
+            } else {
+                t!("no_such_tab")
+            };
             Some(view! { <p class="mentions hint" role="status">{words}</p> })
         };
         (when(move || self.list_id().is_some(), list), none)
@@ -122,12 +130,27 @@ impl Mention {
         self.typed.set(typed);
     }
 
+    /// A title is the page's own text, and the message must stay the user's. So a tab is named by its site, and among
+    /// others of that site by the user's own word for it, or by its place among those that are attached.
+    fn name_of(self, tab: &Tab, word: &str) -> String {
+        let (composing, site) = (self.app.composing, wording::site(&tab.url));
+        if composing.open_tabs.read().iter().filter(|other| wording::site(&other.url) == site).count() < 2 {
+            site
+        } else if site.contains(&word.to_lowercase()) {
+            format!("{site} ({})", composing.tabs(self.app.chat.message_under_way().as_ref()).len() + 1)
+        } else {
+            format!("{word} ({site})")
+        }
+    }
+
     fn pick(self, index: usize) {
         let (Some(tabs), Some(typed)) = (self.offers.get().get(index).cloned(), self.typed.get()) else { return };
         let mut text = self.app.composing.text();
-        // A title is the page's own text, and the message must stay the user's. So it is named by its site.
-        let name = if let [tab] = &tabs[..] { wording::site(&tab.url) } else { t!("all_tabs").to_lowercase() };
-        if text.get(typed.clone()).is_some_and(|word| !word.is_empty()) {
+        if let Some(word) = text.get(typed.clone()).filter(|word| !word.is_empty()) {
+            let name = match &tabs[..] {
+                [tab] => self.name_of(tab, word.trim_start_matches(SIGNS)),
+                _ => t!("all_tabs").to_lowercase(),
+            };
             text.replace_range(typed, &format!("@{name} "));
         }
         self.app.composing.write(text);

@@ -30,10 +30,9 @@ pub fn step(app: App, intent: &Intent, progress: &Progress) -> AnyView {
         Progress::Running => ("running", t!("step_running"), None),
         Progress::Denied => ("denied", String::new(), Some(t!("step_denied"))),
         Progress::Unknown => ("unknown", String::new(), Some(t!("step_unknown"))),
-        Progress::Finished(outcome) => match (&outcome.problem, &outcome.error) {
-            (Some(problem), _) => ("failed", t!("step_failed"), Some(wording::problem(problem))),
-            (None, Some(error)) => ("failed", t!("step_failed"), Some(cause_in(error))),
-            (None, None) => ("succeeded", t!("step_succeeded"), effect(outcome)),
+        Progress::Finished(outcome) => match wording::failure(outcome) {
+            Some(cause) => ("failed", t!("step_failed"), Some(cause)),
+            None => ("succeeded", t!("step_succeeded"), effect(outcome)),
         },
     };
     let lacks_host = outcome.is_some_and(|outcome| outcome.problem == Some(Problem::Web(WebError::HostMissing)));
@@ -52,12 +51,6 @@ pub fn step(app: App, intent: &Intent, progress: &Progress) -> AnyView {
         {lacks_host.then(|| host_help(app))}
     }
     .into_any()
-}
-
-/// What follows its first sentence is advice to the model.
-fn cause_in(error: &str) -> String {
-    let mut letters = error.split_once(". ").map_or(error, |(cause, _)| cause).chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn effect(outcome: &Outcome) -> Option<String> {

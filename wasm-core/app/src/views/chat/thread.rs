@@ -128,7 +128,7 @@ fn row(app: App, item: &Item) -> AnyView {
         Item::Message { message: Message { job: Some(started), .. }, .. } => job::job(started),
         Item::Message { index, message: sent } => message(app, *index, sent.clone()),
         Item::Page(reading) => page_row(app, Arc::clone(reading)),
-        Item::Reply { text, reasoning } => reply(app, text.clone().into(), reasoning.clone().into()),
+        Item::Reply { index, text, reasoning } => reply(app, *index, text.clone().into(), reasoning.clone().into()),
         Item::Step { intent, progress } => step(app, intent, progress),
         Item::Card { index, card: asked, state } => card(app, *index, asked, state),
         Item::Ending(summary) => ending(app, summary),
@@ -160,10 +160,10 @@ fn page_row(app: App, reading: Arc<Reading>) -> AnyView {
 fn live_reply(app: App) -> AnyView {
     let text = Memo::new(move |_| app.chat.live.read().text.clone());
     let reasoning = Memo::new(move |_| app.chat.live.read().reasoning.clone());
-    reply(app, text.into(), reasoning.into())
+    reply(app, usize::MAX, text.into(), reasoning.into())
 }
 
-fn reply(app: App, text: Signal<String>, reasoning: Signal<String>) -> AnyView {
+fn reply(app: App, index: usize, text: Signal<String>, reasoning: Signal<String>) -> AnyView {
     let folded = move || {
         view! { <details class="reasoning"><summary>{t!("reasoning")}</summary><p dir="auto">{reasoning}</p></details> }
             .into_any()
@@ -171,7 +171,7 @@ fn reply(app: App, text: Signal<String>, reasoning: Signal<String>) -> AnyView {
     view! {
         <div class="reply">
             {when(move || !reasoning.read().trim().is_empty(), folded)}
-            {prose(app, Origin::Model, text)}
+            {prose(app, Origin::Model(index), text)}
         </div>
     }
     .into_any()

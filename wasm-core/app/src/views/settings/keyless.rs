@@ -15,16 +15,12 @@ use super::connection::{Proof, prove_and_save};
 use crate::{
     extension,
     state::{App, Surface},
-    views::controls::{Attempt, button, hint, submitted},
+    views::controls::{Attempt, button, hint, submitted, when},
 };
 
 pub fn keyless_models(app: App, saved: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
-    let found = RwSignal::new(Vec::new());
-    if app.surface != Surface::Web {
-        spawn_local(async move { drop(found.try_set(find_local_models(app).await)) });
-    }
-    let offers = move || found.get().into_iter().map(|endpoint| local_offer(app, endpoint, saved)).collect_view();
-    (offers, sign_in_offers(app, saved)).into_any()
+    let local = (app.surface != Surface::Web).then(|| local_offers(app, saved));
+    (local, sign_in_offers(app, saved)).into_any()
 }
 
 pub fn sign_in_label(provider: Provider) -> String {
@@ -43,6 +39,21 @@ fn sign_in_offers(app: App, saved: impl Fn() + Copy + 'static) -> AnyView {
         view! { <div class="stack">{button("secondary", sign_in_label(provider), sign_in)}{hint(about)}{attempt.feedback()}</div> }
     };
     [Provider::OpenRouter, Provider::ChatGpt].map(offer).collect_view().into_any()
+}
+
+/// The user may start a server while this is on screen.
+fn local_offers(app: App, saved: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
+    let latest = RwSignal::new(None::<Vec<Endpoint>>);
+    let look = move || spawn_local(async move { drop(latest.try_set(Some(find_local_models(app).await))) });
+    look();
+    // An offer that is being taken up is not drawn anew.
+    let found = Memo::new(move |_| latest.get());
+    let offers = move || found.get().into_iter().flatten().map(|it| local_offer(app, it, saved)).collect_view();
+    let lacks_server = move || found.get().is_some_and(|found| found.iter().all(|it| it.provider == Provider::BuiltIn));
+    let advice = move || {
+        view! { <div class="stack">{hint(t!("local_none"))}{button("quiet", t!("check_again"), look)}</div> }.into_any()
+    };
+    (offers, when(lacks_server, advice)).into_any()
 }
 
 fn local_offer(app: App, endpoint: Endpoint, saved: impl Fn() + Copy + 'static) -> AnyView {

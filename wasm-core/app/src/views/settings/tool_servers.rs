@@ -38,6 +38,9 @@ pub fn tool_servers(app: App) -> AnyView {
     };
     let [name, address, key] = [(); 3].map(|()| RwSignal::new(String::new()));
     let add = move || {
+        if address.get().trim().contains(' ') {
+            return attempt.run(async { Err(t!("tools_no_command")) });
+        }
         let url = address::typed(address.get().trim()).map(String::from).unwrap_or_default();
         let own =
             Some(name.get().trim().to_owned()).filter(|name| !name.is_empty()).unwrap_or_else(|| wording::site(&url));
