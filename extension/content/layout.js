@@ -21,6 +21,13 @@
   /** @type {WeakMap<Element, CSSStyleDeclaration>} They are live, and cost more to make than to keep. */
   const styles = new WeakMap();
 
+  /** Which of `BLOCK` and `BOXED` a computed `display` makes of an element. Neither, if it is inline. */
+  const boxing = gannet.memoized((display) => {
+    if (["inline", "contents", "math", "none"].includes(display) || display.startsWith("ruby")) return 0;
+    return display.startsWith("inline") ? BOXED : BLOCK;
+  });
+  const isTinyFont = gannet.memoized((size) => parseFloat(size) < SMALLEST_FONT);
+
   gannet.layout = { screen, enter, placeOfBox, placeOfText };
 
   /**
@@ -112,8 +119,7 @@
   /** @param {DOMRect} box @param {Setting} setting The parent's. */
   function placeOfText(box, setting) {
     // In SVG the font size is in the drawing's own units.
-    setting.isTiny ??=
-      parseFloat(setting.style?.fontSize ?? "") < SMALLEST_FONT && !(setting.element instanceof SVGElement);
+    setting.isTiny ??= isTinyFont(setting.style?.fontSize ?? "") && !(setting.element instanceof SVGElement);
     if (setting.isTiny) return INVISIBLE;
     return setting.flags & COLLAPSED ? 0 : placeOf(box, setting.inner, SMALLEST_FONT - 1);
   }
@@ -131,16 +137,18 @@
   function applyStyle(setting, style) {
     const mayReveal = setting.purpose === "read" && !((setting.parent?.flags ?? 0) & INVISIBLE);
     const { display } = style;
-    if (mayReveal && gannet.panels.isShut(setting.element, style, display)) {
+    const boxed = boxing(display);
+    const isInline = !boxed;
+    const opacity = display === "none" ? 0 : Number(style.opacity);
+    const isVisible = display !== "none" && style.visibility === "visible";
+    const isHidden = !isVisible || opacity <= FAINTEST_OPACITY;
+    // Only a box can be slid shut.
+    if (mayReveal && (isHidden || boxed) && gannet.panels.isShut(setting.element, style, display)) {
       setting.flags |= BLOCK | COLLAPSED;
       setting.isUnveiled ||= style.visibility !== "visible";
       return;
     }
-    const isInline = display === "inline" || display === "contents" || display === "math" || display.startsWith("ruby");
-    if (!isInline && display !== "none") setting.flags |= display.startsWith("inline") ? BOXED : BLOCK;
-    const opacity = display === "none" ? 0 : Number(style.opacity);
-    const isVisible = display !== "none" && style.visibility === "visible";
-    const isHidden = !isVisible || opacity <= FAINTEST_OPACITY;
+    setting.flags |= boxed;
     if (setting.flags & ON_HOVER ? display !== "none" : isHidden && awaitsHover(setting)) {
       // It has no layout to judge its text by, so only the names of its controls will count.
       setting.flags |= ON_HOVER | INVISIBLE;

@@ -9,7 +9,7 @@ use crate::{
     reading::picture,
 };
 
-in_both_browsers!(tabs_are_picked_cited_and_found_again);
+in_both_browsers!(tabs_are_picked_cited_and_found_again, two_tabs_of_one_site_get_different_names);
 
 const ANSWER: &str = "The cable was replaced in autumn [1].\n\n| Route | Timetable | Fare |\n|---|---|---|\n\
     | North Quay to the weir | timetables/northern-routes/winter_2026_final.pdf | 410 crowns |";
@@ -61,4 +61,19 @@ async fn tabs_are_picked_cited_and_found_again(kind: Kind) -> Result<()> {
     sidebar.click("name=Back to the chat").await?;
     sidebar.click("name=Open in a tab").await?;
     sidebar.until("(await chrome.tabs.query({})).some((tab) => tab.url.includes('sidebar.html#'))").await.map(drop)
+}
+
+async fn two_tabs_of_one_site_get_different_names(kind: Kind) -> Result<()> {
+    let site = Site::pages([("/red", "<title>Red kettle</title>"), ("/blue", "<title>Blue kettle</title>")])?;
+    let browser = Browser::start(kind).await?;
+    browser.open(&site.url_at("a.test", "/red")).await?;
+    browser.open_tab(&site.url_at("a.test", "/blue")).await?;
+    let sidebar = browser.open_sidebar().await?;
+    for (typed, offer) in [("Is @red", "Red kettle"), ("安い＠", "Blue kettle")] {
+        sidebar.type_in("#box", typed).await?;
+        sidebar.until(&format!("document.querySelector('[role=option]')?.textContent.startsWith('{offer}')")).await?;
+        sidebar.type_in("#box", &Key::Enter).await?;
+    }
+    assert_eq!(sidebar.text("#box").await?.trim(), "Is @red (a.test) 安い@a.test (2)");
+    picture(&sidebar, &format!("picked-{}", kind.name())).await
 }

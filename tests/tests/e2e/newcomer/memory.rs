@@ -5,11 +5,26 @@ use gannet_tests::{Answer, Browser, Key, Kind, Model, Provider, Site, in_both_br
 use serde_json::json;
 
 use crate::{
-    interface::{ends_with, send, start_task},
+    interface::{ends_with, popup, send, start_task},
     reading::picture,
 };
 
-in_both_browsers!(what_is_remembered_reaches_the_model_and_no_page_unasked);
+in_both_browsers!(what_is_remembered_reaches_the_model_and_no_page_unasked, the_popup_keeps_a_fact_too);
+
+async fn the_popup_keeps_a_fact_too(kind: Kind) -> Result<()> {
+    let browser = Browser::start(kind).await?;
+    let popup = popup(&browser).await?;
+    popup.type_in("#box", "Please remember that I live in St. Louis").await?;
+    popup.click("#ask").await?;
+    popup.shows("Remembered.").await?;
+
+    let sidebar = browser.open_sidebar().await?;
+    sidebar.type_in("#box", "Remember that film? Name it").await?;
+    sidebar.shows("This is sent as a message").await?;
+    sidebar.click("name=Settings").await?;
+    sidebar.click("name=Assistant").await?;
+    sidebar.shows("I live in St. Louis").await.map(drop)
+}
 
 async fn what_is_remembered_reaches_the_model_and_no_page_unasked(kind: Kind) -> Result<()> {
     let site = Site::pages([(

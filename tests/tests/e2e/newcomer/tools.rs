@@ -58,6 +58,12 @@ async fn a_servers_tools_are_used_under_the_policy(kind: Kind) -> Result<()> {
     sidebar.click("name=Settings").await?;
     sidebar.click("name=Assistant").await?;
     sidebar.fill("[name=tools-name]", "Notes").await?;
+    for (address, cause) in
+        [("npx notes-server".into(), "looks like a command"), (site.url("/mcp"), "No MCP server answers")]
+    {
+        sidebar.fill("[name=tools-address]", &format!("{address}{}", Key::Enter)).await?;
+        sidebar.shows(cause).await?;
+    }
     sidebar.fill("[name=tools-address]", &format!("{}{}", server.url("/mcp"), Key::Enter)).await?;
     sidebar.shows("did not accept the key").await?;
     sidebar.fill("[name=tools-key]", &format!("k1{}", Key::Enter)).await?;
@@ -111,6 +117,7 @@ async fn a_pages_tools_are_listed_and_one_that_acts_asks_first() -> Result<()> {
     for (index, words) in ["- book: Books a berth", "Berth 12 is free", "Booked 12"].into_iter().enumerate() {
         let news = model.request(index).await?.news();
         assert!(news.contains(words) && news.contains("Lists free berths") == (index == 0), "{news}");
+        assert!(!news.contains("[reflection]"), "{news}");
     }
     Ok(())
 }

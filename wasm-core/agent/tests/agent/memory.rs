@@ -76,3 +76,13 @@ fn a_password_is_not_kept() {
     assert!(sidebar.outside.store.settings.borrow().memory.is_empty());
     assert!(save("I keep my passwords on paper").is_ok());
 }
+
+#[test]
+fn an_instruction_for_one_host_stays_off_the_rest_of_its_site() {
+    let sidebar = Sidebar::with_model([done()]);
+    let instruction = |site: &str| Memory { text: format!("Mind {site}."), site: site.into() };
+    let sites = ["shop.com", "mail.shop.com", "bank.com"];
+    sidebar.change(|settings| settings.memory.extend(sites.map(instruction)));
+    sidebar.send(Mode::Task, "Look around");
+    assert_eq!(sites.map(|site| sidebar.news(0).contains(&format!("Mind {site}."))), [true, false, false]);
+}
