@@ -47,11 +47,16 @@ impl Writer {
     }
 
     /// The first row is the header.
-    pub fn table<Row: AsRef<[String]>>(&mut self, rows: impl IntoIterator<Item = Row>) {
+    pub fn table<Row: IntoIterator>(
+        &mut self,
+        rows: impl IntoIterator<Item = Row>,
+        write: impl Fn(Row::Item, &mut Self),
+    ) {
         self.block("table", |writer| {
             for (index, row) in rows.into_iter().enumerate() {
                 let tag = if index == 0 { "th" } else { "td" };
-                writer.block("tr", |writer| row.as_ref().iter().for_each(|cell| writer.line(tag, cell)));
+                let write_cell = |cell, writer: &mut Self| writer.block(tag, |writer| write(cell, writer));
+                writer.block("tr", |writer| row.into_iter().for_each(|cell| write_cell(cell, writer)));
             }
         });
     }
@@ -74,13 +79,9 @@ impl Writer {
 
     /// Notes, comments and the like, which must not pass for the file's list of records.
     pub fn remarks<T>(&mut self, remarks: impl IntoIterator<Item = T>, mut write: impl FnMut(T, &mut Self)) {
-        /// Tags are interned, which is slow for very many.
-        const MOST_TAGS: usize = 1000;
-        // The list finder only discounts an `aside`. Remarks with different tags are no list at all.
-        self.block("aside", |writer| {
-            for (index, remark) in remarks.into_iter().enumerate() {
-                writer.block(&format!("remark-{}", index % MOST_TAGS), |writer| write(remark, writer));
-            }
+        self.end_lists();
+        self.within("aside", &[("role", "note")], |writer| {
+            remarks.into_iter().for_each(|remark| writer.block("div", |writer| write(remark, writer)));
         });
     }
 

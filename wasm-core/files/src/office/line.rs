@@ -1,6 +1,6 @@
 //! The text of a paragraph or a cell, with the marks that bear on its meaning.
 
-use std::{borrow::Borrow, rc::Rc};
+use std::rc::Rc;
 
 use crate::writer::Writer;
 
@@ -99,16 +99,6 @@ impl Line {
                 None => fill(writer),
             }
         }
-    }
-
-    /// The first row is the header.
-    pub fn write_table(rows: impl Iterator<Item = impl Iterator<Item = impl Borrow<Self>>>, writer: &mut Writer) {
-        writer.block("table", |writer| {
-            for (index, row) in rows.enumerate() {
-                let tag = if index == 0 { "th" } else { "td" };
-                writer.block("tr", |writer| row.for_each(|cell| writer.block(tag, |it| cell.borrow().write(it))));
-            }
-        });
     }
 }
 

@@ -3,9 +3,7 @@
 use roxmltree::Node;
 
 use super::{
-    Relations,
-    line::Line,
-    shapes,
+    Relations, shapes,
     sheets::Format,
     tree::{is_off, outermost},
 };
@@ -64,7 +62,7 @@ fn write_slide(
             write_drawing(package::parse(&package.text(path)?)?.root(), writer);
         } else if shape.all("tbl").next().is_some() {
             let cells = |row| outermost(row, &["tc"]).map(|cell| shapes::text(cell, relations));
-            Line::write_table(outermost(shape, &["tr"]).map(cells), writer);
+            writer.table(outermost(shape, &["tr"]).map(cells), |cell, writer| cell.write(writer));
         } else if let Some(picture) = shape.child("nvPicPr").and_then(|it| it.child("cNvPr")?.attr("descr")) {
             writer.line("p", &format!("(Picture: {picture})"));
         } else {
@@ -124,7 +122,8 @@ fn write_drawing(root: Node, writer: &mut Writer) {
     // Each series of a scatter chart has x values of its own.
     let all: Vec<_> = outermost(root, &["ser"]).map(|series| (header(series), row(series))).collect();
     for alike in all.chunk_by(|(one, _), (next, _)| one == next || next.len() == 1) {
-        writer.table([&alike[0].0].into_iter().chain(alike.iter().map(|(_, row)| row)).cloned());
+        let rows = [&alike[0].0].into_iter().chain(alike.iter().map(|(_, row)| row));
+        writer.table(rows, |cell, writer| writer.text(cell));
     }
 }
 

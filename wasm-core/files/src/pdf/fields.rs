@@ -2,9 +2,8 @@
 
 use pdf_extract::{Dictionary, Document, Object, ObjectId, decode_text_string};
 
-use super::bounds::Bounds;
+use super::{bounds::Bounds, lineage};
 
-const MAX_DEPTH: usize = 16;
 /// Of a list's options and of those chosen, so that matching them stays cheap.
 const MOST_OPTIONS: usize = 500;
 /// Of an annotation's flags, and of a field's.
@@ -39,8 +38,7 @@ pub fn filled(pdf: &Document, page: ObjectId, paper: Bounds) -> Vec<Field> {
 }
 
 fn value_of(note: &Dictionary, pdf: &Document) -> Option<(Kind, String)> {
-    let lineage = || std::iter::successors(Some(note), |last| pdf.get_dict_in_dict(last, b"Parent").ok());
-    let inherited = |key: &[u8]| lineage().take(MAX_DEPTH).find_map(|field| field.get_deref(key, pdf).ok());
+    let inherited = |key: &[u8]| lineage::inherited(key, note, pdf);
     let name = |key| inherited(key)?.as_name().ok();
     let has = |key, flags| inherited(key).and_then(|it: &Object| it.as_i64().ok()).is_some_and(|it| it & flags != 0);
     match (name(b"Subtype")?, name(b"FT")) {

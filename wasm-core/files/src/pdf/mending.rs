@@ -95,9 +95,9 @@ fn rewritten(content: &[u8], is_form: bool, solid_states: &SolidStates) -> Optio
     let has_pictures = is_form || operations.iter().any(|it| matches!(&*it.operator, "Do" | "BI"));
     let with = |operator, operand: &Object| Operation::new(operator, vec![operand.clone()]);
     let bare = |operator| Operation::new(operator, Vec::new());
-    let mark = |point: i32| vec![Operation::new("m", vec![point.into(), 0.into()]), bare("f")];
     let ground = |place: [i32; 4]| vec![Operation::new("re", place.map(Object::from).into()), bare("f")];
     let point = |operator, x: i32| Operation::new(operator, vec![x.into(), 0.into()]);
+    let mark = |x| vec![point("m", x), bare("f")];
     let (mut ink, mut is_spelling) = (Ink::new(solid_states, is_form), false);
     let mended = |operation: Operation| {
         ink.follow(&operation);

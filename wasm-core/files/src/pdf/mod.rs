@@ -9,6 +9,7 @@ mod grids;
 mod ink;
 mod labels;
 mod layout;
+mod lineage;
 mod mending;
 mod paper;
 mod ruled;

@@ -2,9 +2,8 @@
 
 use pdf_extract::{Document, ObjectId};
 
-use super::bounds::Bounds;
+use super::{bounds::Bounds, lineage};
 
-const MAX_DEPTH: usize = 24;
 /// How far a string may run on past the edge, in points. Widths that are misjudged add up along a line.
 const BLEED: f64 = 200.0;
 
@@ -17,10 +16,8 @@ pub struct Paper {
 impl Paper {
     pub fn of(pdf: &Document, page: ObjectId) -> Self {
         let inherited = |key: &[u8]| {
-            let mut lineage =
-                std::iter::successors(pdf.get_dictionary(page).ok(), |node| pdf.get_dict_in_dict(node, b"Parent").ok())
-                    .take(MAX_DEPTH);
-            Bounds::listed(lineage.find_map(|node| node.get_deref(key, pdf).ok())?).filter(|it| it.thickness() > 0.0)
+            Bounds::listed(lineage::inherited(key, pdf.get_dictionary(page).ok()?, pdf)?)
+                .filter(|it| it.thickness() > 0.0)
         };
         let whole = inherited(b"MediaBox").unwrap_or(Bounds::EVERYWHERE);
         let cropped = inherited(b"CropBox").filter(|crop| crop.meets(whole)).map(|crop| crop.within(whole));

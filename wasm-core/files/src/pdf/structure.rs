@@ -86,7 +86,7 @@ fn write_page(lines: &[Line], body_size: f64, writer: &mut Writer, mut go_on: im
                     go_on(&mut rows);
                 }
                 write_prose(&lines[prose_from..index], body_size, writer);
-                writer.table(rows);
+                writer.table(rows, |cell, writer| writer.text(&cell));
                 (prose_from, index) = (index + length, index + length);
             }
             None => index += 1,

@@ -6,6 +6,7 @@ use flate2::bufread::ZlibDecoder;
 use memchr::memmem;
 use pdf_extract::{Dictionary, Document, ObjectId, content::Content};
 
+use super::lineage;
 use crate::{FileError, package::MAX_UNPACKED_BYTES};
 
 /// Bytes of instructions, counted each time that they are drawn.
@@ -61,10 +62,9 @@ impl Default for Allowance {
 impl Allowance {
     /// The forms and pictures that the page draws. `None` if its parents or forms go round in a circle, or on for too long.
     pub fn admit(&mut self, pdf: &Document, page: ObjectId) -> Option<Vec<ObjectId>> {
-        let parent = |node: &&Dictionary| pdf.get_dictionary(node.get(b"Parent").ok()?.as_reference().ok()?).ok();
-        let lineage: Vec<_> = std::iter::successors(pdf.get_dictionary(page).ok(), parent).take(MAX_DEPTH).collect();
+        let lineage: Vec<_> = pdf.get_dictionary(page).into_iter().flat_map(|page| lineage::of(page, pdf)).collect();
         let resources = lineage.iter().find_map(|node| pdf.get_dict_in_dict(node, b"Resources").ok());
-        (lineage.len() < MAX_DEPTH).then(|| self.draw(pdf, &pdf.get_page_content(page).ok()?, resources, 0))?
+        (lineage.len() < lineage::LONGEST).then(|| self.draw(pdf, &pdf.get_page_content(page).ok()?, resources, 0))?
     }
 
     fn draw(

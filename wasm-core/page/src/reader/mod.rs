@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 pub use self::{
+    blocks::CURRENCIES,
     find::Hit,
     parts::{NoSuchPart, OutlineEntry, PART_TOKENS, Part, Parts},
     source::{MAX_FILE_BYTES, MAX_PAGE_BYTES, Opened, ReadError, open},

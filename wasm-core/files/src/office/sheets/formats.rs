@@ -1,6 +1,8 @@
 //! Prints a value with what its format adds to its meaning: a unit, a scale, a mask or a word.
 //! What a format does only for the eye, such as rounding and grouping, is not done.
 
+use gannet_page::reader::CURRENCIES;
+
 use calamine::{ExcelDateTime, ExcelDateTimeType};
 
 use super::{
@@ -22,8 +24,6 @@ struct Layout<'s> {
     /// It had a minus or brackets of its own.
     was_signed: bool,
 }
-
-const CURRENCIES: [&str; 6] = ["$", "€", "£", "¥", "₽", "₹"];
 
 impl Format {
     pub fn of(code: &str) -> Self {
@@ -128,7 +128,7 @@ impl<'s> Layout<'s> {
     /// Wherever the format has it, it is printed after the number.
     fn take_currency(&mut self) {
         for side in [&mut self.before, &mut self.after] {
-            if self.currency.is_none() && CURRENCIES.contains(&side.trim()) {
+            if self.currency.is_none() && side.trim().parse().is_ok_and(|sign| CURRENCIES.contains(&sign)) {
                 self.currency = Some(std::mem::take(side).trim().to_owned());
             }
         }

@@ -140,7 +140,7 @@ fn write_rows(rows: &[Row], writer: &mut Writer) {
         });
     }
     let empty = Line::default();
-    Line::write_table(table.iter().map(|row| columns.iter().map(|it| row.get(it).unwrap_or(&empty))), writer);
+    writer.table(table.iter().map(|row| columns.iter().map(|it| row.get(it).unwrap_or(&empty))), Line::write);
 }
 
 /// The row and the column of an address such as `B3`, from 0.

@@ -98,12 +98,13 @@ impl Block {
     }
 
     fn note(&mut self, property: &str, value: &str, important: bool) {
+        let defines = property.starts_with("--");
         // A value that follows a `var()` takes its place.
-        if !property.starts_with("--") {
+        if !defines {
             self.references.retain(|it| it.property != property || (it.important && !important));
         }
         if Written::is_worth_keeping(property, value) {
-            let kept = if property.starts_with("--") { &mut self.definitions } else { &mut self.references };
+            let kept = if defines { &mut self.definitions } else { &mut self.references };
             kept.push(Written { property: property.into(), value: value.into(), important });
         }
     }

@@ -63,7 +63,8 @@ impl Listing {
         let fitting = grid::joined(grids)
             .into_iter()
             .chain(groups)
-            .filter(|it| it.records.len() >= fewest && shape.fits(&it.records));
+            .filter(|it| it.records.len() >= fewest && shape.fits(&it.records))
+            .filter(|it| !it.first.ancestors().any(is_remark));
         let (_, best) =
             fitting.map(|it| (it.merit(), it)).filter(|(merit, _)| *merit > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let (next, more) = onward::from(&survey, best.first.index()..best.end);
@@ -139,6 +140,11 @@ fn is_several(record: &Record) -> bool {
     let texts = || record.iter().filter(|field| field.kind != Kind::Picture);
     let has_twin = |one: &Field| texts().filter(|other| other.family == one.family).count() > 1;
     texts().all(has_twin) && texts().zip(texts().skip(1)).any(|(one, next)| one.family != next.family)
+}
+
+/// What a file's footnotes and comments are written in.
+fn is_remark(node: Node) -> bool {
+    node.tag_name() == "aside" && role(node) == "note"
 }
 
 fn is_frame(node: Node) -> bool {
