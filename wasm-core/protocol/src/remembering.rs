@@ -10,7 +10,12 @@ pub enum Wish<'m> {
 /// English "remember that" also begins a question about that thing.
 const REQUESTS: [&str; 11] =
     ["tell me", "give me", "show me", "find", "can you", "could you", "what", "which", "who ", "where", "how"];
-const LONGEST_ABBREVIATION: usize = 4;
+/// Those with a vowel, which would pass for a word or a name.
+const ABBREVIATIONS: &str = "approx apt av ave avda ca capt dept dra etc inc mlle mme prof rev sra srta univ \
+    им корп пер проф ул";
+const VOWELS: &str = "aeiouyàáâãäèéêíîóôõöúûüаеёиоуыэюя";
+/// A number with a stop after it is an ordinal only behind one of these.
+const BEFORE_ORDINALS: [&str; 11] = ["am", "im", "vom", "zum", "zur", "der", "den", "dem", "das", "on", "the"];
 
 /// `openings` are the ways to say "Remember that" in the user's language.
 pub fn wish_in<'m, 'o>(message: &'m str, mut openings: impl Iterator<Item = &'o str>) -> Option<Wish<'m>> {
@@ -25,15 +30,20 @@ pub fn wish_in<'m, 'o>(message: &'m str, mut openings: impl Iterator<Item = &'o 
 }
 
 fn has_second_sentence(text: &str) -> bool {
-    let mut before_stops = text.match_indices(". ").filter_map(|(at, _)| text[..at].rsplit(' ').next());
-    text.contains('\n') || before_stops.any(|word| !is_abbreviated(word))
+    let ends_sentence = |before: &str| {
+        let mut words = before.rsplit(' ').map(|word| word.trim_start_matches('(').to_lowercase());
+        let (last, previous) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        let is_ordinal = last.parse::<u8>().is_ok() && BEFORE_ORDINALS.contains(&&*previous);
+        !is_ordinal && !is_abbreviated(&last)
+    };
+    text.contains('\n') || text.match_indices(". ").any(|(at, _)| ends_sentence(&text[..at]))
 }
 
-/// Such as `St`, `Prof`, `e.g` or an ordinal's `3`.
+/// Such as `st`, `prof` or `e.g`.
 fn is_abbreviated(word: &str) -> bool {
-    let length = word.chars().count();
-    let is_short = length <= 2 || (length <= LONGEST_ABBREVIATION && word.starts_with(char::is_uppercase));
-    is_short || word.split('.').all(|part| part.chars().count() == 1)
+    let is_initials = word.split('.').all(|part| part.parse().is_ok_and(char::is_lowercase));
+    let lacks_vowels = word.chars().all(|letter| letter.is_lowercase() && !VOWELS.contains(letter));
+    is_initials || lacks_vowels || ABBREVIATIONS.split(' ').any(|known| known == word)
 }
 
 #[cfg(test)]
@@ -56,6 +66,9 @@ mod tests {
     fn a_message_that_goes_on_to_ask_is_not_kept() {
         for rest in ["film?", "film with the shark, tell me its name", "I am hungry. Find a recipe", "a\nb"] {
             assert_eq!(wish(&format!("Remember that {rest}")), Some(Wish::Unclear), "{rest}");
+        }
+        for end in ["Tom", "12", "in NY", "at it", "東京"] {
+            assert_eq!(wish(&format!("Remember that my son is {end}. Suggest a gift")), Some(Wish::Unclear), "{end}");
         }
         assert_eq!([wish("Remember that "), wish("Do you remember that day")], [None, None]);
     }
