@@ -86,7 +86,7 @@ async fn follow(mut url: Url, mut guard: Guard, wanted: Wanted) -> Result<Fetche
 /// A client of its own for each request can dial nothing but what the guard has just cleared.
 async fn get(url: &Url, guard: &Guard, accept: &str) -> Result<(Response, Option<Proxy>), WebError> {
     let (client, mut tunnel) = (http::client_for(url).no_proxy(), None);
-    let refused = || WebError::ProxyRefused { address: server_of(url) };
+    let refused = || proxy_refusal(url);
     let client = match guard.clear(url).await? {
         Cleared::Direct(addresses) => client.resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses),
         // The library would ask the user's proxy for a plain page by name, which the proxy would resolve anew.
@@ -107,6 +107,12 @@ async fn get(url: &Url, guard: &Guard, accept: &str) -> Result<(Response, Option
     }
 }
 
+/// A plain page is asked for through a tunnel too, and proxies often allow those to port 443 alone.
+fn proxy_refusal(url: &Url) -> WebError {
+    let address = server_of(url);
+    if url.scheme() == "http" { WebError::ProxyRefusedHttp { address } } else { WebError::ProxyRefused { address } }
+}
+
 fn names_html(content_type: &str) -> bool {
     content_type.to_lowercase().contains("html")
 }
@@ -123,6 +129,12 @@ mod tests {
     };
 
     use super::*;
+
+    #[test]
+    fn only_a_plain_address_is_advised_to_try_https_when_the_proxy_refuses() {
+        let advises = |url: &str| proxy_refusal(&url.parse().unwrap()).to_string().contains("try its https address");
+        assert_eq!(["http://site.invalid/", "https://site.invalid/"].map(advises), [true, false]);
+    }
     use crate::web::guard::tests::scripted;
 
     /// Fetches from a server that sends this much and then holds the connection open.

@@ -223,6 +223,8 @@ pub enum WebError {
     Unreachable { address: String, reason: String },
     #[error("the proxy did not connect to {address}. It may block that site, or the site may be down")]
     ProxyRefused { address: String },
+    #[error("the proxy did not connect to {address}. Many refuse plain http, so try its https address")]
+    ProxyRefusedHttp { address: String },
     #[error("the proxy wants a name and a password, or other ones. Set HTTPS_PROXY to http://NAME:PASSWORD@HOST:PORT")]
     ProxyLogin,
     #[error("the proxy cannot be reached. Check that HTTPS_PROXY has its address, starting with http:// or socks5://")]

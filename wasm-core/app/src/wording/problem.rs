@@ -96,6 +96,7 @@ fn web(error: &WebError) -> String {
         WebError::BrowserFailed { reason } => t!("web_browser_failed", reason),
         WebError::NoSearchService => t!("web_no_search_service"),
         WebError::ProxyRefused { address } => t!("web_proxy_refused", address),
+        WebError::ProxyRefusedHttp { address } => t!("web_proxy_refused_http", address),
         WebError::ProxyLogin => t!("web_proxy_login"),
         WebError::ProxyUnreachable => t!("web_proxy_unreachable"),
         WebError::NotMcp { service } => t!("web_not_mcp", service),
