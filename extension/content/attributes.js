@@ -73,7 +73,7 @@
 
   /** @param {Setting} setting @param {Output} fields */
   function describeForReading(setting, fields) {
-    const { element, tag, kind } = setting;
+    const { element, tag } = setting;
     const names = element.getAttributeNames();
     for (let index = 0; index < names.length; index++) {
       const name = names[index];
@@ -86,7 +86,7 @@
       if (value.length < LONGEST_VALUE) fields.push(naming, field((isAddress && URL.parse(value, document.baseURI)?.href) || value));
     }
     // A player's children are not captured.
-    const isPlayer = kind.isLeaf && (tag === "video" || tag === "audio");
+    const isPlayer = tag === "video" || tag === "audio";
     const source = isPlayer && !element.hasAttribute("src") && element.querySelector("source");
     if (source) put(setting, fields, "src", source.src);
     return 0;

@@ -3,8 +3,9 @@
 (() => {
   if (gannet.panels) return;
 
-  const OPENERS = "[aria-controls], [aria-expanded=false], [data-toggle], [data-bs-toggle], [role=tab]";
   const NAMED_SO = "button:not([aria-expanded]):is([class*=accordion i], [class*=collapsible i])";
+  const OPENERS = `[aria-controls], [aria-expanded=false], [data-toggle], [data-bs-toggle], [role=tab], ${NAMED_SO}`;
+  const OPENS_NEXT = `[aria-expanded=false], ${NAMED_SO}`;
   const OPENS_OTHER = `[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], input,
     [data-toggle]:not([data-toggle=collapse], [data-toggle=tab], [data-toggle=pill]),
     [data-bs-toggle]:not([data-bs-toggle=collapse], [data-bs-toggle=tab], [data-bs-toggle=pill])`;
@@ -29,7 +30,7 @@
   function panelsOf(opener) {
     const target = opener.getAttribute("data-bs-target") ?? opener.getAttribute("data-target") ?? opener.getAttribute("href");
     const ids = opener.getAttribute("aria-controls")?.split(/\s+/) ?? (target?.startsWith("#") ? [target.slice(1)] : []);
-    const holders = opener.matches(`[aria-expanded=false], ${NAMED_SO}`) ? [opener, opener.parentElement] : [];
+    const holders = opener.matches(OPENS_NEXT) ? [opener, opener.parentElement] : [];
     const next = holders.map((holder) => holder?.nextElementSibling).find(Boolean);
     return [...ids.map((id) => document.getElementById(id)), next];
   }
@@ -104,7 +105,7 @@
 
     noteShown(element) {
       if (element.localName === "button") for (const name of tabNamesOf(element)) tabNames.add(name.toLowerCase());
-      if (!element.matches(`${OPENERS}, ${NAMED_SO}`) || element.matches(OPENS_OTHER)) return;
+      if (!element.matches(OPENERS) || element.matches(OPENS_OTHER)) return;
       for (const panel of panelsOf(element)) if (panel) offered.add(panel);
     },
 

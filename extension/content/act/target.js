@@ -134,9 +134,10 @@ const Target = (() => {
     const point = intent === "drop" ? points.find((each) => liesUnder(element, each)) : pressable();
     if (!point) return obstacle(element, points[0] ? Tree.at(points[0]) : null);
     if (intent === "press" && Tree.isDisabled(element)) return { is: "disabled" };
-    const isMoving = Watch.timeLeft(Tree.lineage(element).flatMap((each) => each.getAnimations())) > 0;
+    const lineage = Tree.lineage(element);
+    const isMoving = Watch.timeLeft(lineage.flatMap((each) => each.getAnimations())) > 0;
     const hasPointer = pointer !== undefined && Math.hypot(pointer.x - point.x, pointer.y - point.y) <= 4;
-    const isPlacedByScript = Tree.lineage(element).some((each) => PLACING.test(each.getAttribute("style") ?? ""));
+    const isPlacedByScript = lineage.some((each) => PLACING.test(each.getAttribute("style") ?? ""));
     return { is: "clear", ...point, isMoving, hasPointer, isStirred: isPlacedByScript || Watch.isStirred() };
   }
 

@@ -114,8 +114,8 @@ impl<W: World> Tools<W> {
             facts: model.is_some() && settings.facts().next().is_some(),
         });
         // Another program's model has servers of its own.
-        let servers = outside::offered(&settings, offer.task).filter(|_| model.is_some());
-        let specs = offer.tools().into_iter().chain(servers.map(|(spec, ..)| spec)).collect();
+        let servers = outside::specs(&settings, offer.task).filter(|_| model.is_some());
+        let specs = offer.tools().into_iter().chain(servers).collect();
         Self {
             web_tools: WebTools::citing(chat.read(|records| records.sources().cloned().collect())),
             lease,

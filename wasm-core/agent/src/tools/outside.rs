@@ -26,13 +26,12 @@ const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 300;
 const MAY_HAVE_HAPPENED: &str = "\nThe call may have been carried out all the same. Check that before you repeat it.";
 
-/// Each as the model is told of it. A chat gets only those that read.
-pub fn offered(settings: &Settings, is_task: bool) -> impl Iterator<Item = (ToolSpec, &ToolServer, &OutsideTool)> {
+/// Each under the name that the model knows it by. A chat gets only those that read.
+fn offered(settings: &Settings, is_task: bool) -> impl Iterator<Item = (String, &ToolServer, &OutsideTool)> {
     let all = settings.tool_servers.iter().flat_map(|server| server.tools.iter().map(move |tool| (server, tool)));
     let mut names = HashSet::new();
     let named = all.map(move |(server, tool)| {
-        let own = format!("mcp_{}_{}", server.name, tool.spec.name);
-        let plain: String = own.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect();
+        let plain = plain_name(server, tool);
         let mut name = format!("{plain:.LONGEST_NAME$}");
         for number in 2.. {
             if names.insert(name.clone()) {
@@ -41,16 +40,25 @@ pub fn offered(settings: &Settings, is_task: bool) -> impl Iterator<Item = (Tool
             let suffix = format!("_{number}");
             name = format!("{plain:.0$}{suffix}", LONGEST_NAME - suffix.len());
         }
-        // Providers take only ASCII in a name, so one that has lost words is given in the description.
-        let lead = if own.is_ascii() && name == plain {
-            String::new()
-        } else {
-            format!("{} of {}. ", tool.spec.name, server.name)
-        };
-        let description = tokens::clip(&(lead + &tool.spec.description), LONGEST_DESCRIPTION).to_owned();
-        (ToolSpec { name, description, parameters: tool.spec.parameters.clone() }, server, tool)
+        (name, server, tool)
     });
     named.filter(move |(_, _, tool)| is_task || tool.only_reads)
+}
+
+/// Providers take only ASCII in a name.
+fn plain_name(server: &ToolServer, tool: &OutsideTool) -> String {
+    format!("mcp_{}_{}", server.name, tool.spec.name).replace(|it: char| !it.is_ascii_alphanumeric(), "_")
+}
+
+/// The servers' tools, as the model is told of them.
+pub fn specs(settings: &Settings, is_task: bool) -> impl Iterator<Item = ToolSpec> {
+    offered(settings, is_task).map(|(name, server, tool)| {
+        let spec = &tool.spec;
+        let has_all_words = server.name.is_ascii() && spec.name.is_ascii() && name == plain_name(server, tool);
+        let lead = if has_all_words { String::new() } else { format!("{} of {}. ", spec.name, server.name) };
+        let description = tokens::clip(&(lead + &spec.description), LONGEST_DESCRIPTION).to_owned();
+        ToolSpec { name, description, parameters: spec.parameters.clone() }
+    })
 }
 
 pub fn offered_by(page: &Document) -> Rc<[OutsideTool]> {
@@ -68,7 +76,7 @@ pub fn listed(tools: &[OutsideTool], budget: usize) -> String {
 
 impl<W: World> Tools<W> {
     pub(super) fn server_call(&self, made: &ToolCall) -> Option<Result<Call, ToolError>> {
-        let (_, server, tool) = offered(&self.gate.settings, self.is_task()).find(|(it, ..)| it.name == made.name)?;
+        let (_, server, tool) = offered(&self.gate.settings, self.is_task()).find(|(name, ..)| *name == made.name)?;
         let (server, name) = (server.name.clone(), tool.spec.name.clone());
         Some(object(&made.arguments.to_string()).map(|it| Call::ServerTool { server, name, arguments: it.to_string() }))
     }
@@ -171,8 +179,7 @@ mod tests {
         let server = |name: &str| ToolServer { name: name.into(), tools: tools.clone(), ..ToolServer::default() };
         let settings =
             Settings { tool_servers: ["メモ", "日記", "Notes"].map(server).into(), ..Settings::default() };
-        let told: Vec<_> =
-            offered(&settings, true).map(|(spec, ..)| format!("{}: {}", spec.name, spec.description)).collect();
+        let told: Vec<_> = specs(&settings, true).map(|spec| format!("{}: {}", spec.name, spec.description)).collect();
         assert_eq!(
             told,
             ["mcp____find: find of メモ. Finds.", "mcp____find_2: find of 日記. Finds.", "mcp_Notes_find: Finds."]
