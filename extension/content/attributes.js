@@ -56,6 +56,8 @@
     };
   });
   const CLASS = naming("class");
+  // Elements have so many different prototypes that finding these on each is slow.
+  const { getAttribute, getAttributeNames } = Element.prototype;
 
   gannet.describe = (setting, fields) => {
     const flags = setting.purpose === "act" ? describeForActing(setting, fields) : describeForReading(setting, fields);
@@ -74,13 +76,13 @@
   /** @param {Setting} setting @param {Output} fields */
   function describeForReading(setting, fields) {
     const { element, tag } = setting;
-    const names = element.getAttributeNames();
+    const names = getAttributeNames.call(element);
     for (let index = 0; index < names.length; index++) {
       const name = names[index];
       const { naming, isForReading, mayOpen } = attributeNamed(name);
       setting.isAnnotated ||= mayOpen;
       if (!isForReading && !(name === "value" && tag === "li")) continue;
-      const value = element.getAttribute(name) ?? "";
+      const value = getAttribute.call(element, name) ?? "";
       // The addresses of a frame are read as part of the page around it.
       const isAddress = isChildFrame && (name === "href" || name === "src");
       if (value.length < LONGEST_VALUE) fields.push(naming, field((isAddress && URL.parse(value, document.baseURI)?.href) || value));
@@ -97,11 +99,11 @@
     const { element } = setting;
     let flags = flagsOfCursor(setting);
     let classes;
-    const names = element.getAttributeNames();
+    const names = getAttributeNames.call(element);
     for (let index = 0; index < names.length; index++) {
       const name = names[index];
       if (name === "class") {
-        classes = classesOf(element.getAttribute(name) ?? "");
+        classes = classesOf(getAttribute.call(element, name) ?? "");
         continue;
       }
       const attribute = attributeNamed(name);
@@ -124,7 +126,7 @@
 
   /** @param {Element} element @param {string} name */
   function attributeOf(element, name) {
-    return element.getAttribute(name)?.slice(0, 500) ?? "";
+    return getAttribute.call(element, name)?.slice(0, 500) ?? "";
   }
 
   /**

@@ -2,9 +2,8 @@
 (() => {
   if ("capture" in /** @type {object} */ (gannet)) return;
 
-  const { UNRENDERED, INVISIBLE, COLLAPSED, CLICKABLE, DRAGGABLE, DROP_ZONE, FOCUSED, FOREMOST } = gannet.flags;
-  const { BLOCK, PREFORMATTED, ICON, DIALOG, EDITOR } = gannet.flags;
-  const { records, layout, paint, panels, drawn } = gannet;
+  const { UNRENDERED, INVISIBLE, COLLAPSED, FOCUSED, BLOCK, PREFORMATTED, ICON, EDITOR } = gannet.flags;
+  const { records, layout, panels, drawn, getter } = gannet;
   const { field } = records;
   const { ELEMENT_NODE, TEXT_NODE } = Node;
 
@@ -18,24 +17,14 @@
   const RESTYLED = new Set(["checkbox", "radio", "file"]);
   const SCROLL = records.naming("#scroll");
 
-  // A form's fields shadow its own properties.
-  /** @param {object} prototype @param {string} name @returns {(this: Node) => any} */
-  const getter = (prototype, name) => /** @type {() => any} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get);
   const firstChild = getter(Node.prototype, "firstChild");
   const nextSibling = getter(Node.prototype, "nextSibling");
   const nodeType = getter(Node.prototype, "nodeType");
-  const localName = getter(Element.prototype, "localName");
 
   /**
    * An open element, and what remains of its children: a chain of siblings, or the nodes assigned to a slot.
    * @typedef {{setting: Setting, next: Node | null, assigned: Node[] | null}} Level
    */
-
-  /**
-   * The built-in elements that had no shadow root in this era. Chromium takes as long to say so as to give ten styles.
-   * @type {{era: object | undefined, elements: WeakSet<Element>}}
-   */
-  let rootless = { era: undefined, elements: new WeakSet() };
 
   class Capture {
     /** @type {Output} */
@@ -43,10 +32,14 @@
     /** @type {Setting[]} */
     settings = [];
     /**
-     * The text that layout does not hide.
-     * @type {Run[]}
+     * The text that style does not hide.
+     * @type {WalkedText[]}
      */
-    runs = [];
+    texts = [];
+    /** How many elements and texts there have been. */
+    count = 0;
+    /** @type {Output} */
+    amendments = [];
     /**
      * Elements that names depend on, and which are therefore sent even if they are hidden.
      * @type {Set<Element>}
@@ -54,7 +47,6 @@
     wanted = new Set();
     /** @type {Map<Document | ShadowRoot, number>} */
     scopes = new Map([[document, 0]]);
-    range = document.createRange();
     focused = focusedElement();
     hasDialog = false;
     /**
@@ -75,27 +67,22 @@
      */
     barren = { "::before": new Set(), "::after": new Set() };
 
-    /** @param {Purpose} purpose */
-    constructor(purpose) {
+    /** @param {Purpose} purpose @param {object | undefined} era */
+    constructor(purpose, era) {
+      this.era = era;
       this.acts = purpose === "act";
-      this.purpose = purpose;
       this.modals = this.acts ? gannet.openModals() : [];
     }
 
-    run() {
-      const screen = layout.screen(this.purpose);
+    walkAll() {
+      const screen = layout.screen(this.acts ? "act" : "read");
       this.walk(document.documentElement, screen);
       gannet.trees = [...this.scopes.keys()];
       if (this.acts) this.addWanted(screen);
-      for (const run of paint.unseen(this.runs, this.settings)) this.fields[run.at] = INVISIBLE;
-      const foremost = this.acts ? gannet.foremost(this.settings, this.runs, this.hasDialog) : [];
-      foremost.forEach((setting, index) => this.addFlags(setting, index ? FOREMOST : FOREMOST | DIALOG));
     }
 
-    /** @param {Setting} setting One that has been sent. @param {number} flags */
-    addFlags({ at }, flags) {
-      this.fields[at] = Number(this.fields[at]) | flags;
-    }
+    /** @type {Amend} */
+    amend = (at, flags) => void this.amendments.push("!", at, flags);
 
     /** @param {Element} root @param {Setting} parent */
     walk(root, parent) {
@@ -122,20 +109,22 @@
 
     /** @param {Element} element @param {Setting} parent */
     open(element, parent) {
-      const kind = gannet.kindOf(localName.call(element));
+      const known = gannet.knownOf(element);
+      const { kind } = known;
       const { tag } = kind;
       if (this.skips(element, kind, parent)) return null;
-      const setting = layout.enter(element, kind, parent);
+      const setting = layout.enter(element, known, parent);
       if (tag === "area") setting.flags &= ~UNRENDERED;
       if (setting.flags & UNRENDERED && this.acts && parent.style && !mattersHidden(setting)) return null;
 
-      const id = this.acts || kind.isFrame ? gannet.idOf(element) : 0;
-      setting.at = this.fields.push(kind.opening, id, this.scopeOf(element), 0) - 1;
+      const id = this.acts || kind.isFrame ? gannet.idOf(element, known) : 0;
+      const flagsAt = this.fields.push(kind.opening, id, this.scopeOf(element), 0) - 1;
+      setting.at = ++this.count;
       setting.flags |= gannet.describe(setting, this.fields);
       const scroll = parent.parent ? setting.scroll : parent.scroll;
       if (scroll) this.fields.push(SCROLL, scroll);
       if (element === this.focused) setting.flags |= FOCUSED;
-      this.fields[setting.at] = setting.flags | this.placeOf(setting);
+      this.fields[flagsAt] = setting.flags;
       this.settings.push(setting);
       const isShown = !(setting.flags & (UNRENDERED | INVISIBLE));
       if (this.acts) this.prepareNames(setting);
@@ -155,7 +144,7 @@
     /** @param {Setting} setting */
     noteEditor(setting) {
       const box = setting.tag === "textarea" ? drawn.editorAround(setting) : undefined;
-      if (box) this.addFlags(box, EDITOR | layout.placeOfBox(box));
+      if (box) this.amend(box.at, EDITOR | layout.placeOfBox(box));
       this.editor ??= /** @type {HTMLElement} */ (setting.element).isContentEditable ? setting : box;
     }
 
@@ -177,20 +166,6 @@
       return !this.modals.some(isKin) && Node.prototype.getRootNode.call(element) === document;
     }
 
-    /**
-     * Measuring is slow, so it is kept to what might get a line of its own.
-     * @param {Setting} setting
-     */
-    placeOf(setting) {
-      const { style, tag, kind, flags, scroll, element } = setting;
-      if (!style || tag === "area") return 0;
-      // Most links are a single run of text, which is about to be measured.
-      if (tag === "a" && firstChild.call(element) instanceof Text) return 0;
-      const isActedOn = setting.isAnnotated || scroll || kind.isNamedByContent || flags & (CLICKABLE | DRAGGABLE | DROP_ZONE);
-      const isMeasured = kind.isPicture || (this.acts && (isActedOn || !firstChild.call(element) || setting.box));
-      return isMeasured ? layout.placeOfBox(setting) : 0;
-    }
-
     /** @param {Setting} setting */
     prepareNames(setting) {
       const { element, tag, kind, isAnnotated } = setting;
@@ -205,15 +180,27 @@
     /** @param {Setting} setting @returns {Level} */
     childrenOf(setting) {
       const { element, tag, kind } = setting;
+      setting.firstChild = firstChild.call(element);
       const isShut = kind.isLeaf || (!this.acts && setting.flags & UNRENDERED && this.isWorthless(setting));
       if (isShut) return { setting, next: null, assigned: null };
       // Options have no boxes while their list is shut.
-      if (tag === "select") setting = { ...setting, style: null, flags: Number(this.fields[setting.at]) };
+      if (tag === "select") setting = { ...setting, style: null, flags: setting.flags | (setting.style ? layout.placeOfBox(setting) : 0) };
       const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
       if (assigned?.length) return { setting, next: null, assigned: Array.from(assigned).reverse() };
-      const shadow = kind.mayHost ? shadowOf(element, kind) : null;
+      const shadow = kind.mayHost ? this.shadowOf(setting) : null;
       if (shadow) this.scopes.set(shadow, this.scopes.size);
-      return { setting, next: firstChild.call(shadow ?? element), assigned: null };
+      return { setting, next: shadow ? firstChild.call(shadow) : setting.firstChild, assigned: null };
+    }
+
+    /**
+     * Chromium takes as long to say that there is none as to give ten styles.
+     * @param {Setting} setting
+     */
+    shadowOf({ element, kind, known }) {
+      if (known.rootlessIn === this.era) return null;
+      const shadow = gannet.shadowOf(element, kind);
+      if (!shadow && !kind.isCustom && this.era) known.rootlessIn = this.era;
+      return shadow;
     }
 
     /**
@@ -228,9 +215,6 @@
     /** @param {Setting} setting */
     close(setting) {
       if (this.acts) this.generated(setting, "::after");
-      const isUnplacedLink =
-        setting.tag === "a" && this.acts && setting.style && (this.runs.at(-1)?.at ?? 0) < setting.at;
-      if (isUnplacedLink) this.fields[setting.at] = setting.flags | layout.placeOfBox(setting);
       if (setting === this.editor) this.editor = undefined;
       if (setting === this.listing) this.listing = undefined;
       this.fields.push(">");
@@ -244,17 +228,18 @@
       if (this.editor && setting.style?.whiteSpaceCollapse !== "collapse") flags |= PREFORMATTED;
       if (BLANK.test(data)) {
         const counts = this.acts ? flags & PREFORMATTED : this.listing;
-        if (this.edge !== this.fields.length) this.fields.push("'", flags, counts ? data : " ");
+        if (this.edge !== this.fields.length) this.addText(flags, counts ? data : " ");
         return;
       }
       if (this.acts && setting.style && drawn.isLigature(data, setting.style, setting.element)) flags |= ICON;
-      if (setting.style && !(flags & INVISIBLE)) {
-        this.range.selectNodeContents(node);
-        const box = this.range.getBoundingClientRect();
-        flags |= layout.placeOfText(box, setting);
-        if (!(flags & INVISIBLE)) this.runs.push({ setting, box, flags, at: this.fields.length + 1 });
-      }
-      this.fields.push("'", flags, gannet.isPassword(data) ? "••••••" : field(data));
+      this.addText(flags, gannet.isPassword(data) ? "••••••" : field(data));
+      if (setting.style && !(flags & INVISIBLE)) this.texts.push({ node, setting, at: this.count });
+    }
+
+    /** @param {number} flags @param {string} text One field. */
+    addText(flags, text) {
+      this.fields.push("'", flags, text);
+      this.count++;
     }
 
     /**
@@ -274,7 +259,7 @@
       const text = textOfContent(content, element);
       const gap = generated.display === "inline" ? "" : " ";
       const flags = drawn.isLigature(text, generated, element) ? INVISIBLE | ICON : INVISIBLE;
-      if (text) this.fields.push("'", flags, field(gap + text + gap));
+      if (text) this.addText(flags, field(gap + text + gap));
     }
 
     /** @param {Setting} screen */
@@ -294,30 +279,24 @@
     }
   }
 
-  gannet.capture = (purpose = "act", rulings = [], mayAsk = false, era = undefined) => {
-    if (era === undefined || era !== rootless.era) rootless = { era, elements: new WeakSet() };
-    gannet.forgetRemoved();
+  gannet.capture = (purpose = "act", rulings = [], mayAsk = false, era = undefined, sendAhead = undefined) => {
     gannet.rule(rulings);
     const unruled = gannet.unruled(["input", "textarea", "select"].flatMap((tag) => [...document.getElementsByTagName(tag)]));
     if (unruled && mayAsk) return `?${unruled}`;
-    const capture = new Capture(purpose);
-    const run = () => document.documentElement && capture.run();
-    if (capture.acts) gannet.hoverRules.unhiding(run);
-    else run();
-    // Only the walk finds the fields in shadow trees.
-    const inShadows = gannet.unruled();
-    if (inShadows && mayAsk) return `?${inShadows}`;
-    capture.fields.push(".");
-    return records.joined(capture.fields);
+    const capture = new Capture(purpose, era);
+    const take = () => {
+      if (document.documentElement) capture.walkAll();
+      // Only the walk finds the fields in shadow trees.
+      const inShadows = gannet.unruled();
+      if (inShadows && mayAsk) return `?${inShadows}`;
+      const tree = records.joined(capture.fields);
+      sendAhead?.(tree);
+      gannet.measure(capture, capture.amend);
+      gannet.forgetRemoved();
+      return `${sendAhead ? "" : tree}${records.joined(capture.amendments)}.`;
+    };
+    return capture.acts ? gannet.hoverRules.unhiding(take) : take();
   };
-
-  /** @param {Element} element @param {Kind} kind */
-  function shadowOf(element, kind) {
-    if (rootless.elements.has(element)) return null;
-    const shadow = gannet.shadowOf(element, kind);
-    if (!shadow && !kind.isCustom && rootless.era !== undefined) rootless.elements.add(element);
-    return shadow;
-  }
 
   /**
    * What a shut `details` holds is collapsed for reading, and absent for acting.

@@ -7,11 +7,15 @@
   const { chrome: extension } = /** @type {object} */ (globalThis);
   const rootInChrome = extension?.dom?.openOrClosedShadowRoot;
 
-  /** @type {WeakMap<Element, number>} */
-  const ids = new WeakMap();
+  /** @type {WeakMap<Element, Known>} */
+  const known = new WeakMap();
   /** @type {Map<number, Element>} */
   const elements = new Map();
   let lastId = 0;
+
+  /** @type {Gannet["getter"]} */
+  const getter = (prototype, name) => /** @type {() => any} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get);
+  const localName = getter(Element.prototype, "localName");
 
   /** @type {Partial<Gannet>} */
   const namespace = {
@@ -25,12 +29,20 @@
       contentType: document.contentType,
     }),
 
-    idOf(element) {
-      let id = ids.get(element);
-      if (id === undefined) ids.set(element, (id = ++lastId));
-      elements.set(id, element);
-      return id;
+    knownOf(element) {
+      let found = known.get(element);
+      if (found) return found;
+      found = { kind: gannet.kindOf(localName.call(element)), id: 0, style: null, rootlessIn: null };
+      known.set(element, found);
+      return found;
     },
+
+    idOf(element, found = gannet.knownOf(element)) {
+      elements.set((found.id ||= ++lastId), element);
+      return found.id;
+    },
+
+    getter,
 
     element(id) {
       const element = elements.get(id);
@@ -41,7 +53,7 @@
       elements.forEach((element, id) => element.isConnected || elements.delete(id));
     },
 
-    shadowOf(element, kind = gannet.kindOf(String(element.localName))) {
+    shadowOf(element, kind = gannet.kindOf(localName.call(element))) {
       if (!kind.mayHost || !(element instanceof HTMLElement)) return null;
       /** @type {Element & {openOrClosedShadowRoot?: ShadowRoot | null}} */
       const host = element;

@@ -7,7 +7,10 @@ interface Gannet {
   documentId: number;
   identify(): { document: number; url: string; origin: string; contentType: string };
   /** The element's number, which it keeps for as long as it lives. */
-  idOf(element: Element): number;
+  idOf(element: Element, known?: Known): number;
+  knownOf(element: Element): Known;
+  /** For a property that a form's fields may shadow. */
+  getter(prototype: object, name: string): (this: Node) => any;
   /** Nothing once the element has left the page. */
   element(id: number): Element | undefined;
   /** Lets go of the elements that have left the page. */
@@ -42,7 +45,7 @@ interface Gannet {
 
   layout: {
     screen(purpose: Purpose): Setting;
-    enter(element: Element, kind: Kind, parent: Setting): Setting;
+    enter(element: Element, known: Known, parent: Setting): Setting;
     placeOfBox(setting: Setting): number;
     placeOfText(box: DOMRect, setting: Setting): number;
   };
@@ -54,6 +57,8 @@ interface Gannet {
   };
   /** The open modal dialog, then all else that stays usable beside it. None when there is no such dialog. */
   foremost(settings: Setting[], runs: Run[], hasAriaDialog: boolean): Setting[];
+  /** Tells `amend` all that follows from geometry and paint. */
+  measure(walk: { settings: Setting[]; texts: WalkedText[]; acts: boolean; hasDialog: boolean }, amend: Amend): void;
   /** The modal `dialog` elements, outside which nothing takes input. */
   openModals(): Element[];
   /** Those of at most so many players. */
@@ -85,15 +90,29 @@ interface Gannet {
 
   /**
    * This frame as one string, which `gannet_page::capture` decodes. Or `?`, and the clues that await a ruling.
-   * Within one `era`, no built-in element gets a shadow root.
+   * Within one `era`, no built-in element gets a shadow root. With `sendAhead`, the tree is given to that before
+   * anything is measured, and only the rest is returned.
    */
-  capture(purpose?: Purpose, rulings?: Ruling[], mayAsk?: boolean, era?: object): string;
+  capture(purpose?: Purpose, rulings?: Ruling[], mayAsk?: boolean, era?: object, sendAhead?: SendAhead): string;
 }
 
 type Purpose = "act" | "read";
 
+type SendAhead = (text: string) => void;
+
 /** A capture before it is joined. */
 type Output = (string | number)[];
+
+/** What is kept of an element from one capture to the next. */
+interface Known {
+  kind: Kind;
+  /** 0 until it is asked for. */
+  id: number;
+  /** It is live, and costs more to make than to keep. */
+  style: CSSStyleDeclaration | null;
+  /** The era in which it had no shadow root. */
+  rootlessIn: object | null;
+}
 
 interface Kind {
   tag: string;
@@ -177,12 +196,13 @@ interface Setting {
   element: Element;
   tag: string;
   kind: Kind;
+  known: Known;
   parent: Setting | null;
   purpose: Purpose;
   /** Absent where there is no layout to ask about, as in hidden elements and the options of a `select`. */
   style: CSSStyleDeclaration | null;
   flags: number;
-  /** Where its flags are in the output. */
+  /** Its number among the elements and texts of the capture, from 1. */
   at: number;
   /** The clips on its own box, and on its children. */
   outer: Clip;
@@ -200,7 +220,11 @@ interface Setting {
   isAnnotated: boolean;
   /** Other elements name it. */
   isLabelled: boolean;
+  /** In its own tree, whatever a shadow root shows instead. */
+  firstChild: Node | null;
   // Worked out when first needed.
+  /** Layout shows some of the text inside it. */
+  showsText: boolean;
   isPositioned: boolean | null;
   box: DOMRect | null;
   ground: Ground | null;
@@ -216,10 +240,21 @@ interface Ground {
   owner: Setting;
 }
 
-/** A text node that has passed the tests of layout. */
+/** A text node that has passed the tests of style. */
+interface WalkedText {
+  node: Text;
+  setting: Setting;
+  at: number;
+}
+
+/** Adds flags to the element or text of that number. */
+type Amend = (at: number, flags: number) => void;
+
+/** A text node that has passed the tests of layout too. */
 interface Run {
   setting: Setting;
   box: DOMRect;
-  flags: number;
+  /** `ON_SCREEN`, `ABOVE` or neither. */
+  place: number;
   at: number;
 }

@@ -18,8 +18,6 @@
 
   /** The clip on fixed boxes. */
   let viewport = SHUT;
-  /** @type {WeakMap<Element, CSSStyleDeclaration>} They are live, and cost more to make than to keep. */
-  const styles = new WeakMap();
 
   /** Which of `BLOCK` and `BOXED` a computed `display` makes of an element. Neither, if it is inline. */
   const boxing = gannet.memoized((display) => {
@@ -46,6 +44,7 @@
       element,
       tag: "",
       kind: gannet.kindOf(""),
+      known: gannet.knownOf(element),
       parent: null,
       purpose,
       style: getComputedStyle(element),
@@ -66,18 +65,22 @@
       isUnveiled: false,
       isAnnotated: false,
       isLabelled: false,
+      firstChild: null,
+      showsText: false,
     };
   }
 
-  /** @param {Element} element @param {Kind} kind @param {Setting} parent @returns {Setting} */
-  function enter(element, kind, parent) {
+  /** @param {Element} element @param {Known} known @param {Setting} parent @returns {Setting} */
+  function enter(element, known, parent) {
+    const { kind } = known;
     const { purpose, inner, opacity, cursor, names } = parent;
-    const style = parent.style && styleOf(element);
+    const style = parent.style && (known.style ??= getComputedStyle(element));
     const flags = parent.flags & (style ? COLLAPSED | ON_HOVER : COLLAPSED | UNRENDERED | INVISIBLE);
     const setting = {
       element,
       tag: kind.tag,
       kind,
+      known,
       parent,
       purpose,
       style,
@@ -98,16 +101,11 @@
       isUnveiled: parent.isUnveiled,
       isAnnotated: false,
       isLabelled: false,
+      firstChild: null,
+      showsText: false,
     };
     if (style) applyStyle(setting, style);
     return setting;
-  }
-
-  /** @param {Element} element */
-  function styleOf(element) {
-    let style = styles.get(element);
-    if (!style) styles.set(element, (style = getComputedStyle(element)));
-    return style;
   }
 
   /** @param {Setting} setting @returns {number} */
@@ -253,7 +251,7 @@
    * @param {Element} scroller @param {Edges} box @param {Element} styled @returns {Edges}
    */
   function extentOf(scroller, box, styled) {
-    const { direction, flexDirection, writingMode } = styleOf(styled);
+    const { direction, flexDirection, writingMode } = getComputedStyle(styled);
     const { scrollLeft, scrollTop, scrollWidth, scrollHeight } = scroller;
     const width = Math.max(scrollWidth, box.right - box.left);
     const growsLeft = direction === "rtl" || writingMode === "vertical-rl" || flexDirection === "row-reverse";

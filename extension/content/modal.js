@@ -39,7 +39,7 @@
   function drawnModal(shown, runs) {
     const backdrop = shown.filter((setting) => fillsScreen(setting) && dimsPage(setting)).at(-1);
     if (!backdrop) return [];
-    const seen = runs.filter(({ flags }) => flags & ON_SCREEN).map((run) => ({ run, around: lineage(run.setting) }));
+    const seen = runs.filter(({ place }) => place & ON_SCREEN).map((run) => ({ run, around: lineage(run.setting) }));
     const panels = shown.filter((each) => each.floats && seen.some(({ around }) => around.includes(each)));
     const onTop = panels.filter((panel) => isOnTop(panel) && !lineage(backdrop).slice(1).includes(panel));
     const panel = onTop.reduce((largest, each) => (areaOf(each) > areaOf(largest) ? each : largest), onTop[0]);

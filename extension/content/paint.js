@@ -46,7 +46,7 @@
     );
     if (!suspects.length) return [];
     return runs.filter((run) => {
-      const isSuspect = run.flags & ON_SCREEN && !run.setting.names && suspects.some((box) => holds(box, run));
+      const isSuspect = run.place & ON_SCREEN && !run.setting.names && suspects.some((box) => holds(box, run));
       if (!isSuspect) return false;
       const stack = document.elementsFromPoint(...centreOf(run));
       return stack.slice(0, Math.max(stack.indexOf(run.setting.element), 0)).some((above) => isLid(above, run));
@@ -104,8 +104,7 @@
       layers.push({ owner: above, colour });
     }
     let ground = (above.ground ??= { colour: canvasColour(), owner: above });
-    for (let layer; (layer = layers.pop()); ) {
-      const { owner, colour } = layer;
+    for (const { owner, colour } of layers.reverse()) {
       if (colour[3] > 0) ground = { colour: blend(colour, ground.colour), owner: ground.owner };
       owner.ground = ground;
     }

@@ -11,6 +11,6 @@
     field,
     opening: (tag) => ["<", field(tag)].join(SEPARATOR),
     naming: (name) => ["@", field(name)].join(SEPARATOR),
-    joined: (fields) => fields.join(SEPARATOR).toWellFormed(),
+    joined: (fields) => (fields.length ? fields.join(SEPARATOR).toWellFormed() + SEPARATOR : ""),
   };
 })();

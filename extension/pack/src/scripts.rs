@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 /// `gannet_page::capture::SOURCE` is the same, for the host's browser.
 const SEEING: &str =
-    "elements records kinds secrets hover-rules panels layout paint modal drawn attributes captions capture";
+    "elements records kinds secrets hover-rules panels layout paint modal places drawn attributes captions capture";
 const ACTING: &str = "tree hooks frames successors target guard points appeared inspect hover focus mouse keyboard fields \
     editors edits sliders rows popups choices files scrolling downloads windows dialogs stand-ins watch masks page-tools \
     stamps serve";

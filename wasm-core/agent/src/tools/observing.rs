@@ -169,6 +169,14 @@ impl<W: World> Tools<W> {
     }
 
     pub(super) async fn capture(&self) -> Result<Observation, ToolError> {
+        if let Some((tab, url)) = self.assumed_tab() {
+            self.lease.claim(tab.id)?;
+            self.gate.enter(&url).await?;
+            match self.capture_entered((tab, url)).await {
+                Err(ToolError::Tab(TabError::Closed | TabError::Restricted)) => {}
+                seen => return seen.inspect(|seen| self.task.borrow_mut().turn_to(seen.as_tab())),
+            }
+        }
         self.capture_entered(self.enter_current_tab().await?).await
     }
 
@@ -285,6 +293,10 @@ impl<W: World> Tools<W> {
 }
 
 impl Observation {
+    fn as_tab(&self) -> Tab {
+        Tab { id: self.tab, url: self.state.url.clone(), title: self.state.title.clone() }
+    }
+
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.tab == other.tab
             && self.state == other.state

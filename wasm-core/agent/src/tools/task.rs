@@ -191,6 +191,13 @@ impl<W: World> Tools<W> {
         }
     }
 
+    /// The same with no need to ask the browser, while it shows a page that the task is known to be let into.
+    pub(super) fn assumed_tab(&self) -> Option<(Tab, Url)> {
+        let tab = self.task.borrow().tabs.last()?.clone();
+        let url = self.world.tabs().last_address(tab.id).filter(|url| self.gate.may_use(url))?;
+        Some((tab, url))
+    }
+
     /// A tab that the model may name, as it was last heard of: the task's own, or an attached one.
     pub(super) fn known_tab(&self, id: Option<TabId>) -> Result<Tab, ToolError> {
         let (tabs, error) = if self.is_task() {

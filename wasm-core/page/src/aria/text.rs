@@ -2,6 +2,10 @@
 
 /// With single ordinary spaces, none at either end, and no invisible characters.
 pub fn tidy(text: &str) -> String {
+    let is_plain_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_graphic);
+    if text.trim_ascii().as_bytes().split(|byte| *byte == b' ').all(is_plain_word) {
+        return text.trim_ascii().to_owned();
+    }
     let mut tidied = String::with_capacity(text.len());
     let mut gap = false;
     for character in text.chars() {

@@ -7,6 +7,7 @@
 //! | Attribute of that element | `@`, name, value |
 //! | Text | `'`, flags, text |
 //! | End of an element | `>` |
+//! | Amendment, after the whole tree | `!`, the number of an element or text from 1, flags to add to it |
 //!
 //! One string crosses from a page several times faster than an array of objects does. It crosses as JSON,
 //! in which U+007F is the one control character that is not written as six.
@@ -28,9 +29,9 @@ pub enum Record<'c> {
 
 pub struct Records<'c>(&'c str);
 
-/// The header, and the records that follow it.
+/// The header, and the records of the tree.
 pub fn split(capture: &str) -> Result<(Header<'_>, Records<'_>), CaptureError> {
-    let mut fields = Records(capture.strip_suffix('.').ok_or(CaptureError::Malformed)?);
+    let mut fields = Records(capture);
     if fields.field()? != "gannet1" {
         return Err(CaptureError::Version);
     }
@@ -38,7 +39,18 @@ pub fn split(capture: &str) -> Result<(Header<'_>, Records<'_>), CaptureError> {
     Ok((header, fields))
 }
 
+/// The amendments at the end of a capture, each with the index of its node.
+pub fn amendments(rest: &str) -> Result<impl Iterator<Item = Result<(usize, Flags), CaptureError>>, CaptureError> {
+    let mut fields = Records(rest.strip_suffix('.').ok_or(CaptureError::Malformed)?);
+    Ok(std::iter::from_fn(move || (!fields.0.is_empty()).then(|| fields.amendment())))
+}
+
 impl<'c> Records<'c> {
+    /// What follows the records that have been read.
+    pub fn rest(self) -> &'c str {
+        self.0
+    }
+
     /// The attributes of the element that has just been opened.
     pub fn attributes(&mut self) -> impl Iterator<Item = (&'c str, &'c str)> {
         std::iter::from_fn(|| {
@@ -59,6 +71,13 @@ impl<'c> Records<'c> {
             ">" => Record::Close,
             _ => return Err(CaptureError::Malformed),
         })
+    }
+
+    fn amendment(&mut self) -> Result<(usize, Flags), CaptureError> {
+        match self.field()? {
+            "!" => Ok((self.number()? as usize, self.flags()?)),
+            _ => Err(CaptureError::Malformed),
+        }
     }
 
     fn field(&mut self) -> Result<&'c str, CaptureError> {
@@ -82,6 +101,6 @@ impl<'c> Iterator for Records<'c> {
     type Item = Result<Record<'c>, CaptureError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        (!self.0.is_empty()).then(|| self.record())
+        (!matches!(self.0.as_bytes(), [] | [b'!' | b'.', ..])).then(|| self.record())
     }
 }

@@ -23,8 +23,8 @@ macro_rules! scripts {
 
 /// Defines `gannet.capture(purpose, rulings, mayAsk)`.
 pub const SOURCE: &str = scripts!(
-    "elements" "records" "kinds" "secrets" "hover-rules" "panels" "layout" "paint" "modal" "drawn" "attributes"
-    "captions" "capture"
+    "elements" "records" "kinds" "secrets" "hover-rules" "panels" "layout" "paint" "modal" "places" "drawn"
+    "attributes" "captions" "capture"
 );
 
 /// The argument of `gannet.capture`.
@@ -44,6 +44,13 @@ pub type Ruling = (String, Option<Secret>);
 pub struct Frame {
     document: u32,
     frames: Vec<Handle>,
+    content: Document,
+}
+
+/// The tree of a capture, which a page can send while it still measures.
+#[derive(Debug)]
+pub struct Draft {
+    document: u32,
     content: Document,
 }
 
@@ -139,19 +146,37 @@ impl Purpose {
     }
 }
 
-impl Frame {
-    pub fn decode(capture: &str) -> Result<Self, CaptureError> {
+impl Draft {
+    pub fn decode(tree: &str) -> Result<Self, CaptureError> {
+        let (draft, rest) = Self::from_start_of(tree)?;
+        if rest.is_empty() { Ok(draft) } else { Err(CaptureError::Malformed) }
+    }
+
+    /// `rest` is the capture after its tree.
+    pub fn finish(self, rest: &str) -> Result<Frame, CaptureError> {
+        let Self { document, mut content } = self;
+        for amendment in format::amendments(rest)? {
+            let (node, flags) = amendment?;
+            if node >= content.node_count() {
+                return Err(CaptureError::Malformed);
+            }
+            content.facts_mut(node).flags |= flags;
+        }
+        let shown = content.nodes().filter(|node| is_shown_frame(node.tag_name(), node.facts().flags));
+        Ok(Frame { document, frames: shown.filter_map(|node| node.facts().handle).collect(), content })
+    }
+
+    fn from_start_of(capture: &str) -> Result<(Self, &str), CaptureError> {
         if capture.len() > MAX_BYTES {
             return Err(CaptureError::TooLarge);
         }
         let (Header { document, url, title }, mut records) = format::split(capture)?;
-        let (mut builder, mut frames, mut depth) = (Builder::new(), Vec::new(), 0_usize);
+        let (mut builder, mut depth) = (Builder::new(), 0_usize);
         builder.reserve(capture.len() / BYTES_PER_NODE, capture.len());
         while let Some(record) = records.next() {
             match record? {
                 Record::Open { tag, element, scope, flags } => {
                     let handle = (element != 0).then_some(Handle { document, element });
-                    frames.extend(handle.filter(|_| is_shown_frame(tag, flags)));
                     let attributes = records.attributes().map(|(name, value)| (Name::from(name), value));
                     builder.open(Name::from(tag), attributes, Facts { flags, handle, scope });
                     depth += 1;
@@ -168,7 +193,14 @@ impl Frame {
         }
         let mut content = builder.finish();
         (content.url, content.live) = (url.parse().ok(), Some(Live { title: title.to_owned(), ..Live::default() }));
-        Ok(Self { document, frames, content })
+        Ok((Self { document, content }, records.rest()))
+    }
+}
+
+impl Frame {
+    pub fn decode(capture: &str) -> Result<Self, CaptureError> {
+        let (draft, rest) = Draft::from_start_of(capture)?;
+        draft.finish(rest)
     }
 
     /// The `document` of its handles.

@@ -64,8 +64,19 @@ fn a_frame_that_holds_itself_is_entered_once() {
 }
 
 #[test]
+fn amendments_apply_to_a_tree_that_came_ahead_of_them() {
+    let tree = "gannet1|1|https://shop.example/|Shop|<|p|1|0|0|'|0|Seen|'|0| unseen|<|iframe|2|0|0|>|>|";
+    let [tree, rest] = [tree, "!|3|2|!|4|2|."].map(|part| part.replace('|', "\x7f"));
+    for frame in [Draft::decode(&tree).unwrap().finish(&rest), Frame::decode(&(tree.clone() + &rest))] {
+        let frame = frame.unwrap();
+        assert_eq!((frame.frames(), &*Reading::of_whole(&frame.content).content), (&[][..], "Seen"));
+    }
+    assert_eq!(Frame::decode(&tree).err(), Some(CaptureError::Malformed));
+}
+
+#[test]
 fn damaged_captures_are_refused() {
-    for records in ["<|p|1|0|0|", ">|", "<|p|x|0|0|>|", "?|", "'|0|", "@|id|"] {
+    for records in ["<|p|1|0|0|", ">|", "<|p|x|0|0|>|", "?|", "'|0|", "@|id|", "'|0|a|!|2|1|", "!|0|1|'|0|a|"] {
         assert_eq!(frame(1, records).err(), Some(CaptureError::Malformed), "{records}");
     }
     assert_eq!(Frame::decode("").err(), Some(CaptureError::Malformed));

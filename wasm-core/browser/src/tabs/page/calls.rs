@@ -14,13 +14,13 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 use url::Url;
 
-use super::{frame::Frame, messages::*};
+use super::{frame::Frame, line::HearAhead, messages::*};
 use crate::tabs::chrome::FrameId;
 
 macro_rules! calls {
-    ($($script:ident.$function:ident $method:ident($($name:ident: $kind:ty),*) $(-> $reply:ty)?;)*) => {
+    ($($script:ident.$function:ident $method:ident($($name:ident: $kind:ty),* $(; $ahead:ident)?) $(-> $reply:ty)?;)*) => {
         impl Frame {
-            $(calls!(@method $script $function $method($($name: $kind),*) $($reply)?);)*
+            $(calls!(@method $script $function $method($($name: $kind),* $(; $ahead)?) $($reply)?);)*
         }
 
         /// Each function's script and name, the types of its arguments, and that of its reply.
@@ -28,20 +28,25 @@ macro_rules! calls {
         const CALLS: &[(&str, &str, &[&str], &str)] =
             &[$((stringify!($script), stringify!($function), &[$(stringify!($kind)),*], stringify!($($reply)?))),*];
     };
+    (@method $script:ident $function:ident $method:ident($($name:ident: $kind:ty),*; $ahead:ident) $reply:ty) => {
+        pub async fn $method(self, $($name: $kind),*, $ahead: HearAhead<'_>) -> Result<$reply, TabError> {
+            self.call(stringify!($script), stringify!($function), json!([$($name),*]), $ahead).await
+        }
+    };
     (@method $script:ident $function:ident $method:ident($($name:ident: $kind:ty),*) $reply:ty) => {
         pub async fn $method(self, $($name: $kind),*) -> Result<$reply, TabError> {
-            self.call(stringify!($script), stringify!($function), json!([$($name),*])).await
+            self.call(stringify!($script), stringify!($function), json!([$($name),*]), &|_| ()).await
         }
     };
     (@method $script:ident $function:ident $method:ident($($name:ident: $kind:ty),*)) => {
         pub async fn $method(self, $($name: $kind),*) -> Result<(), TabError> {
-            self.call::<IgnoredAny>(stringify!($script), stringify!($function), json!([$($name),*])).await.map(drop)
+            self.call::<IgnoredAny>(stringify!($script), stringify!($function), json!([$($name),*]), &|_| ()).await.map(drop)
         }
     };
 }
 
 calls! {
-    Page.capture capture(purpose: &str, rulings: Vec<Ruling>, may_ask: bool) -> Captured;
+    Page.capture capture(purpose: &str, rulings: Vec<Ruling>, may_ask: bool; hear_tree) -> Captured;
     Stamps.holds is_as_captured(stamp: u32) -> bool;
     Page.captions captions(most: usize) -> Vec<String>;
     Page.travel travel(steps: i32);

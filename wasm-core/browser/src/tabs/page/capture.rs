@@ -1,11 +1,11 @@
 //! Captures the documents of a tab, and joins them.
 
-use std::{collections::HashMap, num::NonZeroU32};
+use std::{cell::Cell, collections::HashMap, num::NonZeroU32};
 
 use futures::future::join_all;
 use gannet_page::{
     Document, Reading,
-    capture::{Child, Frame, Purpose, Taking, stitch},
+    capture::{Child, Draft, Frame, Purpose, Taking, stitch},
     reader::captions::{self, MOST_VIDEOS},
 };
 use gannet_protocol::tab::TabError;
@@ -57,8 +57,14 @@ impl FrameIndex {
 /// The call is tied to the document whose address was checked, so no other can have taken its place.
 async fn capture_one(place: &FrameDocument, purpose: Purpose) -> Result<(Frame, Captured), TabError> {
     let (mut captured, mut taking) = (Captured::default(), Taking::default());
+    let draft = Cell::new(None);
+    let hear_tree = |tree: &str| draft.set(Some(Draft::decode(tree)));
     while let Some((rulings, may_ask)) = taking.next_call(&captured.text) {
-        captured = place.frame.capture(purpose.as_str(), rulings, may_ask).await?;
+        captured = place.frame.capture(purpose.as_str(), rulings, may_ask, &hear_tree).await?;
     }
-    Ok((Frame::decode(&captured.text).map_err(|error| TabError::Unreadable { reason: error.to_string() })?, captured))
+    let frame = match draft.take() {
+        Some(draft) => draft.and_then(|draft| draft.finish(&captured.text)),
+        None => Frame::decode(&captured.text),
+    };
+    Ok((frame.map_err(|error| TabError::Unreadable { reason: error.to_string() })?, captured))
 }

@@ -6,7 +6,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 
-use super::{line::Line, messages::Identity};
+use super::{
+    line::{HearAhead, Line},
+    messages::Identity,
+};
 use crate::{clock::within, tabs::chrome::FrameId};
 
 /// A frame of a tab.
@@ -41,31 +44,34 @@ impl Frame {
         script: &'static str,
         method: &'static str,
         arguments: Value,
+        hear_ahead: HearAhead<'_>,
     ) -> Result<T, TabError> {
         tracing::debug!(script, method, "page call");
         let message = json!({ "script": script, "method": method, "args": arguments, "document": self.document });
         // Every action awaits many of these, and an unoptimised build copies a future onto the stack at each.
-        let reply = Box::pin(within(TIME_LIMIT_MS, self.exchange(&message))).await.ok_or(TabError::Unresponsive)??;
+        let reply = Box::pin(within(TIME_LIMIT_MS, self.exchange(&message, hear_ahead)))
+            .await
+            .ok_or(TabError::Unresponsive)??;
         api::from_js(reply).or(Err(TabError::Stale))
     }
 
     /// Apart from `call`, so that it is compiled once and not for each type of reply.
-    async fn exchange(self, message: &Value) -> Result<JsValue, TabError> {
-        match self.send(message).await {
+    async fn exchange(self, message: &Value, hear_ahead: HearAhead<'_>) -> Result<JsValue, TabError> {
+        match self.send(message, hear_ahead).await {
             Some(reply) => reply,
             None if self.document.is_some() => Err(TabError::Stale),
             None => {
                 let injected = self.inject(SCRIPTS, "ISOLATED").await;
-                self.send(message).await.unwrap_or_else(|| injected.and(Err(TabError::Stale)))
+                self.send(message, hear_ahead).await.unwrap_or_else(|| injected.and(Err(TabError::Stale)))
             }
         }
     }
 
     /// `None` if no script is there to answer.
-    async fn send(self, message: &Value) -> Option<Result<JsValue, TabError>> {
+    async fn send(self, message: &Value, hear_ahead: HearAhead<'_>) -> Option<Result<JsValue, TabError>> {
         // Only Chromium is known to close the port of a page that it keeps for going back to.
         let reply = match self.document.filter(|_| api::has_debugger()) {
-            Some(document) => Line::to(self.tab, self.id, document)?.ask(message).await?,
+            Some(document) => Line::to(self.tab, self.id, document)?.ask(message, hear_ahead).await?,
             None => {
                 let sent = api::start("tabs.sendMessage", (self.tab, message, json!({ "frameId": self.id }))).ok()?;
                 api::settled(sent).await.ok()?

@@ -6,7 +6,7 @@ use std::{
     rc::Rc,
 };
 
-use futures::{StreamExt, channel::oneshot};
+use futures::{StreamExt, channel::mpsc};
 use gannet_protocol::tab::TabId;
 use gannet_webext::{self as api, Port};
 use serde_json::{Value, json};
@@ -18,8 +18,11 @@ use crate::tabs::chrome::FrameId;
 pub struct Line {
     port: Port,
     last_id: Cell<u32>,
-    awaited: RefCell<HashMap<u32, oneshot::Sender<JsValue>>>,
+    awaited: RefCell<HashMap<u32, mpsc::UnboundedSender<JsValue>>>,
 }
+
+/// Takes what a page sends before its reply, so that both sides work at once.
+pub type HearAhead<'a> = &'a dyn Fn(&str);
 
 thread_local! {
     /// Each lasts as long as its document does.
@@ -56,18 +59,25 @@ impl Line {
     }
 
     /// `None` if the document has gone before it answered.
-    pub async fn ask(&self, call: &Value) -> Option<JsValue> {
+    pub async fn ask(&self, call: &Value, hear_ahead: HearAhead<'_>) -> Option<JsValue> {
         self.last_id.update(|id| id.wrapping_add(1));
-        let (id, (sender, reply)) = (self.last_id.get(), oneshot::channel());
+        let (id, (sender, mut messages)) = (self.last_id.get(), mpsc::unbounded());
         self.port.post(&api::to_js(&json!({ "id": id, "call": call })).ok()?).then_some(())?;
         self.awaited.borrow_mut().insert(id, sender);
-        reply.await.ok()
+        loop {
+            let message = messages.next().await?;
+            match api::field(&message, "ahead").as_string() {
+                Some(text) => hear_ahead(&text),
+                None => return Some(message),
+            }
+        }
     }
 
-    fn deliver(&self, reply: JsValue) {
-        let id = api::field(&reply, "id").as_f64().unwrap_or_default() as u32;
-        if let Some(sender) = self.awaited.borrow_mut().remove(&id) {
-            sender.send(reply).ok();
-        }
+    fn deliver(&self, message: JsValue) {
+        let id = api::field(&message, "id").as_f64().unwrap_or_default() as u32;
+        let mut awaited = self.awaited.borrow_mut();
+        let is_reply = api::field(&message, "ahead").is_undefined();
+        let sender = if is_reply { awaited.remove(&id) } else { awaited.get(&id).cloned() };
+        sender.map(|sender| sender.unbounded_send(message));
     }
 }

@@ -9,6 +9,7 @@ use crate::tabs::chrome::FrameId;
 
 #[derive(Debug, Default, Deserialize)]
 pub struct Captured {
+    /// Without its tree, if that was sent ahead.
     pub text: String,
     /// What the page offers through WebMCP, as JSON.
     pub tools: String,
