@@ -67,9 +67,8 @@
      */
     barren = { "::before": new Set(), "::after": new Set() };
 
-    /** @param {Purpose} purpose @param {object | undefined} era */
-    constructor(purpose, era) {
-      this.era = era;
+    /** @param {Purpose} purpose */
+    constructor(purpose) {
       this.acts = purpose === "act";
       this.modals = this.acts ? gannet.openModals() : [];
     }
@@ -197,9 +196,9 @@
      * @param {Setting} setting
      */
     shadowOf({ element, kind, known }) {
-      if (known.rootlessIn === this.era) return null;
+      if (known.rootlessIn === gannet.era) return null;
       const shadow = gannet.shadowOf(element, kind);
-      if (!shadow && !kind.isCustom && this.era) known.rootlessIn = this.era;
+      if (!shadow && !kind.isCustom && gannet.era) known.rootlessIn = gannet.era;
       return shadow;
     }
 
@@ -279,11 +278,11 @@
     }
   }
 
-  gannet.capture = (purpose = "act", rulings = [], mayAsk = false, era = undefined, sendAhead = undefined) => {
+  gannet.capture = (purpose = "act", rulings = [], mayAsk = false, sendAhead = undefined) => {
     gannet.rule(rulings);
     const unruled = gannet.unruled(["input", "textarea", "select"].flatMap((tag) => [...document.getElementsByTagName(tag)]));
     if (unruled && mayAsk) return `?${unruled}`;
-    const capture = new Capture(purpose, era);
+    const capture = new Capture(purpose);
     const take = () => {
       if (document.documentElement) capture.walkAll();
       // Only the walk finds the fields in shadow trees.

@@ -17,6 +17,8 @@ interface Gannet {
   forgetRemoved(): void;
   /** Open or closed. */
   shadowOf(element: Element, kind?: Kind): ShadowRoot | null;
+  /** A task's hooks begin one as they arrive, and another whenever a built-in element gets a shadow root. */
+  era?: object;
   /** Those that the latest capture has walked. */
   trees: (Document | ShadowRoot)[];
   flags: Record<FlagName, number>;
@@ -90,10 +92,9 @@ interface Gannet {
 
   /**
    * This frame as one string, which `gannet_page::capture` decodes. Or `?`, and the clues that await a ruling.
-   * Within one `era`, no built-in element gets a shadow root. With `sendAhead`, the tree is given to that before
-   * anything is measured, and only the rest is returned.
+   * With `sendAhead`, the tree is given to that before anything is measured, and only the rest is returned.
    */
-  capture(purpose?: Purpose, rulings?: Ruling[], mayAsk?: boolean, era?: object, sendAhead?: SendAhead): string;
+  capture(purpose?: Purpose, rulings?: Ruling[], mayAsk?: boolean, sendAhead?: SendAhead): string;
 }
 
 type Purpose = "act" | "read";

@@ -42,7 +42,7 @@ interface Scripts {
   };
   Frames: {
     identify: () => Reply<any>;
-    children: () => Reply<any>;
+    children: (arg0: boolean) => Reply<any>;
     introduce: (arg0: number) => Reply<number | null | undefined>;
     pair: (arg0: number, arg1: number) => Reply<any>;
     focused: () => Reply<number>;
@@ -73,8 +73,7 @@ interface Scripts {
     up: () => Reply<any>;
   };
   Page: {
-    capture: (arg0: any, arg1: any, arg2: boolean) => Reply<any>;
-    captions: (arg0: number) => Reply<any>;
+    capture: (arg0: any, arg1: boolean) => Reply<any>;
     travel: (arg0: number) => Reply<any>;
   };
   PageTools: {
@@ -85,6 +84,10 @@ interface Scripts {
     inPicture: (arg0: Point) => Reply<any>;
     from: (arg0: number, arg1: Point, arg2: boolean) => Reply<any>;
     at: (arg0: Point, arg1: boolean) => Reply<any>;
+  };
+  Reading: {
+    capture: (arg0: any, arg1: boolean) => Reply<any>;
+    captions: (arg0: number) => Reply<any>;
   };
   Scrolling: {
     scroll: (arg0: number | null, arg1: Direction) => Reply<any>;

@@ -45,9 +45,12 @@ const Frames = (() => {
       if (window[index]) ids.set(window[index], id);
     },
 
-    /** The frames that can be seen, each with its id once that is known. */
-    children: () =>
-      Tree.all(document, Tree.FRAMES)
+    /**
+     * The frames that can be seen, each with its id once that is known.
+     * @param {boolean} isCaptured A capture has just found the shadow roots, which is slow.
+     */
+    children: (isCaptured) =>
+      (isCaptured ? gannet.trees.flatMap((tree) => [...tree.querySelectorAll(Tree.FRAMES)]) : Tree.all(document, Tree.FRAMES))
         .filter((element) => Tree.isShown(element) && element.clientWidth > 1 && element.clientHeight > 1)
         .filter((element) => /** @type {HTMLIFrameElement} */ (element).contentWindow)
         .map((element) => ({ element: gannet.idOf(element), frame: idOf(element) })),

@@ -6,6 +6,8 @@ interface Call {
   args: unknown[];
   /** The call is stale in any other document. */
   document: number | null;
+  /** The function takes a `SendAhead` after its arguments. */
+  hearsAhead: boolean;
 }
 
 interface Point {

@@ -28,8 +28,6 @@ const Watch = (() => {
   let lastChange = -Infinity;
   let lastScroll = -Infinity;
   let drawn = true;
-  /** @type {object | undefined} The hooks begin one as they arrive, and when a built-in element gets a shadow root. */
-  let era;
   /** @type {AbortController | undefined} */
   let task;
 
@@ -104,7 +102,7 @@ const Watch = (() => {
         const options = { capture: true, passive: true, signal: task.signal };
         window.addEventListener("pointermove", Target.notePointer, options);
         window.addEventListener("scroll", () => (lastScroll = performance.now()), options);
-        window.addEventListener("gannet:era", () => (era = {}), options);
+        window.addEventListener("gannet:era", () => (gannet.era = {}), options);
         StandIns.listen(task.signal);
       }
       if (id !== null && remembers) Successors.remember(id);
@@ -160,8 +158,6 @@ const Watch = (() => {
       }).observe(root);
     },
 
-    era: () => era,
-
     hasChanged: () => lastChange >= 0,
 
     /** It has changed since the action began, or may be about to. */
@@ -175,7 +171,7 @@ const Watch = (() => {
     /** Takes everything of ours out of the page. */
     end() {
       task?.abort();
-      task = era = undefined;
+      task = gannet.era = undefined;
       observer.disconnect();
       changes.clear();
       Guard.end();

@@ -7,20 +7,25 @@ use anyhow::{Context, Result};
 /// `gannet_page::capture::SOURCE` is the same, for the host's browser.
 const SEEING: &str =
     "elements records kinds secrets hover-rules panels layout paint modal places drawn attributes captions capture";
-const ACTING: &str = "tree hooks frames successors target guard points appeared inspect hover focus mouse keyboard fields \
-    editors edits sliders rows popups choices files scrolling downloads windows dialogs stand-ins watch masks page-tools \
-    stamps serve";
+/// What reading needs of `act`.
+const SERVING: &str = "tree dialogs frames serve";
+const ACTING: &str = "hooks successors target guard points appeared inspect hover focus mouse keyboard fields editors \
+    edits sliders rows popups choices files scrolling downloads windows stand-ins watch masks page-tools stamps acting";
 
 /// `source` is `extension/content`.
 pub fn write(source: &Path, folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
-    let (seeing, acting) = (joined(source, SEEING)?, joined(&source.join("act"), ACTING)?);
-    // A page that comes back from the browser's cache gets them a second time.
-    let once = format!("if (!globalThis.gannetActs) {{\nglobalThis.gannetActs = true;\n{acting}}}\n");
-    // The browser returns the value of the last statement, which saves the engine a question.
-    fs::write(folder.join("page.js"), seeing + &once + "gannet.identify();\n")?;
+    let (seeing, act) = (joined(source, SEEING)?, source.join("act"));
+    let serving = joined(&act, SERVING)? + "Object.assign(globalThis, { Dialogs, Frames, Refusal, Serving, Tree });\n";
+    fs::write(folder.join("reading.js"), seeing + &once("gannetServes", &serving))?;
+    fs::write(folder.join("acting.js"), once("gannetActs", &joined(&act, ACTING)?))?;
     fs::write(folder.join("hooks.js"), joined(&source.join("hooks"), "work questions")?)?;
-    Ok(fs::write(folder.join("popup.js"), joined(&source.join("act"), "windows popup")?)?)
+    Ok(fs::write(folder.join("popup.js"), joined(&act, "windows popup")?)?)
+}
+
+/// A page may get a file twice. The browser returns the value of its last statement, which saves the engine a question.
+fn once(mark: &str, scripts: &str) -> String {
+    format!("if (!globalThis.{mark}) {{\nglobalThis.{mark} = true;\n{scripts}}}\ngannet.identify();\n")
 }
 
 fn joined(folder: &Path, names: &str) -> Result<String> {
@@ -44,6 +49,7 @@ mod tests {
     fn every_script_that_acts_is_packed() {
         let files = fs::read_dir(format!("{CONTENT}/act")).unwrap().map(|file| file.unwrap().file_name());
         let names = files.filter_map(|file| Some(file.to_str()?.strip_suffix(".js")?.to_owned()));
-        assert_eq!(Vec::from_iter(names.filter(|name| ACTING.split(' ').all(|it| it != name))), ["popup"]);
+        let is_left_out = |name: &String| SERVING.split(' ').chain(ACTING.split(' ')).all(|it| it != name);
+        assert_eq!(Vec::from_iter(names.filter(is_left_out)), ["popup"]);
     }
 }

@@ -128,7 +128,7 @@ impl Tabs for BrowserTabs {
         let take = async |top: FrameDocument| {
             // Its address may have changed, and no picture would say so.
             let top = identify(top.frame, None).await?;
-            screenshot::take(&self.open.frames.tree(top, may_enter).await, debugger).await
+            screenshot::take(&self.open.frames.tree(top, may_enter, false).await, debugger).await
         };
         Ok(self.view(tab, take).await?)
     }

@@ -57,8 +57,8 @@ pub fn is_dropdown(element: Node<'_>) -> bool {
 /// The last word of each class, which is where `is-active`, `tab--active` and `Mui-active` agree.
 pub fn class_endings(element: Node<'_>) -> impl Iterator<Item = &str> {
     // A class with a colon is a style for a state, and a negated one is no state.
-    let plain =
-        element.classes().filter(|class| !class.contains(':') && !class.contains("not-") && !class.starts_with("no-"));
+    let is_negated = |class: &str| class.starts_with("no-") || class.as_bytes().windows(4).any(|it| it == b"not-");
+    let plain = element.classes().filter(move |class| !class.contains(':') && !is_negated(class));
     plain.filter_map(|class| class.rsplit(['-', '_']).next())
 }
 

@@ -14,7 +14,7 @@ use crate::{
     tabs::{
         chrome::{tab_api, traffic},
         page::{
-            frame::Frame,
+            frame::{Frame, Scripts},
             frame_index::{FRAME_LIMIT_MS, identify, meet},
             messages::{Beginning, NativePart, Order, PageEvent, Report},
         },
@@ -146,7 +146,7 @@ impl Driver<'_> {
         if sign_in::is_wanted(self.session.tab).await {
             return Ok(());
         }
-        let top = match meet(Frame::top(self.session.tab)).await {
+        let top = match meet(Frame::top(self.session.tab), Scripts::All).await {
             Ok(top) => top,
             Err(TabError::Unresponsive) => return Err(TabError::Unresponsive),
             Err(_) => return Ok(()),

@@ -30,29 +30,30 @@ macro_rules! calls {
     };
     (@method $script:ident $function:ident $method:ident($($name:ident: $kind:ty),*; $ahead:ident) $reply:ty) => {
         pub async fn $method(self, $($name: $kind),*, $ahead: HearAhead<'_>) -> Result<$reply, TabError> {
-            self.call(stringify!($script), stringify!($function), json!([$($name),*]), $ahead).await
+            self.call(stringify!($script), stringify!($function), json!([$($name),*]), Some($ahead)).await
         }
     };
     (@method $script:ident $function:ident $method:ident($($name:ident: $kind:ty),*) $reply:ty) => {
         pub async fn $method(self, $($name: $kind),*) -> Result<$reply, TabError> {
-            self.call(stringify!($script), stringify!($function), json!([$($name),*]), &|_| ()).await
+            self.call(stringify!($script), stringify!($function), json!([$($name),*]), None).await
         }
     };
     (@method $script:ident $function:ident $method:ident($($name:ident: $kind:ty),*)) => {
         pub async fn $method(self, $($name: $kind),*) -> Result<(), TabError> {
-            self.call::<IgnoredAny>(stringify!($script), stringify!($function), json!([$($name),*]), &|_| ()).await.map(drop)
+            self.call::<IgnoredAny>(stringify!($script), stringify!($function), json!([$($name),*]), None).await.map(drop)
         }
     };
 }
 
 calls! {
-    Page.capture capture(purpose: &str, rulings: Vec<Ruling>, may_ask: bool; hear_tree) -> Captured;
+    Reading.capture capture_to_read(rulings: Vec<Ruling>, may_ask: bool; hear_tree) -> Captured;
+    Reading.captions captions(most: usize) -> Vec<String>;
+    Page.capture capture_to_act(rulings: Vec<Ruling>, may_ask: bool; hear_tree) -> Captured;
     Stamps.holds is_as_captured(stamp: u32) -> bool;
-    Page.captions captions(most: usize) -> Vec<String>;
     Page.travel travel(steps: i32);
     PageTools.call call_page_tool(page: &Url, name: &str, arguments: &str) -> String;
     Frames.identify identify() -> Identity;
-    Frames.children child_frames() -> Vec<Child>;
+    Frames.children child_frames(is_captured: bool) -> Vec<Child>;
     Frames.introduce introduce(id: FrameId) -> Option<u32>;
     Frames.pair pair(index: u32, id: FrameId);
     Frames.focused focused() -> u32;

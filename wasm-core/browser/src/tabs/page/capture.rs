@@ -26,7 +26,7 @@ impl FrameIndex {
         let (page, Captured { tools, stamp, .. }) = capture_one(&top, purpose).await?;
         let top = FrameDocument { url: page.url().cloned().unwrap_or(top.url), ..top };
         let has_frames = !page.frames().is_empty();
-        let tree = if has_frames { self.tree(top, may_enter).await } else { self.leaf(top) };
+        let tree = if has_frames { self.tree(top, may_enter, true).await } else { self.leaf(top) };
         let capture_child = async |place: &FrameDocument| {
             let frame = if place.is_entered { within(FRAME_LIMIT_MS, capture_one(place, purpose)).await } else { None };
             let child = frame
@@ -60,7 +60,10 @@ async fn capture_one(place: &FrameDocument, purpose: Purpose) -> Result<(Frame, 
     let draft = Cell::new(None);
     let hear_tree = |tree: &str| draft.set(Some(Draft::decode(tree)));
     while let Some((rulings, may_ask)) = taking.next_call(&captured.text) {
-        captured = place.frame.capture(purpose.as_str(), rulings, may_ask, &hear_tree).await?;
+        captured = match purpose {
+            Purpose::Act => place.frame.capture_to_act(rulings, may_ask, &hear_tree).await?,
+            Purpose::Read => place.frame.capture_to_read(rulings, may_ask, &hear_tree).await?,
+        };
     }
     let frame = match draft.take() {
         Some(draft) => draft.and_then(|draft| draft.finish(&captured.text)),

@@ -14,7 +14,7 @@ use serde_json::json;
 use url::Url;
 
 use super::{
-    frame::Frame,
+    frame::{Frame, Scripts},
     messages::{Child, Identity},
 };
 use crate::{
@@ -71,17 +71,17 @@ impl FrameIndex {
             _ if !may_assume => identify(frame, None).await,
             (Some(connected), Some(last)) if last.frame == connected => Ok(last),
             (Some(connected), _) => identify(connected, None).await,
-            (None, _) if api::has_debugger() => meet(frame).await,
+            (None, _) if api::has_debugger() => meet(frame, Scripts::Reading).await,
             (None, Some(last)) => Ok(last),
             (None, None) => identify(frame, None).await,
         }
     }
 
-    /// Finds the frames within a tab's own document.
-    pub async fn tree(&self, top: FrameDocument, may_enter: MayEnter<'_>) -> FrameTree {
+    /// Finds the frames within a tab's own document, sooner if that `is_captured` this moment.
+    pub async fn tree(&self, top: FrameDocument, may_enter: MayEnter<'_>, is_captured: bool) -> FrameTree {
         let listed: Vec<Listed> =
             api::call("webNavigation.getAllFrames", [json!({ "tabId": top.frame.tab })]).await.unwrap_or_default();
-        self.enter(self.descend(top, &listed, may_enter).await)
+        self.enter(self.descend(top, &listed, may_enter, is_captured).await)
     }
 
     /// For a document that is known to show no frames.
@@ -151,16 +151,18 @@ impl FrameIndex {
         place: FrameDocument,
         listed: &'a [Listed],
         may_enter: MayEnter<'a>,
+        is_captured: bool,
     ) -> LocalBoxFuture<'a, FrameTree> {
         async move {
             let inner = listed.iter().filter(|frame| frame.parent_frame_id == place.frame.id);
             let inner: Vec<_> = inner.map(|frame| frame.frame_id).collect();
-            let children = if place.is_entered { self.children(place.frame, &inner).await } else { Vec::new() };
+            let children =
+                if place.is_entered { self.children(place.frame, &inner, is_captured).await } else { Vec::new() };
             let enter = async |(element, id)| {
                 let identity = identify(Frame { id, document: None, ..place.frame }, Some((&place, element)));
                 let mut child = within(FRAME_LIMIT_MS, identity).await?.ok()?;
                 child.is_entered = may_enter(&child.url);
-                Some(self.descend(child, listed, may_enter).await)
+                Some(self.descend(child, listed, may_enter, false).await)
             };
             let children = join_all(children.into_iter().map(enter)).await.into_iter().flatten().collect();
             FrameTree { place, children }
@@ -169,11 +171,11 @@ impl FrameIndex {
     }
 
     /// Pairs the frame elements that can be seen with the frames that the browser lists as inside `parent`.
-    async fn children(&self, parent: Frame, inner: &[FrameId]) -> Vec<(u32, FrameId)> {
+    async fn children(&self, parent: Frame, inner: &[FrameId], is_captured: bool) -> Vec<(u32, FrameId)> {
         if inner.is_empty() {
             return Vec::new();
         }
-        let ask = async || parent.child_frames().await.unwrap_or_default();
+        let ask = async || parent.child_frames(is_captured).await.unwrap_or_default();
         let has_strangers = |children: &[Child]| children.iter().any(|child| child.frame.is_none());
         let mut children = ask().await;
         if has_strangers(&children) && self.introduce(parent, inner).await {
@@ -221,8 +223,8 @@ pub async fn identify(frame: Frame, within: Option<(&FrameDocument, u32)>) -> Re
 }
 
 /// The same for a tab's own document, when that is unlikely to have the scripts yet.
-pub async fn meet(top: Frame) -> Result<FrameDocument, TabError> {
-    Ok(placed(top.inject_scripts().await?, top, None))
+pub async fn meet(top: Frame, scripts: Scripts) -> Result<FrameDocument, TabError> {
+    Ok(placed(top.inject_scripts(scripts).await?, top, None))
 }
 
 fn placed(identity: Identity, frame: Frame, within: Option<(&FrameDocument, u32)>) -> FrameDocument {

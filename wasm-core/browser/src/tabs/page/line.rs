@@ -59,7 +59,7 @@ impl Line {
     }
 
     /// `None` if the document has gone before it answered.
-    pub async fn ask(&self, call: &Value, hear_ahead: HearAhead<'_>) -> Option<JsValue> {
+    pub async fn ask(&self, call: &Value, hear_ahead: Option<HearAhead<'_>>) -> Option<JsValue> {
         self.last_id.update(|id| id.wrapping_add(1));
         let (id, (sender, mut messages)) = (self.last_id.get(), mpsc::unbounded());
         self.port.post(&api::to_js(&json!({ "id": id, "call": call })).ok()?).then_some(())?;
@@ -67,7 +67,7 @@ impl Line {
         loop {
             let message = messages.next().await?;
             match api::field(&message, "ahead").as_string() {
-                Some(text) => hear_ahead(&text),
+                Some(text) => hear_ahead?(&text),
                 None => return Some(message),
             }
         }

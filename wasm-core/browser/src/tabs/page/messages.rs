@@ -8,6 +8,7 @@ use url::Url;
 use crate::tabs::chrome::FrameId;
 
 #[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Captured {
     /// Without its tree, if that was sent ahead.
     pub text: String,
