@@ -81,7 +81,7 @@
     }
 
     /** @type {Amend} */
-    amend = (at, flags) => void this.amendments.push("!", at, flags);
+    amend = (at, flags) => void (flags && this.amendments.push("!", at, flags));
 
     /** @param {Element} root @param {Setting} parent */
     walk(root, parent) {
@@ -123,7 +123,9 @@
       const scroll = parent.parent ? setting.scroll : parent.scroll;
       if (scroll) this.fields.push(SCROLL, scroll);
       if (element === this.focused) setting.flags |= FOCUSED;
-      this.fields[flagsAt] = setting.flags;
+      // Many a page has a picture of no size, and the engine reads a tree again if it is amended.
+      const place = kind.isPicture && setting.style ? layout.placeOfBox(setting) : 0;
+      this.fields[flagsAt] = setting.flags | place;
       this.settings.push(setting);
       const isShown = !(setting.flags & (UNRENDERED | INVISIBLE));
       if (this.acts) this.prepareNames(setting);

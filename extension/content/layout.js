@@ -3,7 +3,7 @@
   if (gannet.layout) return;
 
   const { UNRENDERED, INVISIBLE, BLOCK, PREFORMATTED, FIXED, COLLAPSED, BOXED, ON_SCREEN, ABOVE } = gannet.flags;
-  const { CONCEALED, ON_HOVER, STRUCK } = gannet.flags;
+  const { CONCEALED, ON_HOVER } = gannet.flags;
 
   const FAINTEST_OPACITY = 0.1;
   const SMALLEST_FONT = 5;
@@ -160,10 +160,7 @@
       setting.style = null;
       return;
     }
-    if (setting.purpose === "read") {
-      if (style.whiteSpaceCollapse !== "collapse") setting.flags |= PREFORMATTED;
-      if (style.textDecorationLine.includes("line-through")) setting.flags |= STRUCK;
-    }
+    if (setting.purpose === "read" && style.whiteSpaceCollapse !== "collapse") setting.flags |= PREFORMATTED;
     if (display !== "contents") {
       applyClips(setting, style, isInline);
       setting.opacity *= opacityOf(setting, style, opacity, mayReveal);

@@ -2,18 +2,17 @@
 (() => {
   if ("measure" in /** @type {object} */ (gannet)) return;
 
-  const { INVISIBLE, CLICKABLE, DRAGGABLE, DROP_ZONE, FOREMOST, DIALOG } = gannet.flags;
+  const { INVISIBLE, CLICKABLE, DRAGGABLE, DROP_ZONE, FOREMOST, DIALOG, STRUCK } = gannet.flags;
   const { layout, paint } = gannet;
 
   gannet.measure = ({ settings, texts, acts, hasDialog }, amend) => {
     const runs = placed(texts, amend);
-    for (const setting of acts ? withRefs(settings, runs) : settings.filter(isShownPicture)) {
-      const place = layout.placeOfBox(setting);
-      if (acts ? place : place === INVISIBLE) amend(setting.at, place);
-    }
+    for (const { setting } of runs) noteText(setting);
+    if (acts) for (const setting of settings.filter(mayGetLine)) amend(setting.at, layout.placeOfBox(setting));
+    else for (const setting of settings.filter(isStruck)) amend(setting.at, STRUCK);
     for (const run of paint.unseen(runs, settings)) run.place = INVISIBLE;
-    // The reader does not ask what is on the screen.
-    for (const { at, place } of runs) if (acts ? place : place === INVISIBLE) amend(at, place);
+    // The reader asks only whether a thing can be seen.
+    for (const { at, place } of runs) amend(at, acts ? place : place & INVISIBLE);
     const foremost = acts ? gannet.foremost(settings, runs, hasDialog) : [];
     foremost.forEach(({ at }, index) => amend(at, index ? FOREMOST : FOREMOST | DIALOG));
   };
@@ -36,28 +35,25 @@
     return runs;
   }
 
-  /** @param {Setting} setting */
-  function isShownPicture({ kind, style }) {
-    return kind.isPicture && style !== null;
+  /** @param {Setting | null} setting */
+  function noteText(setting) {
+    for (; setting && !setting.showsText; setting = setting.parent) setting.showsText = true;
   }
 
   /**
-   * Measuring is slow, so it is kept to what might get a line of its own.
-   * @param {Setting[]} settings @param {Run[]} runs
+   * Measuring is slow, so it is kept to what might get a line of its own. Pictures have been measured.
+   * @param {Setting} setting
    */
-  function withRefs(settings, runs) {
-    for (const run of runs) {
-      for (let /** @type {Setting | null} */ above = run.setting; above && !above.showsText; above = above.parent) {
-        above.showsText = true;
-      }
-    }
-    return settings.filter((setting) => {
-      const { style, tag, kind, flags, scroll, firstChild } = setting;
-      if (!style || tag === "area") return false;
-      // Most links are a single run of text, which has been measured.
-      if (tag === "a" && firstChild instanceof Text) return !setting.showsText;
-      const isActedOn = setting.isAnnotated || scroll || kind.isNamedByContent || flags & (CLICKABLE | DRAGGABLE | DROP_ZONE);
-      return kind.isPicture || isActedOn || !firstChild || setting.box;
-    });
+  function mayGetLine({ style, tag, kind, flags, scroll, firstChild, box, isAnnotated, showsText }) {
+    if (!style || tag === "area" || kind.isPicture) return false;
+    // Most links are a single run of text, which has a place.
+    if (tag === "a" && firstChild instanceof Text) return !showsText;
+    const isActedOn = isAnnotated || scroll || kind.isNamedByContent || flags & (CLICKABLE | DRAGGABLE | DROP_ZONE);
+    return isActedOn || !firstChild || box;
+  }
+
+  /** @param {Setting} setting */
+  function isStruck({ style, showsText }) {
+    return showsText && style?.textDecorationLine.includes("line-through");
   }
 })();

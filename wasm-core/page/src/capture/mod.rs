@@ -45,6 +45,7 @@ pub struct Frame {
     document: u32,
     frames: Vec<Handle>,
     content: Document,
+    is_amended: bool,
 }
 
 /// The tree of a capture, which a page can send while it still measures.
@@ -152,18 +153,24 @@ impl Draft {
         if rest.is_empty() { Ok(draft) } else { Err(CaptureError::Malformed) }
     }
 
+    /// The page as it will be, unless measuring changes something. `None` if it has frames, which will.
+    pub fn likely_page(&self) -> Option<&Document> {
+        shown_frames(&self.content).next().is_none().then_some(&self.content)
+    }
+
     /// `rest` is the capture after its tree.
     pub fn finish(self, rest: &str) -> Result<Frame, CaptureError> {
         let Self { document, mut content } = self;
+        let mut is_amended = false;
         for amendment in format::amendments(rest)? {
             let (node, flags) = amendment?;
             if node >= content.node_count() {
                 return Err(CaptureError::Malformed);
             }
             content.facts_mut(node).flags |= flags;
+            is_amended = true;
         }
-        let shown = content.nodes().filter(|node| is_shown_frame(node.tag_name(), node.facts().flags));
-        Ok(Frame { document, frames: shown.filter_map(|node| node.facts().handle).collect(), content })
+        Ok(Frame { document, frames: shown_frames(&content).collect(), content, is_amended })
     }
 
     fn from_start_of(capture: &str) -> Result<(Self, &str), CaptureError> {
@@ -212,6 +219,11 @@ impl Frame {
         self.content.url.as_ref()
     }
 
+    /// Whether it differs from its [`Draft`].
+    pub fn is_amended(&self) -> bool {
+        self.is_amended
+    }
+
     /// Its frame elements that a person can see.
     pub fn frames(&self) -> &[Handle] {
         &self.frames
@@ -228,6 +240,11 @@ const PLACE: Flags = Flags::ON_SCREEN.union(Flags::ABOVE);
 /// A frame knows only its own viewport, which may itself be off the screen, at `place`.
 fn placed(flags: Flags, place: Flags) -> Flags {
     if place.contains(Flags::ON_SCREEN) { flags } else { (flags - PLACE) | place }
+}
+
+fn shown_frames(page: &Document) -> impl Iterator<Item = Handle> {
+    let shown = page.nodes().filter(|node| is_shown_frame(node.tag_name(), node.facts().flags));
+    shown.filter_map(|node| node.facts().handle)
 }
 
 fn is_shown_frame(tag: &str, flags: Flags) -> bool {

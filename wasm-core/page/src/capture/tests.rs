@@ -70,7 +70,10 @@ fn amendments_apply_to_a_tree_that_came_ahead_of_them() {
     for frame in [Draft::decode(&tree).unwrap().finish(&rest), Frame::decode(&(tree.clone() + &rest))] {
         let frame = frame.unwrap();
         assert_eq!((frame.frames(), &*Reading::of_whole(&frame.content).content), (&[][..], "Seen"));
+        assert!(frame.is_amended());
     }
+    assert!(Draft::decode(&tree).unwrap().likely_page().is_none());
+    assert!(!Draft::decode(&tree).unwrap().finish(".").unwrap().is_amended());
     assert_eq!(Frame::decode(&tree).err(), Some(CaptureError::Malformed));
 }
 

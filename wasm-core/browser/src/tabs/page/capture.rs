@@ -23,12 +23,26 @@ impl FrameIndex {
         may_enter: MayEnter<'_>,
         purpose: Purpose,
     ) -> Result<(Document, FrameTree), TabError> {
-        let (page, Captured { tools, stamp, .. }) = capture_one(&top, purpose).await?;
+        let own = capture_one(&top, purpose, &|_| ()).await?;
+        Ok(self.add_frames(own, top, may_enter, purpose).await)
+    }
+
+    async fn add_frames(
+        &self,
+        (page, Captured { tools, stamp, .. }): (Frame, Captured),
+        top: FrameDocument,
+        may_enter: MayEnter<'_>,
+        purpose: Purpose,
+    ) -> (Document, FrameTree) {
         let top = FrameDocument { url: page.url().cloned().unwrap_or(top.url), ..top };
         let has_frames = !page.frames().is_empty();
         let tree = if has_frames { self.tree(top, may_enter, true).await } else { self.leaf(top) };
         let capture_child = async |place: &FrameDocument| {
-            let frame = if place.is_entered { within(FRAME_LIMIT_MS, capture_one(place, purpose)).await } else { None };
+            let frame = if place.is_entered {
+                within(FRAME_LIMIT_MS, capture_one(place, purpose, &|_| ())).await
+            } else {
+                None
+            };
             let child = frame
                 .and_then(Result::ok)
                 .map_or_else(|| Child::Closed(place.url.clone()), |(it, _)| Child::Entered(it));
@@ -38,13 +52,17 @@ impl FrameIndex {
         let mut document = stitch(page, &children.into_iter().flatten().collect::<HashMap<_, _>>());
         let live = document.live.get_or_insert_default();
         (live.tools, live.stamp) = (tools, NonZeroU32::new(stamp).filter(|_| !has_frames));
-        Ok((document, tree))
+        (document, tree)
     }
 
     /// With the transcripts of its videos.
     pub async fn read(&self, top: FrameDocument, may_enter: MayEnter<'_>) -> Result<Reading, TabError> {
-        let (document, tree) = self.capture(top, may_enter, Purpose::Read).await?;
-        let mut reading = Reading::of(&document);
+        // The tree is read while the page still measures it, which often changes nothing.
+        let early = Cell::new(None);
+        let own = capture_one(&top, Purpose::Read, &|draft| early.set(draft.likely_page().map(Reading::of))).await?;
+        let early = early.take().filter(|_| !own.0.is_amended());
+        let (document, tree) = self.add_frames(own, top, may_enter, Purpose::Read).await;
+        let mut reading = early.unwrap_or_else(|| Reading::of(&document));
         if captions::players(&document).next().is_some() {
             let entered = tree.places().into_iter().filter(|place| place.is_entered);
             let found = join_all(entered.map(|place| place.frame.captions(MOST_VIDEOS))).await;
@@ -55,10 +73,14 @@ impl FrameIndex {
 }
 
 /// The call is tied to the document whose address was checked, so no other can have taken its place.
-async fn capture_one(place: &FrameDocument, purpose: Purpose) -> Result<(Frame, Captured), TabError> {
+async fn capture_one(
+    place: &FrameDocument,
+    purpose: Purpose,
+    meanwhile: &dyn Fn(&Draft),
+) -> Result<(Frame, Captured), TabError> {
     let (mut captured, mut taking) = (Captured::default(), Taking::default());
     let draft = Cell::new(None);
-    let hear_tree = |tree: &str| draft.set(Some(Draft::decode(tree)));
+    let hear_tree = |tree: &str| draft.set(Some(Draft::decode(tree).inspect(meanwhile)));
     while let Some((rulings, may_ask)) = taking.next_call(&captured.text) {
         captured = match purpose {
             Purpose::Act => place.frame.capture_to_act(rulings, may_ask, &hear_tree).await?,
