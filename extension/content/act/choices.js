@@ -193,7 +193,7 @@ const Choices = (() => {
      * @param {number} id
      */
     pressIfCutOff(id) {
-      const entry = Tree.get(id);
+      const entry = Successors.get(id);
       const list = work.roots.find((root) => Tree.holds(root, entry));
       if (!list || !work.floats || Target.sight(id, "center", "press", null).is === "clear") return false;
       const { bottom } = entry.getBoundingClientRect();
@@ -253,10 +253,10 @@ const Choices = (() => {
      * @param {number[]} chosen
      */
     choose(id, chosen) {
-      const indexes = chosen.map((option) => /** @type {HTMLOptionElement} */ (Tree.get(option)).index);
+      const indexes = chosen.map((option) => /** @type {HTMLOptionElement} */ (Successors.get(option)).index);
       // Leaving the last field may redraw this one.
-      Focus.give(Tree.get(id));
-      const select = /** @type {HTMLSelectElement} */ (Tree.get(id));
+      Focus.give(Successors.get(id));
+      const select = /** @type {HTMLSelectElement} */ (Successors.get(id));
       for (const option of select.options) option.selected = indexes.includes(option.index);
       Fields.changed(select);
     },
@@ -280,7 +280,7 @@ const Choices = (() => {
      * @param {boolean} fromTop
      */
     more(id, fromTop) {
-      const last = Tree.get(id);
+      const last = Successors.get(id);
       const scroller = Scrolling.scrollerAround(last, "down");
       if (!scroller || !work.roots.some((root) => Tree.holds(root, scroller) || root.parentElement === scroller && work.floats)) return false;
       if (fromTop && Scrolling.by(scroller, "top", 1)) return true;

@@ -31,7 +31,7 @@ const Edits = (() => {
 
     /** @param {number} id */
     begin(id) {
-      const field = Tree.get(id);
+      const field = Successors.get(id);
       if (gannet.element(id)) Successors.remember(id);
       edit = { id, isInline: field === Tree.focused() && !entered.has(field), before: Fields.contentOf(field), mentions: 0 };
       Appeared.mark();

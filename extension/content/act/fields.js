@@ -66,7 +66,7 @@ const Fields = (() => {
      * @param {number} id
      */
     classify(id) {
-      const element = Tree.get(id);
+      const element = Successors.get(id);
       const field = /** @type {HTMLInputElement | undefined} */ (Fields.within(element));
       if (field) {
         if (field.readOnly) return { is: "readOnly" };
@@ -155,12 +155,12 @@ const Fields = (() => {
      * @param {string} value
      */
     pick(id, value) {
-      let field = /** @type {HTMLInputElement} */ (Tree.get(id));
+      let field = /** @type {HTMLInputElement} */ (Successors.get(id));
       const trial = Object.assign(document.createElement("input"), { type: field.type, value });
       if (value && !trial.value) return null;
       // Leaving the last field may redraw this one.
       Focus.give(field);
-      if (!field.isConnected) Focus.give((field = /** @type {HTMLInputElement} */ (Tree.get(id))));
+      if (!field.isConnected) Focus.give((field = /** @type {HTMLInputElement} */ (Successors.get(id))));
       field.value = value;
       changed(field);
       return { isExact: field.value === value || field.valueAsNumber === Number(value), isValid: field.validity.valid };

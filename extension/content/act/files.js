@@ -24,7 +24,7 @@ const Files = (() => {
      * @param {{ name: string, type: string, base64: string }[]} files
      */
     give(id, files) {
-      const input = Files.inputOf(Tree.get(id));
+      const input = Files.inputOf(Successors.get(id));
       if (!input) throw new Refusal("the element is not a file input. Click what opens the file chooser first");
       if (input.disabled) throw new Refusal("the file input is disabled. Do first what the page asks for");
       if (files.length > 1 && !input.multiple) throw new Refusal("the input takes a single file. Name one");

@@ -59,7 +59,7 @@ const Focus = (() => {
      * @param {number} id
      */
     take(id) {
-      const element = Tree.get(id);
+      const element = Successors.get(id);
       if (Tree.isDisabled(element)) throw new Refusal("the element is disabled. Do first what the page asks for");
       const hasIt = () => Tree.holds(element, Tree.focused()) && !Tree.focused()?.matches(Tree.FRAMES);
       if (element !== document.body && hasIt() && document.hasFocus()) return true;

@@ -18,7 +18,7 @@ const Guard = (() => {
    * @param {AbortSignal} signal
    */
   function watchLeaving(id, signal) {
-    const [element, field, options] = [Tree.get(id), Tree.focused(), { capture: true, signal }];
+    const [element, field, options] = [Successors.get(id), Tree.focused(), { capture: true, signal }];
     /** @type {Event | undefined} */
     let down;
     let wasLeft = false;
@@ -93,7 +93,7 @@ const Guard = (() => {
       for (const type of EVENTS) window.addEventListener(type, check, options);
       // On Linux, the middle button pastes what the user last selected.
       if (button === "middle") window.addEventListener("paste", swallow, options);
-      lastPressed = Tree.get(id);
+      lastPressed = Successors.get(id);
       Edits.notePress(lastPressed);
     },
 

@@ -98,7 +98,7 @@ const Inspect = (() => {
      * @param {number} id
      */
     nativePart(id) {
-      const element = Tree.get(id);
+      const element = Successors.get(id);
       if (element.matches(Tree.FRAMES)) return "frame";
       if (element.matches("select option")) return "option";
       if (element instanceof HTMLSelectElement && !element.multiple && element.size < 2) return "list";

@@ -81,7 +81,7 @@ const Scrolling = (() => {
      * @param {Direction} direction
      */
     scroll(id, direction) {
-      const element = id === null ? undefined : Tree.get(id);
+      const element = id === null ? undefined : Successors.get(id);
       const own = element && (element.matches("iframe, frame") || scrolls(element, direction)) ? element : undefined;
       const near = element && (own ?? largestIn(element, direction) ?? Scrolling.scrollerAround(element, direction));
       if (element && !near && wheel(element, direction)) return { is: "moved" };

@@ -89,7 +89,14 @@ const Successors = (() => {
     },
 
     /**
-     * The same, for one whose words are the value that has just been set.
+     * The same, for the element of the action under way, which is stale without one.
+     * @param {number} id
+     * @returns {HTMLElement}
+     */
+    get: (id) => Successors.find(id) ?? Tree.present(id),
+
+    /**
+     * As `find`, for one whose words are the value that has just been set.
      * @param {number} id
      * @returns {HTMLElement | undefined}
      */

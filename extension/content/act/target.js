@@ -177,7 +177,7 @@ const Target = (() => {
      * @returns {Visibility}
      */
     sight(id, scroll, intent, offset) {
-      const element = Tree.get(id);
+      const element = Successors.get(id);
       if (scroll && offset) Scrolling.revealPoint(element, offset);
       else if (scroll) {
         const shown = surfacesOf(element).find((each) => boxesOf(each).some(({ right }) => right + scrollX > 0));
@@ -193,7 +193,7 @@ const Target = (() => {
      * @returns {Visibility}
      */
     sightThrough(id, inner) {
-      const frame = Tree.get(id);
+      const frame = Successors.get(id);
       const point = Frames.outward(frame, inner);
       const hit = Tree.at(point);
       return hit === frame ? { is: "clear", ...point, isMoving: false, hasPointer: false, isStirred: false } : obstacle(frame, hit);
@@ -215,7 +215,7 @@ const Target = (() => {
     drawnHolder(id) {
       const isDrawn = (/** @type {HTMLElement} */ each) =>
         Appeared.isDrawn(each) && getComputedStyle(each).pointerEvents !== "none" && !isSlidAway(each);
-      const element = Tree.get(id);
+      const element = Successors.get(id);
       const holder = Tree.lineage(element).find(isDrawn);
       if (!holder || holder.matches("html, body") || surfacesOf(element).some(isDrawn)) return null;
       return gannet.idOf(holder);

@@ -17,13 +17,6 @@ const Tree = {
     [role=checkbox], [role=switch], [role=menuitem]`,
 
   /**
-   * The element of the action under way, which the page may have redrawn.
-   * @param {number} id
-   * @returns {HTMLElement}
-   */
-  get: (id) => Successors.find(id) ?? Tree.present(id),
-
-  /**
    * The very element that a snapshot showed.
    * @param {number} id
    */

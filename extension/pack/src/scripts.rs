@@ -46,6 +46,16 @@ mod tests {
     }
 
     #[test]
+    fn the_scripts_that_read_call_none_of_those_that_a_page_gets_later() {
+        let act = Path::new(CONTENT).join("act");
+        let (serving, acting) = (joined(&act, SERVING).unwrap(), joined(&act, ACTING).unwrap());
+        let exported = acting.lines().filter_map(|line| line.strip_prefix("/* exported ")?.strip_suffix(" */"));
+        let names = Vec::from_iter(exported.flat_map(|list| list.split(", ")));
+        assert!(names.contains(&"Successors"));
+        assert_eq!(names.iter().find(|name| serving.contains(&format!(" {name}."))), None);
+    }
+
+    #[test]
     fn every_script_that_acts_is_packed() {
         let files = fs::read_dir(format!("{CONTENT}/act")).unwrap().map(|file| file.unwrap().file_name());
         let names = files.filter_map(|file| Some(file.to_str()?.strip_suffix(".js")?.to_owned()));
