@@ -27,7 +27,9 @@
     const runs = [];
     for (const { node, setting, at } of texts) {
       range.selectNodeContents(node);
-      const box = range.getBoundingClientRect();
+      let box = range.getBoundingClientRect();
+      // Chromium lays out what `content-visibility` has put off only after it has been asked once.
+      if (!box.width) box = range.getBoundingClientRect();
       const place = layout.placeOfText(box, setting);
       if (place === INVISIBLE) amend(at, INVISIBLE);
       else runs.push({ setting, box, place, at });
