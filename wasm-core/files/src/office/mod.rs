@@ -1,5 +1,6 @@
 //! DOCX, XLSX and PPTX.
 
+mod drawings;
 mod equations;
 mod line;
 mod shapes;

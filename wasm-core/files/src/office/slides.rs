@@ -3,8 +3,7 @@
 use roxmltree::Node;
 
 use super::{
-    Relations, shapes,
-    sheets::Format,
+    Relations, drawings, shapes,
     tree::{is_off, outermost},
 };
 use crate::{
@@ -15,8 +14,6 @@ use crate::{
 
 /// A slide's width and height.
 type Size = [Option<f64>; 2];
-
-const LONGEST_GAP: usize = 100;
 
 pub fn write(root: Node, path: &str, package: &mut Package, writer: &mut Writer) -> Result<(), FileError> {
     let slides = Relations::of(package, path);
@@ -56,10 +53,8 @@ fn write_slide(
     });
 
     for shape in others {
-        let linked =
-            shape.all("chart").filter_map(|it| it.attr("id")).chain(shape.all("relIds").filter_map(|it| it.attr("dm")));
-        if let Some(path) = linked.into_iter().find_map(|id| relations.target(id)) {
-            write_drawing(package::parse(&package.text(path)?)?.root(), writer);
+        if let Some(path) = shape.descendants().find_map(|node| drawings::path(node, relations)) {
+            drawings::write(package::parse(&package.text(path)?)?.root(), writer);
         } else if shape.all("tbl").next().is_some() {
             let cells = |row| outermost(row, &["tc"]).map(|cell| shapes::text(cell, relations));
             writer.table(outermost(shape, &["tr"]).map(cells), |cell, writer| cell.write(writer));
@@ -93,37 +88,6 @@ fn write_text(shape: Node, relations: &Relations, writer: &mut Writer) {
         } else {
             writer.block("p", fill);
         }
-    }
-}
-
-/// The words of a diagram or a chart, and the numbers that a chart is drawn from.
-fn write_drawing(root: Node, writer: &mut Writer) {
-    for paragraph in shapes::paragraphs(root) {
-        writer.block("p", |writer| shapes::line(paragraph, &Relations::default()).write(writer));
-    }
-    let values = |series: Node, names: &[&str]| -> Vec<String> {
-        let holder = names.iter().find_map(|name| series.child(name));
-        let format = holder.and_then(|it| it.all("formatCode").next()?.text());
-        let (format, mut values) = (format.filter(|code| *code != "General").map(Format::of), Vec::new());
-        for value in holder.into_iter().flat_map(|it| it.all("v")) {
-            // A point with no value is left out of the file.
-            let place = value.parent().and_then(|point| point.attr("idx")?.parse().ok());
-            let place = place.filter(|place| *place < values.len() + LONGEST_GAP).unwrap_or(values.len());
-            values.resize(values.len().max(place + 1), String::new());
-            let text = value.text().unwrap_or_default();
-            let number = format.as_ref().zip(text.parse().ok()).map(|(format, number)| format.number(number));
-            let gap = if values[place].is_empty() { "" } else { " " };
-            values[place].extend([gap, number.as_deref().filter(|it| !it.is_empty()).unwrap_or(text).trim()]);
-        }
-        values
-    };
-    let header = |series| [vec![String::new()], values(series, &["cat", "xVal"])].concat();
-    let row = |series| [vec![values(series, &["tx"]).concat()], values(series, &["val", "yVal"])].concat();
-    // Each series of a scatter chart has x values of its own.
-    let all: Vec<_> = outermost(root, &["ser"]).map(|series| (header(series), row(series))).collect();
-    for alike in all.chunk_by(|(one, _), (next, _)| one == next || next.len() == 1) {
-        let rows = [&alike[0].0].into_iter().chain(alike.iter().map(|(_, row)| row));
-        writer.table(rows, |cell, writer| writer.text(cell));
     }
 }
 

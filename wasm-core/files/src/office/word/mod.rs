@@ -10,7 +10,7 @@ mod walk;
 use roxmltree::Node;
 
 use self::{notes::Notes, numbering::Numbering, styles::Styles, walk::Walk};
-use super::Relations;
+use super::{Relations, drawings};
 use crate::{
     FileError,
     package::{self, Package, Xml},
@@ -43,6 +43,9 @@ pub fn write(root: Node, path: &str, package: &mut Package, writer: &mut Writer)
 
     let notes = [Notes::footnotes(settings), Notes::endnotes(settings)];
     let mut walk = Walk::new(root, Styles::of(styles.root()), Numbering::of(numbering.root()), notes, &relations);
+    for path in drawings::KINDS.into_iter().flat_map(|kind| relations.of_kind(kind)) {
+        walk.drawings.insert(path, package.text(path).unwrap_or_default());
+    }
     walk.blocks(root, writer);
     writer.remarks(margins.iter().zip(&trees), |((kind, title, _, relations), tree), writer| {
         let part = tree.root_element();

@@ -1,6 +1,6 @@
 //! Writes the paragraphs and tables of a Word document's parts.
 
-use std::{rc::Rc, vec};
+use std::{collections::HashMap, rc::Rc, vec};
 
 use roxmltree::Node;
 
@@ -13,12 +13,12 @@ use super::{
 };
 use crate::{
     office::{
-        Relations, equations,
+        Relations, drawings, equations,
         line::{Line, Look, link_to},
         symbols,
         tree::{is_set, outermost},
     },
-    package::Xml,
+    package::{self, Xml},
     writer::Writer,
 };
 
@@ -32,6 +32,8 @@ pub struct Walk<'x> {
     pub endnotes: Notes<'x>,
     /// That of the note that is being written.
     pub note_mark: String,
+    /// The XML of the charts and diagrams that have not been written, by path.
+    pub drawings: HashMap<&'x str, String>,
     styles: Styles<'x>,
     numbering: Numbering<'x>,
     /// Those that have not begun.
@@ -48,7 +50,7 @@ struct Paragraph<'x> {
     /// Whether something other than white paper may be behind it.
     has_ground: bool,
     line: Line,
-    /// Text boxes follow the paragraph that they are anchored in, so that they cut no sentence.
+    /// Text boxes and drawings follow the paragraph that they are anchored in, so that they cut no sentence.
     boxes: Vec<Node<'x, 'x>>,
     /// Of the `hyperlink` that is open.
     link: Option<Rc<str>>,
@@ -69,6 +71,7 @@ impl<'x> Walk<'x> {
             footnotes,
             endnotes,
             note_mark: String::new(),
+            drawings: HashMap::new(),
             styles,
             numbering,
             sections: outermost(root, &["sectPr"]).collect::<Vec<_>>().into_iter(),
@@ -124,10 +127,20 @@ impl<'x> Walk<'x> {
         let mut paragraph = Paragraph { style, has_ground, ..Paragraph::default() };
         self.pieces(node, &style.run, &mut paragraph);
         self.write_line(&paragraph.line, &style.paragraph, writer);
-        paragraph.boxes.into_iter().for_each(|text_box| self.blocks(text_box, writer));
+        paragraph.boxes.into_iter().for_each(|node| self.anchored(node, writer));
         // A section's properties are in its last paragraph.
         if node.child("pPr").is_some_and(|it| it.child("sectPr").is_some()) {
             self.begin_section();
+        }
+    }
+
+    fn anchored(&mut self, node: Node<'x, 'x>, writer: &mut Writer) {
+        match drawings::path(node, self.relations).and_then(|path| self.drawings.remove(path)) {
+            Some(xml) => match package::parse(&xml) {
+                Ok(drawing) => drawings::write(drawing.root(), writer),
+                Err(_) => writer.line("p", "(A chart or diagram could not be read)"),
+            },
+            None => self.blocks(node, writer),
         }
     }
 
@@ -199,7 +212,7 @@ impl<'x> Walk<'x> {
                     self.print(&format!(" (Picture: {description}) "), format, paragraph);
                 }
             }
-            "txbxContent" => paragraph.boxes.push(node),
+            "txbxContent" | "chart" | "relIds" => paragraph.boxes.push(node),
             _ if is_left_out(node) => {}
             _ => self.pieces(node, format, paragraph),
         }

@@ -239,3 +239,21 @@ fn cells_stay_under_their_headings_and_merged_ones_do_not_multiply() {
         .fold("<p><r><t>x</t></r></p>".to_owned(), |inner, _| format!("<tbl><tr><tc>{inner}</tc></tr>{merged}</tbl>"));
     assert!(document(&nested).len() < 10_000);
 }
+
+#[test]
+fn a_chart_and_a_diagram_follow_their_paragraph() {
+    let body = "<p><r><t>Trips</t><drawing><chart id='r1'/></drawing><t> rose.</t></r></p>\
+        <p><r><drawing><relIds dm='r2'/></drawing><drawing><chart id='r3'/></drawing></r></p>";
+    let series = "<tx><v>Tern</v></tx><cat><pt idx='0'><v>May</v></pt></cat><val><pt idx='0'><v>20</v></pt></val>";
+    let file = zipped(&[
+        ("_rels/.rels", &relations(&[("officeDocument", "d.xml")])),
+        ("_rels/d.xml.rels", &relations(&[("chart", "c.xml"), ("diagramData", "s.xml"), ("chart", "lost.xml")])),
+        ("d.xml", &format!("<document><body>{body}</body></document>")),
+        ("c.xml", &format!("<chartSpace><ser>{series}</ser></chartSpace>")),
+        ("s.xml", "<dataModel><pt><t><p><r><t>Board</t></r></p></t></pt></dataModel>"),
+    ]);
+    assert_eq!(
+        read(&file).unwrap().content,
+        "Trips rose.\n\n|  | May |\n| --- | --- |\n| Tern | 20 |\n\nBoard\n\n(A chart or diagram could not be read)"
+    );
+}
