@@ -48,10 +48,6 @@ pub enum FileError {
     #[error("the PDF needs its password")]
     Locked,
     #[error(
-        "Gannet opens a PDF of this kind only with its user's password, and one in ASCII. Print it to a new PDF, and read that"
-    )]
-    UnusablePassword,
-    #[error(
         "the PDF has no text: it is a scan. Give it to a model that sees, or run it through text recognition (OCR)"
     )]
     Scanned,

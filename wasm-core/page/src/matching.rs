@@ -69,7 +69,7 @@ pub fn fold(text: &str) -> String {
 }
 
 /// Whether the character belongs to a script that puts no spaces between words.
-pub(crate) fn is_unspaced(character: char) -> bool {
+pub fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
 }
 

@@ -1,6 +1,6 @@
 //! Upright rectangles, in points.
 
-use pdf_extract::{Object, PathOp, Transform};
+use hayro::{hayro_syntax::object, kurbo};
 
 #[derive(Clone, Copy)]
 pub struct Bounds {
@@ -15,23 +15,6 @@ impl Bounds {
 
     pub fn at((x, y): (f64, f64)) -> Self {
         Self { left: x, bottom: y, right: x, top: y }
-    }
-
-    /// From an array of two opposite corners.
-    pub fn listed(corners: &Object) -> Option<Self> {
-        let number = |index: usize| corners.as_array().ok()?.get(index)?.as_float().ok().map(f64::from);
-        Some(Self::at((number(0)?, number(1)?)).around(Self::at((number(2)?, number(3)?))))
-    }
-
-    pub fn of(path: &[PathOp], matrix: &Transform) -> Option<Self> {
-        let corners = |step: &PathOp| match *step {
-            PathOp::MoveTo(x, y) | PathOp::LineTo(x, y) => vec![(x, y)],
-            PathOp::CurveTo(x1, y1, x2, y2, x, y) => vec![(x1, y1), (x2, y2), (x, y)],
-            PathOp::Rect(x, y, width, height) => vec![(x, y), (x + width, y), (x, y + height), (x + width, y + height)],
-            PathOp::Close => Vec::new(),
-        };
-        let points = path.iter().flat_map(corners).map(|point| matrix.transform_point(point.into()));
-        points.map(|it| Self::at(it.to_tuple())).reduce(Self::around)
     }
 
     pub fn holds(self, (x, y): (f64, f64)) -> bool {
@@ -79,5 +62,17 @@ impl Bounds {
             right: self.right.max(other.right),
             top: self.top.max(other.top),
         }
+    }
+}
+
+impl From<kurbo::Rect> for Bounds {
+    fn from(rect: kurbo::Rect) -> Self {
+        Self::at((rect.x0, rect.y0)).around(Self::at((rect.x1, rect.y1)))
+    }
+}
+
+impl From<object::Rect> for Bounds {
+    fn from(rect: object::Rect) -> Self {
+        kurbo::Rect::new(rect.x0, rect.y0, rect.x1, rect.y1).into()
     }
 }

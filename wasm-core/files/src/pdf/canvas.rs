@@ -1,220 +1,233 @@
 //! Follows the painting of a page, and keeps the glyphs that can be seen when it is done.
 
-use std::f64::consts::FRAC_PI_2;
-
-use pdf_extract::{ColorSpace, MediaBox, OutputDev, OutputError, Path, PathOp, Transform};
+use hayro::{
+    hayro_interpret::{
+        BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
+        InterpreterSettings, RectExt, SoftMask, font::GlyphRun, interpret,
+    },
+    hayro_syntax::{
+        object::{self, Dict, ObjectIdentifier},
+        page::Page,
+    },
+    kurbo::{Affine, BezPath, Rect, Shape},
+};
 
 use super::{
     bounds::Bounds,
-    ink::Grounds,
-    mending::{
-        BLOTS, FORM_BEGINS, FORM_ENDS, OUTLINED, PALE_BEGINS, PALE_ENDS, SPELLING_BEGINS, SPELLING_ENDS, WHITES_OUT,
-    },
-    paper::Paper,
+    glyphs::{self, Glyph},
+    ink::{Grounds, Ink},
     rules::Rules,
+    strings,
     tiles::Tiles,
 };
 
 /// Smaller text, in points, cannot be read by a person.
 const MIN_SIZE: f64 = 1.0;
-/// In sizes of the text. A taller fill may be a page's worth of paint of which a clip lets little through.
+/// In sizes of the text. A taller fill may be the paper of a scan, over the text that was recognised in it.
 const TALLEST_STRIP: f64 = 3.0;
+/// How far a string may run on past the edge of the paper or of its cell, in points.
+const BLEED: f64 = 200.0;
+/// In characters: a ligature with its vowel signs.
+const LONGEST_SPELLING: usize = 8;
 
-/// It is measured along the text's own direction, which a turned page changes.
-pub struct Glyph {
-    pub text: String,
-    pub left: f64,
-    pub baseline: f64,
-    pub size: f64,
-    pub width: f64,
-    /// In quarters of a circle.
-    pub turn: u8,
-    pub follows_space: bool,
-    /// As a watermark is.
-    pub is_askew: bool,
-    /// As the paper has it.
-    pub middle: (f64, f64),
-}
-
-pub struct Canvas {
+/// What a page shows.
+#[derive(Default)]
+pub struct Drawing {
     pub glyphs: Vec<Glyph>,
     pub rules: Rules,
+    pub pictures: Vec<Picture>,
+    /// The steps of all its paths.
+    pub strokes: usize,
+}
+
+pub struct Picture {
+    pub stream: ObjectIdentifier,
+    pub pixels: u64,
+}
+
+#[derive(Default)]
+struct Canvas {
+    drawing: Drawing,
     /// The size of the largest glyph, which says what is too tall to be a strip.
     largest: f64,
     tiles: Tiles,
-    /// What the glyphs that are being drawn stand for. The first of them takes it all.
-    spelling: Option<String>,
-    space_is_due: bool,
-    /// Where on the page each of the forms that are being drawn is put.
-    forms: Vec<Transform>,
-    is_pale: bool,
     grounds: Grounds,
-    paper: Paper,
+    /// The glyphs that are not painted. A scan's own text is so, and may be put down before its picture.
+    unpainted: Vec<usize>,
+    /// The innermost is last. The first is the paper.
+    clips: Vec<Clip>,
+    /// For each open group, whether what is behind it shows through.
+    groups: Vec<bool>,
+    /// For each open stretch of marked content, what its glyphs stand for. The first of them takes it all.
+    spellings: Vec<Option<String>>,
+    space_is_due: bool,
+    /// Where the last string that left a mark began, since one that is filled and outlined is drawn twice.
+    last_start: Option<Affine>,
 }
 
-impl Glyph {
-    fn lies_under(&self, strip: Bounds) -> bool {
-        strip.holds(self.middle) && (self.size * 0.7..=self.size * TALLEST_STRIP).contains(&strip.thickness())
+#[derive(Clone, Copy)]
+struct Clip {
+    bounds: Bounds,
+    /// It lets through all that is within its bounds.
+    is_plain: bool,
+}
+
+impl Drawing {
+    pub fn of<'p>(page: &Page<'p>, cache: &InterpreterCache<'p>) -> Self {
+        let paper = page.intersected_crop_box().to_kurbo();
+        let mut canvas = Canvas { clips: vec![Clip { bounds: paper.into(), is_plain: true }], ..Canvas::default() };
+        let mut context = Context::new(Affine::IDENTITY, paper, cache, page.xref(), InterpreterSettings::default());
+        interpret(page.typed_operations(), page.resources(), &mut context, &mut canvas);
+        canvas.finish()
     }
 }
 
 impl Canvas {
-    pub fn new(paper: Paper) -> Self {
-        Self {
-            glyphs: Vec::new(),
-            rules: Rules::default(),
-            largest: 0.0,
-            tiles: Tiles::default(),
-            spelling: None,
-            space_is_due: false,
-            forms: Vec::new(),
-            is_pale: false,
-            grounds: Grounds::default(),
-            paper,
+    fn finish(self) -> Drawing {
+        let Self { mut drawing, unpainted, grounds, .. } = self;
+        for index in unpainted {
+            if !grounds.lie_under(&drawing.glyphs[index]) {
+                drawing.glyphs[index].text.clear();
+            }
         }
+        drawing.glyphs.retain(|glyph| !glyph.text.is_empty());
+        drawing
     }
 
-    fn on_page(&self, matrix: &Transform) -> Transform {
-        self.forms.last().map_or(*matrix, |form| matrix.post_transform(form))
+    fn clip(&self) -> Clip {
+        self.clips[self.clips.len() - 1]
+    }
+
+    fn narrow(&mut self, rect: Rect, is_plain: bool) {
+        let outer = self.clip();
+        self.clips.push(Clip { bounds: outer.bounds.within(rect.into()), is_plain: is_plain && outer.is_plain });
+    }
+
+    fn add(&mut self, mut glyph: Glyph, is_painted: bool) {
+        let spelling = self.spellings.iter_mut().flatten().next().map(std::mem::take);
+        glyph.text = spelling.unwrap_or(glyph.text);
+        if glyph.text.is_empty() {
+            return self.widen_last(&glyph);
+        }
+        if glyph.text.trim().is_empty() {
+            self.space_is_due = true;
+            return;
+        }
+        let index = self.drawing.glyphs.len();
+        self.largest = self.largest.max(glyph.size);
+        self.tiles.add(index, glyph.middle);
+        self.unpainted.extend((!is_painted).then_some(index));
+        self.drawing.glyphs.push(Glyph { follows_space: std::mem::take(&mut self.space_is_due), ..glyph });
+    }
+
+    /// For a glyph whose text was given with the last.
+    fn widen_last(&mut self, glyph: &Glyph) {
+        let is_near = |first: &&mut Glyph| glyph.width > 0.0 && (glyph.left - first.left).abs() < 3.0 * glyph.size;
+        let Some(first) = self.drawing.glyphs.last_mut().filter(is_near) else { return };
+        let right = (first.left + first.width).max(glyph.left + glyph.width);
+        // The first may have been a vowel sign, which stands off the line.
+        if first.width == 0.0 {
+            (first.left, first.baseline) = (glyph.left, glyph.baseline);
+        }
+        first.width = right - first.left;
     }
 
     /// What is whited out is left with no text until the page ends, so that the indexes hold.
     fn cover(&mut self, strip: Bounds, with: &str) {
         for index in self.tiles.near(strip) {
-            let glyph = &mut self.glyphs[index];
-            if !glyph.text.is_empty() && glyph.lies_under(strip) {
+            let glyph = &mut self.drawing.glyphs[index];
+            let fits = (glyph.size * 0.7..=glyph.size * TALLEST_STRIP).contains(&strip.thickness());
+            if fits && strip.holds(glyph.middle) && !glyph.text.is_empty() {
                 glyph.text = with.into();
             }
         }
     }
 }
 
-impl OutputDev for Canvas {
-    fn output_character(
-        &mut self,
-        matrix: &Transform,
-        width: f64,
-        spacing: f64,
-        size: f64,
-        text: &str,
-    ) -> Result<(), OutputError> {
-        let matrix = self.on_page(matrix);
-        let (x, y) = (matrix.m31, matrix.m32);
-        let (stretch, height) = (matrix.m11.hypot(matrix.m12), size.abs() * matrix.m21.hypot(matrix.m22));
-        let (cos, sin) = (matrix.m11 / stretch, matrix.m12 / stretch);
-        let middle = matrix.transform_point((width * size / 2.0, size / 3.0).into()).to_tuple();
-        let (left, is_on_paper) = (x * cos + y * sin, self.paper.takes(middle));
-        let spelling = self.spelling.as_mut().map(std::mem::take);
-        let text = spelling.as_deref().unwrap_or(text);
-        if spelling.as_deref() == Some("") {
-            if let Some(first) =
-                self.glyphs.last_mut().filter(|first| width > 0.0 && (left - first.left).abs() < 3.0 * height)
-            {
-                let right = (first.left + first.width).max(left + width * size * stretch);
-                // The first may have been a vowel sign, which stands off the line.
-                if first.width == 0.0 {
-                    (first.left, first.baseline) = (left, y * cos - x * sin);
-                }
-                first.width = right - first.left;
+impl<'p> Device<'p> for Canvas {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'p>, props: DrawProps<'p>, mode: &DrawMode) {
+        let start = run.glyphs().first().map(|glyph| props.transform * glyph.transform());
+        if matches!(mode, DrawMode::Stroke(_)) && start == self.last_start {
+            return;
+        }
+        let (ink, clip, count) = (Ink::of(&props), self.clip().bounds, self.drawing.glyphs.len());
+        let is_painted = !ink.is_clear && !matches!(mode, DrawMode::Invisible);
+        let mut is_within = false;
+        for glyph in glyphs::of(run, props.transform) {
+            is_within = clip.grown(if is_within { BLEED } else { 1.0 }).holds(glyph.middle);
+            let stands_out = !is_painted || !ink.is_white || self.grounds.lie_under(&glyph);
+            if is_within && stands_out && glyph.size >= MIN_SIZE {
+                self.add(glyph, is_painted);
             }
-        } else if text.trim().is_empty() {
-            self.space_is_due |= !text.is_empty();
-        } else if height >= MIN_SIZE && is_on_paper && (!self.is_pale || self.grounds.lie_under(x, y, height)) {
-            let tracking = spacing.clamp(0.0, 0.3 * size.abs());
-            self.glyphs.push(Glyph {
-                text: unligated(text).into(),
-                left,
-                baseline: y * cos - x * sin,
-                size: height,
-                width: (width * size + tracking) * stretch,
-                turn: (sin.atan2(cos) / FRAC_PI_2).round().rem_euclid(4.0) as u8,
-                follows_space: std::mem::take(&mut self.space_is_due),
-                is_askew: (sin * cos).abs() > 0.1,
-                middle,
-            });
-            self.largest = self.largest.max(height);
-            self.tiles.add(self.glyphs.len() - 1, middle);
         }
-        Ok(())
+        self.last_start = start.filter(|_| is_painted && self.drawing.glyphs.len() > count);
     }
 
-    fn fill(&mut self, matrix: &Transform, _: &ColorSpace, _: &[f64], path: &Path) -> Result<(), OutputError> {
-        let matrix = self.on_page(matrix);
-        let (steps, mark) = match &path.ops[..] {
-            [steps @ .., PathOp::MoveTo(mark, _)] => (steps, *mark as i32),
-            steps => (steps, 0),
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'p>, mode: &DrawMode) {
+        let (ink, path) = (Ink::of(&props), props.transform * path);
+        let shown = self.clip().bounds.within(path.control_box().into());
+        if ink.is_clear || shown.thickness() < -1.0 {
+            return;
+        }
+        self.drawing.strokes += path.elements().len();
+        if matches!(mode, DrawMode::Stroke(_)) {
+            self.drawing.rules.stroke(path.elements());
+        } else if !ink.is_white {
+            self.grounds.add(shown);
+            self.drawing.rules.fill(path.elements());
+        }
+    }
+
+    fn draw_rect(&mut self, rect: &Rect, props: DrawProps<'p>, mode: &DrawMode) {
+        let (ink, clip) = (Ink::of(&props), self.clip());
+        let strip = clip.bounds.within(props.transform.transform_rect_bbox(*rect).into());
+        let hides = ink.is_opaque && clip.is_plain && !self.groups.contains(&true) && matches!(mode, DrawMode::Fill(_));
+        if hides && (0.0..=TALLEST_STRIP * self.largest).contains(&strip.thickness()) {
+            self.cover(strip, if ink.is_white { "" } else { "█" });
+        }
+        self.draw_path(&rect.to_path(0.1), props, mode);
+    }
+
+    fn draw_image(&mut self, image: Image<'p, '_>, props: ImageDrawProps<'p>) {
+        let stream = match &image {
+            Image::Stencil(image) => image.stream().obj_id(),
+            Image::Raster(image) => image.stream().obj_id(),
         };
-        if matches!(mark, SPELLING_BEGINS | SPELLING_ENDS) {
-            self.spelling = (mark == SPELLING_BEGINS).then(|| steps.iter().filter_map(spelt).collect());
-            return Ok(());
-        }
-        let steps = match steps {
-            [steps @ .., PathOp::MoveTo(mark, _)] if *mark as i32 == OUTLINED => {
-                self.rules.stroke(steps, &matrix);
-                steps
-            }
-            steps => steps,
-        };
-        let bounds = Bounds::of(steps, &matrix);
-        let strip =
-            bounds.filter(|it| matches!(steps, [PathOp::Rect(..)]) && it.thickness() <= TALLEST_STRIP * self.largest);
-        match (mark, strip) {
-            (FORM_BEGINS, _) => self.forms.push(matrix),
-            (FORM_ENDS, _) => drop(self.forms.pop()),
-            (PALE_BEGINS | PALE_ENDS, _) => self.is_pale = mark == PALE_BEGINS,
-            (WHITES_OUT, Some(strip)) => self.cover(strip, ""),
-            (BLOTS, Some(strip)) => self.cover(strip, "█"),
-            _ => {}
-        }
-        if let Some(ground) = bounds.filter(|_| mark != WHITES_OUT) {
-            self.grounds.add(ground);
-            self.rules.fill(steps, &matrix);
-        }
-        Ok(())
+        let (width, height) = (image.width(), image.height());
+        let place = props.transform.transform_rect_bbox(Rect::new(0.0, 0.0, width.into(), height.into()));
+        self.grounds.add(place.into());
+        self.drawing.pictures.push(Picture { stream, pixels: u64::from(width) * u64::from(height) });
     }
 
-    fn stroke(&mut self, matrix: &Transform, _: &ColorSpace, _: &[f64], path: &Path) -> Result<(), OutputError> {
-        self.rules.stroke(&path.ops, &self.on_page(matrix));
-        Ok(())
+    fn push_clip_path(&mut self, clip: &ClipPath) {
+        self.narrow(clip.path.bounding_box(), false);
     }
 
-    fn begin_page(&mut self, _: u32, _: &MediaBox, _: Option<(f64, f64, f64, f64)>) -> Result<(), OutputError> {
-        Ok(())
+    fn push_clip_rect(&mut self, rect: &Rect) {
+        self.narrow(*rect, true);
     }
 
-    fn end_page(&mut self) -> Result<(), OutputError> {
-        self.glyphs.retain(|glyph| !glyph.text.is_empty());
-        Ok(())
+    fn pop_clip(&mut self) {
+        self.clips.truncate((self.clips.len() - 1).max(1));
     }
 
-    fn begin_word(&mut self) -> Result<(), OutputError> {
-        Ok(())
+    fn push_transparency_group(&mut self, opacity: f32, mask: Option<SoftMask>, blend: BlendMode, _: bool, _: bool) {
+        self.groups.push(opacity < 1.0 || mask.is_some() || blend != BlendMode::Normal);
     }
 
-    fn end_word(&mut self) -> Result<(), OutputError> {
-        Ok(())
+    fn pop_transparency_group(&mut self) {
+        self.groups.pop();
     }
 
-    fn end_line(&mut self) -> Result<(), OutputError> {
-        self.paper.lift_pen();
-        Ok(())
+    /// The joined shapes of letters often have no code in their font, and are named only here.
+    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict>) {
+        let text = properties.and_then(|it| strings::text_of(&it.get::<object::String>("ActualText")?));
+        let is_spelling =
+            |text: &String| text.contains(char::is_alphabetic) && text.chars().count() <= LONGEST_SPELLING;
+        self.spellings.push(text.filter(is_spelling));
     }
-}
 
-fn spelt(step: &PathOp) -> Option<char> {
-    match step {
-        PathOp::LineTo(code, _) => char::from_u32(*code as u32),
-        _ => None,
-    }
-}
-
-fn unligated(glyph: &str) -> &str {
-    match glyph {
-        "ﬀ" => "ff",
-        "ﬁ" => "fi",
-        "ﬂ" => "fl",
-        "ﬃ" => "ffi",
-        "ﬄ" => "ffl",
-        _ => glyph,
+    fn end_marked_content(&mut self) {
+        self.spellings.pop();
     }
 }

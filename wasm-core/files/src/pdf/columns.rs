@@ -16,6 +16,8 @@ const TALLEST_ROW: usize = 5;
 const MOST_SPANS: usize = 3000;
 /// A line of prose, in sizes of its font.
 const PROSE_WIDTH: f64 = 10.0;
+/// So many lines of it show that a column is prose, whatever formulas and tables it also holds.
+const ENOUGH_PROSE: usize = 6;
 
 /// A gap that runs down between two columns.
 struct Gutter {
@@ -46,12 +48,7 @@ fn arrange(lines: Vec<Line>, depth: usize, ordered: &mut Vec<Line>) {
 /// The sections that share a gutter, or else its two columns and what is above and below them.
 fn divided(mut lines: Vec<Line>, gutter: &Gutter) -> Vec<Vec<Line>> {
     let Range { start, end } = gutter.lines;
-    // A gutter may reach a short line of a section that has other columns, which only the whole page shows.
-    let mut starts = sections::starts(&lines);
-    starts.retain(|line| (start + 1..end).contains(line));
-    if starts.is_empty() {
-        starts = gutter.section_starts(&lines);
-    }
+    let starts = gutter.sections_crossed(&lines);
     if starts.is_empty() {
         let below = lines.split_off(end);
         let (left, right) =
@@ -104,6 +101,18 @@ impl Gutter {
         let mut shorter = shorter.into_iter().filter(|lines| lines.len() > FEWEST_LINES);
         let lines = shorter.find(|lines| self.are_drawn_apart(&all[lines.clone()])).unwrap_or(start..end);
         Self { lines, ..self }
+    }
+
+    /// Where the sections start that it runs on into. There are none if one column was drawn whole before the other.
+    fn sections_crossed(&self, all: &[Line]) -> Vec<usize> {
+        let lines = &all[self.lines.clone()];
+        if self.are_drawn_apart(lines) && self.sides(lines).iter().all(|side| long_lines(side) >= ENOUGH_PROSE) {
+            return Vec::new();
+        }
+        // It may reach a short line of a section that has other columns, which only the whole page shows.
+        let mut starts = sections::starts(all);
+        starts.retain(|line| (self.lines.start + 1..self.lines.end).contains(line));
+        if starts.is_empty() { self.section_starts(all) } else { starts }
     }
 
     fn section_starts(&self, all: &[Line]) -> Vec<usize> {
@@ -163,14 +172,25 @@ impl Gutter {
         let is_level = |one: &Span| right.iter().any(|other| (one.baseline - other.baseline).abs() < 0.1 * one.size);
         let has_rows = 2 * left.iter().filter(|span| is_level(span)).count() > left.len().min(right.len());
         let are_drawn_apart = self.are_drawn_apart(lines);
-        (is_prose(&left, are_drawn_apart) && is_prose(&right, are_drawn_apart)) || (are_drawn_apart && !has_rows)
+        let is_narrow_prose = left.len() >= ENOUGH_PROSE && [&left, &right].iter().all(|side| runs_on(side));
+        (is_prose(&left, are_drawn_apart) && is_prose(&right, are_drawn_apart))
+            || (are_drawn_apart && (is_narrow_prose || !has_rows))
     }
 }
 
-/// Most of its lines are long. If it was drawn row by row, as tables are, its sentences must also run on.
+/// Many of its lines are long. If it was drawn row by row, as tables are, most must be, and its sentences run on.
 fn is_prose(spans: &[&Span], is_drawn_apart: bool) -> bool {
-    let long = spans.iter().filter(|span| span.right - span.left > PROSE_WIDTH * span.size).count();
-    let runs_on =
-        spans.iter().filter(|span| span.text.starts_with(|it: char| it.is_alphabetic() && !it.is_uppercase())).count();
-    2 * long > spans.len() && (is_drawn_apart || 3 * runs_on >= spans.len())
+    let long = long_lines(spans);
+    let is_mostly_long = 2 * long > spans.len();
+    if is_drawn_apart { is_mostly_long || long >= ENOUGH_PROSE } else { is_mostly_long && runs_on(spans) }
+}
+
+fn long_lines(spans: &[&Span]) -> usize {
+    spans.iter().filter(|span| span.right - span.left > PROSE_WIDTH * span.size).count()
+}
+
+/// Many of the lines start in mid-sentence.
+fn runs_on(spans: &[&Span]) -> bool {
+    let is_lower = |letter: char| letter.is_alphabetic() && !letter.is_uppercase();
+    3 * spans.iter().filter(|span| span.text.starts_with(is_lower)).count() >= spans.len()
 }

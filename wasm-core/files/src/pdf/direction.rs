@@ -3,7 +3,7 @@
 use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use super::{canvas::Glyph, spans::Span};
+use super::{glyphs::Glyph, spans::Span};
 
 /// In characters. Longer text is reordered in pieces, which bounds the algorithm's time.
 const LONGEST_LINE: usize = 1000;
@@ -97,7 +97,11 @@ fn with_marks_joined(glyphs: Vec<Glyph>) -> Vec<Glyph> {
             let is_over = (glyph.left - 0.25 * glyph.size..glyph.left + glyph.width).contains(&mark.left);
             glyph.follows_space |= mark.follows_space;
             match joined.last_mut().filter(|_| !(is_over && has_right_to_left(&glyph.text))) {
-                Some(last) => last.text.push_str(&mark.text),
+                Some(last) => {
+                    last.text.push_str(&mark.text);
+                    // The vowel signs of Indian scripts take room.
+                    last.width += mark.width;
+                }
                 None if glyph.text.chars().rev().take(MOST_SIGNS).any(|it| mark.text.starts_with(it)) => {}
                 None => glyph.text.push_str(&mark.text),
             }

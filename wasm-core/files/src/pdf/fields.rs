@@ -1,15 +1,20 @@
 //! What has been filled into a page's form or typed onto it, which is no part of the page's own drawing.
 
-use pdf_extract::{Dictionary, Document, Object, ObjectId, decode_text_string};
+use hayro::hayro_syntax::{
+    object::{Array, Dict, Object, Rect},
+    page::Page,
+};
 
-use super::{bounds::Bounds, lineage};
+use super::{bounds::Bounds, strings};
 
 /// Of a list's options and of those chosen, so that matching them stays cheap.
 const MOST_OPTIONS: usize = 500;
+/// A field's parents may go round in a circle.
+const MOST_PARENTS: usize = 24;
 /// Of an annotation's flags, and of a field's.
-const HIDDEN: i64 = 1 << 1 | 1 << 5;
-const PASSWORD: i64 = 1 << 13;
-const PUSH_BUTTON: i64 = 1 << 16;
+const HIDDEN: i32 = 1 << 1 | 1 << 5;
+const PASSWORD: i32 = 1 << 13;
+const PUSH_BUTTON: i32 = 1 << 16;
 
 pub struct Field {
     pub text: String,
@@ -24,53 +29,53 @@ pub enum Kind {
     Note,
 }
 
-pub fn filled(pdf: &Document, page: ObjectId, paper: Bounds) -> Vec<Field> {
-    let field = |note: &Object| {
-        let note = pdf.dereference(note).ok()?.1.as_dict().ok()?;
-        let place = Bounds::listed(note.get_deref(b"Rect", pdf).ok()?).filter(|place| place.meets(paper))?;
-        let (kind, value) = value_of(note, pdf)?;
+pub fn filled(page: &Page) -> Vec<Field> {
+    let paper = Bounds::from(page.intersected_crop_box());
+    let field = |note: Dict| {
+        let place = note.get::<Rect>("Rect").map(Bounds::from).filter(|place| place.meets(paper))?;
+        let (kind, value) = value_of(note)?;
         let text = value.split_whitespace().collect::<Vec<_>>().join(" ");
         (!text.is_empty()).then_some(Field { text, place, kind })
     };
-    // The library's own list leaves out those that are written in place.
-    let notes = pdf.get_dictionary(page).and_then(|page| page.get_deref(b"Annots", pdf)?.as_array());
-    notes.into_iter().flatten().filter_map(field).collect()
+    page.raw().get::<Array>("Annots").iter().flat_map(Array::filter_iter).filter_map(field).collect()
 }
 
-fn value_of(note: &Dictionary, pdf: &Document) -> Option<(Kind, String)> {
-    let inherited = |key: &[u8]| lineage::inherited(key, note, pdf);
-    let name = |key| inherited(key)?.as_name().ok();
-    let has = |key, flags| inherited(key).and_then(|it: &Object| it.as_i64().ok()).is_some_and(|it| it & flags != 0);
-    match (name(b"Subtype")?, name(b"FT")) {
-        _ if has(b"F", HIDDEN) || has(b"Ff", PASSWORD | PUSH_BUTTON) => None,
+fn value_of(note: Dict) -> Option<(Kind, String)> {
+    let lineage: Vec<Dict> = std::iter::successors(Some(note), |last| last.get("Parent")).take(MOST_PARENTS).collect();
+    let inherited = |key: &str| lineage.iter().find_map(|node| node.get::<Object>(key));
+    let name = |key| inherited(key)?.into_name();
+    let has = |key, flags| inherited(key).and_then(Object::into_i32).is_some_and(|it| it & flags != 0);
+    match (&*name("Subtype")?, name("FT").as_deref()) {
+        _ if has("F", HIDDEN) || has("Ff", PASSWORD | PUSH_BUTTON) => None,
         (b"Widget", Some(b"Btn")) => {
-            Some((Kind::Tick, if name(b"AS").is_some_and(|it| it != b"Off") { "☑" } else { "☐" }.into()))
+            Some((Kind::Tick, if name("AS").is_some_and(|it| &*it != b"Off") { "☑" } else { "☐" }.into()))
         }
-        (b"Widget", Some(b"Ch")) => Some((Kind::Entry, chosen(inherited(b"V")?, inherited(b"Opt")))),
-        (b"Widget", _) => Some((Kind::Entry, text_of(inherited(b"V")?)?)),
-        (b"FreeText", _) => Some((Kind::Note, text_of(inherited(b"Contents")?)?)),
+        (b"Widget", Some(b"Ch")) => Some((Kind::Entry, chosen(inherited("V")?, inherited("Opt")))),
+        (b"Widget", _) => Some((Kind::Entry, text_of(inherited("V")?)?)),
+        (b"FreeText", _) => Some((Kind::Note, text_of(inherited("Contents")?)?)),
         _ => None,
     }
 }
 
 /// An option may be a pair: the code that is stored, and the words that are shown.
-fn chosen(value: &Object, options: Option<&Object>) -> String {
-    let options = options.and_then(|it| it.as_array().ok()).map_or(&[][..], Vec::as_slice);
-    let shown = |code: &Object| {
-        let mut pairs = options.iter().take(MOST_OPTIONS).filter_map(|option| option.as_array().ok());
-        let pair = pairs.find(|pair| pair.first().is_some_and(|it| it.as_str().ok() == code.as_str().ok()));
-        text_of(pair.and_then(|pair| pair.get(1)).unwrap_or(code))
+fn chosen(value: Object, options: Option<Object>) -> String {
+    let options = options.into_iter().flat_map(items);
+    let pairs: Vec<Vec<String>> = options.map(|pair| items(pair).into_iter().filter_map(text_of).collect()).collect();
+    let shown = |code: String| {
+        let pair = pairs.iter().find(|pair| pair.first() == Some(&code));
+        pair.and_then(|pair| pair.get(1).cloned()).unwrap_or(code)
     };
-    let codes = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    codes.iter().take(MOST_OPTIONS).filter_map(shown).collect::<Vec<_>>().join(", ")
+    items(value).into_iter().filter_map(text_of).map(shown).collect::<Vec<_>>().join(", ")
 }
 
-/// The library drops the line breaks of a plain string, which would glue its words.
-fn text_of(string: &Object) -> Option<String> {
-    let bytes = string.as_str().ok()?;
-    if bytes.starts_with(b"\xfe\xff") {
-        return decode_text_string(string).ok();
+/// A list of one may be written as that one.
+fn items(list: Object) -> Vec<Object> {
+    match list {
+        Object::Array(list) => list.iter().take(MOST_OPTIONS).collect(),
+        one => vec![one],
     }
-    let spaced: Vec<u8> = bytes.iter().map(|byte| if byte.is_ascii_whitespace() { b' ' } else { *byte }).collect();
-    decode_text_string(&Object::string_literal(spaced)).ok()
+}
+
+fn text_of(string: Object) -> Option<String> {
+    strings::text_of(&string.into_string()?)
 }

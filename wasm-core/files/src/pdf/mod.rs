@@ -1,35 +1,38 @@
 //! PDFs: their text in reading order, or pictures of the pages that have none.
 
+mod accents;
 mod bounds;
 mod canvas;
 mod columns;
 mod direction;
 mod fields;
+mod glyphs;
 mod grids;
 mod ink;
 mod labels;
 mod layout;
-mod lineage;
-mod mending;
-mod paper;
 mod ruled;
 mod rules;
-mod salvage;
 mod scans;
 mod sections;
 mod spans;
+mod strings;
 mod structure;
 mod tables;
 mod tiles;
 mod vet;
+mod wrapping;
 
-use pdf_extract::{Document, Error, LoadOptions, decode_text_string};
+use hayro::{
+    hayro_interpret::InterpreterCache,
+    hayro_syntax::{
+        DecryptionError, LoadPdfError, Pdf,
+        object::{self, Dict},
+    },
+};
 
-use self::{canvas::Canvas, paper::Paper, structure::Page};
+use self::{canvas::Drawing, scans::Scans, structure::Page};
 use crate::{Content, FileError, contain, writer::Writer};
-
-/// In bytes. A scanning program signs its pages, and an archive numbers them.
-const LONGEST_STAMP: usize = 100;
 
 /// The first kilobyte is enough to tell.
 pub fn is_pdf(bytes: &[u8], content_type: Option<&str>) -> bool {
@@ -42,36 +45,21 @@ pub fn is_pdf(bytes: &[u8], content_type: Option<&str>) -> bool {
 
 /// A page that cannot be read is named as such in the text, and the others are kept.
 pub fn open(bytes: &[u8], password: Option<&str>) -> Result<Content, FileError> {
-    let mut pdf = contain::panics(|| Some(load(bytes, password))).unwrap_or(Err(FileError::DamagedPdf))?;
-    let mut pictures = scans::Pictures::take_from(&mut pdf);
-    vet::streams(&mut pdf)?;
-    contain::panics(|| {
-        mending::mend(&mut pdf);
-        salvage::notes(&mut pdf, bytes);
-        Some(())
-    });
-
-    let (mut allowance, mut scans) = (vet::Allowance::default(), Vec::new());
+    let pdf = contain::panics(|| Some(load(bytes, password))).unwrap_or(Err(FileError::DamagedPdf))?;
+    let (cache, mut allowance, mut scans) = (InterpreterCache::new(), vet::Allowance::default(), Scans::default());
     let mut read_page = |(number, page)| {
-        let paper = Paper::of(&pdf, page);
-        let (shown, mut canvas) = (paper.bounds, Canvas::new(paper));
-        let drawn = allowance.admit(&pdf, page)?;
-        pdf_extract::output_doc_page(&pdf, &mut canvas, number).ok()?;
-        let lines = layout::lines(canvas.glyphs, &canvas.rules, fields::filled(&pdf, page, shown));
-        let is_scan = lines.iter().flat_map(|line| &line.spans).map(|span| span.text.len()).sum::<usize>()
-            < LONGEST_STAMP
-            && pictures.has_page(&drawn, &pdf, lines.is_empty());
-        let scan = is_scan.then(|| pictures.scan(number, &drawn, &pdf)).flatten();
-        let is_shown = scan.is_some();
-        scans.extend(scan);
-        Some(match lines {
-            stamp if is_scan => Page::Scan { stamp, is_shown },
-            lines if lines.is_empty() => Page::Blank,
-            lines => Page::Text(lines),
+        allowance.admit(page)?;
+        let mut drawing = Drawing::of(page, &cache);
+        let is_shown = scans::is_scan(&drawing).then(|| scans.add(number, page, &drawing).is_some());
+        drawing.glyphs.retain(|glyph| is_shown.is_none() || glyph.text != glyphs::UNNAMED);
+        Some(match (layout::lines(drawing.glyphs, &drawing.rules, fields::filled(page)), is_shown) {
+            (stamp, Some(is_shown)) => Page::Scan { stamp, is_shown },
+            (lines, None) if lines.is_empty() => Page::Blank,
+            (lines, None) => Page::Text(lines),
         })
     };
-    let pages: Vec<_> =
-        pdf.get_pages().into_iter().map(|page| contain::panics(|| read_page(page)).unwrap_or(Page::Damaged)).collect();
+    let pages = (1..).zip(pdf.pages().iter()).map(|page| contain::panics(|| read_page(page)).unwrap_or(Page::Damaged));
+    let (pages, Scans(scans)) = (pages.collect::<Vec<_>>(), scans);
     if scans.is_empty() && pages.iter().all(|page| page.lines().is_empty()) {
         let is_sound = !pages.is_empty() && !pages.iter().any(|page| matches!(page, Page::Damaged));
         return Err(if is_sound { FileError::Scanned } else { FileError::DamagedPdf });
@@ -86,35 +74,22 @@ pub fn open(bytes: &[u8], password: Option<&str>) -> Result<Content, FileError> 
 }
 
 /// A file that only restricts printing or copying opens with the empty password, as it does in any viewer.
-fn load(bytes: &[u8], password: Option<&str>) -> Result<Document, FileError> {
+fn load(bytes: &[u8], password: Option<&str>) -> Result<Pdf, FileError> {
     vet::indexes(bytes)?;
-    match Document::load_mem_with_options(bytes, password.map(LoadOptions::with_password).unwrap_or_default()) {
-        Ok(pdf) if pdf.is_encrypted() => Err(FileError::Locked),
-        Ok(pdf) => password.map_or(Ok(()), |password| check_key(&pdf, bytes, password)).map(|()| pdf),
-        Err(Error::Decryption(_) | Error::InvalidPassword) => Err(FileError::Locked),
+    match Pdf::new_with_password(bytes.to_vec(), password.unwrap_or_default()) {
+        Ok(pdf) => vet::streams(&pdf).map(|()| pdf),
+        Err(LoadPdfError::Decryption(DecryptionError::PasswordProtected)) => Err(FileError::Locked),
         Err(_) => Err(FileError::DamagedPdf),
     }
 }
 
-/// In files from before AES-256, the library accepts two kinds of password from which it then makes a wrong key.
-fn check_key(pdf: &Document, bytes: &[u8], password: &str) -> Result<(), FileError> {
-    let is_old = pdf.encryption_state.as_ref().is_some_and(|state| state.revision() <= 4);
-    match is_old.then(|| Document::load_mem(bytes).ok()).flatten().filter(Document::is_encrypted) {
-        Some(locked) if locked.authenticate_raw_user_password(password).is_err() => Err(FileError::UnusablePassword),
-        _ => Ok(()),
-    }
-}
-
-fn write_properties(pdf: &Document, writer: &mut Writer) {
-    let info = pdf.get_dict_in_dict(&pdf.trailer, b"Info").ok();
-    let text =
-        |owner: Option<&pdf_extract::Dictionary>, key: &[u8]| decode_text_string(owner?.get_deref(key, pdf).ok()?).ok();
-    let iso = |date: String| Some(format!("{}-{}-{}", date.get(2..6)?, date.get(6..8)?, date.get(8..10)?));
+fn write_properties(pdf: &Pdf, writer: &mut Writer) {
+    let (about, catalog) = (pdf.metadata(), pdf.xref().get::<Dict>(pdf.xref().root_id()));
     for (name, value) in [
-        ("og:title", text(info, b"Title")),
-        ("author", text(info, b"Author")),
-        ("date", text(info, b"CreationDate").filter(|date| date.starts_with("D:")).and_then(iso)),
-        ("content-language", text(pdf.catalog().ok(), b"Lang")),
+        ("og:title", about.title.as_deref().and_then(strings::text_of)),
+        ("author", about.author.as_deref().and_then(strings::text_of)),
+        ("date", about.creation_date.map(|it| format!("{:04}-{:02}-{:02}", it.year, it.month, it.day))),
+        ("content-language", catalog.and_then(|it| strings::text_of(&it.get::<object::String>("Lang")?))),
     ] {
         value.inspect(|value| writer.property(name, value));
     }

@@ -4,6 +4,7 @@ use super::{
     direction::Direction,
     grids::{Cell, Grid, Grids},
     spans::{Line, Span},
+    wrapping::WRAP,
 };
 
 /// In bytes. A longer cell is a column of a framed page.
@@ -84,7 +85,7 @@ fn holds_data(grid: &Grid, cells: &[Vec<Entry>]) -> bool {
 }
 
 fn rows(grid: &Grid, cells: &[Vec<Entry>]) -> Vec<Vec<String>> {
-    let texts: Vec<String> = cells.iter().map(unwrapped).collect();
+    let texts: Vec<String> = cells.iter().map(wrapped).collect();
     let text_at = |row: usize, column: usize| {
         let cell = grid.slots[row][column];
         let Cell { rows, columns } = &grid.cells[cell];
@@ -153,17 +154,12 @@ fn unruled_rows(grid: &Grid, row: usize, cells: &[Vec<Entry>]) -> Option<Vec<Vec
     let mut rows = (!tops.is_empty()).then(|| vec![vec![String::new(); columns.len()]; tops.len()])?;
     for (index, column) in columns.iter().enumerate() {
         for cell in column.chunk_by(|one, next| row_of(one) == row_of(next)) {
-            rows[row_of(&cell[0])][index] = unwrapped(cell);
+            rows[row_of(&cell[0])][index] = wrapped(cell);
         }
     }
     Some(rows)
 }
 
-fn unwrapped<'e>(entries: impl IntoIterator<Item = &'e Entry>) -> String {
-    let mut text = String::new();
-    for entry in entries {
-        let is_hyphenated = text.strip_suffix('-').is_some_and(|word| word.ends_with(char::is_alphanumeric));
-        text.extend([if text.is_empty() || is_hyphenated { "" } else { " " }, &entry.text]);
-    }
-    text
+fn wrapped<'e>(entries: impl IntoIterator<Item = &'e Entry>) -> String {
+    entries.into_iter().map(|entry| &*entry.text).collect::<Vec<_>>().join(WRAP)
 }

@@ -1,6 +1,6 @@
 //! The straight lines that are drawn on a page, and the sets of them that touch one another.
 
-use pdf_extract::{PathOp, Transform};
+use hayro::kurbo::{self, PathEl, PathSeg, Shape};
 
 use super::bounds::Bounds;
 
@@ -28,39 +28,26 @@ pub struct Lattice {
 pub struct Rules(Vec<Bounds>);
 
 impl Rules {
-    pub fn stroke(&mut self, path: &[PathOp], matrix: &Transform) {
-        let (mut start, mut pen) = ((0.0, 0.0), (0.0, 0.0));
-        let mut line = |from: (f64, f64), to: (f64, f64)| {
-            self.add(Bounds::of(&[PathOp::MoveTo(from.0, from.1), PathOp::LineTo(to.0, to.1)], matrix));
-            to
-        };
-        for step in path {
-            match *step {
-                PathOp::MoveTo(x, y) => (start, pen) = ((x, y), (x, y)),
-                PathOp::LineTo(x, y) => pen = line(pen, (x, y)),
-                PathOp::CurveTo(.., x, y) => pen = (x, y),
-                PathOp::Close => pen = line(pen, start),
-                PathOp::Rect(x, y, width, height) => {
-                    start = (x, y);
-                    pen = [(x + width, y), (x + width, y + height), (x, y + height), start]
-                        .into_iter()
-                        .fold(start, &mut line);
-                }
+    pub fn stroke(&mut self, path: &[PathEl]) {
+        for segment in kurbo::segments(path.iter().copied()) {
+            if let PathSeg::Line(line) = segment {
+                self.add(line.bounding_box().into());
             }
         }
     }
 
     /// A thin fill is a line, and one shape just inside another is a frame.
-    pub fn fill(&mut self, path: &[PathOp], matrix: &Transform) {
-        let shapes: Vec<_> = path.chunk_by(|_, next| !matches!(next, PathOp::MoveTo(..) | PathOp::Rect(..))).collect();
-        let bounds: Vec<_> = shapes.iter().filter_map(|shape| Bounds::of(shape, matrix)).collect();
+    pub fn fill(&mut self, path: &[PathEl]) {
+        let shapes = path.chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+        let shapes: Vec<_> = shapes.filter(|shape| shape.len() > 1).collect();
+        let bounds: Vec<Bounds> = shapes.iter().map(|shape| shape.bounding_box().into()).collect();
         match bounds[..] {
             [one, other]
                 if one.thickness() > NEAR && one.grown(NEAR).covers(other) && other.grown(NEAR).covers(one) =>
             {
-                self.stroke(shapes[0], matrix);
+                self.stroke(shapes[0]);
             }
-            _ => bounds.into_iter().for_each(|shape| self.add(Some(shape))),
+            _ => bounds.into_iter().for_each(|shape| self.add(shape)),
         }
     }
 
@@ -76,8 +63,10 @@ impl Rules {
         touching(&joined(level), &joined(upright))
     }
 
-    fn add(&mut self, line: Option<Bounds>) {
-        self.0.extend(line.filter(|line| line.thickness() <= NEAR && Bounds::EVERYWHERE.covers(*line)));
+    fn add(&mut self, line: Bounds) {
+        if line.thickness() <= NEAR && Bounds::EVERYWHERE.covers(line) {
+            self.0.push(line);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Gathers the glyphs of a page into spans, and those into lines.
 
 use super::{
-    canvas::Glyph,
+    glyphs::Glyph,
     grids::{CellId, Grids},
 };
 
@@ -113,9 +113,11 @@ impl Span {
         (self.baseline - baseline).abs() < 0.6 * self.size.min(size).max(0.8 * self.size.max(size))
     }
 
-    /// A bullet or an item's number, which belongs to the text after it however far off that is.
-    fn is_marker(&self) -> bool {
-        let label = self.text.trim_start_matches('(').strip_suffix(['.', ')']);
+    /// Whether it is the bullet or the number of this item, however far off that is.
+    fn marks(&self, item: &Self) -> bool {
+        // A formula's number ends its line, just before the next column.
+        let label = self.text.strip_prefix('(').filter(|_| item.drawn == self.drawn + 1).unwrap_or(&self.text);
+        let label = label.strip_suffix(['.', ')']).filter(|label| !label.starts_with('('));
         label.is_some_and(|label| label.len() <= 2) || matches!(&*self.text, "•" | "◦" | "▪" | "●" | "\u{f0b7}")
     }
 }
@@ -177,7 +179,7 @@ impl Line {
             // Bold is imitated by drawing a text twice.
             let is_echo = next.text == last.text && gap < 0.0;
             let is_text = last.table.is_none() && next.table.is_none();
-            let joins = is_text && (gap < LATE_WORD_GAP || (last.is_marker() && gap < MARKER_GAP));
+            let joins = is_text && (gap < LATE_WORD_GAP || (last.marks(next) && gap < MARKER_GAP));
             if joins && !is_echo {
                 let is_apart = gap.abs() > WORD_GAP || last.is_field || next.is_field || last.cell != next.cell;
                 last.text.extend([if is_apart { " " } else { "" }, &next.text]);

@@ -1,6 +1,10 @@
 //! Finds the headings and paragraphs in lines of text.
 
-use super::{spans::Line, tables};
+use super::{
+    spans::Line,
+    tables,
+    wrapping::{Vocabulary, WRAP},
+};
 use crate::writer::Writer;
 
 /// Sizes of text, relative to the body's, and the headings that they make.
@@ -28,11 +32,17 @@ impl Page {
     }
 }
 
+/// What all the pages of a file have in common.
+struct Setting {
+    body_size: f64,
+    vocabulary: Vocabulary,
+}
+
 pub fn write(pages: &[Page], writer: &mut Writer) {
     let lines = || pages.iter().flat_map(Page::lines);
-    let body_size = body_size(lines());
+    let setting = Setting { body_size: body_size(lines()), vocabulary: Vocabulary::of(lines()) };
     // Without headings of its own, a file's outline is its pages.
-    let marker = if lines().any(|line| heading(line, body_size).is_some()) { "p" } else { "h2" };
+    let marker = if lines().any(|line| heading(line, setting.body_size).is_some()) { "p" } else { "h2" };
     let mut taken = vec![0; pages.len()];
     for (number, page) in (1..).zip(pages) {
         let remark = match page {
@@ -47,7 +57,7 @@ pub fn write(pages: &[Page], writer: &mut Writer) {
             writer.line(marker, &format!("(Page {number}{remark})"));
         }
         let lines = &page.lines()[taken[number - 1]..];
-        write_page(lines, body_size, writer, |rows| join_overleaf(rows, &pages[number..], &mut taken[number..]));
+        write_page(lines, &setting, writer, |rows| join_overleaf(rows, &pages[number..], &mut taken[number..]));
     }
 }
 
@@ -77,7 +87,7 @@ fn join_overleaf(rows: &mut Vec<Vec<String>>, pages: &[Page], taken: &mut [usize
 }
 
 /// `go_on` gets the rows of a table that ends the page.
-fn write_page(lines: &[Line], body_size: f64, writer: &mut Writer, mut go_on: impl FnMut(&mut Vec<Vec<String>>)) {
+fn write_page(lines: &[Line], setting: &Setting, writer: &mut Writer, mut go_on: impl FnMut(&mut Vec<Vec<String>>)) {
     let (mut prose_from, mut index) = (0, 0);
     while index < lines.len() {
         match tables::starting(&lines[index..]) {
@@ -85,17 +95,17 @@ fn write_page(lines: &[Line], body_size: f64, writer: &mut Writer, mut go_on: im
                 if index + length == lines.len() {
                     go_on(&mut rows);
                 }
-                write_prose(&lines[prose_from..index], body_size, writer);
-                writer.table(rows, |cell, writer| writer.text(&cell));
+                write_prose(&lines[prose_from..index], setting, writer);
+                writer.table(rows, |cell, writer| writer.text(&setting.vocabulary.unwrapped(&cell)));
                 (prose_from, index) = (index + length, index + length);
             }
             None => index += 1,
         }
     }
-    write_prose(&lines[prose_from..], body_size, writer);
+    write_prose(&lines[prose_from..], setting, writer);
 }
 
-fn write_prose(lines: &[Line], body_size: f64, writer: &mut Writer) {
+fn write_prose(lines: &[Line], setting: &Setting, writer: &mut Writer) {
     let is_next_line = |above: &Line, below: &Line| {
         // From the foot of one column to the head of the next.
         let turns = below.left() > above.right()
@@ -104,10 +114,11 @@ fn write_prose(lines: &[Line], body_size: f64, writer: &mut Writer) {
         ((0.0..MAX_LEADING).contains(&above.step_to(below)) || turns) && (above.size / below.size - 1.0).abs() < 0.1
     };
     for group in lines.chunk_by(is_next_line) {
-        match heading(&group[0], body_size).filter(|_| group.len() <= 3) {
-            Some(tag) => writer.line(tag, &group.iter().map(Line::text).collect::<Vec<_>>().join(" ")),
-            None => writer.line("p", &paragraph(group)),
-        }
+        let (tag, text) = match heading(&group[0], setting.body_size).filter(|_| group.len() <= 3) {
+            Some(tag) => (tag, group.iter().map(Line::text).collect::<Vec<_>>().join(WRAP)),
+            None => ("p", paragraph(group)),
+        };
+        writer.line(tag, &setting.vocabulary.unwrapped(&text));
     }
 }
 
@@ -120,20 +131,16 @@ fn heading(line: &Line, body_size: f64) -> Option<&'static str> {
 fn paragraph(lines: &[Line]) -> String {
     let width = |line: &Line| line.right() - line.left();
     let measure = lines.iter().map(width).fold(0.0, f64::max);
+    let is_flush = |line: &Line| measure - width(line) < 0.1 * line.size && measure > 7.0 * line.size;
+    let is_justified = lines.len() > 3 && 2 * lines.iter().filter(|line| is_flush(line)).count() > lines.len();
     let mut text = String::new();
     for (index, line) in lines.iter().enumerate() {
         text.push_str(&line.text());
         let next = lines.get(index + 1).map_or("", |next| &next.spans[0].text);
         let runs_on = next.starts_with(char::is_lowercase) && width(line) > 0.6 * measure && measure > 10.0 * line.size;
-        let is_wrapped = runs_on || (measure - width(line) < 6.0 * line.size && width(line) > 14.0 * line.size);
-        let is_hyphenated = text.strip_suffix('-').is_some_and(|word| word.ends_with(char::is_lowercase));
-        if !is_wrapped || next.starts_with(['•', '–', '-']) {
-            text.push('\n');
-        } else if is_hyphenated && next.starts_with(char::is_lowercase) {
-            text.pop();
-        } else {
-            text.push(' ');
-        }
+        let is_full = measure - width(line) < 6.0 * line.size && width(line) > 14.0 * line.size;
+        let is_wrapped = runs_on || is_full || (is_justified && is_flush(line) && next.contains(char::is_lowercase));
+        text.push_str(if is_wrapped && !next.starts_with(['•', '–', '-']) { WRAP } else { "\n" });
     }
     text
 }

@@ -1,6 +1,9 @@
 //! Finds tables by how their text lines up, where no rules mark their cells.
 
-use super::spans::{Line, Span};
+use super::{
+    spans::{Line, Span},
+    wrapping::WRAP,
+};
 
 /// Steps between baselines, relative to the size of the text: the most within a cell, and between rows.
 const WRAPPED: f64 = 1.35;
@@ -30,7 +33,7 @@ pub fn starting(lines: &[Line]) -> Option<(Vec<Vec<String>>, usize)> {
         let mut cells = vec![String::new(); columns.len()];
         for span in row {
             let cell = &mut cells[column_of(span)];
-            cell.extend([if cell.is_empty() { "" } else { " " }, &span.text]);
+            cell.extend([if cell.is_empty() { "" } else { WRAP }, &span.text]);
         }
         cells
     };

@@ -1,12 +1,18 @@
-//! Finds what would exhaust the stack or the memory in the PDF library, since neither can be caught.
+//! Finds what would take the PDF library all its time or memory, so that it is refused at once.
 
 use std::io::{self, Read};
 
-use flate2::bufread::ZlibDecoder;
+use flate2::{bufread::ZlibDecoder, read};
+use hayro::hayro_syntax::{
+    Filter, Pdf,
+    content::{TypedIter, ops::TypedInstruction},
+    object::{Name, Object, Stream},
+    page::{Page, Resources},
+    xref::XRef,
+};
 use memchr::memmem;
-use pdf_extract::{Dictionary, Document, ObjectId, content::Content};
 
-use super::lineage;
+use super::canvas::Picture;
 use crate::{FileError, package::MAX_UNPACKED_BYTES};
 
 /// Bytes of instructions, counted each time that they are drawn.
@@ -21,33 +27,45 @@ pub fn indexes(mut file: &[u8]) -> Result<(), FileError> {
             ["/ObjStm", "/XRef"].iter().any(|kind| memmem::find(&file[..keyword], kind.as_bytes()).is_some());
         file = file[keyword + b"stream".len()..].trim_ascii_start();
         if is_index {
-            file = measure(file, &mut left)?;
+            let mut unpacked = ZlibDecoder::new(file);
+            measure(&mut unpacked, &mut left)?;
+            file = unpacked.into_inner();
         }
     }
     Ok(())
 }
 
-/// Measures the fonts and the drawing instructions.
-pub fn streams(pdf: &mut Document) -> Result<(), FileError> {
+/// Measures the fonts and the drawing instructions. Most pictures are never unpacked.
+pub fn streams(pdf: &Pdf) -> Result<(), FileError> {
     let mut left = MAX_UNPACKED_BYTES;
-    for stream in pdf.objects.values_mut().filter_map(|object| object.as_stream_mut().ok()) {
-        let packings = stream.filters().unwrap_or_default().iter().filter(|name| **name == b"FlateDecode").count();
-        if packings > 1 {
-            stream.set_plain_content(Vec::new());
-        } else if packings == 1 {
-            measure(&stream.content, &mut left)?;
-        }
-    }
-    Ok(())
+    let mut streams = pdf.objects().into_iter().filter_map(Object::into_stream).filter(|stream| !is_picture(stream));
+    streams.try_for_each(|stream| measure_stream(&stream, &mut left))
 }
 
-/// Takes what a stream unpacks to from `left`, and gives the bytes that follow the stream.
-fn measure<'b>(packed: &'b [u8], left: &mut u64) -> Result<&'b [u8], FileError> {
-    let mut unpacked = ZlibDecoder::new(packed).take(*left);
+pub fn fits_its_size(picture: &Picture, xref: &XRef) -> bool {
+    // Four inks of 16 bits, and a byte before each row.
+    let mut left = picture.pixels.saturating_mul(10);
+    xref.get::<Stream>(picture.stream).is_none_or(|stream| measure_stream(&stream, &mut left).is_ok())
+}
+
+fn is_picture(stream: &Stream) -> bool {
+    stream.dict().get::<Name>("Subtype").is_some_and(|kind| &*kind == b"Image")
+}
+
+fn measure_stream(stream: &Stream, left: &mut u64) -> Result<(), FileError> {
+    let packed = stream.raw_data();
+    let packings = stream.filters().into_iter().take_while(|filter| *filter == Filter::FlateDecode).take(MAX_DEPTH);
+    let unpacked = packings.fold(Box::new(&*packed) as Box<dyn Read>, |it, _| Box::new(read::ZlibDecoder::new(it)));
+    measure(unpacked, left)
+}
+
+/// Takes what a stream unpacks to from `left`.
+fn measure(unpacked: impl Read, left: &mut u64) -> Result<(), FileError> {
+    let mut unpacked = unpacked.take(*left);
     // A damaged stream is for the library to judge.
     let _ = io::copy(&mut unpacked, &mut io::sink());
     *left = Some(unpacked.limit()).filter(|left| *left > 0).ok_or(FileError::UnpacksTooLarge)?;
-    Ok(unpacked.into_inner().into_inner())
+    Ok(())
 }
 
 /// How much more may be drawn. A form can draw other forms, itself included.
@@ -60,38 +78,24 @@ impl Default for Allowance {
 }
 
 impl Allowance {
-    /// The forms and pictures that the page draws. `None` if its parents or forms go round in a circle, or on for too long.
-    pub fn admit(&mut self, pdf: &Document, page: ObjectId) -> Option<Vec<ObjectId>> {
-        let lineage: Vec<_> = pdf.get_dictionary(page).into_iter().flat_map(|page| lineage::of(page, pdf)).collect();
-        let resources = lineage.iter().find_map(|node| pdf.get_dict_in_dict(node, b"Resources").ok());
-        (lineage.len() < lineage::LONGEST).then(|| self.draw(pdf, &pdf.get_page_content(page).ok()?, resources, 0))?
+    /// `None` if the page's forms go round in a circle, or on for too long.
+    pub fn admit(&mut self, page: &Page) -> Option<()> {
+        self.draw(page.page_stream().unwrap_or_default(), page.resources(), 0)
     }
 
-    fn draw(
-        &mut self,
-        pdf: &Document,
-        content: &[u8],
-        resources: Option<&Dictionary>,
-        depth: usize,
-    ) -> Option<Vec<ObjectId>> {
+    fn draw(&mut self, content: &[u8], resources: &Resources, depth: usize) -> Option<()> {
         /// What a form costs even when it is empty, in bytes' worth.
         const OVERHEAD: usize = 200;
         self.0 = self.0.checked_sub(content.len() + OVERHEAD).filter(|_| depth < MAX_DEPTH)?;
-        let mut drawn = Vec::new();
-        if !content.windows(2).any(|pair| pair == b"Do") {
-            return Some(drawn);
+        let mut instructions = TypedIter::new(if memmem::find(content, b"Do").is_some() { content } else { b"" });
+        while let Some(instruction) = instructions.next() {
+            if let TypedInstruction::XObject(name) = instruction
+                && let Some(form) = resources.get_x_object(name.0).filter(|stream| !is_picture(stream))
+            {
+                let own = form.dict().get("Resources").map(Resources::new);
+                self.draw(&form.decoded_data().unwrap_or_default(), own.as_ref().unwrap_or(resources), depth + 1)?;
+            }
         }
-        for operation in Content::decode(content).ok()?.operations.iter().filter(|operation| operation.operator == "Do")
-        {
-            let name = operation.operands.first()?.as_name().ok()?;
-            let (id, form) =
-                pdf.dereference(pdf.get_dict_in_dict(resources?, b"XObject").ok()?.get(name).ok()?).ok()?;
-            let form = form.as_stream().ok()?;
-            drawn.extend(id);
-            let content = form.decompressed_content().unwrap_or_else(|_| form.content.clone());
-            let resources = pdf.get_dict_in_dict(&form.dict, b"Resources").ok().or(resources);
-            drawn.extend(self.draw(pdf, &content, resources, depth + 1)?);
-        }
-        Some(drawn)
+        Some(())
     }
 }

@@ -7,6 +7,8 @@ mod pdf_columns;
 mod pdf_direction;
 mod pdf_fields;
 mod pdf_rules;
+mod pdf_scans;
+mod pdf_words;
 
 use std::io::{Cursor, Write};
 

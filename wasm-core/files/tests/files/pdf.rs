@@ -5,20 +5,22 @@ use std::io::Write;
 use flate2::{Compression, write::ZlibEncoder};
 use gannet_files::{FileError, Source};
 use gannet_page::reader::MAX_FILE_BYTES;
-use pdf_extract::{Document, EncryptionState, EncryptionVersion, Object, Permissions, Stream, dictionary};
+use lopdf::{Document, EncryptionState, EncryptionVersion, Object, Permissions, Stream, dictionary};
 
 use crate::{read, survivors};
 
-const TEXT: &str = "BT /F 12 Tf 72 700 Td (The ferry sails.) Tj ET";
+pub const TEXT: &str = "BT /F 12 Tf 72 700 Td (The ferry sails.) Tj ET";
 
-/// Each page has the font `/F`, the picture `/Scan`, the states `/Solid`, `/Faint` and `/Marker`, and the form `/Loop`,
-/// which draws itself.
+/// Each page has the font `/F`, the picture `/Scan`, the states `/Solid`, `/Faint`, `/Clear` and `/Marker`, and the form
+/// `/Loop`, which draws itself.
 pub fn pdf(contents: &[&str]) -> Document {
     let mut pdf = Document::with_version("1.5");
     let tree = pdf.new_object_id();
     let font = pdf.add_object(dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica" });
-    let scan = pdf.add_object(Stream::new(dictionary! { "Subtype" => "Image" }, b"(\xff Tj".to_vec()));
-    let form = pdf.add_object(Stream::new(dictionary! { "Subtype" => "Form" }, b"/Loop Do".to_vec()));
+    let scan = pdf.add_object(picture(2, 2));
+    let paper = [0, 0, 595, 842].map(Object::from).to_vec();
+    let form = dictionary! { "Subtype" => "Form", "BBox" => paper.clone() };
+    let form = pdf.add_object(Stream::new(form, b"/Loop Do /Loop Do".to_vec()));
     let page = |content: &&str| {
         let content = pdf.add_object(Stream::new(dictionary! {}, content.as_bytes().to_vec()));
         pdf.add_object(dictionary! { "Type" => "Page", "Parent" => tree, "Contents" => content }).into()
@@ -28,13 +30,14 @@ pub fn pdf(contents: &[&str]) -> Document {
         "Type" => "Pages",
         "Count" => pages.len() as i64,
         "Kids" => pages,
-        "MediaBox" => [0, 0, 595, 842].map(Object::from).to_vec(),
+        "MediaBox" => paper,
         "Resources" => dictionary! {
             "Font" => dictionary! { "F" => font },
             "XObject" => dictionary! { "Scan" => scan, "Loop" => form },
             "ExtGState" => dictionary! {
                 "Solid" => dictionary! { "ca" => 1, "BM" => "Normal" },
                 "Faint" => dictionary! { "ca" => 0.2 },
+                "Clear" => dictionary! { "ca" => 0 },
                 "Marker" => dictionary! { "BM" => "Multiply" },
             },
         },
@@ -43,6 +46,15 @@ pub fn pdf(contents: &[&str]) -> Document {
     let catalog = pdf.add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
     pdf.trailer.set("Root", catalog);
     pdf
+}
+
+/// Its left half is black.
+pub fn picture(width: usize, height: usize) -> Stream {
+    let about = dictionary! {
+        "Subtype" => "Image", "Width" => width as i64, "Height" => height as i64,
+        "BitsPerComponent" => 8, "ColorSpace" => "DeviceGray",
+    };
+    Stream::new(about, [vec![0; width / 2], vec![255; width / 2]].concat().repeat(height))
 }
 
 pub fn saved(mut pdf: Document) -> Vec<u8> {
@@ -84,36 +96,11 @@ fn headings_paragraphs_tables_and_properties_are_found() {
 }
 
 #[test]
-fn a_page_that_panics_or_loops_is_named_and_the_rest_are_kept() {
+fn a_page_that_loops_is_named_and_the_rest_are_kept() {
     assert_eq!(
-        content(pdf(&["BT /Missing 12 Tf (x) Tj ET", "/Loop Do", TEXT])).unwrap(),
-        "## (Page 1 could not be read)\n\n## (Page 2 could not be read)\n\n## (Page 3)\n\nThe ferry sails."
+        content(pdf(&["BT /Missing 12 Tf 72 700 Td (No font.) Tj ET", "/Loop Do", TEXT])).unwrap(),
+        "## (Page 1)\n\nNo font.\n\n## (Page 2 could not be read)\n\n## (Page 3)\n\nThe ferry sails."
     );
-}
-
-#[test]
-fn a_scan_says_that_it_is_one() {
-    assert_eq!(content(pdf(&["/Scan Do"])), Err(FileError::Scanned));
-}
-
-#[test]
-fn a_scanned_page_comes_as_a_picture() {
-    let scanned = |contents: &[&str]| {
-        let mut pdf = pdf(contents);
-        let is_picture = |stream: &&mut Stream| stream.dict.get(b"Subtype").is_ok_and(|kind| *kind == "Image".into());
-        let picture = pdf.objects.values_mut().filter_map(|it| it.as_stream_mut().ok()).find(is_picture).unwrap();
-        let size = dictionary! { "Subtype" => "Image", "Width" => 800, "Height" => 600, "BitsPerComponent" => 8 };
-        *picture = Stream::new(size, vec![200; 800 * 600]);
-        picture.compress().unwrap();
-        read(&saved(pdf)).unwrap()
-    };
-    assert!(scanned(&["/Scan Do"]).is_scan());
-    let mixed = scanned(&[TEXT, "/Scan Do"]);
-    assert!(mixed.content.ends_with("(Page 2 is a scan or a picture)"));
-    let stamped = scanned(&[&format!("/Scan Do {TEXT}")]);
-    assert!(stamped.scans.len() == 1 && stamped.content.ends_with("The ferry sails."));
-    assert!(scanned(&["/Scan Do"; 61]).content.ends_with("(Page 61 is a scan or a picture that Gannet cannot show)"));
-    assert!(matches!(&mixed.scans[..], [scan] if scan.page == 2 && scan.base64.starts_with("iVBORw0KGgo")));
 }
 
 #[test]
@@ -128,10 +115,12 @@ fn white_or_unpainted_text_is_read_only_with_something_behind_it() {
         let page = format!("BT /F 12 Tf 72 500 Td (Plain.) Tj ET {before} BT /F 12 Tf 72 700 Td (Pale.) Tj ET");
         content(pdf(&[&page])).unwrap().contains("Pale.")
     };
-    for hiding in ["1 g", "1 1 1 rg", "0 0 0 0 k", "3 Tr", "1 g 0 0 595 842 re f", "0 0 595 99 re f 1 g"] {
+    for hiding in ["1 g", "1 1 1 rg", "0 0 0 0 k", "3 Tr", "1 g 0 0 595 842 re f", "0 0 595 99 re f 1 g", "/Clear gs"] {
         assert!(!is_read(hiding), "{hiding}");
     }
-    for showing in ["q 1 g Q", "0 0 1 rg 60 690 200 30 re f* 1 g", "q 595 0 0 842 0 0 cm /Scan Do Q 3 Tr", "1 g 1 Tr"] {
+    for showing in
+        ["q 1 g Q", "1 g 2 Tr", "0 0 1 rg 60 690 200 30 re f* 1 g", "q 595 0 0 842 0 0 cm /Scan Do Q 3 Tr", "1 g 1 Tr"]
+    {
         assert!(is_read(showing), "{showing}");
     }
 }
@@ -150,8 +139,19 @@ fn text_under_a_strip_of_paint_is_not_read_unless_it_shows_through() {
     }
 }
 
+#[test]
+fn text_that_a_clip_cuts_away_is_not_read() {
+    let page = "60 690 50 30 re W n BT /F 12 Tf 72 700 Td (Starts in its cell.) Tj 0 -100 Td (Cropped.) Tj ET";
+    assert_eq!(content(pdf(&[page])).unwrap(), "Starts in its cell.");
+}
+
+#[test]
+fn text_that_is_filled_and_outlined_is_read_once() {
+    assert_eq!(content(pdf(&[&format!("2 Tr {TEXT}")])).unwrap(), "The ferry sails.");
+}
+
 /// Draws each text at its place, in this order.
-fn drawn(texts: &[(u32, u32, &str)]) -> String {
+pub fn drawn(texts: &[(u32, u32, &str)]) -> String {
     let page: String = texts.iter().map(|(x, y, text)| format!("BT /F 10 Tf {x} {y} Td ({text}) Tj ET ")).collect();
     content(pdf(&[&page])).unwrap()
 }
@@ -231,7 +231,7 @@ fn only_a_password_to_open_keeps_the_reader_out() {
         |password: &str| Source { password: Some(password.into()), ..Source::default() }.read(&saved(locked("secret")));
     assert_eq!(with("secret").unwrap().reading.content, "The ferry sails.");
     assert_eq!(with("guess").unwrap_err(), FileError::Locked);
-    assert_eq!(with("owner").unwrap_err(), FileError::UnusablePassword);
+    assert_eq!(with("owner").unwrap().reading.content, "The ferry sails.");
 }
 
 #[test]

@@ -59,3 +59,22 @@ fn a_list_above_columns_does_not_hide_them() {
     let list = (0..6).flat_map(|item| heading('A', 50, 790 - 14 * item, 10)).collect();
     assert_eq!(order(&[list, column('B', 50, 700), column('C', 300, 700)].concat()), "ABC");
 }
+
+#[test]
+fn a_column_that_is_mostly_formulas_is_still_a_column() {
+    let with_formulas = |name, left| {
+        let formula = move |top: u32| {
+            [(40, 0, "x ="), (80, 10, "a"), (80, 0, "b"), (225, 0, "\\(1\\)")]
+                .map(|(x, y, text)| (left + x, top + y, 10, format!("{text}{}", if x == 40 { name } else { ' ' })))
+        };
+        let formulas = (0..14).flat_map(move |line| formula(618 - 24 * line));
+        column(name, left, 700).into_iter().chain(column(name, left, 664)).chain(formulas)
+    };
+    assert_eq!(order(&with_formulas('A', 50).chain(with_formulas('B', 300)).collect::<Vec<_>>()), "AB");
+}
+
+#[test]
+fn narrow_columns_are_no_table() {
+    let narrow = |(name, left)| (0..6).map(move |line| (left, 700 - 12 * line, 10, format!("on to {name}")));
+    assert_eq!(order(&[('A', 50), ('B', 120), ('C', 190)].into_iter().flat_map(narrow).collect::<Vec<_>>()), "ABC");
+}

@@ -1,6 +1,6 @@
 //! PDFs in Hebrew and Arabic.
 
-use pdf_extract::{Stream, dictionary};
+use lopdf::{Stream, dictionary};
 
 use crate::pdf::{content, pdf};
 
@@ -16,7 +16,8 @@ fn shown_after(start: &str, texts: &[(u32, u32, &str)]) -> String {
     let mut pdf = pdf(&[&format!("{start} {}", texts.iter().map(draw).collect::<String>())]);
     let names: String =
         letters.iter().map(|&it| format!("<{}> <{:04x}>\n", code(it), if it == '~' { 0 } else { it as u32 })).collect();
-    let map = format!("{} beginbfchar\n{names}endbfchar", letters.len());
+    let map =
+        format!("1 begincodespacerange <00> <ff> endcodespacerange {} beginbfchar\n{names}endbfchar", letters.len());
     let map = pdf.add_object(Stream::new(dictionary! {}, map.into_bytes()));
     let font = pdf.objects.values_mut().filter_map(|it| it.as_dict_mut().ok()).find(|it| it.has(b"BaseFont")).unwrap();
     *font = dictionary! {

@@ -1,6 +1,6 @@
 //! What is filled into a PDF, and what is off its paper.
 
-use pdf_extract::{Dictionary, Document, Object, dictionary};
+use lopdf::{Dictionary, Document, Object, dictionary};
 
 use crate::{
     pdf::{content, pdf, saved},
