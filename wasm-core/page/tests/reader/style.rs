@@ -33,6 +33,7 @@ fn an_element_is_matched_by_its_place() {
     for selector in [
         "p:first-child",
         "p:nth-child(1)",
+        "p:nth-last-child(1 of [title])",
         "p:nth-last-of-type(2)",
         "p:not(:last-child)",
         "p:has(+ p)",
@@ -45,6 +46,20 @@ fn an_element_is_matched_by_its_place() {
             "<div> <p title=one><b>shown</b></p> <p>gone</p> </div>",
         );
     }
+}
+
+#[test]
+fn an_element_is_in_the_language_of_the_nearest_that_names_one() {
+    check(
+        "p:lang(de){display:none}",
+        "<div lang=DE-at><p>gone<p lang=en>shown<p lang=deu>shown<p lang=''>shown</div><p>shown",
+    );
+}
+
+#[test]
+fn a_scoped_rule_holds_below_its_root() {
+    check("@scope (.card, .absent) {p {display:none}}", "<div class=card><p>gone</div><p>shown");
+    check("@scope (.card) to (.inner) {p {display:none}}", "<div class=card><div class=inner><p>shown");
 }
 
 #[test]

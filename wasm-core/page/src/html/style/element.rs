@@ -86,6 +86,14 @@ impl<'e> Element<'e> {
     fn has(self, attribute: &str) -> bool {
         self.attribute(attribute).is_some()
     }
+
+    /// `de` takes in `de-AT`.
+    fn is_in_language(self, wanted: &str) -> bool {
+        let mut lineage = std::iter::successors(Some(self), selectors::Element::parent_element);
+        let own = lineage.find_map(|element| element.attribute("lang")).unwrap_or_default();
+        let (start, rest) = own.split_at_checked(wanted.len()).unwrap_or_default();
+        start.eq_ignore_ascii_case(wanted) && (rest.is_empty() || rest.starts_with('-'))
+    }
 }
 
 impl selectors::Element for Element<'_> {
@@ -155,6 +163,7 @@ impl selectors::Element for Element<'_> {
             State::Defined => true,
             State::Disabled => is_control() && self.has("disabled"),
             State::Enabled => is_control() && !self.has("disabled"),
+            State::Language(wanted) => self.is_in_language(wanted),
             State::Link => self.node.is(&name!("a")) && self.has("href"),
             State::Open => self.has("open"),
             State::Touched => false,

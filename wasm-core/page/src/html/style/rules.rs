@@ -122,8 +122,10 @@ struct Subjects {
     as_parent: Option<Parent>,
 }
 
-enum AtRule {
+enum AtRule<'i> {
     Holds,
+    /// The selectors of its roots.
+    Scope(Vec<&'i str>),
     Layers(Vec<Layer>),
 }
 
@@ -179,14 +181,18 @@ impl<'i> QualifiedRuleParser<'i> for Body<'_> {
 }
 
 impl<'i> AtRuleParser<'i> for Body<'_> {
-    type Prelude = AtRule;
+    type Prelude = AtRule<'i>;
     type AtRule = ();
     type Error = ();
 
-    fn parse_prelude(&mut self, name: CowRcStr<'i>, input: &mut Parser<'i>) -> Parsed<AtRule> {
+    fn parse_prelude(&mut self, name: CowRcStr<'i>, input: &mut Parser<'i>) -> Parsed<AtRule<'i>> {
         let holds = match_ignore_ascii_case! { &name,
             "layer" if input.is_exhausted() => return Ok(AtRule::Layers(vec![self.rules.layers.anonymous(self.layer)])),
             "layer" => return input.parse_comma_separated(|input| self.layer_named(input)).map(AtRule::Layers),
+            "scope" => {
+                input.expect_parenthesis_block()?;
+                return input.parse_nested_block(|roots| QualifiedRuleParser::parse_prelude(self, roots)).map(AtRule::Scope);
+            },
             "media" => self.rules.suits_screen(rest(input)),
             "container" => condition::suits_container(rest(input)),
             "supports" => condition::is_supported(rest(input)),
@@ -195,9 +201,10 @@ impl<'i> AtRuleParser<'i> for Body<'_> {
         if holds { Ok(AtRule::Holds) } else { Err(ParseError::custom(())) }
     }
 
-    fn parse_block(&mut self, rule: AtRule, _: &ParserState, input: &mut Parser<'i>) -> Parsed<()> {
+    fn parse_block(&mut self, rule: AtRule<'i>, start: &ParserState, input: &mut Parser<'i>) -> Parsed<()> {
         match rule {
             AtRule::Holds => self.read_nested(self.subjects, self.layer, input),
+            AtRule::Scope(roots) => QualifiedRuleParser::parse_block(self, roots, start, input),
             AtRule::Layers(layers) if let [layer] = layers[..] => self.read_nested(self.subjects, layer, input),
             AtRule::Layers(_) => Err(ParseError::custom(())),
         }

@@ -104,6 +104,10 @@ impl<'i> parser::Parser<'i> for Dialect {
         true
     }
 
+    fn parse_nth_child_of(&self) -> bool {
+        true
+    }
+
     fn parse_parent_selector(&self) -> bool {
         true
     }
@@ -121,6 +125,18 @@ impl<'i> parser::Parser<'i> for Dialect {
             _ => return Err(ParseError::custom(SelectorParseErrorKind::UnsupportedPseudoClassOrElement)),
         })
     }
+
+    fn parse_non_ts_functional_pseudo_class(
+        &self,
+        name: CowRcStr<'i>,
+        arguments: &mut Parser<'i>,
+        _: bool,
+    ) -> Result<State, ParseError<Self::Error>> {
+        if !name.eq_ignore_ascii_case("lang") {
+            return Err(ParseError::custom(SelectorParseErrorKind::UnsupportedPseudoClassOrElement));
+        }
+        Ok(State::Language(arguments.expect_ident()?.as_ref().into()))
+    }
 }
 
 /// The pseudo-classes that do not follow from an element's place in the tree.
@@ -130,6 +146,7 @@ pub enum State {
     Defined,
     Disabled,
     Enabled,
+    Language(Box<str>),
     Link,
     Open,
     /// Any state that takes a person to bring about.
