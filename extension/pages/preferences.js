@@ -12,6 +12,12 @@ const chosen = wishes.map((tag) => tag.slice(0, 2)).find((code) => code in FOLDE
 document.documentElement.lang = chosen;
 document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
 
+// Another view has changed one.
+addEventListener("storage", ({ key, newValue }) => {
+  if (key === "theme") document.documentElement.dataset.theme = newValue ?? "";
+  if (key === "language") location.reload();
+});
+
 /** @type {Record<string, {message: string} | undefined>} */
 const messages = await (await fetch(`../_locales/${FOLDERS[chosen]}/messages.json`)).json();
 

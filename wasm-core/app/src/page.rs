@@ -10,6 +10,23 @@ extern "C" {
     fn get_item(key: &str) -> Result<Option<String>, JsValue>;
     #[wasm_bindgen(js_namespace = localStorage, js_name = setItem, catch)]
     fn set_item(key: &str, value: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_namespace = sessionStorage, js_name = getItem, catch)]
+    fn get_own_item(key: &str) -> Result<Option<String>, JsValue>;
+    #[wasm_bindgen(js_namespace = sessionStorage, js_name = setItem, catch)]
+    fn set_own_item(key: &str, value: &str) -> Result<(), JsValue>;
+}
+
+const RELOADED: &str = "reloaded";
+
+/// Loads the page again, in the language that was chosen.
+pub fn reload_from_settings() {
+    set_own_item(RELOADED, "from settings").ok();
+    window().location().reload().ok();
+}
+
+/// True only once.
+pub fn was_reloaded_from_settings() -> bool {
+    get_own_item(RELOADED).ok().flatten().is_some_and(|it| !it.is_empty()) && set_own_item(RELOADED, "").is_ok()
 }
 
 /// Empty if nothing was remembered.

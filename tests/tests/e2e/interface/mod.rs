@@ -2,6 +2,7 @@
 
 mod access;
 mod accessibility;
+mod appearance;
 mod background;
 mod clipboard;
 mod first_day;

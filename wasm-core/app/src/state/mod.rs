@@ -75,13 +75,18 @@ impl App {
     pub fn start(surface: Surface) -> Self {
         let (link, news) = if surface == Surface::Web { Link::to_server() } else { Link::to_background() };
         let notices = Notices::default();
+        let screen = match surface {
+            _ if page::was_reloaded_from_settings() => Screen::Assistant,
+            Surface::Options => Screen::Models,
+            _ => Screen::Chat,
+        };
         let app = Self {
             surface,
             link,
             chat: Chat::new(link, notices),
             composing: Composing::new(link),
             notices,
-            screen: RwSignal::new(if surface == Surface::Options { Screen::Models } else { Screen::Chat }),
+            screen: RwSignal::new(screen),
             settings: RwSignal::new(None),
             host: RwSignal::default(),
             runs: RwSignal::default(),

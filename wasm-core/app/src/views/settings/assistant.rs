@@ -138,9 +138,9 @@ fn appearance() -> AnyView {
         select(name, options.collect(), &page::recall(name), move |value| {
             page::remember(name, &value);
             match document().document_element() {
-                Some(root) if name == "theme" => root.set_attribute("data-theme", &value).ok(),
-                _ => window().location().reload().ok(),
-            };
+                Some(root) if name == "theme" => root.set_attribute("data-theme", &value).unwrap_or_default(),
+                _ => page::reload_from_settings(),
+            }
         })
     };
     let content = view! {
