@@ -18,7 +18,9 @@ const PIXELS_BESIDE_TEXT: u64 = 480_000;
 /// Those of a line of text that has been turned into outlines.
 const STROKES_ALONE: usize = 500;
 /// A page at 600 dots an inch has 35 million.
-const MOST_PIXELS: u64 = 40_000_000;
+const MOST_PIXELS: u64 = 50_000_000;
+/// Sixty pages at 300 dots an inch, which are drawn well before the worker is ended.
+const MOST_PIXELS_IN_ALL: u64 = 550_000_000;
 /// In pixels: 150 to the inch, on A4.
 const LONGER_SIDE: f32 = 1754.0;
 const QUALITY: u8 = 75;
@@ -26,7 +28,11 @@ const QUALITY: u8 = 75;
 const MOST_BYTES: usize = 30 << 20;
 
 #[derive(Default)]
-pub struct Scans(pub Vec<Scan>);
+pub struct Scans {
+    pub all: Vec<Scan>,
+    pixels: u64,
+    bytes: usize,
+}
 
 /// Whether a person would read more on the page than its text says.
 pub fn is_scan(drawing: &Drawing) -> bool {
@@ -41,11 +47,12 @@ impl Scans {
     /// `None` if it is past a limit.
     pub fn add<'p>(&mut self, number: u32, page: &'p Page<'p>, drawing: &Drawing) -> Option<()> {
         let are_sound = || drawing.pictures.iter().all(|picture| vet::fits_its_size(picture, page.xref()));
-        (self.0.len() < MAX_SCANS && pixels(drawing) <= MOST_PIXELS && are_sound()).then_some(())?;
-        let base64 = BASE64_STANDARD.encode(as_jpeg(page)?);
-        let length = self.0.iter().map(|scan| scan.base64.len()).sum::<usize>() + base64.len();
-        (length / 4 * 3 <= MOST_BYTES)
-            .then(|| self.0.push(Scan { page: number, media_type: "image/jpeg".into(), base64 }))
+        let pixels = Some(pixels(drawing)).filter(|it| *it <= MOST_PIXELS && self.all.len() < MAX_SCANS)?;
+        self.pixels = Some(self.pixels + pixels).filter(|sum| *sum <= MOST_PIXELS_IN_ALL && are_sound())?;
+        let file = as_jpeg(page)?;
+        self.bytes = Some(self.bytes + file.len()).filter(|sum| *sum <= MOST_BYTES)?;
+        self.all.push(Scan { page: number, media_type: "image/jpeg".into(), base64: BASE64_STANDARD.encode(file) });
+        Some(())
     }
 }
 
