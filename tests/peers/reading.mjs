@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { median, race, timed } from "./measure.mjs";
+import { median, race, sum, timed } from "./measure.mjs";
 import { servePages } from "./pages.mjs";
 import { PEERS, VIEWPORT } from "./rig.mjs";
 
@@ -43,15 +43,16 @@ export async function reading(rig) {
     times.push(time);
   }
   /** @param {string} which @param {Times[]} some */
-  const row = (which, some) => ({
+  const row = (which, some, figure = median) => ({
     work: `Reading a live tab, ${which}`,
     unit: "ms",
-    ours: median(some.map(({ ours }) => ours)),
+    ours: figure(some.map(({ ours }) => ours)),
     beside: "Readability and Turndown",
-    theirs: median(some.map(({ theirs }) => theirs)),
+    theirs: figure(some.map(({ theirs }) => theirs)),
   });
   return [
     { ...row("median page", times.slice(0, -1)), goal: 1 },
+    { ...row("all pages but `Vec`", times.slice(0, -2), sum), goal: 1 },
     { ...row("median page, for the first time", firsts), goal: 1 },
     { ...row("`Vec`", times.slice(-2, -1)), goal: 1 },
     row("a page of one word", times.slice(-1)),
