@@ -51,6 +51,8 @@ pub enum FileError {
         "the PDF has no text: it is a scan. Give it to a model that sees, or run it through text recognition (OCR)"
     )]
     Scanned,
+    #[error("the PDF's pages show no text and no picture. Check that it was saved whole")]
+    BlankPdf,
     #[error("the PDF is damaged, or uses a feature that Gannet cannot read. Print it to a new PDF, and read that")]
     DamagedPdf,
     #[error("the file is damaged or incomplete. Save or download it again")]

@@ -109,7 +109,9 @@ impl Canvas {
         if glyph.text.is_empty() {
             return self.widen_last(&glyph);
         }
-        if glyph.text.trim().is_empty() {
+        // A full stop that also serves in leaders may be named " .".
+        glyph.text = glyph.text.trim().into();
+        if glyph.text.is_empty() {
             self.space_is_due = true;
             return;
         }
@@ -153,7 +155,7 @@ impl<'p> Device<'p> for Canvas {
         let (ink, clip, count) = (Ink::of(&props), self.clip().bounds, self.drawing.glyphs.len());
         let is_painted = !ink.is_clear && !matches!(mode, DrawMode::Invisible);
         let mut is_within = false;
-        for glyph in glyphs::of(run, props.transform) {
+        for glyph in glyphs::of(run, props.transform, !is_painted) {
             is_within = clip.grown(if is_within { BLEED } else { 1.0 }).holds(glyph.middle);
             let stands_out = !is_painted || !ink.is_white || self.grounds.lie_under(&glyph);
             if is_within && stands_out && glyph.size >= MIN_SIZE {

@@ -34,8 +34,8 @@ pub struct Glyph {
     pub middle: (f64, f64),
 }
 
-/// Spaces too.
-pub fn of(run: &GlyphRun, to_paper: Affine) -> Vec<Glyph> {
+/// Spaces too. Text that `is_recognised` in a scan is spaced out to fit its picture.
+pub fn of(run: &GlyphRun, to_paper: Affine, is_recognised: bool) -> Vec<Glyph> {
     let is_vertical = run.writing_mode() == WritingMode::Vertical;
     let is_stand_in = is_in_a_stand_in(run.glyphs());
     let is_latin = 2 * run.glyphs().iter().filter(|glyph| glyph.char_code() < 128).count() >= run.glyphs().len();
@@ -61,7 +61,7 @@ pub fn of(run: &GlyphRun, to_paper: Affine) -> Vec<Glyph> {
         }
     };
     let mut glyphs: Vec<_> = run.glyphs().iter().map(measured).collect();
-    let tracking = tracking(&glyphs);
+    let tracking = tracking(&glyphs, is_recognised);
     glyphs.iter_mut().for_each(|glyph| glyph.width += tracking);
     glyphs
 }
@@ -123,11 +123,12 @@ fn spelt_out(letter: char) -> String {
 }
 
 /// The usual gap between two letters, if they are spaced out.
-fn tracking(glyphs: &[Glyph]) -> f64 {
-    let are_letters = |pair: &&[Glyph]| pair.iter().all(|glyph| glyph.text.starts_with(char::is_alphabetic));
+fn tracking(glyphs: &[Glyph], is_recognised: bool) -> f64 {
+    let is_letter = |it: char| if is_recognised { !it.is_whitespace() } else { it.is_alphabetic() };
+    let are_letters = |pair: &&[Glyph]| pair.iter().all(|glyph| glyph.text.starts_with(is_letter));
     let mut gaps: Vec<_> =
         glyphs.windows(2).filter(are_letters).map(|pair| pair[1].left - pair[0].left - pair[0].width).collect();
     gaps.sort_by(f64::total_cmp);
-    let usual = gaps.get(gaps.len().saturating_sub(1) / 2).filter(|_| gaps.len() > 1);
+    let usual = gaps.get(gaps.len().saturating_sub(1) / 2).filter(|_| gaps.len() > 1 || is_recognised);
     usual.map_or(0.0, |gap| gap.min(WIDEST_TRACKING * glyphs[0].size).max(0.0))
 }

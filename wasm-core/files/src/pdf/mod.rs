@@ -61,8 +61,11 @@ pub fn open(bytes: &[u8], password: Option<&str>) -> Result<Content, FileError> 
     let pages = (1..).zip(pdf.pages().iter()).map(|page| contain::panics(|| read_page(page)).unwrap_or(Page::Damaged));
     let (pages, scans) = (pages.collect::<Vec<_>>(), scans.all);
     if scans.is_empty() && pages.iter().all(|page| page.lines().is_empty()) {
-        let is_sound = !pages.is_empty() && !pages.iter().any(|page| matches!(page, Page::Damaged));
-        return Err(if is_sound { FileError::Scanned } else { FileError::DamagedPdf });
+        return Err(match &pages[..] {
+            pages if pages.iter().any(|page| matches!(page, Page::Scan { .. })) => FileError::Scanned,
+            [_, ..] if pages.iter().all(|page| matches!(page, Page::Blank)) => FileError::BlankPdf,
+            _ => FileError::DamagedPdf,
+        });
     }
     let mut writer = Writer::default();
     write_properties(&pdf, &mut writer);

@@ -46,12 +46,15 @@ fn table(grid: &Grid, spans: &[Span], turn: u8, direction: Direction) -> Option<
     for span in spans {
         cells[span.cell?.cell].push(span.clone());
     }
+    if cells.iter().any(|spans| holds_columns(spans)) {
+        return None;
+    }
     let cells: Vec<Vec<Entry>> = cells.into_iter().map(|spans| entries(spans, direction)).collect();
     let rows = holds_data(grid, &cells).then(|| rows(grid, &cells))?;
     let first = spans.iter().min_by_key(|span| span.drawn)?;
     let size = Span::usual_size(spans)?;
     Some(Span {
-        text: spans.iter().map(|span| span.text.as_str()).collect(),
+        text: spans.iter().map(|span| span.text.as_str()).collect::<Vec<_>>().join(" "),
         size,
         baseline: -grid.down[0] - size,
         left: grid.across[0],
@@ -62,6 +65,16 @@ fn table(grid: &Grid, spans: &[Span], turn: u8, direction: Direction) -> Option<
         is_field: false,
         table: Some(rows),
     })
+}
+
+/// A table of figures may rule only between its groups of columns.
+fn holds_columns(cell: &[Span]) -> bool {
+    let are_figures = |line: &&Line| line.spans.iter().filter(|span| is_figure(&span.text)).count() > 1;
+    Line::gather(cell.to_vec()).iter().filter(are_figures).count() > FEW_ROWS
+}
+
+fn is_figure(text: &str) -> bool {
+    text.contains(char::is_numeric) && text.matches(char::is_alphabetic).count() <= 3
 }
 
 fn entries(spans: Vec<Span>, direction: Direction) -> Vec<Entry> {
@@ -134,13 +147,12 @@ fn unruled_rows(grid: &Grid, row: usize, cells: &[Vec<Entry>]) -> Option<Vec<Vec
     let columns: Vec<&[Entry]> = slots.iter().map(|&cell| &cells[cell][..]).collect();
     let has_few_rules = grid.slots.len() <= FEW_ROWS;
     let first = columns.iter().position(|column| !column.is_empty())?;
-    let is_number =
-        |it: &Entry| it.text.contains(char::is_numeric) && it.text.matches(char::is_alphabetic).count() <= 3;
     let runs_on = |it: &Entry| it.text.starts_with(|it: char| it.is_alphabetic() && !it.is_uppercase());
     let is_level =
         |one: &Entry, column: &[Entry]| column.iter().any(|it| (it.baseline - one.baseline).abs() < 0.3 * it.size);
     let starts_rows = |(index, column): &(usize, &&[Entry])| {
-        let are_numbers = column.len() >= if has_few_rules { 2 } else { 3 } && column.iter().all(is_number);
+        let are_numbers =
+            column.len() >= if has_few_rules { 2 } else { 3 } && column.iter().all(|it| is_figure(&it.text));
         let are_names = has_few_rules && *index == first && column.len() > 2 && !column.iter().any(runs_on);
         // What a row is about stands in one of its first columns.
         let mut others = columns.iter().enumerate().skip(first).take(3).filter(|(other, _)| other != index);

@@ -13,7 +13,6 @@ use super::{canvas::Drawing, glyphs::UNNAMED, vet};
 /// In glyphs. A scanning program signs its pages, and an archive numbers them.
 const LONGEST_STAMP: usize = 90;
 /// A smaller picture is a logo.
-const PIXELS_ALONE: u64 = 90_000;
 const PIXELS_BESIDE_TEXT: u64 = 480_000;
 /// Those of a line of text that has been turned into outlines.
 const STROKES_ALONE: usize = 500;
@@ -38,7 +37,7 @@ pub struct Scans {
 pub fn is_scan(drawing: &Drawing) -> bool {
     let unnamed = drawing.glyphs.iter().filter(|glyph| glyph.text == UNNAMED).count();
     match drawing.glyphs.len() {
-        0 => pixels(drawing) >= PIXELS_ALONE || drawing.strokes >= STROKES_ALONE,
+        0 => !drawing.pictures.is_empty() || drawing.strokes >= STROKES_ALONE,
         all => 2 * unnamed > all || (all < LONGEST_STAMP && pixels(drawing) >= PIXELS_BESIDE_TEXT),
     }
 }

@@ -12,6 +12,8 @@ const COLUMN_GAP: f64 = 1.1;
 const MARKER_GAP: f64 = 3.0;
 /// Of the size of its line: the largest superscript or subscript.
 const SCRIPT_SIZE: f64 = 0.85;
+/// Of a leader.
+const FEWEST_DOTS: usize = 5;
 
 /// A stretch of text between wide gaps.
 #[derive(Clone)]
@@ -74,6 +76,18 @@ impl Span {
         spans
     }
 
+    /// The dots that lead the eye to a price or a page's number say nothing, and cost a token each.
+    pub fn shorten_leaders(&mut self) {
+        let is_leader = |letter: &char| matches!(letter, '.' | ' ' | '·' | '…');
+        let letters: Vec<char> = self.text.chars().collect();
+        let shortened = |run: &[char]| match run.iter().filter(|it| **it != ' ').count() {
+            FEWEST_DOTS.. if is_leader(&run[0]) => " … ".into(),
+            _ => String::from_iter(run),
+        };
+        let text: String = letters.chunk_by(|one, next| is_leader(one) == is_leader(next)).map(shortened).collect();
+        self.text = text.trim().into();
+    }
+
     pub fn usual_size(spans: &[Self]) -> Option<f64> {
         let mut sizes: Vec<f64> = spans.iter().map(|span| span.size).collect();
         sizes.sort_by(f64::total_cmp);
@@ -86,10 +100,14 @@ impl Span {
         let starts_anew = (left < self.right - 2.0 * size
             && ((self.baseline - baseline).abs() > 0.3 * size || (left - self.left).abs() < 0.2 * size))
             || (glyph.width > 0.0 && left + glyph.width / 2.0 < self.left);
+        let parts_figures = self.text.ends_with(|it: char| it.is_numeric() || ")%".contains(it))
+            && glyph.text.starts_with(char::is_numeric)
+            && !glyph.follows_space;
+        let widest_gap = if parts_figures { LATE_WORD_GAP } else { COLUMN_GAP };
         self.turn == turn
             && !starts_anew
             && (self.is_level_with(baseline, size) || (self.has_as_script(glyph) && left > self.right - size))
-            && (self.left - size..self.right + COLUMN_GAP * size).contains(&left)
+            && (self.left - size..self.right + widest_gap * size).contains(&left)
     }
 
     fn abuts(&self, glyph: &Glyph) -> bool {

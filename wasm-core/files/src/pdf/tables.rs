@@ -16,12 +16,13 @@ pub fn starting(lines: &[Line]) -> Option<(Vec<Vec<String>>, usize)> {
         return Some((ruled.clone(), 1));
     }
     let mut columns: Vec<(f64, f64)> = Vec::new();
+    let has_header = lines.first()?.spans.last()?.text.contains(char::is_alphabetic);
     let mut length = 0;
     for (index, line) in lines.iter().enumerate() {
         let above = index.checked_sub(1).map(|above| &lines[above]);
         let most = if line.spans.len() > 1 || is_of_a_cell(lines, index, &columns) { NEXT_ROW } else { WRAPPED };
         let follows = above.map_or(line.spans.len() > 1, |above| (0.0..most).contains(&above.step_to(line)));
-        match widened(&columns, line).filter(|_| follows && line.table().is_none()) {
+        match widened(&columns, line, has_header).filter(|_| follows && line.table().is_none()) {
             Some(wider) => (columns, length) = (wider, index + 1),
             None => break,
         }
@@ -90,12 +91,12 @@ fn rows_by_spacing<'l>(lines: &'l [Line], column_of: &dyn Fn(&Span) -> usize) ->
 }
 
 /// The columns with the line's spans added, unless one would join two of them, or two would share one.
-fn widened(columns: &[(f64, f64)], line: &Line) -> Option<Vec<(f64, f64)>> {
+fn widened(columns: &[(f64, f64)], line: &Line, has_header: bool) -> Option<Vec<(f64, f64)>> {
     let (mut wider, mut taken) = (columns.to_vec(), Vec::new());
     for span in &line.spans {
         let mut met = (0..columns.len()).filter(|&index| columns[index].0 < span.right && span.left < columns[index].1);
         // A heading may be set to the left where its numbers are to the right.
-        let by_place = (line.spans.len() == columns.len()).then_some(taken.len());
+        let by_place = (has_header && line.spans.len() == columns.len()).then_some(taken.len());
         match (met.next().or(by_place), met.next()) {
             (Some(index), None) if !taken.contains(&index) => {
                 wider[index] = (wider[index].0.min(span.left), wider[index].1.max(span.right));

@@ -212,6 +212,12 @@ fn a_second_payment_of_a_day_has_a_row_of_its_own() {
 }
 
 #[test]
+fn a_sum_that_stands_under_no_other_has_a_column_of_its_own() {
+    let rows = [(72, 700, "Rent"), (300, 700, "500"), (72, 688, "Refund"), (400, 688, "30")];
+    assert_eq!(drawn(&rows), "| Rent | 500 |  |\n| --- | --- | --- |\n| Refund |  | 30 |");
+}
+
+#[test]
 fn what_is_filled_in_is_read_and_what_is_off_the_paper_is_not() {
     let mut pdf = pdf(&["BT /F 10 Tf 72 700 Td (Name:) Tj -900 0 Td (gone) Tj ET"]);
     let field = |(left, flags, value)| {

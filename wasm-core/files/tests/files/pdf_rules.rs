@@ -106,3 +106,12 @@ fn a_table_does_not_break_into_the_prose_beside_it() {
     let text = read(&format!("{} {prose}", page(&TERMS, stroked)));
     assert!(text.starts_with(TERMS_READ) && text.contains("autumn after the inspector found some wear near"), "{text}");
 }
+
+#[test]
+fn figures_keep_their_columns_where_only_groups_of_them_are_ruled() {
+    let frame = [[50, 700, 60, 16], [110, 700, 80, 16], [50, 640, 60, 60], [110, 640, 80, 60]].map(stroked).concat();
+    let row = |(y, name): (u32, &str), figures| format!("BT /F 10 Tf 52 {y} Td ({name}) Tj 62 0 Td [{figures}] TJ ET ");
+    let body = [(688, "Tern"), (674, "Skua"), (660, "Auk"), (646, "Gull")].map(|it| row(it, "(120) -800 (345)"));
+    let table = read(&[frame, row((704, "Boat"), "(In) -1600 (Out)"), body.concat()].concat());
+    assert!(table.starts_with("| Boat | In | Out |\n| --- | --- | --- |\n| Tern | 120 | 345 |\n"), "{table}");
+}

@@ -32,8 +32,8 @@ fn scanned(contents: &[&str], new: Stream, width: i32, turn: i32) -> Reading {
 }
 
 #[test]
-fn a_page_with_only_a_logo_has_nothing_to_read() {
-    assert_eq!(content(pdf(&[SCAN])), Err(FileError::Scanned));
+fn a_blank_file_is_not_called_a_scan() {
+    assert_eq!(content(pdf(&["", "9 9 99 99 re S"])), Err(FileError::BlankPdf));
 }
 
 #[test]

@@ -87,3 +87,14 @@ fn a_file_that_breaks_no_words_keeps_its_hyphens() {
     );
     assert!(content(pdf(&[&page])).unwrap().ends_with("a cross-river trip"));
 }
+
+#[test]
+fn text_that_was_recognised_in_a_scan_keeps_its_short_words() {
+    let page = "q 595 0 0 842 0 0 cm /Scan Do Q BT 3 Tr /F 10 Tf 72 700 Td 2.5 Tc (of) Tj 0 Tc ( it) Tj ET";
+    assert_eq!(content(pdf(&[page])).unwrap(), "of it");
+}
+
+#[test]
+fn a_leader_is_shortened() {
+    assert_eq!(drawn(&[(72, 700, "Wait... Fares . . . . . . . . 4.10")]), "Wait... Fares … 4.10");
+}
