@@ -12,10 +12,14 @@ const chosen = wishes.map((tag) => tag.slice(0, 2)).find((code) => code in FOLDE
 document.documentElement.lang = chosen;
 document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
 
+// The box keeps its draft through a reload, and a form would not.
+let isEdited = false;
+addEventListener("input", ({ target }) => (isEdited ||= target !== document.getElementById("box")));
+
 // Another view has changed one.
 addEventListener("storage", ({ key, newValue }) => {
   if (key === "theme") document.documentElement.dataset.theme = newValue ?? "";
-  if (key === "language") location.reload();
+  if (key === "language" && !isEdited) location.reload();
 });
 
 /** @type {Record<string, {message: string} | undefined>} */

@@ -9,14 +9,14 @@ use hayro::{
         object::{self, Dict, ObjectIdentifier},
         page::Page,
     },
-    kurbo::{Affine, BezPath, Rect, Shape},
+    kurbo::{Affine, BezPath, PathEl, Rect, Shape},
 };
 
 use super::{
     bounds::Bounds,
     glyphs::{self, Glyph},
     ink::{Grounds, Ink},
-    rules::Rules,
+    rules::{self, Rules},
     strings,
     tiles::Tiles,
 };
@@ -27,6 +27,8 @@ const MIN_SIZE: f64 = 1.0;
 const TALLEST_STRIP: f64 = 3.0;
 /// How far a string may run on past the edge of the paper or of its cell, in points.
 const BLEED: f64 = 200.0;
+/// Of one path, which are compared with one another.
+const MOST_STRIPS: usize = 50;
 /// In characters: a ligature with its vowel signs.
 const LONGEST_SPELLING: usize = 8;
 
@@ -52,30 +54,26 @@ struct Canvas {
     largest: f64,
     tiles: Tiles,
     grounds: Grounds,
+    picture_grounds: Grounds,
     /// The glyphs that are not painted. A scan's own text is so, and may be put down before its picture.
     unpainted: Vec<usize>,
     /// The innermost is last. The first is the paper.
-    clips: Vec<Clip>,
-    /// For each open group, whether what is behind it shows through.
-    groups: Vec<bool>,
+    clips: Vec<Bounds>,
+    /// How each open group is laid onto what is behind it.
+    groups: Vec<Ink>,
     /// For each open stretch of marked content, what its glyphs stand for. The first of them takes it all.
     spellings: Vec<Option<String>>,
     space_is_due: bool,
+    draws_spaces: bool,
     /// Where the last string that left a mark began, since one that is filled and outlined is drawn twice.
     last_start: Option<Affine>,
 }
 
-#[derive(Clone, Copy)]
-struct Clip {
-    bounds: Bounds,
-    /// It lets through all that is within its bounds.
-    is_plain: bool,
-}
-
 impl Drawing {
     pub fn of<'p>(page: &Page<'p>, cache: &InterpreterCache<'p>) -> Self {
-        let paper = page.intersected_crop_box().to_kurbo();
-        let mut canvas = Canvas { clips: vec![Clip { bounds: paper.into(), is_plain: true }], ..Canvas::default() };
+        let (whole, cropped) = (page.media_box().to_kurbo(), page.intersected_crop_box().to_kurbo());
+        let paper = if cropped.area() > 0.0 { cropped } else { whole };
+        let mut canvas = Canvas { clips: vec![paper.into()], ..Canvas::default() };
         let mut context = Context::new(Affine::IDENTITY, paper, cache, page.xref(), InterpreterSettings::default());
         interpret(page.typed_operations(), page.resources(), &mut context, &mut canvas);
         canvas.finish()
@@ -84,9 +82,9 @@ impl Drawing {
 
 impl Canvas {
     fn finish(self) -> Drawing {
-        let Self { mut drawing, unpainted, grounds, .. } = self;
+        let Self { mut drawing, unpainted, picture_grounds, .. } = self;
         for index in unpainted {
-            if !grounds.lie_under(&drawing.glyphs[index]) {
+            if !picture_grounds.lie_under(&drawing.glyphs[index]) {
                 drawing.glyphs[index].text.clear();
             }
         }
@@ -94,25 +92,26 @@ impl Canvas {
         drawing
     }
 
-    fn clip(&self) -> Clip {
+    fn clip(&self) -> Bounds {
         self.clips[self.clips.len() - 1]
     }
 
-    fn narrow(&mut self, rect: Rect, is_plain: bool) {
-        let outer = self.clip();
-        self.clips.push(Clip { bounds: outer.bounds.within(rect.into()), is_plain: is_plain && outer.is_plain });
+    fn ink(&self, props: &DrawProps) -> Ink {
+        self.groups.last().map_or(Ink::of(props), |group| Ink::of(props).within(*group))
     }
 
     fn add(&mut self, mut glyph: Glyph, is_painted: bool) {
-        let spelling = self.spellings.iter_mut().flatten().next().map(std::mem::take);
-        glyph.text = spelling.unwrap_or(glyph.text);
-        if glyph.text.is_empty() {
-            return self.widen_last(&glyph);
+        // Plain letters and figures say what they are themselves.
+        let spelling = self.spellings.last_mut().and_then(Option::as_mut).filter(|_| !glyph.text.is_ascii());
+        let spelling = spelling.map(std::mem::take);
+        if (glyph.text.is_empty() || spelling.as_deref() == Some("")) && self.widen_last(&glyph) {
+            return;
         }
+        glyph.text = spelling.filter(|it| !it.is_empty()).unwrap_or(glyph.text);
         // A full stop that also serves in leaders may be named " .".
         glyph.text = glyph.text.trim().into();
         if glyph.text.is_empty() {
-            self.space_is_due = true;
+            (self.space_is_due, self.draws_spaces) = (true, true);
             return;
         }
         let index = self.drawing.glyphs.len();
@@ -122,16 +121,35 @@ impl Canvas {
         self.drawing.glyphs.push(Glyph { follows_space: std::mem::take(&mut self.space_is_due), ..glyph });
     }
 
-    /// For a glyph whose text was given with the last.
-    fn widen_last(&mut self, glyph: &Glyph) {
-        let is_near = |first: &&mut Glyph| glyph.width > 0.0 && (glyph.left - first.left).abs() < 3.0 * glyph.size;
-        let Some(first) = self.drawing.glyphs.last_mut().filter(is_near) else { return };
+    /// For a glyph whose text may have been given with the last. Returns whether they stand close enough for that.
+    fn widen_last(&mut self, glyph: &Glyph) -> bool {
+        let is_near = |first: &&mut Glyph| (glyph.left - first.left).abs() < 3.0 * glyph.size;
+        let Some(first) = self.drawing.glyphs.last_mut().filter(is_near) else { return false };
+        if glyph.width == 0.0 {
+            return true;
+        }
         let right = (first.left + first.width).max(glyph.left + glyph.width);
         // The first may have been a vowel sign, which stands off the line.
         if first.width == 0.0 {
             (first.left, first.baseline) = (glyph.left, glyph.baseline);
         }
         first.width = right - first.left;
+        true
+    }
+
+    /// A shape within another may be a hole in it.
+    fn cover_with_strips(&mut self, path: &[PathEl], with: &str) {
+        let shapes: Vec<_> = rules::shapes(path).map(|shape| (shape.bounding_box(), shape.area().abs())).collect();
+        for (rect, area) in shapes.iter().filter(|_| shapes.len() <= MOST_STRIPS) {
+            let strip = self.clip().within((*rect).into());
+            let is_strip =
+                *area >= 0.9 * rect.area() && (0.0..=TALLEST_STRIP * self.largest).contains(&strip.thickness());
+            if is_strip
+                && shapes.iter().filter(|(other, _)| other.intersect(*rect).area() > rect.area() / 2.0).count() == 1
+            {
+                self.cover(strip, with);
+            }
+        }
     }
 
     /// What is whited out is left with no text until the page ends, so that the indexes hold.
@@ -152,13 +170,14 @@ impl<'p> Device<'p> for Canvas {
         if matches!(mode, DrawMode::Stroke(_)) && start == self.last_start {
             return;
         }
-        let (ink, clip, count) = (Ink::of(&props), self.clip().bounds, self.drawing.glyphs.len());
+        let (ink, clip, count) = (self.ink(&props), self.clip(), self.drawing.glyphs.len());
         let is_painted = !ink.is_clear && !matches!(mode, DrawMode::Invisible);
-        let mut is_within = false;
-        for glyph in glyphs::of(run, props.transform, !is_painted) {
-            is_within = clip.grown(if is_within { BLEED } else { 1.0 }).holds(glyph.middle);
+        let glyphs = glyphs::of(run, props.transform, self.draws_spaces || !is_painted);
+        // A number that is cut short would be another number.
+        let shows = glyphs.iter().any(|glyph| clip.grown(1.0).holds(glyph.middle));
+        for glyph in glyphs.into_iter().filter(|glyph| shows && clip.grown(BLEED).holds(glyph.middle)) {
             let stands_out = !is_painted || !ink.is_white || self.grounds.lie_under(&glyph);
-            if is_within && stands_out && glyph.size >= MIN_SIZE {
+            if stands_out && glyph.size >= MIN_SIZE {
                 self.add(glyph, is_painted);
             }
         }
@@ -166,28 +185,22 @@ impl<'p> Device<'p> for Canvas {
     }
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'p>, mode: &DrawMode) {
-        let (ink, path) = (Ink::of(&props), props.transform * path);
-        let shown = self.clip().bounds.within(path.control_box().into());
+        let (ink, path) = (self.ink(&props), props.transform * path);
+        let shown = self.clip().within(path.control_box().into());
         if ink.is_clear || shown.thickness() < -1.0 {
             return;
         }
         self.drawing.strokes += path.elements().len();
         if matches!(mode, DrawMode::Stroke(_)) {
-            self.drawing.rules.stroke(path.elements());
-        } else if !ink.is_white {
+            return self.drawing.rules.stroke(path.elements());
+        }
+        if ink.is_opaque {
+            self.cover_with_strips(path.elements(), if ink.is_white { "" } else { "█" });
+        }
+        if !ink.is_white {
             self.grounds.add(shown);
             self.drawing.rules.fill(path.elements());
         }
-    }
-
-    fn draw_rect(&mut self, rect: &Rect, props: DrawProps<'p>, mode: &DrawMode) {
-        let (ink, clip) = (Ink::of(&props), self.clip());
-        let strip = clip.bounds.within(props.transform.transform_rect_bbox(*rect).into());
-        let hides = ink.is_opaque && clip.is_plain && !self.groups.contains(&true) && matches!(mode, DrawMode::Fill(_));
-        if hides && (0.0..=TALLEST_STRIP * self.largest).contains(&strip.thickness()) {
-            self.cover(strip, if ink.is_white { "" } else { "█" });
-        }
-        self.draw_path(&rect.to_path(0.1), props, mode);
     }
 
     fn draw_image(&mut self, image: Image<'p, '_>, props: ImageDrawProps<'p>) {
@@ -197,16 +210,14 @@ impl<'p> Device<'p> for Canvas {
         };
         let (width, height) = (image.width(), image.height());
         let place = props.transform.transform_rect_bbox(Rect::new(0.0, 0.0, width.into(), height.into()));
-        self.grounds.add(place.into());
+        let place = self.clip().within(place.into());
+        self.grounds.add(place);
+        self.picture_grounds.add(place);
         self.drawing.pictures.push(Picture { stream, pixels: u64::from(width) * u64::from(height) });
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
-        self.narrow(clip.path.bounding_box(), false);
-    }
-
-    fn push_clip_rect(&mut self, rect: &Rect) {
-        self.narrow(*rect, true);
+        self.clips.push(self.clip().within(clip.path.bounding_box().into()));
     }
 
     fn pop_clip(&mut self) {
@@ -214,7 +225,8 @@ impl<'p> Device<'p> for Canvas {
     }
 
     fn push_transparency_group(&mut self, opacity: f32, mask: Option<SoftMask>, blend: BlendMode, _: bool, _: bool) {
-        self.groups.push(opacity < 1.0 || mask.is_some() || blend != BlendMode::Normal);
+        let group = Ink::laid(opacity, mask.is_some(), blend);
+        self.groups.push(self.groups.last().map_or(group, |outer| group.within(*outer)));
     }
 
     fn pop_transparency_group(&mut self) {

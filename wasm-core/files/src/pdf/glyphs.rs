@@ -15,8 +15,10 @@ pub const UNNAMED: &str = "\u{fffd}";
 
 /// The units of a glyph's own space.
 const EM: f64 = 1000.0;
-/// In sizes of the text: the most that the letters of one word are set apart.
+/// In sizes of the text: the most that the letters of one word are set apart, and the most that a pair is kerned.
 const WIDEST_TRACKING: f64 = 0.3;
+const WIDEST_KERN: f64 = 0.12;
+const NARROWEST_SPACE: f64 = 0.2;
 
 /// It is measured along the text's own direction, which a turned page changes.
 pub struct Glyph {
@@ -34,17 +36,22 @@ pub struct Glyph {
     pub middle: (f64, f64),
 }
 
-/// Spaces too. Text that `is_recognised` in a scan is spaced out to fit its picture.
-pub fn of(run: &GlyphRun, to_paper: Affine, is_recognised: bool) -> Vec<Glyph> {
+/// Spaces too. A page that `draws_spaces` does not part its words by gaps alone, as TeX does.
+pub fn of(run: &GlyphRun, to_paper: Affine, draws_spaces: bool) -> Vec<Glyph> {
     let is_vertical = run.writing_mode() == WritingMode::Vertical;
-    let is_stand_in = is_in_a_stand_in(run.glyphs());
+    let stretch = |glyph: &PositionedGlyph| axes(glyph.transform()).0.length();
+    // A font that stands in for a missing one stretches each glyph to a width that its advance already has.
+    let is_stand_in = run.glyphs().windows(2).any(|pair| stretch(&pair[0]) != stretch(&pair[1]));
+    let may_be_stand_in = matches!(run.glyphs(), [only] if !has_font_file(only));
     let is_latin = 2 * run.glyphs().iter().filter(|glyph| glyph.char_code() < 128).count() >= run.glyphs().len();
     let measured = |glyph: &PositionedGlyph| {
         let matrix = to_paper * glyph.transform();
         let ((along, up), origin) = (axes(matrix), matrix * Point::ZERO);
         let (origin, advance, up) = match advance_of(glyph) {
             _ if is_vertical => (origin + up * EM, -up * EM, along * EM),
-            advance if is_stand_in => (origin, along.normalize() * up.length() * advance, up * EM),
+            advance if is_stand_in || (may_be_stand_in && along.length() < up.length()) => {
+                (origin, along.normalize() * up.length() * advance, up * EM)
+            }
             advance => (origin, along * advance, up * EM),
         };
         let forward = if is_vertical { advance } else { along }.normalize();
@@ -61,18 +68,13 @@ pub fn of(run: &GlyphRun, to_paper: Affine, is_recognised: bool) -> Vec<Glyph> {
         }
     };
     let mut glyphs: Vec<_> = run.glyphs().iter().map(measured).collect();
-    let tracking = tracking(&glyphs, is_recognised);
+    let tracking = tracking(&glyphs, draws_spaces);
     glyphs.iter_mut().for_each(|glyph| glyph.width += tracking);
     glyphs
 }
 
-/// A font that stands in for a missing one stretches each glyph to a width that its advance already has.
-fn is_in_a_stand_in(glyphs: &[PositionedGlyph]) -> bool {
-    let stretch = |glyph: &PositionedGlyph| axes(glyph.transform()).0.length();
-    match glyphs {
-        [only] => matches!(&**only, font::Glyph::Outline(shape) if shape.font_data().is_none()),
-        _ => glyphs.windows(2).any(|pair| stretch(&pair[0]) != stretch(&pair[1])),
-    }
+fn has_font_file(glyph: &font::Glyph) -> bool {
+    !matches!(glyph, font::Glyph::Outline(shape) if shape.font_data().is_none())
 }
 
 fn axes(matrix: Affine) -> (Vec2, Vec2) {
@@ -122,13 +124,19 @@ fn spelt_out(letter: char) -> String {
     }
 }
 
-/// The usual gap between two letters, if they are spaced out.
-fn tracking(glyphs: &[Glyph], is_recognised: bool) -> f64 {
-    let is_letter = |it: char| if is_recognised { !it.is_whitespace() } else { it.is_alphabetic() };
-    let are_letters = |pair: &&[Glyph]| pair.iter().all(|glyph| glyph.text.starts_with(is_letter));
-    let mut gaps: Vec<_> =
-        glyphs.windows(2).filter(are_letters).map(|pair| pair[1].left - pair[0].left - pair[0].width).collect();
+/// The gap that nearly every two glyphs have between them, if they are spaced out.
+fn tracking(glyphs: &[Glyph], draws_spaces: bool) -> f64 {
+    let mut gaps: Vec<_> = glyphs.windows(2).map(|pair| pair[1].left - pair[0].left - pair[0].width).collect();
     gaps.sort_by(f64::total_cmp);
-    let usual = gaps.get(gaps.len().saturating_sub(1) / 2).filter(|_| gaps.len() > 1 || is_recognised);
-    usual.map_or(0.0, |gap| gap.min(WIDEST_TRACKING * glyphs[0].size).max(0.0))
+    let Some(&usual) = gaps.get(gaps.len().saturating_sub(1) / 2) else { return 0.0 };
+    let size = glyphs[0].size;
+    let is_even = usual - gaps[gaps.len() / 5] < WIDEST_KERN * size;
+    let letters = glyphs.iter().filter(|glyph| glyph.text.starts_with(char::is_alphabetic)).count();
+    let widest = match letters {
+        _ if draws_spaces || glyphs.iter().any(|glyph| glyph.text == " ") => 1.5 * WIDEST_TRACKING,
+        4.. if 4 * letters >= 3 * glyphs.len() => WIDEST_TRACKING,
+        _ if gaps.len() > 1 => NARROWEST_SPACE,
+        _ => 0.0,
+    };
+    if is_even && (0.0..=widest * size).contains(&usual) { usual.min(WIDEST_TRACKING * size) } else { 0.0 }
 }

@@ -9,7 +9,7 @@ const FAINTEST: f32 = 0.03;
 /// Past this many, the last grows to hold the rest.
 const MOST_GROUNDS: usize = 1000;
 
-#[derive(Default)]
+#[derive(Default, Clone, Copy)]
 pub struct Ink {
     pub is_white: bool,
     pub is_clear: bool,
@@ -25,11 +25,17 @@ impl Ink {
     pub fn of(props: &DrawProps) -> Self {
         let Paint::Color(colour) = &props.paint else { return Self::default() };
         let [light @ .., opacity] = colour.to_rgba().components();
-        Self {
-            is_white: light.iter().all(|part| *part >= 1.0 - FAINTEST),
-            is_clear: opacity <= FAINTEST,
-            is_opaque: opacity >= 1.0 && props.soft_mask.is_none() && props.blend_mode == BlendMode::Normal,
-        }
+        let is_white = light.iter().all(|part| *part >= 1.0 - FAINTEST);
+        Self { is_white, ..Self::laid(opacity, props.soft_mask.is_some(), props.blend_mode) }
+    }
+
+    pub fn laid(opacity: f32, is_masked: bool, blend: BlendMode) -> Self {
+        let is_opaque = opacity >= 1.0 && !is_masked && blend == BlendMode::Normal;
+        Self { is_white: false, is_clear: opacity <= FAINTEST, is_opaque }
+    }
+
+    pub fn within(self, group: Self) -> Self {
+        Self { is_clear: self.is_clear || group.is_clear, is_opaque: self.is_opaque && group.is_opaque, ..self }
     }
 }
 
@@ -41,6 +47,10 @@ impl Grounds {
 
     pub fn lie_under(&self, glyph: &Glyph) -> bool {
         let reach = glyph.size / 2.0;
-        self.0.iter().any(|ground| ground.top - ground.bottom >= reach && ground.grown(reach).holds(glyph.middle))
+        self.0.iter().any(|ground| {
+            ground.top - ground.bottom >= reach
+                && ground.left <= ground.right
+                && ground.grown(reach).holds(glyph.middle)
+        })
     }
 }

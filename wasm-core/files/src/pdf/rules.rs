@@ -38,8 +38,7 @@ impl Rules {
 
     /// A thin fill is a line, and one shape just inside another is a frame.
     pub fn fill(&mut self, path: &[PathEl]) {
-        let shapes = path.chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
-        let shapes: Vec<_> = shapes.filter(|shape| shape.len() > 1).collect();
+        let shapes: Vec<_> = shapes(path).collect();
         let bounds: Vec<Bounds> = shapes.iter().map(|shape| shape.bounding_box().into()).collect();
         match bounds[..] {
             [one, other]
@@ -68,6 +67,10 @@ impl Rules {
             self.0.push(line);
         }
     }
+}
+
+pub fn shapes(path: &[PathEl]) -> impl Iterator<Item = &[PathEl]> {
+    path.chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))).filter(|shape| shape.len() > 1)
 }
 
 /// Makes one line of the pieces that each cell draws for itself. The result is sorted.

@@ -20,8 +20,9 @@ const STROKES_ALONE: usize = 500;
 const MOST_PIXELS: u64 = 50_000_000;
 /// Sixty pages at 300 dots an inch, which are drawn well before the worker is ended.
 const MOST_PIXELS_IN_ALL: u64 = 550_000_000;
-/// In pixels: 150 to the inch, on A4.
-const LONGER_SIDE: f32 = 1754.0;
+/// Of what the model gets: A4 at 150 dots an inch, or a till's receipt.
+const PIXELS_SHOWN: f32 = 1240.0 * 1754.0;
+const LONGEST_SIDE: f32 = 4000.0;
 const QUALITY: u8 = 75;
 /// For all of a file's scans, which travel in one message.
 const MOST_BYTES: usize = 30 << 20;
@@ -61,7 +62,7 @@ fn pixels(drawing: &Drawing) -> u64 {
 
 fn as_jpeg<'p>(page: &'p Page<'p>) -> Option<Vec<u8>> {
     let (width, height) = page.render_dimensions();
-    let scale = LONGER_SIDE / width.max(height);
+    let scale = (PIXELS_SHOWN / (width * height)).sqrt().min(LONGEST_SIDE / width.max(height));
     let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
     let settings = RenderSettings { force_image_interpolation: true, ..RenderSettings::default() };
     let picture = hayro::render(page, &RenderCache::new(), &InterpreterSettings::default(), &settings, &size);

@@ -80,11 +80,14 @@ impl Span {
     pub fn shorten_leaders(&mut self) {
         let is_leader = |letter: &char| matches!(letter, '.' | ' ' | '·' | '…');
         let letters: Vec<char> = self.text.chars().collect();
-        let shortened = |run: &[char]| match run.iter().filter(|it| **it != ' ').count() {
-            FEWEST_DOTS.. if is_leader(&run[0]) => " … ".into(),
-            _ => String::from_iter(run),
+        let runs: Vec<_> = letters.chunk_by(|one, next| is_leader(one) == is_leader(next)).collect();
+        let shortened = |(index, run): (usize, &&[char])| {
+            // Its last dot may be a decimal point.
+            let touches_figure = run.ends_with(&['.']) && runs.get(index + 1).is_some_and(|next| next[0].is_numeric());
+            let is_long = is_leader(&run[0]) && run.iter().filter(|it| **it != ' ').count() >= FEWEST_DOTS;
+            if is_long && !touches_figure { " … ".into() } else { String::from_iter(*run) }
         };
-        let text: String = letters.chunk_by(|one, next| is_leader(one) == is_leader(next)).map(shortened).collect();
+        let text: String = runs.iter().enumerate().map(shortened).collect();
         self.text = text.trim().into();
     }
 

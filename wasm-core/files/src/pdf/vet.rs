@@ -78,9 +78,10 @@ impl Default for Allowance {
 }
 
 impl Allowance {
-    /// `None` if the page's forms go round in a circle, or on for too long.
+    /// `None` if the page's instructions are lost, or its forms go round in a circle or on for too long.
     pub fn admit(&mut self, page: &Page) -> Option<()> {
-        self.draw(page.page_stream().unwrap_or_default(), page.resources(), 0)
+        let content = page.page_stream().or((!page.raw().contains_key("Contents")).then_some(&[]))?;
+        self.draw(content, page.resources(), 0)
     }
 
     fn draw(&mut self, content: &[u8], resources: &Resources, depth: usize) -> Option<()> {

@@ -115,7 +115,16 @@ fn white_or_unpainted_text_is_read_only_with_something_behind_it() {
         let page = format!("BT /F 12 Tf 72 500 Td (Plain.) Tj ET {before} BT /F 12 Tf 72 700 Td (Pale.) Tj ET");
         content(pdf(&[&page])).unwrap().contains("Pale.")
     };
-    for hiding in ["1 g", "1 1 1 rg", "0 0 0 0 k", "3 Tr", "1 g 0 0 595 842 re f", "0 0 595 99 re f 1 g", "/Clear gs"] {
+    for hiding in [
+        "1 g",
+        "1 1 1 rg",
+        "0 0 0 0 k",
+        "3 Tr",
+        "1 g 0 0 595 842 re f",
+        "0 0 595 99 re f 1 g",
+        "/Clear gs",
+        "0 0 595 842 re f 3 Tr",
+    ] {
         assert!(!is_read(hiding), "{hiding}");
     }
     for showing in
@@ -130,11 +139,17 @@ fn text_under_a_strip_of_paint_is_not_read_unless_it_shows_through() {
     let (fare, strip) = ("BT /F 12 Tf 72 700 Td (Fare:) Tj 32 0 Td (40) Tj ET", "103 697 16 13 re f");
     let with = |paint: &str| content(pdf(&[&format!("{fare} {paint}")])).unwrap();
     assert_eq!(with(&format!("/Solid gs {strip}")), "Fare: ██");
+    assert_eq!(with(&format!("0 0 m 595 0 l 595 800 l 0 842 l W n 300 697 16 13 re {strip}")), "Fare: ██");
     assert_eq!(with(&format!("1 g {strip} 0 g BT /F 12 Tf 104 700 Td (55) Tj ET")), "Fare: 55");
     for sheer in ["/Faint gs", "/Marker gs", "/Pattern cs /Hatch scn"] {
         assert_eq!(with(&format!("{sheer} {strip}")), "Fare: 40", "{sheer}");
     }
-    for other in ["103 703 16 1 re f", "103 686 16 13 re f", "0 0 9 9 re W n 0 0 595 842 re f"] {
+    for other in [
+        "102 696 18 15 re 103 697 16 13 re f*",
+        "103 703 16 1 re f",
+        "103 686 16 13 re f",
+        "0 0 9 9 re W n 0 0 595 842 re f",
+    ] {
         assert_eq!(with(other), "Fare: 40", "{other}");
     }
 }
@@ -143,6 +158,7 @@ fn text_under_a_strip_of_paint_is_not_read_unless_it_shows_through() {
 fn text_that_a_clip_cuts_away_is_not_read() {
     let page = "60 690 50 30 re W n BT /F 12 Tf 72 700 Td (Starts in its cell.) Tj 0 -100 Td (Cropped.) Tj ET";
     assert_eq!(content(pdf(&[page])).unwrap(), "Starts in its cell.");
+    assert_eq!(content(pdf(&["90 690 90 30 re W n BT /F 12 Tf 72 700 Td (-1,234,567) Tj ET"])).unwrap(), "-1,234,567");
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn a_scan_may_be_in_strips_or_in_outlines() {
 
 #[test]
 fn a_scan_past_a_limit_is_named() {
-    let many = scanned(&[SCAN; MAX_SCANS + 1], picture(300, 300), 4, 0);
+    let many = scanned(&[SCAN; MAX_SCANS + 1], picture(2, 2), 2, 0);
     assert!(many.content.ends_with("(Page 61 is a scan or a picture that Gannet cannot show)"));
     let mut swollen = picture(400, 300);
     swollen.set_content(vec![0; 2 << 20]);

@@ -34,6 +34,10 @@ fn japanese(encoding: &str) -> Dictionary {
 fn letters_that_are_spaced_out_are_one_word() {
     assert_eq!(shown(dictionary! {}, "2.5 Tc (NORTH QUAY 12) Tj"), "NORTH QUAY 12");
     assert_eq!(shown(dictionary! {}, "[(1) -250 (2) -250 (3) -250 (4)] TJ"), "1 2 3 4");
+    assert_eq!(shown(dictionary! {}, "1.6 Tc (1,234.56) Tj"), "1,234.56");
+    assert_eq!(shown(dictionary! {}, "[(I) -280 (am) -280 (a) -280 (5)] TJ"), "I am a 5");
+    assert_eq!(shown(dictionary! {}, "[(Y) -3000 (N) -3000 (Y) -3000 (10) -280 (20)] TJ"), "Y N Y 10 20");
+    assert_eq!(shown(dictionary! {}, "140 Tz (1) Tj (2) Tj (3) Tj"), "123");
 }
 
 #[test]
@@ -97,4 +101,12 @@ fn text_that_was_recognised_in_a_scan_keeps_its_short_words() {
 #[test]
 fn a_leader_is_shortened() {
     assert_eq!(drawn(&[(72, 700, "Wait... Fares . . . . . . . . 4.10")]), "Wait... Fares … 4.10");
+    assert!(drawn(&[(72, 700, "Fee ......... .50")]).ends_with(" .50"));
+}
+
+#[test]
+fn words_that_a_file_gives_for_its_glyphs_replace_no_figure() {
+    let marked = |strings| shown(dictionary! {}, &format!("/Span <</ActualText (GBP)>> BDC {strings}"));
+    assert_eq!(marked(r"(\243 12.50) Tj EMC"), "GBP 12.50");
+    assert_eq!(marked("( ) Tj EMC (Paid) Tj"), "Paid");
 }
