@@ -11,6 +11,7 @@ mod grids;
 mod ink;
 mod labels;
 mod layout;
+mod lettering;
 mod ruled;
 mod rules;
 mod scans;
