@@ -47,7 +47,8 @@ async fn attachments_are_unlocked_unpacked_or_shown(kind: Kind) -> Result<()> {
     let request = model.request(0).await?;
     assert!(["painted in June", "410 crowns"].iter().all(|words| request.text().contains(words)), "{}", request.text());
     let scan = image::load_from_memory(&BASE64_STANDARD.decode(request.images().first().context("no scan")?)?)?;
-    assert_eq!((scan.width(), scan.height(), scan.to_luma8()[(5, 5)].0), (850, 1100, [255]));
+    // A letter-size page, drawn and then fitted to the model.
+    assert_eq!((scan.width(), scan.height(), scan.to_luma8()[(5, 5)].0), (1212, 1568, [255]));
     let stored = "const opening = indexedDB.open('gannet');
         await new Promise((resolve) => (opening.onsuccess = resolve));
         const rows = opening.result.transaction('entries').objectStore('entries').getAll();
