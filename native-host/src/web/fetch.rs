@@ -129,13 +129,13 @@ mod tests {
     };
 
     use super::*;
+    use crate::web::guard::tests::scripted;
 
     #[test]
     fn only_a_plain_address_is_advised_to_try_https_when_the_proxy_refuses() {
         let advises = |url: &str| proxy_refusal(&url.parse().unwrap()).to_string().contains("try its https address");
         assert_eq!(["http://site.invalid/", "https://site.invalid/"].map(advises), [true, false]);
     }
-    use crate::web::guard::tests::scripted;
 
     /// Fetches from a server that sends this much and then holds the connection open.
     async fn fetch_from(answer: &'static str, time: Duration) -> Result<Fetched, WebError> {

@@ -59,8 +59,7 @@ struct Canvas {
 
 impl Drawing {
     pub fn of<'p>(page: &Page<'p>, cache: &InterpreterCache<'p>) -> Self {
-        let (whole, cropped) = (page.media_box().to_kurbo(), page.intersected_crop_box().to_kurbo());
-        let paper = if cropped.area() > 0.0 { cropped } else { whole };
+        let paper = paper(page);
         let mut canvas = Canvas { clips: vec![paper.into()], ..Canvas::default() };
         let mut context = Context::new(Affine::IDENTITY, paper, cache, page.xref(), InterpreterSettings::default());
         interpret(page.typed_operations(), page.resources(), &mut context, &mut canvas);
@@ -68,13 +67,19 @@ impl Drawing {
     }
 }
 
+/// The part of the page that a viewer shows.
+pub fn paper(page: &Page) -> Rect {
+    let cropped = page.intersected_crop_box().to_kurbo();
+    if cropped.area() > 0.0 { cropped } else { page.media_box().to_kurbo() }
+}
+
 impl Canvas {
     fn clip(&self) -> Bounds {
         self.clips[self.clips.len() - 1]
     }
 
-    fn ink(&self, props: &DrawProps) -> Ink {
-        self.groups.last().map_or(Ink::of(props), |group| Ink::of(props).within(*group))
+    fn in_group(&self, ink: Ink) -> Ink {
+        self.groups.last().map_or(ink, |group| ink.within(*group))
     }
 }
 
@@ -84,7 +89,7 @@ impl<'p> Device<'p> for Canvas {
         if matches!(mode, DrawMode::Stroke(_)) && start == self.last_start {
             return;
         }
-        let (ink, clip) = (self.ink(&props), self.clip());
+        let (ink, clip) = (self.in_group(Ink::of(&props)), self.clip());
         self.last_start = None;
         let is_painted = !ink.is_clear && !matches!(mode, DrawMode::Invisible);
         let glyphs = glyphs::of(run, props.transform, self.lettering.draws_spaces || !is_painted);
@@ -100,7 +105,7 @@ impl<'p> Device<'p> for Canvas {
     }
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'p>, mode: &DrawMode) {
-        let (ink, path) = (self.ink(&props), props.transform * path);
+        let (ink, path) = (self.in_group(Ink::of(&props)), props.transform * path);
         let shown = self.clip().within(path.control_box().into());
         if ink.is_clear || shown.thickness() < -1.0 {
             return;
@@ -140,8 +145,7 @@ impl<'p> Device<'p> for Canvas {
     }
 
     fn push_transparency_group(&mut self, opacity: f32, mask: Option<SoftMask>, blend: BlendMode, _: bool, _: bool) {
-        let group = Ink::laid(opacity, mask.is_some(), blend);
-        self.groups.push(self.groups.last().map_or(group, |outer| group.within(*outer)));
+        self.groups.push(self.in_group(Ink::laid(opacity, mask.is_some(), blend)));
     }
 
     fn pop_transparency_group(&mut self) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{
     sections,
     spans::{Line, Span},
+    wrapping::starts_in_mid_sentence,
 };
 
 /// Columns within sections within columns.
@@ -191,6 +192,5 @@ fn long_lines(spans: &[&Span]) -> usize {
 
 /// Many of the lines start in mid-sentence.
 fn runs_on(spans: &[&Span]) -> bool {
-    let is_lower = |letter: char| letter.is_alphabetic() && !letter.is_uppercase();
-    3 * spans.iter().filter(|span| span.text.starts_with(is_lower)).count() >= spans.len()
+    3 * spans.iter().filter(|span| starts_in_mid_sentence(&span.text)).count() >= spans.len()
 }

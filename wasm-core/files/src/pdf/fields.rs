@@ -5,7 +5,7 @@ use hayro::hayro_syntax::{
     page::Page,
 };
 
-use super::{bounds::Bounds, strings};
+use super::{bounds::Bounds, canvas, strings};
 
 /// Of a list's options and of those chosen, so that matching them stays cheap.
 const MOST_OPTIONS: usize = 500;
@@ -30,7 +30,7 @@ pub enum Kind {
 }
 
 pub fn filled(page: &Page) -> Vec<Field> {
-    let paper = Bounds::from(page.intersected_crop_box());
+    let paper = Bounds::from(canvas::paper(page));
     let field = |note: Dict| {
         let place = note.get::<Rect>("Rect").map(Bounds::from).filter(|place| place.meets(paper))?;
         let (kind, value) = value_of(note)?;

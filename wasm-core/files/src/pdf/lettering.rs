@@ -73,8 +73,11 @@ impl Lettering {
 
     /// A shape within another may be a hole in it.
     pub fn cover_with_strips(&mut self, path: &[PathEl], clip: Bounds, with: &str) {
+        if rules::shapes(path).count() > MOST_STRIPS {
+            return;
+        }
         let shapes: Vec<_> = rules::shapes(path).map(|shape| (shape.bounding_box(), shape.area().abs())).collect();
-        for (rect, area) in shapes.iter().filter(|_| shapes.len() <= MOST_STRIPS) {
+        for (rect, area) in &shapes {
             let strip = clip.within((*rect).into());
             let is_strip =
                 *area >= 0.9 * rect.area() && (0.0..=TALLEST_STRIP * self.largest).contains(&strip.thickness());

@@ -4,7 +4,7 @@ use super::{
     direction::Direction,
     grids::{Cell, Grid, Grids},
     spans::{Line, Span},
-    wrapping::WRAP,
+    wrapping::{WRAP, starts_in_mid_sentence},
 };
 
 /// In bytes. A longer cell is a column of a framed page.
@@ -46,10 +46,11 @@ fn table(grid: &Grid, spans: &[Span], turn: u8, direction: Direction) -> Option<
     for span in spans {
         cells[span.cell?.cell].push(span.clone());
     }
-    if cells.iter().any(|spans| holds_columns(spans)) {
+    let cells: Vec<Vec<Line>> = cells.into_iter().map(Line::gather).collect();
+    if cells.iter().any(|lines| holds_columns(lines)) {
         return None;
     }
-    let cells: Vec<Vec<Entry>> = cells.into_iter().map(|spans| entries(spans, direction)).collect();
+    let cells: Vec<Vec<Entry>> = cells.into_iter().map(|lines| entries(lines, direction)).collect();
     let rows = holds_data(grid, &cells).then(|| rows(grid, &cells))?;
     let first = spans.iter().min_by_key(|span| span.drawn)?;
     let size = Span::usual_size(spans)?;
@@ -68,22 +69,22 @@ fn table(grid: &Grid, spans: &[Span], turn: u8, direction: Direction) -> Option<
 }
 
 /// A table of figures may rule only between its groups of columns.
-fn holds_columns(cell: &[Span]) -> bool {
+fn holds_columns(cell: &[Line]) -> bool {
     let are_figures = |line: &&Line| line.spans.iter().filter(|span| is_figure(&span.text)).count() > 1;
-    Line::gather(cell.to_vec()).iter().filter(are_figures).count() > FEW_ROWS
+    cell.iter().filter(are_figures).count() > FEW_ROWS
 }
 
 fn is_figure(text: &str) -> bool {
     text.contains(char::is_numeric) && text.matches(char::is_alphabetic).count() <= 3
 }
 
-fn entries(spans: Vec<Span>, direction: Direction) -> Vec<Entry> {
+fn entries(lines: Vec<Line>, direction: Direction) -> Vec<Entry> {
     let entry = |line: Line| {
         let mut text = line.text();
         direction.read(&mut text);
         Entry { text, baseline: line.baseline, size: line.size }
     };
-    Line::gather(spans).into_iter().map(entry).collect()
+    lines.into_iter().map(entry).collect()
 }
 
 /// A chart's grid is mostly empty, and a page's frame holds far too much.
@@ -147,7 +148,7 @@ fn unruled_rows(grid: &Grid, row: usize, cells: &[Vec<Entry>]) -> Option<Vec<Vec
     let columns: Vec<&[Entry]> = slots.iter().map(|&cell| &cells[cell][..]).collect();
     let has_few_rules = grid.slots.len() <= FEW_ROWS;
     let first = columns.iter().position(|column| !column.is_empty())?;
-    let runs_on = |it: &Entry| it.text.starts_with(|it: char| it.is_alphabetic() && !it.is_uppercase());
+    let runs_on = |it: &Entry| starts_in_mid_sentence(&it.text);
     let is_level =
         |one: &Entry, column: &[Entry]| column.iter().any(|it| (it.baseline - one.baseline).abs() < 0.3 * it.size);
     let starts_rows = |(index, column): &(usize, &&[Entry])| {

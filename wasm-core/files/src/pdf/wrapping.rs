@@ -48,6 +48,10 @@ impl Vocabulary {
     }
 }
 
+pub fn starts_in_mid_sentence(line: &str) -> bool {
+    line.starts_with(|letter: char| letter.is_alphabetic() && !letter.is_uppercase())
+}
+
 /// Its two pieces, in lower case.
 fn broken_word(line: &str, next: &str) -> Option<(String, String)> {
     let is_edge = |it: char| !it.is_alphabetic();

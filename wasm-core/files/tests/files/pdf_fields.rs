@@ -71,4 +71,7 @@ fn nothing_that_starts_off_the_paper_is_read() {
     assert_eq!(filled(&[(570, 700, "Runs past the edge")], &[]), "Runs past the edge");
     let cropped = form(&[(50, 700, "Kept"), (50, 20, "slug")], "CropBox", place([0, 60, 595, 842]));
     assert_eq!(content(cropped).unwrap(), "Kept");
+    let mut uncropped = form(&[(50, 700, "City:")], "Annots", vec![entry([120, 690, 220, 710], "Oslo").into()]);
+    uncropped.get_dictionary_mut(uncropped.get_pages()[&1]).unwrap().set("CropBox", place([0; 4]));
+    assert_eq!(content(uncropped).unwrap(), "City: Oslo");
 }
