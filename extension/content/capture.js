@@ -233,8 +233,12 @@
         return;
       }
       if (this.acts && setting.style && drawn.isLigature(data, setting.style, setting.element)) flags |= ICON;
+      const isLaidOut = setting.style !== null && !(flags & INVISIBLE);
+      // Most text that only its place hides is here, and the engine reads a tree again if it is amended.
+      const box = isLaidOut && setting.isAdrift ? layout.boxOfText(node) : null;
+      if (box) flags |= layout.placeOfText(box, setting) & INVISIBLE;
       this.addText(flags, gannet.isPassword(data) ? "••••••" : field(data));
-      if (setting.style && !(flags & INVISIBLE)) this.texts.push({ node, setting, at: this.count });
+      if (isLaidOut && !(flags & INVISIBLE)) this.texts.push({ node, setting, at: this.count, box });
     }
 
     /** @param {number} flags @param {string} text One field. */

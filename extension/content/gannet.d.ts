@@ -49,6 +49,7 @@ interface Gannet {
     screen(purpose: Purpose): Setting;
     enter(element: Element, known: Known, parent: Setting): Setting;
     placeOfBox(setting: Setting): number;
+    boxOfText(node: Text): DOMRect;
     placeOfText(box: DOMRect, setting: Setting): number;
   };
   paint: {
@@ -123,6 +124,7 @@ interface Kind {
   isShape: boolean;
   /** Its children are a fallback or a first value, and never shown. */
   isLeaf: boolean;
+  isDrawing: boolean;
   isFrame: boolean;
   /** It has a box of its own to see, whatever is in it. */
   isPicture: boolean;
@@ -212,6 +214,8 @@ interface Setting {
   opacity: number;
   /** Out of the flow, so that it may lie over other things. */
   floats: boolean;
+  /** In such a box or in a drawing, where the flow does not say where text is. */
+  isAdrift: boolean;
   cursor: string;
   /** Inside a control, a label or a heading, whose name its content is part of. */
   names: boolean;
@@ -246,6 +250,8 @@ interface WalkedText {
   node: Text;
   setting: Setting;
   at: number;
+  /** If the walk has measured it. */
+  box: DOMRect | null;
 }
 
 /** Adds flags to the element or text of that number. */

@@ -15,6 +15,7 @@
       isIgnored: isAmong("style noscript template defs symbol clipPath mask filter"),
       isShape: isAmong("path circle ellipse rect line polyline polygon"),
       isLeaf: isAmong("iframe frame textarea video audio canvas progress meter"),
+      isDrawing: tag === "svg",
       isFrame: isAmong("iframe frame"),
       isPicture: isAmong("img svg canvas video audio iframe frame object embed progress meter input select textarea"),
       isNamedByContent: isAmong(`a button summary label ${HEADINGS}`),

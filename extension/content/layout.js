@@ -18,6 +18,7 @@
 
   /** The clip on fixed boxes. */
   let viewport = SHUT;
+  const range = new Range();
 
   /** Which of `BLOCK` and `BOXED` a computed `display` makes of an element. Neither, if it is inline. */
   const boxing = gannet.memoized((display) => {
@@ -26,7 +27,7 @@
   });
   const isTinyFont = gannet.memoized((size) => parseFloat(size) < SMALLEST_FONT);
 
-  gannet.layout = { screen, enter, placeOfBox, placeOfText };
+  gannet.layout = { screen, enter, placeOfBox, boxOfText, placeOfText };
 
   /**
    * The setting that the root element is in.
@@ -55,6 +56,7 @@
       isPositioned: true,
       opacity: 1,
       floats: false,
+      isAdrift: false,
       cursor: "auto",
       names: false,
       scroll: purpose === "act" ? scrollOf(page, true, true) : "",
@@ -91,6 +93,7 @@
       isPositioned: false,
       opacity,
       floats: false,
+      isAdrift: parent.isAdrift || kind.isDrawing,
       cursor,
       names,
       scroll: "",
@@ -112,6 +115,14 @@
   function placeOfBox(setting) {
     if (setting.flags & ON_HOVER && setting.parent) return placeOfBox(setting.parent) & ~INVISIBLE;
     return setting.flags & COLLAPSED ? 0 : placeOf(boxOf(setting), setting.outer, 1);
+  }
+
+  /** @param {Text} node */
+  function boxOfText(node) {
+    range.selectNodeContents(node);
+    const box = range.getBoundingClientRect();
+    // Chromium lays out what `content-visibility` has put off only after it has been asked once.
+    return box.width ? box : range.getBoundingClientRect();
   }
 
   /** @param {DOMRect} box @param {Setting} setting The parent's. */
@@ -182,7 +193,7 @@
     const position = isInline ? "" : style.position;
     setting.isPositioned = isInline ? null : position !== "static";
     if (position === "fixed" || position === "absolute") {
-      setting.floats = true;
+      setting.floats = setting.isAdrift = true;
       setting.outer = position === "fixed" ? clipOnFixed(setting) : clipOnAbsolute(setting);
       if (position === "fixed") setting.flags |= FIXED;
       const isParked = setting.outer.view === viewport.view && boxOf(setting).left + scrollX > PARKED;

@@ -85,8 +85,8 @@
   }
 
   /** @param {Setting} setting @returns {Colour} */
-  function inkOf({ element, style, opacity }) {
-    const ink = (element instanceof SVGElement ? style?.fill : style?.webkitTextFillColor) ?? "";
+  function inkOf({ element, style, opacity, isAdrift }) {
+    const ink = (isAdrift && element instanceof SVGElement ? style?.fill : style?.webkitTextFillColor) ?? "";
     const colour = ink.startsWith("url") ? GREY : parse(ink);
     return opacity === 1 ? colour : [colour[0], colour[1], colour[2], colour[3] * opacity];
   }

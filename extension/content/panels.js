@@ -19,7 +19,9 @@
   const OPEN_STATE = /open|expanded|tab|active|selected|faq/i;
   const REVEAL_CLASS = /(?:^|[\s_-])(?:animate|animated|elementor-invisible|fade|reveal|wow)(?:$|[\s_-])/i;
 
+  const { getAttribute } = Element.prototype;
   const namesPanel = gannet.memoized((classes) => PANEL_CLASS.test(classes));
+  const isNamedPanel = (/** @type {Element} */ element) => namesPanel(getAttribute.call(element, "class") ?? "");
 
   /** @type {Set<Element>} Those whose opener has been seen so far. */
   let offered = new Set();
@@ -110,7 +112,7 @@
     },
 
     isShut(element, style, display) {
-      const isPanel = offered.has(element) || element.role === "tabpanel" || namesPanel(String(element.className));
+      const isPanel = offered.has(element) || getAttribute.call(element, "role") === "tabpanel" || isNamedPanel(element);
       if (!(isPanel || (display === "none" && seemsPanel(element, style) && !isNotice(element)))) return false;
       if (element.matches(NO_PANEL) || style.position === "fixed") return false;
       const isFaded = style.visibility !== "visible" || style.opacity === "0";

@@ -22,14 +22,10 @@
    * @param {WalkedText[]} texts @param {Amend} amend
    */
   function placed(texts, amend) {
-    const range = document.createRange();
     /** @type {Run[]} */
     const runs = [];
-    for (const { node, setting, at } of texts) {
-      range.selectNodeContents(node);
-      let box = range.getBoundingClientRect();
-      // Chromium lays out what `content-visibility` has put off only after it has been asked once.
-      if (!box.width) box = range.getBoundingClientRect();
+    for (const { node, setting, at, box: measured } of texts) {
+      const box = measured ?? layout.boxOfText(node);
       const place = layout.placeOfText(box, setting);
       if (place === INVISIBLE) amend(at, INVISIBLE);
       else runs.push({ setting, box, place, at });

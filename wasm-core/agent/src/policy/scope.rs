@@ -28,7 +28,7 @@ pub struct Scope<'j> {
     home: BTreeSet<String>,
     allowed: BTreeSet<String>,
     /// Sites that were read in the user's browser.
-    read: BTreeSet<&'j str>,
+    read: OnceCell<BTreeSet<&'j str>>,
     files: BTreeSet<&'j str>,
     routes: BTreeSet<(&'j str, &'j str)>,
     denied: Vec<&'j Card>,
@@ -46,7 +46,7 @@ impl<'j> Scope<'j> {
             settings,
             home: BTreeSet::new(),
             allowed: BTreeSet::new(),
-            read: BTreeSet::new(),
+            read: OnceCell::new(),
             files: BTreeSet::new(),
             routes: BTreeSet::new(),
             denied: Vec::new(),
@@ -56,9 +56,6 @@ impl<'j> Scope<'j> {
         let answer_start = records.answer_start();
         let mut open_card = None;
         for (index, record) in records.indexed() {
-            scope
-                .read
-                .extend(record.for_model().iter().flat_map(|for_model| &for_model.private_to).map(String::as_str));
             match record {
                 Record::Message(message) => {
                     // The user has spoken since, and may have changed their mind.
@@ -140,14 +137,14 @@ impl<'j> Scope<'j> {
 
     /// All that the model knows and the public does not.
     pub fn private_sources(&self) -> impl Iterator<Item = &'j str> {
-        self.read.iter().chain(&self.files).copied()
+        self.read().iter().chain(&self.files).copied()
     }
 
     /// The same, less what this page's site has already. Files are meant for the task's own site.
     pub fn foreign_to(&self, page: &Url) -> Vec<&'j str> {
         let site = site_of(page);
         let files = self.files.iter().filter(|_| !self.home.contains(&site));
-        self.read.iter().filter(|&&read| read != site).chain(files).copied().collect()
+        self.read().iter().filter(|&&read| read != site).chain(files).copied().collect()
     }
 
     /// A denial lasts until the user's next message, so that a model cannot wear the user down.
@@ -159,6 +156,11 @@ impl<'j> Scope<'j> {
             (Card::Look { .. }, Card::Look { .. }) | (Card::Password { .. }, Card::Password { .. }) => true,
             _ => denied == card,
         })
+    }
+
+    fn read(&self) -> &BTreeSet<&'j str> {
+        let inputs = || self.records.iter().filter_map(Record::for_model);
+        self.read.get_or_init(|| inputs().flat_map(|input| &input.private_to).map(String::as_str).collect())
     }
 
     fn hear(&mut self, words: &'j str, grants_sites: bool) {

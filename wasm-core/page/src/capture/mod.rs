@@ -153,9 +153,13 @@ impl Draft {
         if rest.is_empty() { Ok(draft) } else { Err(CaptureError::Malformed) }
     }
 
-    /// The page as it will be, unless measuring changes something. `None` if it has frames, which will.
-    pub fn likely_page(&self) -> Option<&Document> {
-        shown_frames(&self.content).next().is_none().then_some(&self.content)
+    /// The frame as it will be, unless measuring changes something.
+    pub fn content(&self) -> &Document {
+        &self.content
+    }
+
+    pub fn has_frames(&self) -> bool {
+        shown_frames(&self.content).next().is_some()
     }
 
     /// `rest` is the capture after its tree.

@@ -72,7 +72,7 @@ fn amendments_apply_to_a_tree_that_came_ahead_of_them() {
         assert_eq!((frame.frames(), &*Reading::of_whole(&frame.content).content), (&[][..], "Seen"));
         assert!(frame.is_amended());
     }
-    assert!(Draft::decode(&tree).unwrap().likely_page().is_none());
+    assert!(Draft::decode(&tree).unwrap().has_frames());
     assert!(!Draft::decode(&tree).unwrap().finish(".").unwrap().is_amended());
     assert_eq!(Frame::decode(&tree).err(), Some(CaptureError::Malformed));
 }

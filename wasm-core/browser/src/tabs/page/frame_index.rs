@@ -30,6 +30,8 @@ pub struct FrameIndex {
     tops: RefCell<HashMap<TabId, u32>>,
     /// Frames that have introduced themselves, with the document that they did it to.
     introduced: RefCell<HashSet<(FrameId, Frame)>>,
+    /// The browser's own pages that stand in frames which were blocked, by `Listed::document_id`.
+    error_pages: RefCell<HashSet<String>>,
 }
 
 #[derive(Debug, Clone)]
@@ -61,6 +63,10 @@ pub const FRAME_LIMIT_MS: u32 = 3000;
 struct Listed {
     frame_id: FrameId,
     parent_frame_id: FrameId,
+    document_id: Option<String>,
+    /// Also for a document that shows, and only stopped loading.
+    #[serde(default)]
+    error_occurred: bool,
 }
 
 impl FrameIndex {
@@ -155,11 +161,17 @@ impl FrameIndex {
     ) -> LocalBoxFuture<'a, FrameTree> {
         async move {
             let inner = listed.iter().filter(|frame| frame.parent_frame_id == place.frame.id);
-            let inner: Vec<_> = inner.map(|frame| frame.frame_id).collect();
+            let inner: Vec<_> = inner.filter(|frame| !self.is_error_page(frame)).collect();
             let children =
                 if place.is_entered { self.children(place.frame, &inner, is_captured).await } else { Vec::new() };
             let enter = async |(element, id)| {
-                let identity = identify(Frame { id, document: None, ..place.frame }, Some((&place, element)));
+                let (frame, owner) = (Frame { id, document: None, ..place.frame }, Some((&place, element)));
+                let identity = async {
+                    match identify(frame.connected().unwrap_or(frame), owner).await {
+                        Err(TabError::Stale) => identify(frame, owner).await,
+                        identity => identity,
+                    }
+                };
                 let mut child = within(FRAME_LIMIT_MS, identity).await?.ok()?;
                 child.is_entered = may_enter(&child.url);
                 Some(self.descend(child, listed, may_enter, false).await)
@@ -171,7 +183,7 @@ impl FrameIndex {
     }
 
     /// Pairs the frame elements that can be seen with the frames that the browser lists as inside `parent`.
-    async fn children(&self, parent: Frame, inner: &[FrameId], is_captured: bool) -> Vec<(u32, FrameId)> {
+    async fn children(&self, parent: Frame, inner: &[&Listed], is_captured: bool) -> Vec<(u32, FrameId)> {
         if inner.is_empty() {
             return Vec::new();
         }
@@ -187,14 +199,15 @@ impl FrameIndex {
                 }
             }
         }
-        let mut unclaimed: HashSet<_> = inner.iter().copied().collect();
+        let mut unclaimed: HashSet<_> = inner.iter().map(|frame| frame.frame_id).collect();
         let claim = |child: Child| Some((child.element, unclaimed.take(&child.frame?)?));
         children.into_iter().filter_map(claim).collect()
     }
 
     /// Returns whether any frame had yet to do so.
-    async fn introduce(&self, parent: Frame, inner: &[FrameId]) -> bool {
-        let introduce = async |&id: &FrameId| {
+    async fn introduce(&self, parent: Frame, inner: &[&Listed]) -> bool {
+        let introduce = async |listed: &Listed| {
+            let id = listed.frame_id;
             if self.introduced.borrow().contains(&(id, parent)) {
                 return false;
             }
@@ -204,9 +217,17 @@ impl FrameIndex {
                     None => Ok(()),
                 }
             };
-            within(FRAME_LIMIT_MS, greeting).await == Some(Ok(())) && self.introduced.borrow_mut().insert((id, parent))
+            let greeted = within(FRAME_LIMIT_MS, greeting).await;
+            if listed.error_occurred && greeted == Some(Err(TabError::Restricted)) {
+                self.error_pages.borrow_mut().extend(listed.document_id.clone());
+            }
+            greeted == Some(Ok(())) && self.introduced.borrow_mut().insert((id, parent))
         };
-        join_all(inner.iter().map(introduce)).await.contains(&true)
+        join_all(inner.iter().copied().map(introduce)).await.contains(&true)
+    }
+
+    fn is_error_page(&self, frame: &Listed) -> bool {
+        frame.document_id.as_ref().is_some_and(|id| self.error_pages.borrow().contains(id))
     }
 }
 
