@@ -60,6 +60,8 @@
       return rootInChrome ? rootInChrome(host) : (host.openOrClosedShadowRoot ?? host.shadowRoot);
     },
 
+    areAlike: (one, other) => one !== other && one.localName === other.localName && one.classList[0] === other.classList[0],
+
     memoized(work) {
       const results = new Map();
       return (key) => {

@@ -11,6 +11,8 @@ interface Gannet {
   knownOf(element: Element): Known;
   /** For a property that a form's fields may shadow. */
   getter(prototype: object, name: string): (this: Node) => any;
+  /** The first class says what kind of thing an element is, and later ones what state it is in. */
+  areAlike(one: Element, other: Element): boolean;
   /** Nothing once the element has left the page. */
   element(id: number): Element | undefined;
   /** Lets go of the elements that have left the page. */
@@ -70,9 +72,23 @@ interface Gannet {
     begin(): void;
     /** Tell of each button or annotated element that can be seen, in the page's order, since only such a one opens anything. */
     noteShown(element: Element): void;
-    isShut(element: Element, style: CSSStyleDeclaration, display: string): boolean;
+    isShut(element: Element, style: CSSStyleDeclaration, display: string, isHidden: boolean): boolean;
     /** For an element that is transparent or invisible. */
     fadesIn(element: Element, style: CSSStyleDeclaration): boolean;
+  };
+  questions: {
+    /** It follows a question that is a heading, a term or a control, or has one in it. */
+    isAnswer(element: Element): boolean;
+    /** One of a row of items, each a head and a body. It or its neighbour is prose. */
+    isBodyOfItem(element: Element): boolean;
+  };
+  slides: {
+    begin(): void;
+    isSlide(element: Element): boolean;
+    /** It repeats another slide. */
+    isCopy(element: Element): boolean;
+    /** The ends of the row of like items that this box may crop. */
+    rowIn(cropper: Element): { left: number; right: number } | undefined;
   };
   hoverRules: {
     /** Whether this hidden element shows when the pointer is over what holds it. */

@@ -35,7 +35,7 @@
    */
   function screen(purpose) {
     const element = document.documentElement;
-    if (purpose === "read") gannet.panels.begin();
+    if (purpose === "read") for (const finder of [gannet.panels, gannet.slides]) finder.begin();
     // A tab that has never been shown may have no size yet.
     const view = { left: 0, top: 0, right: innerWidth || Infinity, bottom: innerHeight || Infinity };
     const page = document.scrollingElement ?? element;
@@ -144,15 +144,14 @@
 
   /** @param {Setting} setting @param {CSSStyleDeclaration} style */
   function applyStyle(setting, style) {
-    const mayReveal = setting.purpose === "read" && !((setting.parent?.flags ?? 0) & INVISIBLE);
-    const { display } = style;
+    const display = setting.purpose === "read" && gannet.slides.isCopy(setting.element) ? "none" : style.display;
     const boxed = boxing(display);
     const isInline = !boxed;
     const opacity = display === "none" ? 0 : Number(style.opacity);
     const isVisible = display !== "none" && style.visibility === "visible";
     const isHidden = !isVisible || opacity <= FAINTEST_OPACITY;
     // Only a box can be slid shut.
-    if (mayReveal && (isHidden || boxed) && gannet.panels.isShut(setting.element, style, display)) {
+    if (mayReveal(setting) && (isHidden || boxed) && gannet.panels.isShut(setting.element, style, display, isHidden)) {
       setting.flags |= BLOCK | COLLAPSED;
       setting.isUnveiled ||= style.visibility !== "visible";
       return;
@@ -174,12 +173,17 @@
     if (setting.purpose === "read" && style.whiteSpaceCollapse !== "collapse") setting.flags |= PREFORMATTED;
     if (display !== "contents") {
       applyClips(setting, style, isInline);
-      setting.opacity *= opacityOf(setting, style, opacity, mayReveal);
+      setting.opacity *= opacityOf(setting, style, opacity);
     }
     if (setting.opacity <= FAINTEST_OPACITY || setting.outer === SHUT) setting.flags |= INVISIBLE;
     if (isVisible) return;
-    setting.isUnveiled ||= mayReveal && gannet.panels.fadesIn(setting.element, style);
+    setting.isUnveiled ||= mayReveal(setting) && gannet.panels.fadesIn(setting.element, style);
     if (!setting.isUnveiled) setting.flags |= INVISIBLE | CONCEALED;
+  }
+
+  /** @param {Setting} setting */
+  function mayReveal({ purpose, parent }) {
+    return purpose === "read" && !((parent?.flags ?? 0) & INVISIBLE);
   }
 
   /** @param {Setting} setting A hidden element's. */
@@ -225,12 +229,17 @@
   }
 
   /** @param {Setting} setting @param {CSSStyleDeclaration} style */
-  function applyOverflow(setting, { overflowX, overflowY }) {
+  function applyOverflow(setting, style) {
+    const { overflowX, overflowY } = style;
     const { element, tag, outer, parent } = setting;
     // The viewport takes over the overflow of the root element, or else that of the body.
     if (tag === "html" || (tag === "body" && parent?.style?.overflow === "visible")) return;
     if (setting.flags & COLLAPSED) return;
     const box = boxOf(setting);
+    if (box.height <= 1 && mayReveal(setting) && gannet.panels.isShut(element, style, style.display, true)) {
+      setting.flags |= COLLAPSED;
+      return;
+    }
     if (!overlaps(box, outer.reach, 1) && overflowX !== "visible" && overflowY !== "visible") {
       setting.inner = SHUT;
       return;
@@ -245,6 +254,11 @@
     if (scrollsX || reachesY) {
       const { left, top, right, bottom } = extentOf(element, box, element);
       Object.assign(reach, scrollsX && { left, right }, reachesY && { top, bottom });
+    }
+    const row = setting.purpose === "read" && !scrollsX && overflowX !== "visible" && gannet.slides.rowIn(element);
+    // A carousel brings the rest of its row into view.
+    if (row && overlaps({ ...reach, ...row }, reach, 1)) {
+      Object.assign(reach, { left: Math.min(reach.left, row.left), right: Math.max(reach.right, row.right) });
     }
     setting.inner = { view: intersection(frame, outer.view), reach };
   }
@@ -281,12 +295,12 @@
     return [scroller.scrollLeft, rangeX, scroller.scrollTop, rangeY].map(Math.round).join(" ");
   }
 
-  /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {number} opacity @param {boolean} mayReveal */
-  function opacityOf(setting, style, opacity, mayReveal) {
+  /** @param {Setting} setting @param {CSSStyleDeclaration} style @param {number} opacity */
+  function opacityOf(setting, style, opacity) {
     const { filter } = style;
     const filtered = filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
     if (opacity > FAINTEST_OPACITY) return filtered * opacity;
-    const willShow = isFadingIn(setting) || (mayReveal && gannet.panels.fadesIn(setting.element, style));
+    const willShow = isFadingIn(setting) || (mayReveal(setting) && gannet.panels.fadesIn(setting.element, style));
     return willShow ? filtered : filtered * opacity;
   }
 

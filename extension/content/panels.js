@@ -9,12 +9,16 @@
   const OPENS_OTHER = `[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], input,
     [data-toggle]:not([data-toggle=collapse], [data-toggle=tab], [data-toggle=pill]),
     [data-bs-toggle]:not([data-bs-toggle=collapse], [data-bs-toggle=tab], [data-bs-toggle=pill])`;
-  const NO_PANEL = "dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip], [popover], nav, nav *, header, header *";
+  const NO_PANEL = `dialog, [role$=dialog], [role=menu], [role=listbox], [role=tooltip], [popover], nav:not(:has(p)), nav *,
+    header, header *`;
   const PANEL_CLASS = /(?:^|[\s_-])(?:accordion|collaps(?:e|[ai]ble)|expander|faq|spoiler|tabs?|toggle)[_-]{0,2}(?:item[_-]{0,2})?(?:answer|body|content|pane|panel|text)(?:$|\s)/i;
   /** What stands after a text that is cut short. */
   const MORE = /^\P{L}*(?:(?:read|show|see|view) more|читать далее|показать ещё|подробнее|mehr anzeigen|weiterlesen|voir plus|lire la suite|(?:ver|leer) más)\P{L}*$/iu;
+  /** A teaser's link opens nothing on its own page. */
+  const LEADS_AWAY = '[href]:not([href=""], [href^="#"], [href^="javascript:"], [onclick], [role])';
   const NOTICE = "[role=alert], [role=status], [role=dialog], [role=tooltip], [aria-live]";
   const NOTICE_CLASS = /(?:^|[\s_-])(?:alert|error|modal|notification|popup|snackbar|toast|tooltip)(?:$|[\s_-])/i;
+  const RECEIPT_CLASS = /(?:success|thanks|thank-?you|confirmation)[_-]*(?:message|msg)?(?:$|\s)/i;
   /** In what Alpine shows an element by. */
   const OPEN_STATE = /open|expanded|tab|active|selected|faq/i;
   const REVEAL_CLASS = /(?:^|[\s_-])(?:animate|animated|elementor-invisible|fade|reveal|wow)(?:$|[\s_-])/i;
@@ -43,14 +47,9 @@
    */
   function isRestOfText({ nextElementSibling, parentElement: parent }) {
     const control = nextElementSibling ?? parent?.nextElementSibling ?? parent?.parentElement?.nextElementSibling;
-    if (!control || control.childElementCount > 4) return false;
+    if (!control || control.childElementCount > 4 || control.matches(LEADS_AWAY) || control.querySelector(LEADS_AWAY)) return false;
     const words = document.createTreeWalker(control, NodeFilter.SHOW_TEXT, (text) => (/\p{L}/u.test(String(text.nodeValue)) ? 1 : 3));
     return MORE.test(words.nextNode()?.nodeValue ?? "");
-  }
-
-  /** @param {Element} element */
-  function isAnswer({ previousElementSibling: question }) {
-    return Boolean(question?.matches("h2, h3, h4, h5, h6, dt, button") && /[?？]\P{L}*$/u.test(question.textContent));
   }
 
   /**
@@ -61,14 +60,27 @@
     return element.matches("input:is([type=radio], [type=checkbox]) ~ :not(input, label, span, svg, form *)");
   }
 
+  /** @param {Element} element */
+  function hasTwin(element) {
+    const neighbours = [element.previousElementSibling, element.nextElementSibling];
+    return element.classList.length > 0 && neighbours.some((other) => other && gannet.areAlike(other, element));
+  }
+
   /**
    * By where it stands, since its markup does not say. In a form, a hidden text is a complaint or a receipt.
    * @param {Element} element @param {CSSStyleDeclaration} style
    */
   function seemsPanel(element, style) {
-    if (isRestOfText(element) || isAnswer(element) || isSwitched(element)) return true;
+    if (isRestOfText(element) || gannet.questions.isAnswer(element) || isSwitched(element)) return true;
+    if (element.parentElement && isSwitched(element.parentElement) && hasTwin(element)) return true;
     const isNamed = element.hasAttribute("id") && tabNames.has(String(element.getAttribute("id")).toLowerCase());
     return (isNamed || isBoundToOpener(element)) && style.position !== "absolute" && !element.matches("form *");
+  }
+
+  /** @param {Element} element A hidden one. @param {CSSStyleDeclaration} style @param {string} display */
+  function seemsShut(element, style, display) {
+    const isBody = (gannet.questions.isBodyOfItem(element) || isSwitched(element)) && style.position !== "absolute";
+    return isBody || gannet.slides.isSlide(element) || (display === "none" && seemsPanel(element, style));
   }
 
   /**
@@ -93,7 +105,7 @@
 
   /** @param {Element} element */
   function isNotice(element) {
-    return element.matches(NOTICE) || NOTICE_CLASS.test(String(element.className));
+    return element.matches(NOTICE) || [NOTICE_CLASS, RECEIPT_CLASS].some((name) => name.test(String(element.className)));
   }
 
   gannet.panels = {
@@ -111,10 +123,10 @@
       for (const panel of panelsOf(element)) if (panel) offered.add(panel);
     },
 
-    isShut(element, style, display) {
+    isShut(element, style, display, isHidden) {
       const isPanel = offered.has(element) || getAttribute.call(element, "role") === "tabpanel" || isNamedPanel(element);
-      if (!(isPanel || (display === "none" && seemsPanel(element, style) && !isNotice(element)))) return false;
-      if (element.matches(NO_PANEL) || style.position === "fixed") return false;
+      if (!(isPanel || (isHidden && seemsShut(element, style, display) && !isNotice(element)))) return false;
+      if (element.matches(NO_PANEL) || style.position === "fixed" || gannet.slides.isCopy(element)) return false;
       const isFaded = style.visibility !== "visible" || style.opacity === "0";
       return display === "none" || isFaded || element.getBoundingClientRect().height <= 1;
     },

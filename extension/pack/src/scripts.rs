@@ -5,8 +5,8 @@ use std::{fs, path::Path};
 use anyhow::{Context, Result};
 
 /// `gannet_page::capture::SOURCE` is the same, for the host's browser.
-const SEEING: &str =
-    "elements records kinds secrets hover-rules panels layout paint modal places drawn attributes captions capture";
+const SEEING: &str = "elements records kinds secrets hover-rules panels questions slides layout paint modal \
+    places drawn attributes captions capture";
 /// What reading needs of `act`.
 const SERVING: &str = "tree dialogs frames serve";
 const ACTING: &str = "hooks successors target guard points appeared inspect hover focus mouse keyboard fields editors \

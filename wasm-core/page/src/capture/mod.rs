@@ -23,8 +23,8 @@ macro_rules! scripts {
 
 /// Defines `gannet.capture(purpose, rulings, mayAsk)`.
 pub const SOURCE: &str = scripts!(
-    "elements" "records" "kinds" "secrets" "hover-rules" "panels" "layout" "paint" "modal" "places" "drawn"
-    "attributes" "captions" "capture"
+    "elements" "records" "kinds" "secrets" "hover-rules" "panels" "questions" "slides" "layout" "paint" "modal"
+    "places" "drawn" "attributes" "captions" "capture"
 );
 
 /// The argument of `gannet.capture`.

@@ -218,7 +218,49 @@ fn a_closed_panel_is_read_if_something_in_sight_opens_it() {
 #[test]
 fn the_rest_of_a_text_is_read_if_read_more_follows() {
     check("", "<p>Cut <span hidden>shown</span><a>+ Show more</a><p hidden>gone</p><a>Read more about us</a>");
+    check("", "<p hidden>gone</p><a href=/story>Read more</a><p hidden>shown</p><a href=#>Read more</a>");
     check("", "<div class=accordion_item-text hidden>shown</div>");
+}
+
+#[test]
+fn an_accordion_is_known_by_its_shape() {
+    let twice = |head: &str, body: &str| format!("<div class=item>{head}{body}</div>").repeat(2);
+    let answer = "<div class=a><p>The answer is shown here.</div>";
+    check(".a{display:none}", &format!("<div><h3>How long?</h3><i>expand_more</i></div>{answer}"));
+    check(".a{max-height:0;overflow:hidden}", &twice("<div><b>How long?</b><i>+</i></div>", answer));
+    check(".a{display:none}", &twice("<button>Returns</button>", answer));
+    check(".a{display:none}", &twice("<div>How long?</div>", "<nav class=a><p>The answer is shown here.</nav>"));
+    check("", "<input type=radio><div><p class=block>shown<p class=block hidden>shown</div>");
+    for body in ["<a href=/>A menu that is gone for now</a>", "A reply that is gone for now <input>"] {
+        check("", &twice("<button>More</button>", &format!("<div hidden>{body}</div>")));
+    }
+    check("", "<div><button>Returns</button><div hidden>This one alone is gone for good.</div></div>");
+    check(".a{display:none}", &twice("<div class='row-head on'>Returns</div>", answer));
+    check(".a{max-height:0;overflow:hidden}", &format!("<input type=checkbox><label>Sizes</label>{answer}"));
+    check("dd{display:none}", &format!("<dl>{}</dl>", "<dt>Returns<dd>The answer is shown here.".repeat(2)));
+    check(".a{display:none}", &format!("<div><h3>Size</h3><p class=a>shown</div><div><h3>Care</h3>{answer}</div>"));
+    check("", &"<h3>Oak table</h3><p hidden>gone 4432</p>".repeat(2));
+    check("", "<h3>Was this page helpful?</h3><p hidden>Our thanks are gone until a vote.");
+    check("", "<h3>Still have questions?</h3><div class=form-success hidden>gone</div>");
+}
+
+#[test]
+fn each_slide_of_a_carousel_is_read_once() {
+    check(".carousel-item{display:none}", "<p class=carousel-item>shown<p class=carousel-item>shown");
+    check("p{opacity:0}", "<p aria-roledescription=slide>shown<p aria-roledescription=slide>shown");
+    check("", "<p class='owl-item cloned'>gone<p class=owl-item>shown<p class='a-slide slick-cloned' hidden>gone");
+    check(
+        "",
+        "<div class=quote-slider><p class='quote on'>shown<p class=quote hidden>shown<div hidden>gone</div></div>",
+    );
+    check("", "<p>shown<div class='carousel slide' hidden>gone</div>");
+}
+
+#[test]
+fn a_diagram_hides_its_labels_by_attributes() {
+    check("", "<svg><text>shown</text><text display=none>gone</text><g opacity=0><text>gone</text></g></svg>");
+    check("", "<svg><text visibility=hidden>gone</text><switch><foreignObject>shown</foreignObject><text>gone</svg>");
+    check("", "<p display=none>shown");
 }
 
 #[test]

@@ -8,9 +8,12 @@ mod declarations;
 mod element;
 mod layer;
 mod panels;
+mod questions;
 mod rules;
 mod selector;
 mod sheet;
+mod siblings;
+mod slides;
 mod slots;
 mod sources;
 mod variables;
@@ -104,7 +107,9 @@ fn cascade(node: Node, parent: Style, sheet: &mut Sheet) -> Style {
 fn revealed(node: Node, style: Style, panels: &Panels) -> Style {
     let faded = Style::HIDDEN | Style::TRANSPARENT;
     let shut = faded | Style::NONE | Style::NO_HEIGHT;
-    if style.intersects(shut) && !style.contains(Style::FIXED) && panels.has(node, style) {
+    if slides::is_copy(node) {
+        style | Style::NONE
+    } else if style.intersects(shut) && !style.contains(Style::FIXED) && panels.has(node, style) {
         (style - shut) | Style::BLOCK
     } else if style.intersects(faded) && panels::fades_in(node, style) {
         style - faded
@@ -120,6 +125,7 @@ fn default_style(node: Node) -> Style {
     let mut style = match node.tag_name() {
         "a" | "span" => Style::empty(),
         "template" if slots::is_shadow_root(node) => Style::empty(),
+        "text" if is_stand_in(node) => Style::NONE,
         "dialog" if !has("open") => Style::NONE,
         "head" | "script" | "style" | "template" | "noscript" | "title" | "meta" | "link" | "datalist" | "rp"
         | "noembed" | "noframes" => Style::NONE,
@@ -137,11 +143,25 @@ fn default_style(node: Node) -> Style {
             name!("hidden") if !value.eq_ignore_ascii_case("until-found") => style |= Style::NONE,
             name!("type") if node.is(&name!("input")) && value.eq_ignore_ascii_case("hidden") => style |= Style::NONE,
             ref name if &**name == "popover" => style |= Style::NONE,
+            name!("display") if value == "none" && is_drawn(node) => style |= Style::NONE,
+            name!("visibility") if value == "hidden" && is_drawn(node) => style |= Style::HIDDEN,
+            name!("opacity") if value.parse() == Ok(0.0) && is_drawn(node) => style |= Style::TRANSPARENT,
             name!("bgcolor") | name!("background") => style |= Style::PAINTED,
             _ => {}
         }
     }
     style
+}
+
+/// In SVG, a style may be written as an attribute.
+fn is_drawn(node: Node) -> bool {
+    matches!(node.tag_name(), "svg" | "g" | "text" | "tspan" | "foreignObject")
+}
+
+/// A diagram's label for viewers that cannot draw the one before it.
+fn is_stand_in(label: Node) -> bool {
+    label.parent().is_some_and(|it| it.tag_name() == "switch")
+        && siblings::earlier_siblings(label).any(|it| it.tag_name() == "foreignObject")
 }
 
 /// React streams finished content in a hidden element, and a script moves it into place.

@@ -3,7 +3,12 @@
 
 use std::{cell::OnceCell, collections::HashSet};
 
-use super::declarations::Style;
+use super::{
+    declarations::Style,
+    questions,
+    siblings::{are_alike, earlier_siblings, neighbours, next_element},
+    slides,
+};
 use crate::document::{Document, Node, name};
 
 const KINDS: [&str; 10] =
@@ -16,6 +21,7 @@ const MORE: &str = "read more|show more|see more|view more|читать дале
     voir plus|lire la suite|ver más|leer más";
 /// These fade in when something happens, which it has not.
 const NOTICES: [&str; 8] = ["alert", "error", "modal", "notification", "popup", "snackbar", "toast", "tooltip"];
+const RECEIPTS: [&str; 5] = ["success", "thanks", "thank-you", "thankyou", "confirmation"];
 /// In what Alpine shows an element by.
 const OPEN_STATES: [&str; 6] = ["open", "expanded", "tab", "active", "selected", "faq"];
 const REVEALS: [&str; 5] = ["animate", "animated", "fade", "reveal", "wow"];
@@ -67,11 +73,16 @@ impl<'d> Panels<'d> {
 
     pub fn has(&self, node: Node, style: Style) -> bool {
         let role = node.attribute(&name!("role")).unwrap_or_default();
+        let seems_so = || {
+            slides::is_slide(node)
+                || (!style.intersects(Style::POSITIONED) && (questions::is_body_of_item(node) || is_switched(node)))
+                || (style.contains(Style::NONE) && self.seems_panel(node, style))
+        };
         let is_panel = self.indexes.contains(&node.index())
             || node.attribute(&name!("id")).is_some_and(|id| self.ids.contains(id))
             || role == "tabpanel"
             || node.classes().any(is_panel_class)
-            || (style.contains(Style::NONE) && self.seems_panel(node, style) && !is_notice(node));
+            || (seems_so() && !is_notice(node));
         is_panel
             && !matches!(node.tag_name(), "dialog" | "script" | "style" | "template" | "noscript")
             && !matches!(role, "dialog" | "alertdialog" | "menu" | "listbox" | "tooltip")
@@ -84,8 +95,9 @@ impl<'d> Panels<'d> {
         let is_named = || node.attribute(&name!("id")).is_some_and(|id| self.tab_names.contains(&id.to_lowercase()));
         let is_in_flow = || !style.intersects(Style::POSITIONED) && !is_in_form(node);
         is_rest_of_a_text(node)
-            || is_answer(node)
+            || questions::is_answer(node)
             || is_switched(node)
+            || (node.parent().is_some_and(is_switched) && has_twin(node))
             || ((is_named() || is_bound_to_opener(node)) && is_in_flow())
     }
 }
@@ -122,10 +134,25 @@ fn is_notice(node: Node) -> bool {
     matches!(node.attribute(&name!("role")), Some("alert" | "status" | "dialog" | "tooltip"))
         || node.attribute(&name!("aria-live")).is_some()
         || has_class_word(node, &NOTICES)
+        || node.classes().any(is_receipt_class)
 }
 
+/// Such as `form-success` or `thanks_message`, and not `success-stories`.
+fn is_receipt_class(class: &str) -> bool {
+    let class = class.to_ascii_lowercase();
+    let rest = class.trim_end_matches("message").trim_end_matches("msg").trim_end_matches(['-', '_']);
+    RECEIPTS.iter().any(|word| rest.ends_with(word))
+}
+
+fn has_twin(node: Node) -> bool {
+    node.classes().next().is_some() && neighbours(node).any(|other| are_alike(other, node))
+}
+
+/// Site builders make an answer out of a menu, whose tag it keeps.
 fn is_in_frame(node: Node) -> bool {
-    std::iter::once(node).chain(node.ancestors()).any(|outer| matches!(outer.tag_name(), "nav" | "header"))
+    let is_answer = node.is(&name!("nav")) && node.descendants().take(20).any(|it| it.is(&name!("p")));
+    let mut around = (!is_answer).then_some(node).into_iter().chain(node.ancestors());
+    around.any(|outer| matches!(outer.tag_name(), "nav" | "header"))
 }
 
 fn text_before(document: &Document) -> Vec<usize> {
@@ -145,18 +172,16 @@ fn is_rest_of_a_text(node: Node) -> bool {
         let words = texts.into_iter().flatten().find(|text| text.contains(char::is_alphabetic)).unwrap_or_default();
         let words = words.trim_matches(|it: char| !it.is_alphabetic()).to_lowercase();
         MORE.split('|').any(|more| more == words)
+            && !std::iter::once(control).chain(control.descendants()).any(leads_away)
     };
     std::iter::once(node).chain(node.ancestors().take(2)).find_map(next_element).is_some_and(says_more)
 }
 
-/// It follows a question that is a heading, a term or a control.
-fn is_answer(node: Node) -> bool {
-    earlier_siblings(node).next().is_some_and(|question| {
-        let words =
-            || question.descendants().rev().take(20).filter_map(Node::text).find(|it| it.contains(char::is_alphabetic));
-        matches!(question.tag_name(), "h2" | "h3" | "h4" | "h5" | "h6" | "dt" | "button")
-            && words().is_some_and(|words| words.trim_end().ends_with(['?', '？']))
-    })
+/// A teaser's link opens nothing on its own page.
+fn leads_away(link: Node) -> bool {
+    link.attribute(&name!("href"))
+        .is_some_and(|to| !(to.is_empty() || to.starts_with('#') || to.starts_with("javascript:")))
+        && ["onclick", "role"].iter().all(|name| link.attribute_named(name).is_none())
 }
 
 /// Tabs that are made of radio buttons or checkboxes and CSS.
@@ -166,16 +191,6 @@ fn is_switched(node: Node) -> bool {
     earlier_siblings(node).take(MOST_TABS).any(is_switch)
         && !matches!(node.tag_name(), "input" | "label" | "span" | "svg")
         && !is_in_form(node)
-}
-
-/// The nearest element first.
-fn earlier_siblings(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let parent = node.parent().map(Node::index);
-    let before = move |next: &Node<'_>| {
-        let last = node.document().node(next.index().checked_sub(1)?);
-        std::iter::once(last).chain(last.ancestors()).find(|it| it.parent().map(Node::index) == parent)
-    };
-    std::iter::successors(before(&node), before).filter(|it| it.tag().is_some())
 }
 
 pub fn fades_in(node: Node, style: Style) -> bool {
@@ -201,9 +216,4 @@ fn is_panel_class(class: &str) -> bool {
     let rest = rest.trim_end_matches(['-', '_']).trim_end_matches("item").trim_end_matches(['-', '_']);
     let mut starts = KINDS.iter().filter_map(|kind| rest.strip_suffix(kind));
     starts.any(|start| start.is_empty() || start.ends_with(['-', '_']))
-}
-
-fn next_element(node: Node<'_>) -> Option<Node<'_>> {
-    let end = node.parent()?.end();
-    (node.end()..end).map(|index| node.document().node(index)).find(|next| next.tag().is_some())
 }
