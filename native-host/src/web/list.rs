@@ -74,9 +74,11 @@ async fn fetch_pages(url: &Url, settings: &WebSettings, gathering: &mut Gatherin
         let page = fetch::fetch(&url, &guard, PAGE).await?;
         let parsed = linked::read(&page, settings, Some(gathering.shape().clone())).await?;
         let is_shell = gathering.is_empty() && (parsed.reading.is_shell() || parsed.listing.is_none());
+        let is_framed = gathering.is_empty() && parsed.lacks_frames;
         match gathering.add(parsed.listing, true) {
             Next::Open(next) => (url, guard) = (next, guard.after(&page.url)),
-            next => return Ok(!page.has_scripts() || (next == Next::Stop && !is_shell)),
+            Next::Press(_) => return Ok(false),
+            next => return Ok(!is_framed && (!page.has_scripts() || (next == Next::Stop && !is_shell))),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Reads an address: by plain fetch, in the background browser, or through Jina Reader.
 
+use gannet_files::Parsed;
 use gannet_page::{Reading, capture::Purpose, reader::captions};
 use gannet_protocol::web::{ReadingMode, WebError, WebProgress, WebSettings};
 use gannet_services::jina;
@@ -10,7 +11,7 @@ use super::{Progress, Web, browser::Screen, fetch, guard::Guard, linked, off_thr
 /// When to use the background browser.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Render {
-    /// When the fetched page is a shell that scripts fill in.
+    /// When the fetched page is a shell that scripts fill in, or has a frame of its own.
     #[default]
     Auto,
     Always,
@@ -77,11 +78,12 @@ impl Web {
         match fetch::fetch(url, &Guard::of(settings), fetch::PAGE).await {
             Ok(fetched) if render == Render::Always && fetched.is_html() => rendered().await,
             Ok(fetched) => {
-                let reading = linked::read(&fetched, settings, None).await?.reading;
-                if render == Render::Auto && reading.is_shell() && fetched.is_html() {
-                    rendered().await
-                } else {
-                    Ok(reading)
+                let Parsed { reading, lacks_frames, .. } = linked::read(&fetched, settings, None).await?;
+                match render == Render::Auto && fetched.is_html() {
+                    true if reading.is_shell() => rendered().await,
+                    // What was fetched links to its frames.
+                    true if lacks_frames => rendered().await.or(Ok(reading)),
+                    _ => Ok(reading),
                 }
             }
             Err(error) if wants_browser(&error) && render != Render::Never => rendered().await.map_err(|_| error),

@@ -37,6 +37,8 @@ pub struct Parsed {
     pub listing: Option<Listing>,
     /// The style sheets and captions that would make a difference, and were not among the source's.
     pub missing: Vec<Url>,
+    /// A part of the page is in a frame, which only a browser loads.
+    pub lacks_frames: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
@@ -106,6 +108,7 @@ impl Source {
             Content::Page(document) => {
                 let (mut reading, tracks) = (Reading::of(&document), captions::tracks(&document));
                 tracks.iter().filter_map(|track| self.linked.get(track)).for_each(|it| reading.add_transcript(it));
+                parsed.lacks_frames = reader::lacks_own_frames(&document);
                 parsed.missing = html::missing_sheets(&document, &self.linked);
                 parsed.missing.extend(tracks.into_iter().filter(|track| !self.linked.contains_key(track)));
                 reading

@@ -1,6 +1,7 @@
 //! What a task does with tabs as a whole: new ones, pictures, PDFs and pages that do not load.
 
 mod downloads;
+mod frames;
 mod popups;
 mod sign_in;
 mod stuck;

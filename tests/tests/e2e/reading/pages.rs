@@ -28,11 +28,26 @@ const PAGE: &str =
     <div><input type=radio hidden><section hidden>SHOWN by a switch</section></div>
     <h2>Help?</h2><div hidden class=alert>HIDDEN until it is sent</div><div x-show=open hidden>SHOWN by Alpine</div>
     <div><button>Route</button><button>Crew</button></div><p id=crew hidden>SHOWN by a plain tab</p>
+    <div class=crop><div class=row><p>SHOWN as a past slide<p>SHOWN as this slide<p>SHOWN as the next <b class=far>HIDDEN in it</b></div></div>
+    <div class=crop><div class=row><p class='a-slide slick-cloned'>HIDDEN as a copy<p class=a-slide>SHOWN as its slide</div></div>
+    <div><p class=carousel-item>SHOWN first<p class=carousel-item hidden>SHOWN in its turn</div><p class=slide hidden>HIDDEN alone
+    <div><div><h3>Cars?</h3>+</div><div class=shut>SHOWN in the body of an item</div></div>
+    <div><div><h3>Vans</h3>+</div><div class=shut>SHOWN in the body of the next</div></div>
+    <div><button>Cabins</button><div hidden>HIDDEN, as this item is alone</div><hr></div>
+    <dl><dt>Dogs<dd hidden>SHOWN under a plain term<dt>Cats<dd hidden>SHOWN too</dl>
+    <div class=quote-slider><p class=quote>SHOWN as a quote<p class=quote hidden>SHOWN in the slider</div>
+    <div><p hidden>HIDDEN in a teaser</p><a href=/story>Read more</a></div><h3>Was this helpful?</h3><p hidden>HIDDEN till a vote
+    <div><input type=checkbox hidden><label>Bikes</label><div class=shut>SHOWN by a box that is ticked</div></div>
+    <div><div class=row-head>Food</div><p hidden>SHOWN under a plain head<div class=row-head>Drink</div><p hidden>SHOWN next</div>
+    <h3>More questions?</h3><p class=success hidden>HIDDEN until it is sent
+    <p><span style=float:left>T</span>he fare is <span>$8<span style=position:absolute;opacity:0>.</span></span><span>25</span>
     <p popover>HIDDEN in a popover<p style='--d:none;display:var(--d)'>HIDDEN by a variable
     <p>The fare was <span style=text-decoration:line-through>$9</span> and is $7<sup>50</sup>.</p>
     <video controls><track src=/en.vtt srclang=en></video></main>";
 const SHEET: &str = "@import 'b.css'; .old { display: none } .slid { height: 0; overflow: hidden; visibility: hidden }
-    .rise { opacity: 0; transition: opacity 1s } .wow { visibility: hidden }";
+    .rise { opacity: 0; transition: opacity 1s } .wow { visibility: hidden } .shut { max-height: 0; overflow: hidden }
+    .far { position: absolute; left: -9999px }
+    .crop { width: 300px; overflow: hidden } .row { display: flex; translate: -300px } .row p { flex: 0 0 300px }";
 const CAPTIONS: &str = "WEBVTT\n\n00:02.000 --> 00:04.000\nCast off.\n\n01:30.000 --> 01:32.000\nMake fast.\n";
 
 async fn panels_sheets_and_captions_read_alike_in_each_way_of_loading(kind: Kind) -> Result<()> {
@@ -45,8 +60,8 @@ async fn panels_sheets_and_captions_read_alike_in_each_way_of_loading(kind: Kind
     let model = Model::scripted(|_| Answer::text("Read."))?;
     let gannet = Gannet::new()?.model(&model, Provider::Anthropic);
     let fetched = on_page(&gannet, &["read", "--all", "--render", "never"], &site, "/").await?.success()?;
-    assert_eq!([fetched.matches("SHOWN").count(), fetched.matches("HIDDEN").count()], [12, 0], "{fetched}");
-    assert!(fetched.contains("was ~~$9~~ and is $7.50."), "{fetched}");
+    assert_eq!([fetched.matches("SHOWN").count(), fetched.matches("HIDDEN").count()], [27, 0], "{fetched}");
+    assert!(fetched.contains("was ~~$9~~ and is $7.50.") && fetched.contains("The fare is $8.25"), "{fetched}");
     assert!(fetched.ends_with("## Transcript\n\n[0:02] Cast off.\n\n[1:30] Make fast.\n"), "{fetched}");
     assert_eq!(on_page(&gannet, &["read", "--all", "--render", "always"], &site, "/").await?.success()?, fetched);
 

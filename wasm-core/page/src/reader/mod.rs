@@ -5,6 +5,7 @@ pub mod captions;
 mod cut;
 mod extract;
 mod find;
+mod frames;
 mod metadata;
 mod model;
 mod parts;
@@ -18,6 +19,7 @@ use url::Url;
 pub use self::{
     blocks::CURRENCIES,
     find::Hit,
+    frames::lacks_own_frames,
     parts::{NoSuchPart, OutlineEntry, PART_TOKENS, Part, Parts},
     source::{MAX_FILE_BYTES, MAX_PAGE_BYTES, Opened, ReadError, open},
 };

@@ -348,3 +348,77 @@ fn a_price_keeps_its_cents_and_the_line_through_it() {
 fn a_buttons_words_do_not_run_on_from_a_block_within_it() {
     check("<button><div>Add</div><span>to basket</span></button>", expect!["[Button: Add to basket]\n"]);
 }
+
+#[test]
+fn icons_and_diagrams_say_what_they_show() {
+    check(
+        "<table><tr><th>Plan<th>Free<th>Pro<tr><td>Backups<td class=no><td><svg><use href=/i.svg#check></use></svg>
+         <tr><td>SSO<td><i class='fa fa-xmark'></i><td><svg></svg><span class=sr-only hidden>Included</span>
+         <tr><td>API<td><span hidden>Hidden</span><td><svg class='mx-2 lucide-check'></svg>
+         <tr><td>Logs<td><span class=dashicons-no-alt></span><td><span class=glyphicon-ok></span>
+         <tr><td>Audit<td><svg class='h-5 text-red-500'></svg><td><svg class='text-sm text-green-500'></svg>
+         <tr><td>Hours<td class=order-no><span class=opening-times></span><td><a><i class=fa-times></i></a></table>
+         <ul><li><i class=icon-opening-times></i>Open<li><i class=fa-cross></i>Chapel
+         <li><i class=bi-check></i>Mail<li><svg class=lucide-x></svg>Phone<li><a href=/x><i class=fa-times></i>Red</a></ul>
+         <svg><title>Unseen</title><defs><text>Spare</text></defs><text>Client</text>
+         <g><text><tspan x=0>Web</tspan><tspan x=0>server</tspan></text></g></svg>",
+        expect![[r#"
+            | Plan | Free | Pro |
+            | --- | --- | --- |
+            | Backups | ✗ | ✓ |
+            | SSO | ✗ | Included |
+            | API |  | ✓ |
+            | Logs | ✗ | ✓ |
+            | Audit | red icon | green icon |
+            | Hours |  |  |
+
+            - Open
+            - Chapel
+            - Mail
+            - ✗ Phone
+            - [Red](https://example.com/x)
+
+            Client · Web server
+        "#]],
+    );
+}
+
+#[test]
+fn a_word_or_a_sum_is_whole_though_boxes_part_it() {
+    check(
+        "<p><span style=display:block>T</span>he ferry costs <span>$</span><span>249<span style='display:block;visibility:hidden'>.</span></span><span>99</span>
+         <p><span>$5</span><span class=percent>20</span> or $6<small class=price-cents>50</small>",
+        expect![[r#"
+            The ferry costs $249.99
+
+            $5 20 or $6.50
+        "#]],
+    );
+}
+
+#[test]
+fn a_groups_heading_is_not_the_tables() {
+    check(
+        "<table><tr><th>Team<th>Points<tr><th colspan=2>A<tr><td>Spain<td>9<tr><th colspan=2>B<tr><td>Chile<td>3</table>",
+        expect![[r#"
+            | Team | Points |
+            | --- | --- |
+            | A |  |
+            | Spain | 9 |
+            | B |  |
+            | Chile | 3 |
+        "#]],
+    );
+}
+
+#[test]
+fn a_frame_that_was_not_loaded_is_linked() {
+    check(
+        "<p>Times</p><iframe src=about:blank data-src=times.html></iframe><iframe src=/count width=1></iframe>",
+        expect![[r#"
+        Times
+
+        [Embedded](https://example.com/docs/times.html)
+    "#]],
+    );
+}

@@ -2,7 +2,7 @@
 
 use super::{
     line::{escaped, tidy},
-    survey::{Survey, glance, role},
+    survey::{Survey, glance, is_unrendered, role, short_text, shown},
 };
 use crate::{
     document::{Node, name},
@@ -34,11 +34,9 @@ impl Image {
             "img" | "amp-img" if !is_speck(node) => (node.attribute(&name!("alt")), best_source(node)?, false),
             "video" => (Some("Video"), played()?, true),
             "audio" => (Some("Audio"), played()?, true),
-            "iframe" if survey.size(node) == 0 => (
-                Some("Embedded"),
-                source(node).filter(|src| src.contains("/embed") || src.contains("//player."))?,
-                true,
-            ),
+            "iframe" | "frame" if survey.size(node) == 0 && !is_speck(node) => {
+                (Some("Embedded"), node.attribute_named("data-src").or(source(node))?, true)
+            }
             _ => return None,
         };
         let alt = tidy(tokens::clip(alt.unwrap_or_default(), NAME_TOKENS));
@@ -69,8 +67,36 @@ pub fn spoken(node: Node, survey: &Survey) -> Option<String> {
         .map(|label| tidy(tokens::clip(label, NAME_TOKENS)))
 }
 
+/// The words in a diagram.
+pub fn labels(node: Node, survey: &Survey) -> Option<String> {
+    if !node.is(&name!("svg")) || survey.size(node) == 0 {
+        return None;
+    }
+    let (mut labels, mut resume) = (Vec::new(), 0);
+    for inner in shown(node) {
+        let is_label = matches!(inner.tag_name(), "text" | "foreignObject");
+        if inner.index() >= resume && (is_label || matches!(inner.tag_name(), "defs" | "symbol" | "mask" | "clipPath"))
+        {
+            labels.extend(is_label.then(|| label_of(inner)).filter(|label| !label.is_empty()));
+            resume = inner.end();
+        }
+    }
+    (!labels.is_empty()).then(|| labels.join(" · "))
+}
+
+/// Each of a label's lines is a `<tspan>` with a place of its own.
+fn label_of(label: Node) -> String {
+    let is_line = |part: &Node| part.tag_name() == "tspan" && part.attribute(&name!("x")).is_some();
+    let parts = || label.children().filter(|part| part.text().is_none_or(|text| !text.trim().is_empty()));
+    if parts().all(|part| is_line(&part)) {
+        tidy(&Vec::from_iter(parts().filter(|line| !is_unrendered(*line)).map(short_text)).join(" "))
+    } else {
+        short_text(label)
+    }
+}
+
 /// Tracking pixels, spacers and emoji.
-fn is_speck(node: Node) -> bool {
+pub fn is_speck(node: Node) -> bool {
     let is_tiny =
         |side| node.attribute(&side).and_then(|length| length.parse::<u32>().ok()).is_some_and(|length| length <= 2);
     let is_lazy = || LAZY.iter().any(|name| node.attribute_named(name).is_some());

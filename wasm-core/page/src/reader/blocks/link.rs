@@ -93,8 +93,11 @@ fn is_note_reference(node: Node) -> bool {
 }
 
 pub fn is_next_page(node: Node, name: &str) -> bool {
-    let words = name.trim_matches(|character: char| !character.is_alphanumeric()).to_lowercase();
     node.attribute(&name!("rel")).is_some_and(|rel| rel.split(' ').any(|rel| rel.eq_ignore_ascii_case("next")))
-        || NEXT.contains(&words.as_str())
+        || is_next_word(name)
         || matches!(name, "›" | "»" | "→" | ">")
+}
+
+pub fn is_next_word(name: &str) -> bool {
+    NEXT.contains(&name.trim_matches(|character: char| !character.is_alphanumeric()).to_lowercase().as_str())
 }

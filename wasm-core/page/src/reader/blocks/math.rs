@@ -37,15 +37,10 @@ pub fn in_script(node: Node) -> Option<String> {
 
 /// What to write around a `<sup>` or `<sub>` that follows `word`: `10^6`, but `1st`, `H2O` and `$19.99`.
 pub fn script_marks(node: Node, word: &str) -> (&'static str, &'static str) {
-    let (text, before) = (short_text(node), word.chars().next_back());
-    let is_whole_sum = word.starts_with(CURRENCIES) && before.is_some_and(|last| last.is_ascii_digit());
-    if is_whole_sum && text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_digit()) {
-        match word.rsplit_once('.') {
-            None => return (".", ""),
-            Some((_, thousands)) if thousands.len() == 3 => return (",", ""),
-            Some(_) => {}
-        }
+    if let Some(point) = point_before_cents(node, word) {
+        return (point, "");
     }
+    let (text, before) = (short_text(node), word.chars().next_back());
     let is_raised = node.is(&name!("sup"));
     let is_ordinal = matches!(text.as_str(), "st" | "nd" | "rd" | "th" | "e" | "er" | "re" | "ème" | "o" | "TM" | "SM");
     let is_chemical = text.bytes().all(|byte| byte.is_ascii_digit()) && before.is_some_and(|last| last.is_uppercase());
@@ -57,6 +52,28 @@ pub fn script_marks(node: Node, word: &str) -> (&'static str, &'static str) {
         (true, false) => ("^(", ")"),
         (false, true) => ("_", ""),
         (false, false) => ("_(", ")"),
+    }
+}
+
+/// By its class, or by a point before it that is not shown. A count may follow a price just as closely.
+pub fn may_be_cents(node: Node) -> bool {
+    let is_named = |class: &str| {
+        ["cent", "cents", "fraction", "decimal", "decimals"]
+            .iter()
+            .any(|word| class.rsplit(['-', '_']).next() == Some(word))
+    };
+    let before = (node.index().saturating_sub(2)..node.index()).map(|index| node.document().node(index));
+    node.classes().any(is_named) || before.filter_map(Node::text).any(|text| matches!(text, "." | ","))
+}
+
+/// What a shop leaves out between a sum and its cents, which stand apart only by their style.
+pub fn point_before_cents(node: Node, word: &str) -> Option<&'static str> {
+    let is_whole_sum = word.starts_with(CURRENCIES) && word.ends_with(|last: char| last.is_ascii_digit());
+    let are_cents = |text: String| text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_digit());
+    match word.rsplit_once('.') {
+        _ if !is_whole_sum || !are_cents(short_text(node)) => None,
+        None => Some("."),
+        Some((_, thousands)) => (thousands.len() == 3).then_some(","),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod code;
 mod control;
+pub mod icon;
 mod image;
 mod line;
 mod link;
@@ -14,9 +15,9 @@ mod walk;
 pub use self::{
     code::fence,
     control::entry,
-    image::Image,
+    image::{Image, is_speck},
     line::{escaped, tidy},
-    link::{Link, Purpose, is_next_page},
+    link::{Link, Purpose, is_next_page, is_next_word},
     math::CURRENCIES,
     print::print,
     survey::{Survey, is_unrendered, role, short_text, shown, shown_text},

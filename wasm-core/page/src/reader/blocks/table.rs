@@ -1,19 +1,15 @@
 //! Tables of data, HTML or ARIA, as Markdown tables. One that only lays out a page is left to be read as prose.
 
 use super::{
-    Block, Kind, Tally,
-    line::{escaped, mid_line, tidy},
-    survey::{Survey, is_unrendered, role, shown},
+    Block, Kind, Tally, icon,
+    line::{escaped, mid_line},
+    survey::{Survey, is_unrendered, role},
     walk::{self, Room},
 };
-use crate::{
-    document::{Node, name},
-    facts::Flags,
-};
+use crate::document::{Node, name};
 
 /// Merged cells are repeated, so that each row stands alone, but only while that stays cheap.
 const MAX_REPEATED: usize = 200;
-const LONGEST_ICON_NAME: usize = 30;
 const MAX_COLUMN_SPAN: usize = 64;
 const SLOTS_PER_CELL: usize = 8;
 
@@ -111,9 +107,15 @@ impl Row<'_> {
     }
 }
 
+/// A cell across the table below the titles of its columns heads only the first group of rows.
+pub fn marked_header_rows(rows: &[Row]) -> usize {
+    let marked = &rows[..rows.iter().take_while(|row| row.is_header()).count()];
+    marked.iter().rposition(|row| row.cells.len() > 1).map_or(marked.len(), |last| last + 1)
+}
+
 /// Where nothing is marked as a header, the first row serves, unless the table is a list of pairs.
 fn header_rows(rows: &[Row]) -> usize {
-    let marked = rows.iter().take(4).take_while(|row| row.is_header()).count();
+    let marked = marked_header_rows(rows).min(4);
     let is_pairs = rows.iter().all(|row| row.cells.len() <= 2) || rows[0].cells[0].is(&name!("th"));
     if marked == rows.len() || (marked == 0 && !is_pairs) { 1 } else { marked }
 }
@@ -131,15 +133,7 @@ fn content<'d>(cell: Node<'d>, survey: &Survey<'d>, table: &mut Block) -> String
         tally += block.tally;
     }
     table.tally += tally;
-    if line.is_empty() { icon_in(cell).map_or(line, |name| escaped(&name).replace('|', "\\|")) } else { line }
-}
-
-/// The name of a tick or a cross.
-fn icon_in(cell: Node) -> Option<String> {
-    let icons = shown(cell)
-        .filter(|it| matches!(it.tag_name(), "svg" | "i" | "span") && !it.facts().flags.contains(Flags::INVISIBLE));
-    let mut names = icons.filter_map(|icon| icon.attribute(&name!("aria-label")).or(icon.attribute(&name!("title"))));
-    names.find(|name| name.len() <= LONGEST_ICON_NAME).map(tidy)
+    if line.is_empty() { icon::in_cell(cell).map_or(line, |name| escaped(&name).replace('|', "\\|")) } else { line }
 }
 
 /// Lays cells out by their spans, unless those would make the table many times larger.

@@ -3,6 +3,7 @@
 use super::{
     Block, Blocks, Kind, Nest, code,
     control::{self, Control},
+    icon,
     image::{self, Image},
     line::{Gap, Line, Mark, escaped},
     link::{Link, Purpose},
@@ -99,10 +100,12 @@ impl<'d> Walk<'_, 'd> {
             self.stand_in(node);
             return Inside::Skip;
         }
-        if node.facts().flags.contains(Flags::BLOCK) {
+        let flags = node.facts().flags;
+        let is_unseen = flags.contains(Flags::INVISIBLE) && self.survey.size(node) == 0;
+        if flags.contains(Flags::BLOCK) && !is_unseen && !is_drop_cap(node) {
             self.end_block();
             self.at_end_of(node, Closing::Block);
-        } else if node.facts().flags.contains(Flags::BOXED) {
+        } else if flags.intersects(Flags::BOXED | Flags::BLOCK) {
             self.line.gap(Gap::Seam);
         }
         if self.whole(node) {
@@ -204,7 +207,7 @@ impl<'d> Walk<'_, 'd> {
             self.control(&control, node);
         } else if let Some(image) = Image::of(node, survey) {
             self.image(image, node);
-        } else if let Some(label) = image::spoken(node, survey) {
+        } else if let Some(label) = image::spoken(node, survey).or_else(|| image::labels(node, survey)) {
             self.line.gap(Gap::Space);
             self.line.text(&label, index);
             self.line.gap(Gap::Space);
@@ -303,6 +306,11 @@ impl<'d> Walk<'_, 'd> {
         match node.tag_name() {
             "a" => return self.link(node),
             "sup" | "sub" => return self.script(node),
+            "span" | "small" if self.survey.size(node) == 2 && math::may_be_cents(node) => self.cents(node),
+            "li" if self.survey.size(node) > 0 && icon::crosses_out(node) => {
+                self.line.text(icon::CROSS, node.index());
+                self.line.gap(Gap::Space);
+            }
             "br" => self.line_break(),
             "b" | "strong" if !self.is_in_heading() => self.mark(node, Mark::Strong),
             "i" | "em" if !self.is_in_heading() => self.mark(node, Mark::Emphasis),
@@ -346,6 +354,12 @@ impl<'d> Walk<'_, 'd> {
         Inside::Skip
     }
 
+    fn cents(&mut self, node: Node) {
+        if let Some(point) = math::point_before_cents(node, self.line.last_word()) {
+            self.line.markup(point, point, node.index());
+        }
+    }
+
     /// Keeps a raised or lowered number from running into the one before it.
     fn script(&mut self, node: Node) -> Inside {
         if glance(node).any(|inner| inner.is(&name!("a"))) {
@@ -357,6 +371,17 @@ impl<'d> Walk<'_, 'd> {
         }
         Inside::Visit
     }
+}
+
+/// A first letter that floats, and so counts as a block.
+fn is_drop_cap(node: Node) -> bool {
+    let document = node.document();
+    let text_at = |index: usize| (index < document.node_count()).then(|| document.node(index).text()).flatten();
+    node.is(&name!("span"))
+        && node.end() == node.index() + 2
+        && text_at(node.index() + 1)
+            .is_some_and(|cap| cap.chars().nth(1).is_none() && cap.starts_with(char::is_uppercase))
+        && text_at(node.end()).is_some_and(|rest| rest.trim_start_matches(' ').starts_with(char::is_lowercase))
 }
 
 fn heading_level(node: Node) -> Option<u8> {

@@ -239,6 +239,7 @@ impl<'m> Marker<'m> {
 
 fn stated(node: Node) -> Marks {
     match (node.tag_name(), role(node)) {
+        ("nav", "") if opens_with_prose(node) => Marks::empty(),
         ("nav" | "search", _) | (_, "navigation" | "menubar" | "search" | "doc-toc") => Marks::NAVIGATION,
         (_, "doc-endnotes" | "doc-footnote" | "doc-endnote" | "doc-bibliography" | "note") => Marks::NOTES,
         ("main", _) | (_, "main") => Marks::MAIN,
@@ -251,8 +252,22 @@ fn stated(node: Node) -> Marks {
         ("figure", _) => Marks::FIGURE,
         ("blockquote", _) => Marks::QUOTE,
         ("li", _) => Marks::ITEM,
+        ("iframe", _) if is_called_advert(node) => Marks::ADVERT,
         _ => Marks::empty(),
     }
+}
+
+fn is_called_advert(frame: Node) -> bool {
+    let labels = [name!("title"), name!("aria-label")].into_iter().filter_map(|name| frame.attribute(&name));
+    labels.map(str::to_ascii_lowercase).any(|label| label.starts_with("advert") || label.ends_with(" ad content"))
+}
+
+/// Site builders make an accordion's answer out of a menu, whose tag it keeps.
+fn opens_with_prose(nav: Node) -> bool {
+    const LONGEST_LABEL: usize = 20;
+    let first =
+        nav.descendants().take(12).find_map(|it| Some((it.parent()?, it.text().filter(|it| !it.trim().is_empty())?)));
+    first.is_some_and(|(holder, words)| holder.is(&name!("p")) && words.trim().len() > LONGEST_LABEL)
 }
 
 fn named(node: Node) -> Marks {
@@ -282,7 +297,9 @@ fn of_name(name: &str) -> Marks {
     }
     let is_advert = matches!(name, "ad" | "ads")
         || (name.contains("ad-")
-            && ["ad-slot", "ad-banner", "ad-container", "ad-unit", "ad-wrap"].iter().any(|ad| name.contains(ad)));
+            && ["ad-slot", "ad-banner", "ad-container", "ad-unit", "ad-wrap", "gpt-ad-"]
+                .iter()
+                .any(|ad| name.contains(ad)));
     let mut marks = if is_advert { Marks::ADVERT } else { Marks::empty() };
     name_words(name, |word| marks |= meaning(word));
     marks
