@@ -101,3 +101,24 @@ async fn a_chat_on_the_command_line_gives_the_table_with_its_answer() -> Result<
     assert_eq!(serde_json::from_str::<Value>(&report)?["tables"][0]["rows"][79][0], "Kettle 80");
     Ok(())
 }
+
+#[tokio::test]
+async fn a_list_is_found_in_a_frame_and_behind_a_button_with_no_script_of_its_own() -> Result<()> {
+    let menu = "<nav><a href=/a>Home</a> <a href=/b>About us</a> <a href=/c>Contact</a></nav>";
+    let site = Site::pages([
+        ("/framed", format!("{menu}<h1>Shop</h1><iframe src=/first height=2000></iframe>")),
+        ("/first", format!("<ul>{}</ul><button onclick=\"location = '/second'\">Next</button>", cards(1))),
+        ("/second", format!("<ul>{}</ul>", cards(2))),
+    ])?;
+    let gannet = Gannet::new()?;
+    for (arguments, path, last) in [
+        (&["read"][..], "/framed", "Kettle 20"),
+        (&["read", "--render", "never"], "/framed", "[Embedded]"),
+        (&["read", "--table"], "/framed", "Kettle 20"),
+        (&["read", "--table", "--pages", "2"], "/first", "Kettle 40"),
+    ] {
+        let printed = on_page(&gannet, arguments, &site, path).await?.success()?;
+        assert!(printed.contains(last), "{arguments:?}: {printed}");
+    }
+    Ok(())
+}

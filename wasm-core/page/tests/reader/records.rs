@@ -155,7 +155,16 @@ fn a_summary_stays_with_the_heading_above_it() {
 fn tables_with_one_header_are_one_list_whatever_stands_between() {
     let day =
         |n| format!("<h2>Day {n}</h2><table><tr><th>Time<th>Boat<tr><td>{n}:00<td>Tern<tr><td>{n}:30<td>Gull</table>");
-    check(&each(1..=2, day), &["Time | Boat", "1:00 | Tern", "1:30 | Gull", "2:00 | Tern", "2:30 | Gull"]);
+    check(
+        &each(1..=2, day),
+        &[
+            "Time | Boat | Group",
+            "1:00 | Tern | Day 1",
+            "1:30 | Gull | Day 1",
+            "2:00 | Tern | Day 2",
+            "2:30 | Gull | Day 2",
+        ],
+    );
 }
 
 #[test]
@@ -215,4 +224,82 @@ fn equal_rows_all_count_unless_a_link_shows_them_to_be_one_thing() {
     assert_eq!(rows([&[pinned, "Tea"], &[pinned, "Rent"]], next), 3);
     assert_eq!(rows([&["Tea", "Rent"], &["Tea", "Rent"]], next), 2);
     assert_eq!(rows([&["Tea", "Rent"], &["Tea", "Rent", "Rent", "Bus"]], more), 4);
+}
+
+#[test]
+fn each_record_has_the_heading_of_its_group_and_not_an_adverts() {
+    let group = |name, n| format!("<tr><th colspan=2>{name}<tr><td>Tern {n}<td>{n}<tr><td>Gull {n}<td>{n}");
+    let table = format!("<table><tr><th>Team<th>Points{}{}</table>", group("North", 1), group("South", 2));
+    let rows = ["Tern 1 | 1 | North", "Gull 1 | 1 | North", "Tern 2 | 2 | South", "Gull 2 | 2 | South"];
+    check(&table, &[&["Team | Points | Group"], &rows[..]].concat());
+
+    let header = |second: &str| {
+        let mut gathering = Gathering::new(1);
+        add(&mut gathering, &format!("<h2>Steel</h2>{}{second}{}", each(1..=4, card), each(5..=8, card)), true);
+        lines(&gathering).swap_remove(0)
+    };
+    assert_eq!(header("<h2>Glass</h2>"), "Title | Group | Price | Link");
+    assert_eq!(header("<aside><h2>Sign up</h2></aside>"), "Title | Price | Link");
+}
+
+#[test]
+fn an_amount_goes_with_its_unit_and_a_post_stays_in_one_column() {
+    let flat = |name, facts: &str| {
+        let facts: String = facts.split(',').map(|fact| format!("<span class=s>{fact}</span>")).collect();
+        format!("<div class=flat><h3>{name}</h3><div>{facts}</div></div>")
+    };
+    let flats = [flat("Loft", "2 beds,1 bath,50 m²"), flat("Studio", "2 baths,31 m²")].concat();
+    check(&flats, &["Title | Text | Text 2 | Text 3", "Loft | 1 bath | 50 m² | 2 beds", "Studio | 2 baths | 31 m² | "]);
+    let flats = [flat("Loft", "2 beds,1 bath"), flat("Attic", "Studio,3 baths"), flat("Barn", "2 baths")].concat();
+    let rows = ["Loft | 1 bath |  | 2 beds", "Attic | 3 baths | Studio | ", "Barn | 2 baths |  | "];
+    check(&flats, &[&["Title | Text | Text 2 | Text 3"], &rows[..]].concat());
+
+    let post =
+        |name, count, body| format!("<article><h3>{name}</h3><dl><dt>Posts<dd>{count}</dl><div>{body}</div></article>");
+    let posts = [post("Ann", 3, "It trips."), post("Ben", 4, "<blockquote>Ann said</blockquote>The pump.")].concat();
+    check(&posts, &["Title | Posts | Text | Text 2", "Ann | 3 | It trips. | ", "Ben | 4 | The pump. | Ann said"]);
+}
+
+#[test]
+fn a_next_link_may_count_its_rows_or_be_an_arrow() {
+    let next = |link| add(&mut Gathering::new(2), &format!("{}{link}", each(1..=3, card)), true);
+    let arrow = "<a href=/2><i class='fa fa-chevron-right'></i></a>";
+    for link in ["<a href=/2>Next 25 results</a>".into(), format!("<div class=pagination>{arrow}</div>")] {
+        assert_eq!(next(link), Next::Open("https://a.test/2".parse().unwrap()));
+    }
+    assert_eq!(
+        [arrow.into(), "<a href=/2>Next 3 big things to buy</a>".into()].map(next),
+        [Next::Scroll, Next::Scroll]
+    );
+}
+
+#[test]
+fn a_saving_or_a_list_price_is_not_the_price() {
+    let card =
+        |name, other, price| format!("<div class=card><h3>{name}</h3>{other}<span class=price>{price}</span></div>");
+    let cards = [card("Oak", "<b>Save £5</b>", "£20"), card("Ash", "", "<del>£80</del> <ins>£61</ins>")];
+    let rows = ["Oak | £20 |  | Save £5", "Ash | £61 | £80 | ", "Elm | £9 |  | "];
+    check(&(cards.concat() + &card("Elm", "", "£9")), &[&["Title | Price | Old price | Saving"], &rows[..]].concat());
+    let cards = [card("Oak", "<b>RRP £90</b>", "£20"), card("Ash", "<b>RRP £91</b>", "£21")];
+    check(&cards.concat(), &["Title | Old price | Price", "Oak | RRP £90 | £20", "Ash | RRP £91 | £21"]);
+    let cards = [card("Oak", "", "£20 with delivery"), card("Ash", "", "£21 with delivery")];
+    check(&cards.concat(), &["Title | Price", "Oak | £20 with delivery", "Ash | £21 with delivery"]);
+}
+
+#[test]
+fn a_page_with_one_heading_has_its_group_if_another_has_two() {
+    let last_row = |second: &str| {
+        let mut gathering = Gathering::new(2);
+        let first = format!("<h2>May</h2>{}{second}{}<a href=/2>Next</a>", each(1..=4, card), each(5..=8, card));
+        add(&mut gathering, &first, true);
+        add(&mut gathering, &format!("<h2>June</h2>{}", each(9..=12, card)), true);
+        lines(&gathering).pop().unwrap()
+    };
+    assert_eq!(last_row("<h2>June</h2>"), "Kettle 12 | June | €129 | /p/12");
+    assert_eq!(last_row(""), "Kettle 12 | €129 | /p/12");
+}
+
+#[test]
+fn a_menu_is_no_list() {
+    check(&format!("<nav><a href=/>Home</a><a href=/a>About</a><a href=/c>Contact</a></nav>{PROSE}"), &[""]);
 }

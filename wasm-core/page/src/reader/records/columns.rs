@@ -5,13 +5,18 @@ use std::collections::{HashMap, HashSet};
 use super::{
     Record, Table,
     fields::{self, Field, Kind},
-    labels,
+    labels, sections,
 };
 
 pub const MOST_COLUMNS: usize = 200;
 const UNNAMED: &str = "Text";
 /// Nameless fields that fewer than one in so many records have share a column.
 const RARE: usize = 4;
+const OTHER_SUMS: [(&str, &str); 3] = [
+    ("Saving", "save off discount spare sparen ahorra"),
+    ("Old price", "was rrp msrp uvp statt antes"),
+    ("Delivery", "delivery shipping postage versand livraison"),
+];
 
 struct Column {
     name: String,
@@ -25,8 +30,11 @@ type Named = Vec<(String, Vec<String>)>;
 
 /// What every record has comes first, and addresses last, where they push nothing out of view.
 pub fn table(records: &[Record]) -> Table {
-    let mut lined_up = line_up(&labels::place_by_labels(records));
+    let mut records = labels::place_by_units(labels::place_by_labels(records));
+    sections::drop_needless(&mut records);
+    let mut lined_up = line_up(&records);
     name_columns(&mut lined_up);
+    name_other_sums(&mut lined_up);
     let mut lined_up = merged(lined_up);
     lined_up.sort_by_key(|column| match column.kind {
         Kind::Cell | Kind::Heading => 0,
@@ -134,6 +142,16 @@ fn name_columns(columns: &mut [Column]) {
     }
 }
 
+/// "Save £5" and "RRP £90" are not the price, where another column is.
+fn name_other_sums(columns: &mut [Column]) {
+    let sums = Vec::from_iter(columns.iter_mut().filter(|it| it.kind == Kind::Text && it.name == "Price"));
+    if sums.iter().any(|column| column.other_sum().is_none()) {
+        for column in sums {
+            column.name = column.other_sum().unwrap_or("Price").to_owned();
+        }
+    }
+}
+
 /// Joins columns of one name that no record has both of, as a sale's price stands in the usual one's place.
 fn merged(columns: Vec<Column>) -> Vec<Column> {
     let mut kept: Vec<Column> = Vec::new();
@@ -192,6 +210,16 @@ impl Column {
             Kind::Cell => self.name == UNNAMED && is_mute,
             _ => is_mute || self.constant().is_some_and(|text| is_filler(text) || (is_link && self.name == UNNAMED)),
         }
+    }
+
+    /// What all of its texts call their sums.
+    fn other_sum(&self) -> Option<&'static str> {
+        let says = |text: &str, words: &str| {
+            text.split(|it: char| !it.is_alphabetic())
+                .any(|own| words.split(' ').any(|it| it.eq_ignore_ascii_case(own)))
+        };
+        let all_say = |words| self.texts.iter().all(|text| text.is_empty() || says(text, words));
+        OTHER_SUMS.into_iter().find(|(_, words)| all_say(words)).map(|(name, _)| name)
     }
 
     fn own_name(&self) -> String {

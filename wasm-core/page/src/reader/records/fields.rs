@@ -11,7 +11,7 @@ use super::Record;
 use crate::{
     document::{Node, name},
     facts::Flags,
-    reader::blocks::{CURRENCIES, Image, Survey, entry, is_unrendered, role, shown, shown_text, tidy},
+    reader::blocks::{CURRENCIES, Image, Survey, entry, icon, is_unrendered, role, shown, shown_text, tidy},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -47,7 +47,7 @@ struct Path {
 
 /// The names of a price that is struck through, and of a `<dt>`.
 pub const OLD_PRICE: &str = "old price";
-const TERM: &str = "term";
+pub const TERM: &str = "term";
 const STRIKE: &str = "~~";
 const MAX_DEPTH: usize = 40;
 const MOST_FIELDS: usize = 60;
@@ -114,6 +114,7 @@ pub fn is_sum(text: &str) -> bool {
 /// A cell of a table, whole.
 pub fn cell(node: Node, survey: &Survey) -> Field {
     let text = Some(text_of(node)).filter(|text| !text.is_empty()).or_else(|| shown(node).find_map(sign_of));
+    let text = text.or_else(|| icon::in_cell(node));
     let (text, link) = (text.unwrap_or_default(), link_of(node, survey));
     Field { place: 0, family: 0, name: String::new(), text, link, kind: Kind::Cell }
 }
@@ -195,12 +196,10 @@ fn visit_all<'d>(siblings: impl Iterator<Item = Node<'d>>, outer: Path, survey: 
         let kind = digest((node.tag_name(), lasting_classes(node).next()));
         let ordinal = *counts.entry(kind).and_modify(|count| *count += 1).or_default();
         let family = digest((outer.family, kind, node.is(&name!("td")).then_some(ordinal)));
-        visit(
-            node,
-            Path { place: digest((outer.place, kind, ordinal)), family, depth: outer.depth + 1 },
-            survey,
-            record,
-        );
+        let own = Path { place: digest((outer.place, kind, ordinal)), family, depth: outer.depth + 1 };
+        // In other records, these words may be all that their element holds.
+        let is_its_text = node.text().is_some() && ordinal == 0 && outer.depth > 0;
+        visit(node, if is_its_text { Path { depth: own.depth, ..outer } } else { own }, survey, record);
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use url::Url;
 
-use super::{Listing, Record, Shape, Table, columns};
+use super::{Listing, Record, Shape, Table, columns, sections};
 
 pub const MOST_PAGES: usize = 100;
 pub const MOST_ROWS: usize = 10_000;
@@ -97,7 +97,10 @@ impl Gathering {
 
     /// A page that has grown has its old rows still. On another page, only a link shows a row to be the same thing.
     fn drop_known(&mut self, records: &mut Vec<Record>) {
-        let content = |record: &Record| record.iter().map(|it| (it.text.clone(), it.link.clone())).collect::<Content>();
+        let content = |record: &Record| {
+            let own = record.iter().filter(|field| field.place != sections::PLACE);
+            own.map(|field| (field.text.clone(), field.link.clone())).collect::<Content>()
+        };
         let is_known = |record: &Record| self.known.contains_key(&content(record));
         let is_another_page = match self.last {
             Next::Open(_) => !records.iter().all(is_known),

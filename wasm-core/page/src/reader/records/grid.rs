@@ -22,11 +22,7 @@ pub fn candidates<'d>(survey: &Survey<'d>) -> Vec<Candidate<'d>> {
     let (mut found, mut repeats) = (Vec::<Candidate>::new(), MOST_REPEATS);
     for node in tables {
         if found.last().is_none_or(|outer| !outer.first.contains(node)) {
-            found.extend(records(node, survey, &mut repeats).map(|records| Candidate {
-                first: node,
-                end: node.end(),
-                records,
-            }));
+            found.extend(candidate(node, survey, &mut repeats));
         }
     }
     found
@@ -39,6 +35,7 @@ pub fn joined(mut grids: Vec<Candidate>) -> Vec<Candidate> {
         let is_same = places(next).is_some() && places(next) == places(last);
         if is_same {
             last.records.append(&mut next.records);
+            last.extents.append(&mut next.extents);
             last.end = next.end;
         }
         is_same
@@ -46,9 +43,9 @@ pub fn joined(mut grids: Vec<Candidate>) -> Vec<Candidate> {
     grids
 }
 
-fn records(node: Node, survey: &Survey, repeats: &mut usize) -> Option<Vec<Record>> {
+fn candidate<'d>(node: Node<'d>, survey: &Survey, repeats: &mut usize) -> Option<Candidate<'d>> {
     let rows = table::rows(node);
-    let header_rows = rows.iter().take_while(|row| row.is_header()).count();
+    let header_rows = table::marked_header_rows(&rows);
     let slots = laid_out(&rows, repeats);
     let (header, body) = slots.split_at_checked(header_rows).filter(|(header, _)| !header.is_empty())?;
     let mut known = HashMap::<usize, Field>::new();
@@ -71,14 +68,15 @@ fn records(node: Node, survey: &Survey, repeats: &mut usize) -> Option<Vec<Recor
         // A cell across the table is a heading within it.
         row.cells.len() > 1 && !row.is_header() && !row.node.parent().is_some_and(|it| it.is(&name!("tfoot")))
     };
-    let record = |(_, slots): (_, &BTreeMap<usize, Node>)| {
+    let record = |(row, slots): (&table::Row, &BTreeMap<usize, Node>)| {
         let field = |(&column, &cell): (&usize, &Node)| {
             let (place, name) = (fields::digest((column, &names[column])), names[column].clone());
             Field { place, family: place, name, ..field_of(cell) }
         };
-        slots.iter().map(field).collect()
+        (Record::from_iter(slots.iter().map(field)), row.node.index()..row.node.end())
     };
-    Some(rows[header_rows..].iter().zip(body).filter(is_record).map(record).collect())
+    let (records, extents) = rows[header_rows..].iter().zip(body).filter(is_record).map(record).unzip();
+    Some(Candidate { first: node, end: node.end(), records, extents })
 }
 
 /// For each row, its cells by column. A merged cell is in each place that it covers.

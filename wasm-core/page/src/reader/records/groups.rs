@@ -70,6 +70,7 @@ fn candidate<'d>(members: &[Node<'d>], survey: &Survey<'d>, grids: &[Candidate])
     let is_regular = 3 * gaps.len() >= 2 * (members.len() - 1);
     let most = gaps.into_iter().max().filter(|_| is_regular).unwrap_or(0);
     let parts = |index| [members[index]].into_iter().chain(followers(index).into_iter().take(most)).collect::<Vec<_>>();
-    let records = (0..members.len()).map(|index| fields::of(&parts(index), survey)).filter(|record| !record.is_empty());
-    Candidate { first: members[0], end: members[members.len() - 1].end(), records: records.collect() }
+    let record = |parts: Vec<Node>| (fields::of(&parts, survey), parts[0].index()..parts[parts.len() - 1].end());
+    let (records, extents) = (0..members.len()).map(parts).map(record).filter(|(record, _)| !record.is_empty()).unzip();
+    Candidate { first: members[0], end: members[members.len() - 1].end(), records, extents }
 }

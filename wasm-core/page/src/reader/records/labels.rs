@@ -1,10 +1,10 @@
-//! Puts a value under its label, wherever in its record the two stand.
+//! Puts a value under its label or its unit, wherever in its record the two stand.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     Record,
-    fields::{Field, digest},
+    fields::{Field, Kind, TERM, digest},
 };
 
 /// A record that lacks one of several labelled values would otherwise have the rest in the wrong columns.
@@ -36,7 +36,50 @@ fn families_of_labels(records: &[Record]) -> HashSet<u64> {
         let mut seen = HashSet::new();
         Vec::from_iter(record.iter().filter(|it| it.is_label() && !seen.insert(it.family)).map(|it| it.family))
     };
-    records.iter().flat_map(repeated).collect()
+    records.iter().flat_map(repeated).chain(families_of_one_term(records)).collect()
+}
+
+/// A glossary's terms differ, and a label is the same in each record.
+fn families_of_one_term(records: &[Record]) -> impl Iterator<Item = u64> {
+    let mut terms = HashMap::<u64, Vec<&str>>::new();
+    for term in records.iter().flatten().filter(|field| field.name == TERM) {
+        terms.entry(term.family).or_default().push(&term.text);
+    }
+    let is_one = |texts: &[&str]| texts.len() > 1 && texts.iter().all(|text| *text == texts[0]);
+    terms.into_iter().filter(move |(_, texts)| is_one(texts)).map(|(family, _)| family)
+}
+
+/// The same for amounts that are made alike, such as "2 beds", "1 bath" and "50 m²".
+pub fn place_by_units(mut records: Vec<Record>) -> Vec<Record> {
+    // For each family, the units that each record has of it.
+    let mut units = HashMap::<u64, HashMap<usize, Vec<Option<String>>>>::new();
+    for (index, record) in records.iter().enumerate() {
+        record.iter().for_each(|it| units.entry(it.family).or_default().entry(index).or_default().push(unit_of(it)));
+    }
+    units.retain(|_, by_record| {
+        let has_each_once = |own: &Vec<Option<String>>| {
+            HashSet::<_>::from_iter(own.iter().flatten()).len() == own.iter().flatten().count()
+        };
+        let longest = by_record.values().map(Vec::len).max().unwrap_or(0);
+        let different = HashSet::<_>::from_iter(by_record.values().flatten().flatten()).len();
+        by_record.values().all(has_each_once) && longest > 1 && (2..=longest + 1).contains(&different)
+    });
+    for record in &mut records {
+        // Those with no unit, such as "Studio", keep their order among themselves.
+        let mut counts = HashMap::<(u64, Option<String>), usize>::new();
+        for field in record.iter_mut().filter(|field| units.contains_key(&field.family)) {
+            let kind = (field.family, unit_of(field));
+            let ordinal = *counts.entry(kind.clone()).and_modify(|count| *count += 1).or_default();
+            move_to(field, digest((kind, ordinal)));
+        }
+    }
+    records
+}
+
+fn unit_of(field: &Field) -> Option<String> {
+    let unit = field.text.trim_start_matches(|it: char| it.is_ascii_digit() || ".,+ ".contains(it));
+    let is_amount = field.kind == Kind::Text && field.text.starts_with(|it: char| it.is_ascii_digit());
+    (is_amount && !unit.is_empty()).then(|| unit.trim_end_matches('s').to_lowercase())
 }
 
 fn move_to(field: &mut Field, place: u64) {

@@ -7,8 +7,9 @@ mod grid;
 mod groups;
 mod labels;
 mod onward;
+mod sections;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -47,6 +48,8 @@ struct Candidate<'d> {
     /// The index just past the last.
     end: usize,
     records: Vec<Record>,
+    /// The nodes of each record.
+    extents: Vec<Range<usize>>,
 }
 
 const FEWEST_RECORDS: usize = 2;
@@ -65,8 +68,12 @@ impl Listing {
             .chain(groups)
             .filter(|it| it.records.len() >= fewest && shape.fits(&it.records))
             .filter(|it| !it.first.ancestors().any(is_remark));
-        let (_, best) =
+        // The menu is no stand-in for a list that is in a frame.
+        let is_incomplete = super::lacks_own_frames(document);
+        let fitting = fitting.filter(|it| !(is_incomplete && it.first.ancestors().any(is_frame)));
+        let (_, mut best) =
             fitting.map(|it| (it.merit(), it)).filter(|(merit, _)| *merit > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        sections::name_groups(&mut best, &survey);
         let (next, more) = onward::from(&survey, best.first.index()..best.end);
         Some(Self { url: document.url.clone(), records: best.records, next, more })
     }
@@ -82,7 +89,8 @@ impl Table {
 impl Shape {
     fn of(records: &[Record]) -> Self {
         let mut counts = HashMap::<u64, usize>::new();
-        records.iter().flatten().for_each(|field| *counts.entry(field.place).or_default() += 1);
+        let fields = records.iter().flatten().filter(|field| field.place != sections::PLACE);
+        fields.for_each(|field| *counts.entry(field.place).or_default() += 1);
         Self(counts.into_iter().filter(|(_, count)| 2 * count > records.len()).map(|(place, _)| place).collect())
     }
 
@@ -106,7 +114,10 @@ impl Candidate<'_> {
         let most_have =
             |test: fn(&Field) -> bool| 2 * self.records.iter().filter(|it| it.iter().any(test)).count() > count;
         let has_links = most_have(|field| field.link.is_some());
+        let is_within = |tag: &str| self.first.ancestors().any(|outer| outer.tag_name() == tag);
         let breadth = match places.len() {
+            // The site's menu.
+            1 if is_within("nav") && !is_within("main") => 0.0,
             _ if 2 * self.records.iter().filter(|record| is_several(record)).count() >= count => 0.2,
             1 if count > 2 && (has_links || matches!(self.first.tag_name(), "li" | "table")) => 0.1,
             // The paragraphs of an article.

@@ -6,7 +6,7 @@ use url::Url;
 
 use crate::{
     document::{Node, name},
-    reader::blocks::{Link, Purpose, Survey, is_next_page, role, short_text, shown},
+    reader::blocks::{Link, Purpose, Survey, icon, is_next_page, is_next_word, role, short_text, shown},
 };
 
 const MORE: [&str; 14] = [
@@ -52,7 +52,9 @@ pub fn from(survey: &Survey, list: Range<usize>) -> (Option<Url>, Option<String>
     let number = current_number(survey, list.end).map(|number| (number + 1).to_string());
     let numbered = below.iter().copied().filter(|node| number.as_ref() == Some(&short_text(*node)));
     let worded = below.iter().copied().filter(|node| asks_for_more(&label_of(*node)));
-    let next = steps.into_iter().chain(declared).chain(numbered).chain(leaps).chain(worded).find_map(address);
+    let arrows = below.iter().copied().filter(|node| survey.size(*node) == 0 && is_arrow_in_pager(*node));
+    let mut links = steps.into_iter().chain(declared).chain(numbered).chain(arrows).chain(leaps).chain(worded);
+    let next = links.find_map(address);
 
     let is_button = |node: &Node| {
         node.attribute(&name!("href")).is_none_or(|to| to.starts_with('#') || to.starts_with("javascript:"))
@@ -62,14 +64,26 @@ pub fn from(survey: &Survey, list: Range<usize>) -> (Option<Url>, Option<String>
     (next, more.map(|(_, label)| label))
 }
 
+/// Elsewhere, such an arrow turns a carousel or opens a card.
+fn is_arrow_in_pager(link: Node) -> bool {
+    let is_pager = |node: Node| {
+        let mut names = node.classes().chain(node.attribute(&name!("aria-label"))).map(str::to_ascii_lowercase);
+        names.any(|name| ["paginat", "pager", "paging"].iter().any(|word| name.contains(word)))
+    };
+    let mut parts = link.parent().into_iter().chain([link]).chain(link.descendants().take(4));
+    parts.any(|part| icon::sign(part) == Some(icon::ONWARD)) && link.ancestors().take(4).any(is_pager)
+}
+
 fn label_of(node: Node) -> String {
     node.attribute(&name!("aria-label")).map_or_else(|| short_text(node), |label| label.trim().to_owned())
 }
 
 fn asks_for_more(label: &str) -> bool {
+    let is_counted = label.split_whitespace().nth(1).is_some_and(|count| count.parse::<u32>().is_ok());
     let words: Vec<_> = label.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).collect();
     let label = words.join(" ").to_lowercase();
     label == "more"
+        || (is_counted && words.len() <= 2 && is_next_word(words.first().copied().unwrap_or_default()))
         || label.ends_with("next page")
         || (words.len() <= 4 && MORE.iter().any(|start| label.starts_with(start)))
 }
