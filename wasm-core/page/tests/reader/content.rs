@@ -123,6 +123,28 @@ fn other_goods_and_long_reviews_are_set_beside_a_product() {
 }
 
 #[test]
+fn a_product_with_no_price_does_not_take_anothers() {
+    let goods: String =
+        (1..5).map(|n| format!("<div class=tile><a href=/item/{n}>Paddle {n}</a><div>${n}.50</div></div>")).collect();
+    for head in ["", r#"<script type=application/ld+json>{"@type":"Product"}</script>"#] {
+        let body = format!(
+            "<main><h1>Ash oar</h1><p>Sold out</p>{}<h2>Similar items</h2><a href=/all>See all</a><div>{goods}</div></main>",
+            paragraphs(4)
+        );
+        for reading in bare_and_themed(head, &body) {
+            assert_holds(&reading.content, &["Ash oar", "3 seasons"], &["Paddle", "$1.50"]);
+            assert_holds(region(&reading, "Related"), &["Similar items", "$1.50"], &[]);
+        }
+    }
+}
+
+#[test]
+fn an_adverts_frame_is_no_part_of_an_article() {
+    let frames = "<p><iframe title=Advertisement src=/ad></iframe><p><iframe title=Tides src=/tides></iframe>";
+    check(&format!("<article><h1>Oars</h1>{PROSE}{frames}{}</article>", paragraphs(2)), &["/tides"], &["/ad"]);
+}
+
+#[test]
 fn answers_are_content_and_the_remarks_between_them_are_comments() {
     let head = r#"<script type=application/ld+json>{"@type":"QAPage"}</script>"#;
     let answer = |n: usize| {

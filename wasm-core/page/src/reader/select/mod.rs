@@ -51,6 +51,7 @@ impl<'p> Page<'p> {
         match page.genre {
             Genre::Thread if !genre::has_remarks_on_answers(&page) => page.take_comments_for_posts(),
             Genre::Product => asides::mark(&mut page),
+            Genre::Other => asides::mark_other_goods(&mut page),
             _ => {}
         }
         page

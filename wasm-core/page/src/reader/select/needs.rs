@@ -9,6 +9,8 @@ use crate::reader::blocks::Kind;
 const MIN_CARDS: usize = 5;
 /// A table with this share of the text is the point of its page, even if it is all links.
 const CHIEF_TABLE: f32 = 0.3;
+/// In bytes.
+const LONGEST_VALUE: u32 = 60;
 
 pub fn restore(page: &Page, kept: &mut [bool]) {
     match page.genre {
@@ -19,6 +21,7 @@ pub fn restore(page: &Page, kept: &mut [bool]) {
     }
     whole_grids(page, kept);
     gaps(page, kept);
+    values(page, kept);
     let leads_on = |&index: &usize| {
         let tally = page.blocks[index].tally;
         tally.next_page_links > 0 && tally.size < 200 && !page.marks[index].contains(Marks::COMMENTS)
@@ -122,6 +125,22 @@ fn whole_grids(page: &Page, kept: &mut [bool]) {
             }
         }
     }
+}
+
+/// A label that is kept keeps the short value that it is wrapped with.
+fn values(page: &Page, kept: &mut [bool]) {
+    let labels = Vec::from(&*kept);
+    keep_where(page, kept, 1..page.blocks.len(), |index| {
+        let (label, value) = (&page.blocks[index - 1], &page.blocks[index]);
+        let is_pair =
+            || page.layout.groups(index).next().is_some_and(|it| page.layout.within(it) == (index - 1..index + 1));
+        labels[index - 1]
+            && (label.is_heading() || label.text.ends_with(':'))
+            && label.tally.links == 0
+            && value.tally.size <= LONGEST_VALUE
+            && value.tally.buttons == 0
+            && is_pair()
+    });
 }
 
 /// Tables, code, fields, pictures and notes in the midst of the content belong to it.
