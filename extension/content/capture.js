@@ -234,8 +234,8 @@
       }
       if (this.acts && setting.style && drawn.isLigature(data, setting.style, setting.element)) flags |= ICON;
       const isLaidOut = setting.style !== null && !(flags & INVISIBLE);
-      // Most text that only its place hides is here, and the engine reads a tree again if it is amended.
-      const box = isLaidOut && setting.isAdrift ? layout.boxOfText(node) : null;
+      // Most text that only its place or size hides is here, and the engine reads a tree again if it is amended.
+      const box = isLaidOut && (setting.isAdrift || setting.tag === "button") ? layout.boxOfText(node) : null;
       if (box) flags |= layout.placeOfText(box, setting) & INVISIBLE;
       this.addText(flags, gannet.isPassword(data) ? "••••••" : field(data));
       if (isLaidOut && !(flags & INVISIBLE)) this.texts.push({ node, setting, at: this.count, box });
