@@ -160,8 +160,9 @@ fn is_drawn(node: Node) -> bool {
 
 /// A diagram's label for viewers that cannot draw the one before it.
 fn is_stand_in(label: Node) -> bool {
+    const MOST_CHOICES: usize = 12;
     label.parent().is_some_and(|it| it.tag_name() == "switch")
-        && siblings::earlier_siblings(label).any(|it| it.tag_name() == "foreignObject")
+        && siblings::earlier_siblings(label).take(MOST_CHOICES).any(|it| it.tag_name() == "foreignObject")
 }
 
 /// React streams finished content in a hidden element, and a script moves it into place.

@@ -2,17 +2,20 @@
 //! rules for a page in a browser.
 
 use super::siblings::{are_alike, neighbours};
-use crate::document::Node;
+use crate::document::{Node, name};
 
 const HOLDERS: [&str; 3] = ["carousel", "slider", "slideshow"];
 const PARTS: [&str; 3] = ["item", "cell", "card"];
+/// In bytes. A holder's are read again for each child that it hides.
+const LONGEST_CLASSES: usize = 1024;
 
 pub fn is_slide(node: Node) -> bool {
     if is_named_so(node) {
         return neighbours(node).any(is_named_so);
     }
-    let is_holder_class = |class: &str| is_holder(&class.to_ascii_lowercase());
-    node.parent().is_some_and(|it| it.classes().any(is_holder_class)) && neighbours(node).any(|it| are_alike(it, node))
+    let around = node.parent().and_then(|it| it.attribute(&name!("class"))).filter(|it| it.len() <= LONGEST_CLASSES);
+    around.is_some_and(|classes| classes.to_ascii_lowercase().split_ascii_whitespace().any(is_holder))
+        && neighbours(node).any(|it| are_alike(it, node))
 }
 
 /// What the common libraries put at each end, so that a carousel can go round. A saved page has them.

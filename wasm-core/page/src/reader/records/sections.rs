@@ -51,7 +51,7 @@ pub fn drop_needless(records: &mut [Record]) {
 
 /// A heading, or a cell across a table.
 fn is_title(node: Node) -> bool {
-    let is_alone = || node.parent().is_some_and(|row| row.children().filter(|it| it.tag().is_some()).count() == 1);
+    let is_alone = || node.parent().is_some_and(|row| row.children().filter(|it| it.tag().is_some()).nth(1).is_none());
     match node.tag() {
         Some(&name!("h2") | &name!("h3") | &name!("h4") | &name!("h5")) => true,
         Some(&name!("th") | &name!("td")) => table::span(node, "colspan") > 1 && is_alone(),
