@@ -158,8 +158,7 @@
   function isOneOfAKind({ element, tag }) {
     if (tag === "li" || tag === "tr") return true;
     const sibling = element.nextElementSibling ?? element.previousElementSibling;
-    const kind = element.classList[0];
-    return kind !== undefined && sibling?.localName === tag && sibling.classList[0] === kind && tag !== "td";
+    return element.classList.length > 0 && sibling !== null && gannet.areAlike(sibling, element) && tag !== "td";
   }
 
   /** @param {Setting} setting @param {Emit} emit */

@@ -62,6 +62,11 @@
 
     areAlike: (one, other) => one !== other && one.localName === other.localName && one.classList[0] === other.classList[0],
 
+    twinsOf(element) {
+      const neighbours = [element.previousElementSibling, element.nextElementSibling];
+      return neighbours.flatMap((other) => (other && gannet.areAlike(other, element) ? [other] : []));
+    },
+
     memoized(work) {
       const results = new Map();
       return (key) => {

@@ -13,6 +13,8 @@ interface Gannet {
   getter(prototype: object, name: string): (this: Node) => any;
   /** The first class says what kind of thing an element is, and later ones what state it is in. */
   areAlike(one: Element, other: Element): boolean;
+  /** Those of its two neighbours that are like it. */
+  twinsOf(element: Element): Element[];
   /** Nothing once the element has left the page. */
   element(id: number): Element | undefined;
   /** Lets go of the elements that have left the page. */

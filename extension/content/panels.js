@@ -62,8 +62,7 @@
 
   /** @param {Element} element */
   function hasTwin(element) {
-    const neighbours = [element.previousElementSibling, element.nextElementSibling];
-    return element.classList.length > 0 && neighbours.some((other) => other && gannet.areAlike(other, element));
+    return element.classList.length > 0 && gannet.twinsOf(element).length > 0;
   }
 
   /**

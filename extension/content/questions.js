@@ -29,8 +29,7 @@
    */
   function wrappedNeighbours(body) {
     const item = body.parentElement;
-    if (!item || bodyOf(item) !== body) return [];
-    return [item.previousElementSibling, item.nextElementSibling].map((other) => (other && gannet.areAlike(other, item) ? bodyOf(other) : null));
+    return item && bodyOf(item) === body ? gannet.twinsOf(item).map(bodyOf) : [];
   }
 
   /**

@@ -24,10 +24,9 @@
     isCopy: (element) => copies.size > 0 && copies.has(element),
 
     isSlide(element) {
-      const neighbours = [element.previousElementSibling, element.nextElementSibling];
-      if (isNamedSo(element)) return neighbours.some(isNamedSo);
+      if (isNamedSo(element)) return [element.previousElementSibling, element.nextElementSibling].some(isNamedSo);
       const isHeld = element.parentElement && HOLDER_CLASS.test(getAttribute.call(element.parentElement, "class") ?? "");
-      return Boolean(isHeld) && neighbours.some((other) => other && gannet.areAlike(other, element));
+      return Boolean(isHeld) && gannet.twinsOf(element).length > 0;
     },
 
     rowIn(cropper) {
