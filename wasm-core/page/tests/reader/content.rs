@@ -2,7 +2,10 @@
 //!
 //! Each page is read twice: bare, when its markup decides, and inside a site's theme, when the model does.
 
-use gannet_page::Reading;
+use gannet_page::{
+    Reading, html,
+    reader::training::{Blocks, Metadata, Page, Survey},
+};
 
 use crate::{PROSE, assert_holds, read};
 
@@ -136,6 +139,19 @@ fn a_product_with_no_price_does_not_take_anothers() {
             assert_holds(region(&reading, "Related"), &["Similar items", "$1.50"], &[]);
         }
     }
+}
+
+#[test]
+fn a_label_that_is_kept_keeps_its_value_though_the_model_drops_it() {
+    let theme: String = (0..40).map(|n| format!("<p class=c{n}><a href=/{n}>Menu</a>")).collect();
+    let facts = "<div><h3>Wood</h3><p>Ash</div><div><h3>Weight</h3><p>2 kg</div>";
+    let document = html::parse(&format!("<nav>{theme}</nav><h1>Oars</h1>{}{facts}", paragraphs(3)), None);
+    let survey = Survey::of(&document);
+    let (blocks, metadata) = (Blocks::of(&survey).all, Metadata::of(&document));
+    let chances = blocks.iter().map(|block| f32::from(block.prose() > 0 || block.text == "Wood")).collect();
+    let kept = Page::new(&survey, &blocks, &metadata).select(|_| chances);
+    let is_kept = |text| blocks.iter().zip(&kept).any(|(block, kept)| *kept && block.text == text);
+    assert_eq!(["Wood", "Ash", "Weight", "2 kg"].map(is_kept), [true, true, false, false]);
 }
 
 #[test]
