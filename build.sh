@@ -151,8 +151,10 @@ lint() {
 }
 
 run_tests() {
+  # First, so that the output ends with why a browser test failed.
+  cargo test --doc --quiet -- "$@"
   # Each end-to-end test runs a browser, and more than two at once only slow each other down.
-  RUST_TEST_THREADS=2 cargo test --no-fail-fast -- "$@"
+  RUST_TEST_THREADS=2 cargo test --tests --no-fail-fast -- "$@"
 }
 
 bench() {

@@ -11,7 +11,8 @@ mod tabs;
 
 use std::{
     env, fs,
-    time::{Duration, Instant},
+    io::{self, Write},
+    time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -24,6 +25,7 @@ use axum::{
 };
 use gannet_tests::{Kind, Site, in_both_browsers, project};
 use serde_json::json;
+use tokio::time::sleep;
 
 use self::puppet::Puppet;
 
@@ -35,9 +37,11 @@ async fn every_page_is_worked_as_a_person_would(kind: Kind) -> Result<()> {
     puppet::run(kind, &site.url("/hidden_text.html"), move |puppet| {
         let (behind, in_front): (Vec<_>, Vec<_>) = cases.iter().partition(|(name, _)| is_worked_behind(name));
         let mut failures = work_all(puppet, &home, &in_front);
-        puppet.call("tab", json!({ "action": "open", "url": home }))?;
+        // A headless browser puts the tabs of the `tab` tool in front, and only a page's own behind.
+        puppet.visit(&format!("{home}click_for_a_new_tab.html"))?;
+        puppet.play(r#"click | link "Tides" | | {"modifiers": "Control"} => A new tab opened"#)?;
         failures.extend(work_all(puppet, &home, &behind));
-        ensure!(failures.is_empty(), "{} of {} failed.\n\n{}", failures.len(), cases.len(), failures.join("\n\n"));
+        ensure!(failures.is_empty(), "these pages failed, as told above: {}", failures.join(", "));
         Ok(())
     })
     .await
@@ -51,10 +55,10 @@ fn is_worked_behind(name: &str) -> bool {
 
 fn work_all(puppet: &mut Puppet, home: &str, cases: &[&(String, String)]) -> Vec<String> {
     let failure = |(name, steps): &&(String, String)| {
-        let started = Instant::now();
-        let outcome = work(puppet, &format!("{home}{name}"), steps);
-        eprintln!("{name}: {:.1?}", started.elapsed());
-        outcome.err().map(|error| format!("{name}: {error:#}"))
+        let error = work(puppet, &format!("{home}{name}"), steps).err()?;
+        // Past the test's capture, so that a log which is cut short has the cause beside the failure.
+        writeln!(io::stderr(), "{name}: {error:#}\n").ok();
+        Some(name.clone())
     };
     cases.iter().filter_map(failure).collect()
 }
@@ -89,10 +93,12 @@ fn cases() -> Result<Vec<(String, String)>> {
     Ok(cases)
 }
 
-/// `?slow` stands for a server that takes its time.
+/// `?slow` stands for a server that takes its time. `?slower` outlasts the 2 s for which Firefox draws a hidden tab.
 async fn serve(Path(file): Path<String>, RawQuery(query): RawQuery) -> (StatusCode, Html<String>) {
-    if query.as_deref() == Some("slow") {
-        tokio::time::sleep(Duration::from_millis(300)).await;
+    match query.as_deref() {
+        Some("slow") => sleep(Duration::from_millis(300)).await,
+        Some("slower") => sleep(Duration::from_millis(2300)).await,
+        _ => {}
     }
     match fs::read_to_string(project("tests/sites/act").join(file)) {
         Ok(text) => (StatusCode::OK, Html(text)),
