@@ -113,6 +113,7 @@ interface Scripts {
   Watch: {
     begin: (arg0: any) => Reply<any>;
     activity: () => Reply<any>;
+    nextDrawing: () => Reply<any>;
     giveUp: () => Reply<any>;
     httpStatus: () => Reply<number>;
     end: () => Reply<any>;

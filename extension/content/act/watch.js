@@ -91,6 +91,12 @@ const Watch = (() => {
     return longest;
   }
 
+  /** @returns {Promise<void>} Once the page's own observers have been told what is in view. */
+  const nextDrawing = () =>
+    new Promise((resolve) => {
+      new IntersectionObserver((_, self) => resolve(self.disconnect())).observe(document.documentElement);
+    });
+
   return {
     /**
      * Starts afresh. Returns a `Begun` in Rust.
@@ -152,11 +158,10 @@ const Watch = (() => {
       const root = document.documentElement;
       loading.set(root, performance.now());
       Hooks.tell("cause");
-      new IntersectionObserver((_, self) => {
-        self.disconnect();
-        if (loading.delete(root)) Hooks.tell("cause");
-      }).observe(root);
+      nextDrawing().then(() => loading.delete(root) && Hooks.tell("cause"));
     },
+
+    nextDrawing,
 
     hasChanged: () => lastChange >= 0,
 

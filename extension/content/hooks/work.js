@@ -9,6 +9,8 @@
   /** On a busy machine, time passes without the page having had its turn. */
   const AFTERMATH_POLLS = 3;
   const ROUTINE_MS = 600;
+  /** A key scrolls smoothly, and what comes into view on the way is its doing. */
+  const KEY_SCROLL_MS = 1000;
   /** @type {[owner: any, name: string][]} */
   const UNCOUNTED = [
     [window, "requestIdleCallback"],
@@ -34,7 +36,7 @@
   const rounds = new Map();
   /** @type {Map<string, number>} How often each timer was set with no action behind it. */
   const idleTimers = new Map();
-  let [caused, lastCause, polls] = [false, -Infinity, 0];
+  let [caused, lastCause, lastKey, polls] = [false, -Infinity, -Infinity, 0];
   /** In the host's browser there is no input, and all that a page does is part of its loading. */
   let countsAll = false;
   let hasAsked = false;
@@ -205,5 +207,7 @@
 
   const options = { capture: true, passive: true, signal: task.signal };
   for (const type of INPUT) window.addEventListener(type, () => (rounds.clear(), cause()), options);
+  window.addEventListener("keydown", () => (lastKey = performance.now()), options);
+  window.addEventListener("scroll", () => performance.now() - lastKey < KEY_SCROLL_MS && cause(), options);
   window.addEventListener("gannet:order", (event) => obey(/** @type {CustomEvent} */ (event).detail), options);
 })();

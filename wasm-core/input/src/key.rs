@@ -95,6 +95,11 @@ impl Key {
         Self { key: character.into(), text: character.into(), code, key_code, shift_key, ..Self::default() }
     }
 
+    /// The space bar, the keys that turn pages, and the arrows.
+    pub fn may_scroll(&self) -> bool {
+        (32..=40).contains(&self.key_code)
+    }
+
     fn named(name: &str) -> Option<Self> {
         let mut characters = name.chars();
         match (characters.next()?, characters.next()) {

@@ -177,7 +177,9 @@ impl Driver<'_> {
         seen.extend(&list);
         for screen in 0..MOST_SCREENS {
             let Some(last) = list.options.last().filter(|_| list.exactly(wanted).is_none()) else { break };
-            if self.frame_of(element)?.scroll_list(last.element, screen == 0).await != Ok(true) {
+            let frame = self.frame_of(element)?;
+            self.await_drawing(frame).await;
+            if frame.scroll_list(last.element, screen == 0).await != Ok(true) {
                 break;
             }
             list = self.list_once_settled(element).await?;

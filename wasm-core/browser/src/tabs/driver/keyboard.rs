@@ -15,6 +15,9 @@ impl Driver<'_> {
             Some(element) => self.focus(element).await?,
             None => self.frame_in_focus().await?,
         };
+        if chord.key.may_scroll() {
+            self.await_drawing(frame).await;
+        }
         self.press(frame, &chord).await
     }
 

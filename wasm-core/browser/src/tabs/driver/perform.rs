@@ -92,6 +92,7 @@ impl Driver<'_> {
         };
         let mut element = element.map(|handle| handle.element);
         loop {
+            self.await_drawing(frame).await;
             match frame.scroll(element.take(), direction).await? {
                 Scrolled::Moved => return Ok(()),
                 Scrolled::AtEnd => {

@@ -28,6 +28,7 @@ const FRAME_LOAD_PATIENCE_MS: u32 = 3000;
 const TOTAL_PATIENCE_MS: u32 = 60_000;
 /// A change just before the watch began, or in a shadow tree, is not seen, so the caller gets to look again.
 const CHANGE_SLICE_MS: u32 = 1000;
+const DRAWING_PATIENCE_MS: u32 = 2000;
 const RETURN_PATIENCE_MS: u32 = 1100;
 const MOST_WATCHED_FRAMES: usize = 12;
 
@@ -119,6 +120,15 @@ impl Driver<'_> {
             sleep(50).await;
         }
         self.settle().await
+    }
+
+    /// Firefox draws a hidden tab once a second at most. A feed that is scrolled before it was drawn with its new
+    /// posts never sees its end leave the view, and so loads no more. In Chromium the debugger keeps a tab drawn.
+    pub async fn await_drawing(&self, frame: Frame) {
+        if !gannet_webext::has_debugger() {
+            tab_api::warm_up(self.session.tab);
+            within(DRAWING_PATIENCE_MS, frame.next_drawing()).await;
+        }
     }
 
     /// Lets time pass in the page, even a hidden one, in the middle of an action.

@@ -67,6 +67,7 @@ calls! {
 
     Watch.begin begin(action: &Beginning) -> Begun;
     Watch.activity activity() -> Report;
+    Watch.nextDrawing next_drawing();
     Watch.giveUp give_up_waiting();
     Watch.httpStatus http_status() -> u16;
     Watch.end end();
