@@ -175,8 +175,29 @@ impl Gutter {
         let are_drawn_apart = self.are_drawn_apart(lines);
         let is_narrow_prose = left.len() >= ENOUGH_PROSE && [&left, &right].iter().all(|side| runs_on(side));
         (is_prose(&left, are_drawn_apart) && is_prose(&right, are_drawn_apart))
-            || (are_drawn_apart && (is_narrow_prose || !has_rows))
+            || (are_drawn_apart && (is_narrow_prose || !has_rows || self.parts_tables(lines)))
     }
+
+    /// Whether each side is a table by itself.
+    fn parts_tables(&self, lines: &[Line]) -> bool {
+        [true, false].into_iter().all(|is_left| {
+            let is_on_side = |span: &&Span| (span.left < self.x) == is_left;
+            let rows = lines.iter().map(|line| Vec::from_iter(line.spans.iter().filter(is_on_side)));
+            // Its title or a paragraph's last words may stand above it.
+            is_whole_table(&Vec::from_iter(rows.filter(|row| !row.is_empty()).skip_while(|row| row.len() == 1)))
+        })
+    }
+}
+
+/// It was drawn row by row, has a header, and leads from names to figures. One table's halves do not both.
+fn is_whole_table(rows: &[Vec<&Span>]) -> bool {
+    let is_name = |span: &Span| span.text.contains(char::is_alphabetic);
+    let [header, body @ ..] = rows else { return false };
+    let records = body.iter().filter(|row| matches!(row[..], [first, .., last] if is_name(first) && !is_name(last)));
+    header.last().is_some_and(|last| is_name(last))
+        && body.last().is_some_and(|row| row.len() > 1)
+        && records.count() >= FEWEST_LINES.max(body.len().div_ceil(2))
+        && rows.iter().flatten().is_sorted_by_key(|span| span.drawn)
 }
 
 /// Many of its lines are long. If it was drawn row by row, as tables are, most must be, and its sentences run on.

@@ -13,11 +13,15 @@ fn heading(name: char, left: u32, top: u32, size: u32) -> Vec<Text> {
     vec![(left, top, size, format!("part {name}"))]
 }
 
-/// The names of the columns and headings, as they are read.
-fn order(texts: &[Text]) -> String {
+fn read(texts: &[Text]) -> String {
     let page: String =
         texts.iter().map(|(x, y, size, text)| format!("BT /F {size} Tf {x} {y} Td ({text}) Tj ET ")).collect();
-    let mut names: Vec<_> = content(pdf(&[&page])).unwrap().chars().filter(char::is_ascii_uppercase).collect();
+    content(pdf(&[&page])).unwrap()
+}
+
+/// The names of the columns and headings, as they are read.
+fn order(texts: &[Text]) -> String {
+    let mut names: Vec<_> = read(texts).chars().filter(char::is_ascii_uppercase).collect();
     names.dedup();
     names.into_iter().collect()
 }
@@ -77,4 +81,24 @@ fn a_column_that_is_mostly_formulas_is_still_a_column() {
 fn narrow_columns_are_no_table() {
     let narrow = |(name, left)| (0..6).map(move |line| (left, 700 - 12 * line, 10, format!("on to {name}")));
     assert_eq!(order(&[('A', 50), ('B', 120), ('C', 190)].into_iter().flat_map(narrow).collect::<Vec<_>>()), "ABC");
+}
+
+#[test]
+fn two_tables_side_by_side_stay_two_and_one_stays_one_however_it_is_drawn() {
+    let table = |left: u32, rows: [[&str; 2]; 3]| {
+        let cells = (0..3).flat_map(|row| [(row, 0), (row, 1)]);
+        let cell = |(row, at): (u32, u32)| (left + 80 * at, 700 - 14 * row, 10, rows[row as usize][at as usize].into());
+        cells.map(cell).collect::<Vec<Text>>()
+    };
+    let ports = table(50, [["Port", "Ships"], ["Narva", "12"], ["Kiel", "40"]]);
+    let mut both = [ports.clone(), table(300, [["Cargo", "Tons"], ["Salt", "310"], ["Tar", "75"]])].concat();
+    let two = read(&[vec![(50, 716, 10, "as follows.".into())], both.clone()].concat());
+    assert!(two.contains("\n| Kiel | 40 |\n\n| Cargo | Tons |\n") && two.contains("\n| Tar | 75 |"), "{two}");
+
+    both.sort_by_key(|(x, y, ..)| (1000 - y, *x));
+    assert!(read(&both).contains("| Narva | 12 | Salt | 310 |"), "row by row");
+    both.sort_by_key(|(x, y, ..)| (*x, 1000 - y));
+    assert!(read(&both).contains("| Narva | 12 | Salt | 310 |"), "column by column");
+    let filled_in = [ports, table(300, [["In", "Out"], ["7", "5"], ["22", "18"]])].concat();
+    assert!(read(&filled_in).contains("| Narva | 12 | 7 | 5 |"), "figures that were added later");
 }
