@@ -350,6 +350,20 @@ fn a_buttons_words_do_not_run_on_from_a_block_within_it() {
 }
 
 #[test]
+fn the_logo_of_x_crosses_nothing_out() {
+    check(
+        "<ul><li><i class=icon-x></i>@ferry<li><i class=icon-instagram></i>ferry.pictures</ul><hr>
+         <ul><li><i class=icon-check></i><i class=icon-github></i>Sync<li><i class=icon-x></i>Support</ul>",
+        expect![[r#"
+            - @ferry
+            - ferry.pictures
+            - Sync
+            - ✗ Support
+        "#]],
+    );
+}
+
+#[test]
 fn icons_and_diagrams_say_what_they_show() {
     check(
         "<table><tr><th>Plan<th>Free<th>Pro<tr><td>Backups<td class=no><td><svg><use href=/i.svg#check></use></svg>

@@ -18,6 +18,7 @@ const LONGEST_NAME: usize = 30;
 const SETS: [&str; 7] = ["icon", "icons", "fa-", "bi-", "lucide-", "feather-", "mdi-"];
 const VARIANTS: [&str; 7] = ["circle", "square", "fill", "outline", "alt", "lg", "icon"];
 const COLOURS: [&str; 6] = ["green", "emerald", "red", "rose", "gray", "slate"];
+const NETWORKS: [&str; 7] = ["facebook", "instagram", "linkedin", "youtube", "tiktok", "mastodon", "github"];
 const FOR_SCREEN_READERS: [&str; 4] = ["sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"];
 
 /// For a cell that shows no text.
@@ -54,16 +55,30 @@ fn drawn_sign(node: Node) -> Option<&'static str> {
 pub fn crosses_out(item: Node) -> bool {
     let is_words = |node: &Node| shown_text(*node).is_some_and(|text| !text.trim().is_empty());
     let mut lead = glance(item).take_while(|it| !is_words(it) && !matches!(it.tag_name(), "a" | "button"));
-    lead.any(|it| is_icon(it) && sign(it) == Some(CROSS) && !it.descendants().any(|inner| is_words(&inner)))
+    let is_cross = |it: Node| is_icon(it) && sign(it) == Some(CROSS) && !it.descendants().any(|inner| is_words(&inner));
+    lead.any(|it| is_cross(it) && !is_logo_of_x(it, item))
 }
 
-/// By the icon's name in its classes, as in `fa-xmark`, or in the symbol that it uses.
-pub fn sign(icon: Node) -> Option<&'static str> {
+/// The network's logo has the name of a cross, and is told from one by the company that it keeps.
+fn is_logo_of_x(icon: Node, item: Node) -> bool {
+    const MOST_CHILDREN: usize = 24;
+    let short_list = item.parent().filter(|list| list.children().nth(MOST_CHILDREN).is_none());
+    let others = || short_list.into_iter().flat_map(Node::children).flat_map(glance).filter(|it| is_icon(*it));
+    names(icon).any(|name| name.rsplit(['-', '_']).next() == Some("x"))
+        && others().flat_map(names).any(|name| NETWORKS.iter().any(|network| name.contains(network)))
+        && others().all(|it| sign(it) != Some(TICK))
+}
+
+/// Its classes, as in `fa-xmark`, and the symbol that it uses.
+fn names(icon: Node<'_>) -> impl Iterator<Item = &str> {
     let symbol = icon.children().find(|child| child.is(&name!("use")));
     let symbol = symbol.and_then(|it| it.attributes().find(|(name, _)| name.ends_with("href")));
-    let names = icon.classes().chain(symbol.and_then(|(_, to)| to.rsplit('#').next()));
+    icon.classes().chain(symbol.and_then(|(_, to)| to.rsplit('#').next()))
+}
+
+pub fn sign(icon: Node) -> Option<&'static str> {
     let is_only_icon = matches!(icon.tag_name(), "svg" | "i");
-    names
+    names(icon)
         .filter(|name| is_only_icon || SETS.iter().any(|set| name.contains(set)) || name.ends_with("next"))
         .find_map(named)
 }
