@@ -5,7 +5,7 @@ use axum::{
     http::StatusCode,
     response::{Html, IntoResponse},
 };
-use gannet_tests::{Answer, Browser, Gannet, Kind, Model, Provider, Site, in_both_browsers};
+use gannet_tests::{Answer, Browser, Gannet, Key, Kind, Model, Provider, Site, in_both_browsers};
 use serde_json::{Value, json};
 
 use super::picture;
@@ -88,6 +88,13 @@ async fn a_task_turns_the_pages_of_its_tab_and_the_rows_never_reach_the_model(ki
     sidebar.click("name=Download CSV").await?;
     let csv = downloaded(&browser, "List-the-kettles.csv").await?;
     assert!(csv.lines().count() == 61 && csv.contains("\"'=1+1\""), "{csv}");
+
+    sidebar.click("figure.gathered button").await?;
+    sidebar.shows("Copied").await?;
+    sidebar.type_in("#box", &format!("{}v", Key::Control)).await?;
+    let pasted = sidebar.until("document.querySelector('#box').value").await?;
+    let pasted = pasted.as_str().unwrap_or_default();
+    assert!(pasted.lines().count() == 61 && pasted.contains("\n'=1+1\t€2\t"), "{pasted}");
     Ok(())
 }
 
@@ -120,5 +127,8 @@ async fn a_list_is_found_in_a_frame_and_behind_a_button_with_no_script_of_its_ow
         let printed = on_page(&gannet, arguments, &site, path).await?.success()?;
         assert!(printed.contains(last), "{arguments:?}: {printed}");
     }
+    let no_browser = gannet.env("GANNET_CHROMIUM", "absent");
+    let printed = on_page(&no_browser, &["read"], &site, "/framed").await?.success()?;
+    assert!(printed.contains(&format!("[Embedded]({})", site.url("/first"))), "{printed}");
     Ok(())
 }
