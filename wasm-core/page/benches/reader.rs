@@ -60,6 +60,7 @@ fn scale() {
         ("huge spans", "<table><tr><th>a<th>b".into(), "<tr><td rowspan=65534 colspan=1000>a<td>b".repeat(4)),
         ("deep nesting", String::new(), "<div><ul><li><b>x".repeat(2)),
         ("one paragraph", "<p>".into(), "word <i>and</i> word ".repeat(10)),
+        ("svg choices", "<svg><switch>".into(), "<text>label</text>".repeat(4)),
         ("style rules", String::new(), "<style>div .a p{display:block}</style><div class=a><p>x</div>".into()),
     ];
     println!("ten times the page costs:");
