@@ -191,10 +191,10 @@ impl Gutter {
 
 /// It was drawn row by row, has a header, and leads from names to figures. One table's halves do not both.
 fn is_whole_table(rows: &[Vec<&Span>]) -> bool {
-    let is_name = |span: &Span| span.text.contains(char::is_alphabetic);
     let [header, body @ ..] = rows else { return false };
-    let records = body.iter().filter(|row| matches!(row[..], [first, .., last] if is_name(first) && !is_name(last)));
-    header.last().is_some_and(|last| is_name(last))
+    let records =
+        body.iter().filter(|row| matches!(row[..], [first, .., last] if first.has_letters() && !last.has_letters()));
+    header.last().is_some_and(|last| last.has_letters())
         && body.last().is_some_and(|row| row.len() > 1)
         && records.count() >= FEWEST_LINES.max(body.len().div_ceil(2))
         && rows.iter().flatten().is_sorted_by_key(|span| span.drawn)

@@ -75,7 +75,7 @@ impl Blank {
             (left - span.right).max(span.left - right).max(0.0) + 10.0 * (span.baseline - self.baseline()).abs()
         };
         let is_beside = |span: &&Span| {
-            let is_caption = (left - 2.0..right).contains(&span.left) && span.text.contains(char::is_alphabetic);
+            let is_caption = (left - 2.0..right).contains(&span.left) && span.has_letters();
             (bottom..top).contains(&(span.baseline + 0.3 * span.size)) && !is_caption
         };
         near.iter()

@@ -76,6 +76,10 @@ impl Span {
         spans
     }
 
+    pub fn has_letters(&self) -> bool {
+        self.text.contains(char::is_alphabetic)
+    }
+
     /// The dots that lead the eye to a price or a page's number say nothing, and cost a token each.
     pub fn shorten_leaders(&mut self) {
         let is_leader = |letter: &char| matches!(letter, '.' | ' ' | '·' | '…');

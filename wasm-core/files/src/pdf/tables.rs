@@ -16,7 +16,7 @@ pub fn starting(lines: &[Line]) -> Option<(Vec<Vec<String>>, usize)> {
         return Some((ruled.clone(), 1));
     }
     let mut columns: Vec<(f64, f64)> = Vec::new();
-    let has_header = lines.first()?.spans.last()?.text.contains(char::is_alphabetic);
+    let has_header = lines.first()?.spans.last()?.has_letters();
     let mut length = 0;
     for (index, line) in lines.iter().enumerate() {
         let above = index.checked_sub(1).map(|above| &lines[above]);
@@ -72,12 +72,10 @@ fn rows_by_spacing<'l>(lines: &'l [Line], column_of: &dyn Fn(&Span) -> usize) ->
         // Where rows are set as close as lines, only an empty first cell shows that a line goes on with the last.
         let is_close = index > 0 && lines[index - 1].step_to(line) < WRAPPED;
         let is_another_number = |span: &Span| {
-            !span.text.contains(char::is_alphabetic)
-                && rows.last().into_iter().flatten().any(|it| column_of(it) == column_of(span))
+            !span.has_letters() && rows.last().into_iter().flatten().any(|it| column_of(it) == column_of(span))
         };
         // As a payment on the day of the last, with its sum in another column.
-        let ends_in_number =
-            |line: &Line| matches!(&line.spans[..], [_, .., last] if !last.text.contains(char::is_alphabetic));
+        let ends_in_number = |line: &Line| matches!(&line.spans[..], [_, .., last] if !last.has_letters());
         let goes_on = is_close && (is_loose || column_of(&line.spans[0]) > 0);
         if !goes_on
             || line.spans.iter().any(is_another_number)
